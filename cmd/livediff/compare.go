@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/cli"
 )
 
 const compareHelp = `livediff says whether applying manifests would change a cluster's objects, what

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
 	"github.com/livediff/livediff/health"
-	"github.com/livediff/livediff/internal/cli"
 )
 
 const healthHelp = `Judge the health of live objects, and print one line for each, worst first.

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/livediff/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
 )
 
 // The exit codes.

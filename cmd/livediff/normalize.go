@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/livediff/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
 )
 
 const normalizeHelp = `Print objects in canonical form, sorted by group, kind, namespace and name.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/livediff/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
 )
 
 const (

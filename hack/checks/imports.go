@@ -10,7 +10,6 @@ import (
 // deepest tree that holds it, and may import its own layer and those below.
 var layers = []string{
 	"cmd",
-	"internal/cli",
 	"examples",
 	"diff/difftest",
 	"diff/report",
