@@ -162,7 +162,7 @@ func (l *library) parseStruct(name string) *Fields {
 		return def
 	}
 	_, lines, _ := strings.Cut(l.sections[name], "\n")
-	def := &Fields{Type: server.TypeOf(goName(name))}
+	def := &Fields{GoType: goName(name), Type: server.TypeOf(goName(name))}
 	l.parsed[name] = def
 	for line := range strings.Lines(lines) {
 		field := l.parseField(strings.Split(strings.TrimSpace(line), "\t"))

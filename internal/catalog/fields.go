@@ -8,6 +8,9 @@ import (
 
 // Fields is the definition of a struct, shared by the places that use it.
 type Fields struct {
+	// GoType names a built-in struct, like "core/v1.Container".
+	GoType string
+
 	All []*Type
 	// Filled lists the fields that have a Default or a Blank.
 	Filled []*Type
