@@ -70,6 +70,7 @@ func (b *Builder) Add(crd tree.Map) error {
 			Root:       reader.resource(schema, schema == nil),
 			Namespaced: custom.namespaced,
 			Converted:  tree.Get(spec, "conversion", "strategy") == "Webhook",
+			Custom:     readCustom(spec, version, schema),
 		}
 	}
 	b.set.custom[groupKind{group, kind}] = custom

@@ -15,6 +15,8 @@ type Kind struct {
 	// Converted says that a webhook, not just a new apiVersion, converts a
 	// custom kind between its versions.
 	Converted bool
+	// Custom is nil unless a CRD defines the kind.
+	Custom *Custom
 	server.Kind
 }
 
