@@ -60,7 +60,7 @@ func (r release) inspect(probeDir string, covered map[string]bool) (_ *snapshot,
 	if len(s.Kinds) != len(wanted) {
 		return nil, fmt.Errorf("the probe described %d kinds of %d", len(s.Kinds), len(wanted))
 	}
-	spec, err := readOpenAPI(filepath.Join(w.kubernetesDir, "api/openapi-spec/swagger.json"))
+	spec, err := readOpenAPI(w.kubernetesDir)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
-// Command schemagen writes internal/catalog/builtin.txt, the schemas of Kubernetes' own kinds.
+// Command schemagen writes what livediff knows of Kubernetes' own kinds. docs/schemas.md describes the output.
 //
-// For each release it builds the program in probe/ against that release, joins the answer with the
-// release's OpenAPI, and merges the releases, newest first. docs/schemas.md describes the output.
+// For the schemas it builds the program in probe/ against each release, joins the answer with the
+// release's OpenAPI, and merges the releases, newest first. The other files need no build.
 //
 //	cd hack && go run ./schemagen
 package main
@@ -10,19 +10,33 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 )
 
 func main() {
-	output := flag.String("o", "../internal/catalog/builtin.txt", "file to write")
+	internal := flag.String("o", "../internal", "folder of the packages to write into")
 	probe := flag.String("probe", "schemagen/probe", "folder with the probe's source")
+	quick := flag.Bool("quick", false, "leave builtin.txt as it is")
 	flag.Parse()
-	if err := run(*probe, *output); err != nil {
+	err := writeFromSource(*internal)
+	if err == nil && !*quick {
+		err = writeSchemas(*probe, filepath.Join(*internal, "catalog/builtin.txt"))
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "schemagen:", err)
 		os.Exit(1)
 	}
 }
 
-func run(probeDir, output string) error {
+func writeFromSource(internal string) error {
+	h, err := readHistory()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(internal, "catalog/builtin_served.txt"), h.served(), 0o600)
+}
+
+func writeSchemas(probeDir, output string) error {
 	var snapshots []*snapshot
 	covered := map[string]bool{}
 	for _, r := range releases {

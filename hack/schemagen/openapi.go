@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -14,13 +15,24 @@ type openAPI struct {
 		Properties map[string]topology
 	}
 	Paths map[string]struct {
-		Post struct {
-			Creates struct{ Group, Version, Kind string } `json:"x-kubernetes-group-version-kind"`
-		}
+		Get, Post operation
 	}
 }
 
-func readOpenAPI(name string) (*openAPI, error) {
+type operation struct {
+	On struct{ Group, Version, Kind string } `json:"x-kubernetes-group-version-kind"`
+}
+
+// id is that of the operation's kind, or "".
+func (o operation) id() string {
+	if o.On.Kind == "" {
+		return ""
+	}
+	return kind{APIVersion: strings.TrimPrefix(o.On.Group+"/"+o.On.Version, "/"), Kind: o.On.Kind}.id()
+}
+
+func readOpenAPI(kubernetesDir string) (*openAPI, error) {
+	name := filepath.Join(kubernetesDir, "api/openapi-spec/swagger.json")
 	text, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
@@ -41,9 +53,8 @@ func definitionName(goType string) string {
 func (spec *openAPI) scopes() map[string]bool {
 	namespaced := map[string]bool{}
 	for url, operations := range spec.Paths {
-		if gvk := operations.Post.Creates; gvk.Kind != "" {
-			k := kind{APIVersion: strings.TrimPrefix(gvk.Group+"/"+gvk.Version, "/"), Kind: gvk.Kind}
-			namespaced[k.id()] = strings.Contains(url, "/namespaces/{namespace}/")
+		if id := operations.Post.id(); id != "" {
+			namespaced[id] = strings.Contains(url, "/namespaces/{namespace}/")
 		}
 	}
 	return namespaced

@@ -1,5 +1,10 @@
 package main
 
+import (
+	"strconv"
+	"strings"
+)
+
 // A release is a Kubernetes version without its major number.
 type release string
 
@@ -18,6 +23,9 @@ var releases = []release{
 	"15.12", // auditregistration, settings
 }
 
+// between fills the gaps in releases. Only their OpenAPI is read.
+var between = []release{"32.0", "29.4", "27.0", "25.0", "24.0", "23.0", "22.0", "21.0", "19.0", "18.0", "17.0", "16.0"}
+
 // contentDependent lists the defaults that hang on content which no sample has, and so look constant.
 var contentDependent = map[string][]string{
 	// The signer is chosen by parsing the PEM in spec.request.
@@ -27,3 +35,9 @@ var contentDependent = map[string][]string{
 func (r release) String() string { return "v1." + string(r) }
 
 func (r release) stagingVersion() string { return "v0." + string(r) }
+
+func (r release) minor() int {
+	digits, _, _ := strings.Cut(string(r), ".")
+	minor, _ := strconv.Atoi(digits) // a test checks that the minors are consecutive
+	return minor
+}
