@@ -9,24 +9,19 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// setChanges sets the verdict, and adds to each difference what the server
-// would make of it.
-func (p *pair) setChanges(differences []compare.Difference) {
-	if len(differences) == 0 {
-		p.result.Status = InSync
-		return
-	}
-	p.result.Status, p.result.Changes = OutOfSync, make([]Change, len(differences))
-	status := p.liveStatus()
+// changes adds to each difference what the server would make of it.
+func (c *comparison) changes(differences []compare.Difference) []Change {
+	changes, status := make([]Change, len(differences)), c.liveStatus()
 	for i, d := range differences {
 		change := Change{Op: Op(d.Op), Path: pathOf(d.Path), From: d.From, To: d.To, Masked: d.Masked, Manager: d.Manager}
-		change.Immutable = d.Immutable || (p.kind.Refuses != nil && p.kind.Refuses(d.Path, p.predicted, p.live, status))
-		change.RestartsPods = p.kind.Restarts != nil && p.kind.Restarts(d.Path, p.predicted)
-		if p.differ.options.Locate != nil {
-			change.Position = p.differ.locate(p.desiredSource, inManifest(d.Path, p.desired, p.kind.Root).Pointer())
+		change.Immutable = d.Immutable || (c.kind.Refuses != nil && c.kind.Refuses(d.Path, c.predicted, c.live.Canonical, status))
+		change.RestartsPods = c.kind.Restarts != nil && c.kind.Restarts(d.Path, c.predicted)
+		if c.differ.options.Locate != nil {
+			change.Position = c.differ.locate(c.desiredSource, inManifest(d.Path, c.desired, c.kind.Root).Pointer())
 		}
-		p.result.Changes[i] = change
+		changes[i] = change
 	}
+	return changes
 }
 
 // inManifest follows a change's path through the manifest, whose lists may lack

@@ -9,12 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -121,77 +118,4 @@ func (d *Differ) place(id object.ID, seemsClusterScoped bool) object.ID {
 		id.Namespace = d.options.Namespace
 	}
 	return id
-}
-
-// task is one object to give a result for.
-type task struct {
-	id            object.ID
-	desired, live input
-	// err says why the object cannot be compared.
-	err error
-	// unseen says that the live object's state is not known.
-	unseen   bool
-	warnings []Warning
-}
-
-// run returns the result for t. usage may be nil.
-func (d *Differ) run(t *task, usage rules.Usage) *Result {
-	result := &Result{Key: Key(t.id), Health: health.Result{Status: health.None}, Warnings: t.warnings}
-	err := guard.Run(func() error { return d.fill(result, t, usage) })
-	if err != nil {
-		result.Status, result.Changes, result.state = Unknown, nil, nil
-		result.Err = d.describe(err, result)
-	}
-	return result
-}
-
-func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
-	result.ResourceVersion = t.live.ResourceVersion()
-	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
-	manifests := d.options.Mode == Manifests
-	p := &pair{
-		Subject: rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: manifests},
-		differ:  d, result: result, desiredSource: t.desired.source, liveSource: t.live.source,
-	}
-	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
-		if d.options.Policy != nil {
-			result.policy = d.options.Policy(t.desired.source, t.live.source)
-		}
-		if reason := cmp.Or(d.exclusion(&p.Subject), result.policy.Exclude); reason != "" {
-			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
-			return nil
-		}
-		p.Manifests = manifests || result.policy.Mode == Manifests
-	}
-	switch {
-	case p.Manifests:
-	case t.unseen || (t.err != nil && !t.live.exists()):
-		result.Health = health.Result{Status: health.Unknown, Reason: "NotObserved", Message: "the live object's state is not known"}
-	default:
-		result.Health = health.Assess(t.live.source, d.options.Health...)
-		if result.Health.Message != "" && !d.options.ShowSecrets && d.rules.MasksStatus(&p.Subject) {
-			result.Health.Message = tree.Masked
-		}
-	}
-	if t.err != nil {
-		return t.err
-	}
-	if err := p.compare(); err != nil {
-		return err
-	}
-	result.state = func() *pair { return p }
-	usage.Note(&p.Subject, p.config.Managers, p.desired, p.live, p.predicted)
-	return nil
-}
-
-// exclusion returns why the options leave an object out, or "".
-func (d *Differ) exclusion(subject *rules.Subject) string {
-	matches := func(s rules.Selector) bool { return s.Matches(subject) }
-	switch {
-	case slices.ContainsFunc(d.exclude, matches):
-		return "it matches an exclusion"
-	case len(d.include) > 0 && !slices.ContainsFunc(d.include, matches):
-		return "it matches no inclusion"
-	}
-	return ""
 }

@@ -48,15 +48,15 @@ const (
 // Change, and why, sorted by path. It is computed on each call, and is empty
 // unless the object is InSync or OutOfSync.
 func (r *Result) Dismissed() []Dismissal {
-	p := r.pair()
-	if p == nil || p.desired == nil || p.stored == nil {
+	c := r.comparison()
+	if c == nil || c.desiredSource == nil || c.liveSource == nil {
 		return nil
 	}
-	config := p.config
+	config := c.fullConfig
 	config.Explain = true
-	outcome := config.Compare(p.live, p.predicted)
+	outcome := config.Compare(c.live.Canonical, c.predicted)
 
-	e := newExplainer(p)
+	e := newExplainer(c)
 	var dismissals []Dismissal
 	for _, change := range outcome.Changes {
 		e.settle(change)
@@ -69,7 +69,7 @@ func (r *Result) Dismissed() []Dismissal {
 		e.settle(d)
 		dismissals = append(dismissals, excused(d))
 	}
-	dismissals = slices.Concat(dismissals, e.explainRest(), p.explainEnvelope())
+	dismissals = slices.Concat(dismissals, e.explainRest(), c.explainEnvelope())
 	slices.SortStableFunc(dismissals, func(a, b Dismissal) int { return strings.Compare(a.Path.dotted, b.Path.dotted) })
 	return dismissals
 }

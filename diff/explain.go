@@ -16,7 +16,7 @@ import (
 // canonical form made vanish before any rule saw them. It compares the two
 // objects as written, and asks of each difference where it went.
 type explainer struct {
-	*pair
+	*comparison
 	formed    tree.Map // desired alone, in canonical form
 	updated   tree.Map // formed, with what the server keeps from live
 	pruned    map[string]bool
@@ -25,12 +25,14 @@ type explainer struct {
 	retyped   map[string]*rules.Rule
 }
 
-func newExplainer(p *pair) *explainer {
-	e := &explainer{pair: p, pruned: map[string]bool{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
+func newExplainer(c *comparison) *explainer {
+	e := &explainer{comparison: c, pruned: map[string]bool{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
 	var findings []canon.Finding
-	e.formed, findings = p.form(p.desired, nil, p.kind.Root)
-	if e.updated = e.formed; !p.Manifests {
-		e.updated = p.update(e.formed)
+	// A manifest that its defaults make too large is explained as far as they got.
+	e.formed, findings, _ = c.formDesired()
+	if e.updated = e.formed; !c.Manifests {
+		stored, _ := c.request.Store(e.formed, e.formed)
+		e.updated = stored.Object
 	}
 	for _, finding := range findings {
 		e.pruned[finding.Path.Pointer()] = finding.Problem == canon.Pruned
@@ -68,9 +70,9 @@ func above[T comparable](entries map[string]T, path paths.Path, key func(paths.P
 }
 
 func (e *explainer) explainRest() []Dismissal {
-	config := e.config
+	config := e.fullConfig
 	config.Rules, config.Literal, config.Explain = config.Rules.Neutral(), true, true
-	outcome := config.Compare(e.given, e.desired)
+	outcome := config.Compare(e.liveAsRead, e.desired)
 	var dismissals []Dismissal
 	for _, d := range slices.Concat(outcome.Dismissed, outcome.Changes) {
 		switch {
@@ -89,7 +91,7 @@ func (e *explainer) explain(d compare.Difference) Dismissal {
 	if d.Op == compare.Reorder {
 		return dismissalOf(d, ReasonUntouched, "an apply keeps the live order")
 	}
-	written, meant, live := d.Path.Get(e.desired, paths.After), d.Path.Get(e.formed, paths.After), d.Path.Get(e.live, paths.Before)
+	written, meant, live := d.Path.Get(e.desired, paths.After), d.Path.Get(e.formed, paths.After), d.Path.Get(e.live.Canonical, paths.Before)
 	switch {
 	case above(e.pruned, d.Path, pointerInDesired):
 		return dismissalOf(d, ReasonPruned, "the CRD does not declare this field, so the server drops it")
@@ -162,8 +164,8 @@ func (e *explainer) otherName(path paths.Path) paths.Path {
 // heldByAnother reports whether managers names someone other than who applies.
 func (e *explainer) heldByAnother(managers string) bool {
 	return managers != "" && slices.ContainsFunc(strings.Split(managers, ", "), func(name string) bool {
-		return name != e.record.manager && !slices.ContainsFunc(e.config.Managers, func(entry ownership.Entry) bool {
-			return entry.Manager == name && wroteLastApplied(entry)
+		return name != e.request.Plan.Manager && !slices.ContainsFunc(e.config.Managers, func(entry ownership.Entry) bool {
+			return entry.Manager == name && entry.WroteLastApplied()
 		})
 	})
 }

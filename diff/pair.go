@@ -1,75 +1,152 @@
 package diff
 
 import (
+	"fmt"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apply"
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/compare"
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// pair is one comparison. A Result keeps it, to explain or patch on request.
-// The trees lack status and bookkeeping, and share all that they can.
+// pair is two checked objects with their kind and rules. Either may be absent.
+// Only newPair writes to it. Its trees lack status and bookkeeping.
 type pair struct {
 	rules.Subject
 	differ                    *Differ
-	result                    *Result
+	policy                    Policy
 	desiredSource, liveSource *unstructured.Unstructured
 
-	kind     catalog.Kind // with no schema, only Root is set
-	noSchema bool
-	config   compare.Config
-	accepted canon.FieldSet
-	record   record
-	formErr  error
+	kind   *catalog.Kind
+	config compare.Config
 
-	desired   tree.Map // as written
-	given     tree.Map // the live object as written
-	live      tree.Map // given, in canonical form
-	stored    tree.Map // what a patch starts from: given or, between manifests, live
-	predicted tree.Map // what the apply would leave, in canonical form
+	desired    tree.Map // as written
+	liveAsRead tree.Map
+	live       apply.Target
 }
 
-func (p *pair) compare() error {
-	if err := p.prepare(); err != nil {
-		return err
-	}
-	switch {
-	case p.stored == nil:
-		p.result.Status, p.predicted = Missing, p.formDesired()
-		return p.formErr
-	case p.desired == nil:
-		p.result.Status = Extraneous
-		return p.formErr
-	case p.Manifests:
-		p.result.Mode, p.stored, p.predicted = Manifests, p.live, p.formDesired()
-	default:
-		if err := p.predict(); err != nil {
-			return err
+// newPair finds the schema and the rules, and checks both objects.
+func (d *Differ) newPair(t *task, subject *rules.Subject, policy Policy, warn *warnings) (_ *pair, err error) {
+	p := &pair{Subject: *subject, differ: d, policy: policy, desiredSource: t.desired.source, liveSource: t.live.source}
+	p.live.Object = p.Live
+	if p.liveSource != nil && !p.Manifests {
+		if p.live.Managers, err = ownership.Read(p.Live.Metadata["managedFields"]); err != nil {
+			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), err.Error()+"; that part is not used")
 		}
 	}
-	if p.formErr != nil {
-		return p.formErr
+	// A manifest goes through its own version's defaults, but live is the object to patch.
+	version, liveVersion := p.Desired.APIVersion, p.Live.APIVersion
+	if p.desiredSource == nil {
+		version = liveVersion
+	} else if p.liveSource == nil {
+		liveVersion = version
 	}
-	config, err := p.configFor(p.live, p.predicted)
+	p.kind = p.findKind(version, warn)
+	if p.config, err = p.newConfig(warn); err != nil {
+		return nil, err
+	}
+	if version != liveVersion {
+		if err := p.checkVersions(); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.readLive(liveVersion); err != nil {
+		return nil, err
+	}
+	return p, p.readDesired(liveVersion, warn)
+}
+
+func (p *pair) findKind(apiVersion string, warn *warnings) *catalog.Kind {
+	if kind := p.differ.schemas.Kind(apiVersion, p.Kind); kind != nil {
+		return kind
+	}
+	fieldSets := make([]tree.Map, 0, len(p.live.Managers))
+	for _, entry := range p.live.Managers {
+		if _, err := canon.Check(tree.Map(entry.Fields), catalog.Unknown); err == nil {
+			fieldSets = append(fieldSets, entry.Fields)
+		} else {
+			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), "an entry of managedFields is malformed; its list keys are not used")
+		}
+	}
+	if p.desiredSource != nil && p.liveSource != nil {
+		warn.add(WarnNoSchema, nil, "no CRD for "+apiVersion+" "+p.Kind+" is at hand, so its defaults are unknown and may show as changes")
+	}
+	return &catalog.Kind{Root: catalog.Infer(fieldSets), Inferred: true}
+}
+
+func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
+	config = compare.Config{
+		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.differ.options.ShowSecrets,
+		Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
+	}
+	if config.Rules, err = p.differ.rules.For(&p.Subject); err != nil {
+		return config, &inputError{p.desiredSource, desiredRole, err}
+	}
+	if err := config.Rules.IgnoreByPolicy(p.policy.Ignore); err != nil {
+		return config, fmt.Errorf("policy: %w", err)
+	}
+	if config.Encrypted {
+		warn.add(WarnEncrypted, nil, "the manifest is encrypted with SOPS: its keys are compared, but the encrypted values are unknown")
+	}
+	return config, nil
+}
+
+func (p *pair) readLive(apiVersion string) error {
+	if p.liveSource == nil {
+		return nil
+	}
+	// An older manifest may be of another version, with other fields and defaults.
+	root := p.kind.Root
+	if p.Manifests {
+		if own := p.differ.schemas.Kind(apiVersion, p.Kind); own != nil {
+			root = own.Root
+		}
+	}
+	content := p.Live.Content(apiVersion, p.Namespace)
+	if canon.IsFormed(content, root) {
+		p.liveAsRead, p.live.Canonical = content, content
+		return nil
+	}
+	checked, err := canon.Check(content, root)
 	if err != nil {
-		return err
+		return &inputError{p.liveSource, liveRole, err}
 	}
-	p.config = config
-	outcome := p.config.Compare(p.live, p.predicted)
-	for _, misfit := range outcome.Misfits {
-		p.warn(WarnInvalid, misfit.Path, misfit.Cause.Error()+", so it is compared as written")
+	if !p.Manifests || p.Live.FromCluster() {
+		p.live.Accepted = checked.Undeclared
 	}
-	for _, list := range outcome.Reordered {
-		if p.kind.Refuses != nil && p.kind.Refuses(list, p.predicted, p.live, p.liveStatus()) {
-			p.warn(WarnInvalid, list, "the new order does not count, but the field is immutable, so the server would refuse it")
-		}
+	former := canon.Former{Accepted: p.live.Accepted}
+	p.liveAsRead = checked.Map()
+	p.live.Canonical, _ = former.Object(p.liveAsRead, nil, root)
+	return former.Err()
+}
+
+func (p *pair) readDesired(liveVersion string, warn *warnings) error {
+	if p.desiredSource == nil {
+		return nil
 	}
-	p.setChanges(outcome.Changes)
+	if p.Manifests {
+		liveVersion = p.Desired.APIVersion // a new version is a change to show
+	}
+	checked, err := canon.Check(p.Desired.Content(liveVersion, p.Namespace), p.kind.Root)
+	if err != nil {
+		return &inputError{p.desiredSource, desiredRole, err}
+	}
+	p.desired = checked.Map()
+	warn.addFindings(checked.Invalid, p.desired, &p.config)
 	return nil
+}
+
+// formDesired returns the manifest alone in canonical form.
+func (p *pair) formDesired() (tree.Map, []canon.Finding, error) {
+	former := canon.Former{Accepted: p.live.Accepted}
+	formed, findings := former.Object(p.desired, nil, p.kind.Root)
+	return formed, findings, former.Err()
 }
 
 // configFor adds the paths that the rules' functions find in two sides.
@@ -84,37 +161,10 @@ func (p *pair) configFor(before, after tree.Map) (config compare.Config, err err
 	return config, err
 }
 
-func (p *pair) form(content, done tree.Map, root *catalog.Type) (tree.Map, []canon.Finding) {
-	former := canon.Former{Accepted: p.accepted}
-	formed, findings := former.Object(content, done, root)
-	// Once there is a result the pair is shared, and must not be written to.
-	if err := former.Err(); err != nil && p.result.state == nil {
-		p.formErr = err
+// liveStatus is nil if the live side is only an earlier manifest.
+func (p *pair) liveStatus() tree.Map {
+	if p.Manifests && !p.Live.FromCluster() {
+		return nil
 	}
-	return formed, findings
-}
-
-func (p *pair) formDesired() tree.Map {
-	formed, findings := p.form(p.desired, nil, p.kind.Root)
-	p.warnOf(findings, p.desired)
-	return formed
-}
-
-func (p *pair) warn(code WarningCode, path paths.Path, message string) {
-	p.result.Warnings = append(p.result.Warnings, Warning{Code: code, Path: pathOf(path), Message: message})
-}
-
-// warnOf warns of findings in content, except where a rule ignores the place.
-func (p *pair) warnOf(findings []canon.Finding, content tree.Map) {
-	for _, finding := range findings {
-		switch path, ignored := p.config.Name(finding.Path, content); {
-		case ignored:
-		case finding.Problem == canon.Undeclared:
-			p.warn(WarnUnknownField, path, finding.Cause.Error())
-		case finding.Problem == canon.Pruned:
-			p.warn(WarnPruned, path, finding.Cause.Error())
-		default:
-			p.warn(WarnInvalid, path, finding.Cause.Error()+"; the server would refuse it")
-		}
-	}
+	return tree.GetMap(p.Live.Root, "status")
 }

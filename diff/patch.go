@@ -21,8 +21,8 @@ import (
 //
 // It holds real values, a Secret's too.
 func (r *Result) Predicted() (*unstructured.Unstructured, error) {
-	if r.Status == Missing && r.pair() != nil {
-		return &unstructured.Unstructured{Object: tree.GetMap(tree.Copy(r.pair().target()))}, nil
+	if r.Status == Missing && r.comparison() != nil {
+		return &unstructured.Unstructured{Object: tree.GetMap(tree.Copy(r.comparison().target()))}, nil
 	}
 	_, predicted, err := r.wholeObjects()
 	if err != nil {
@@ -59,22 +59,22 @@ func (r *Result) MergePatch() ([]byte, error) {
 
 // wholeObjects returns live and its prediction with status and bookkeeping.
 func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
-	p := r.pair()
+	c := r.comparison()
 	switch {
 	case r.Err != nil:
 		return nil, nil, r.Err
-	case p == nil || p.desired == nil || p.stored == nil:
+	case c == nil || c.desired == nil || c.liveSource == nil:
 		return nil, nil, fmt.Errorf("%s is %s, so no update is predicted", r.Key, r.Status)
 	}
-	checked, err := canon.Check(p.Live.Root, catalog.Unknown)
+	checked, err := canon.Check(c.Live.Root, catalog.Unknown)
 	if err != nil {
-		return nil, nil, p.differ.describe(&inputError{p.liveSource, liveRole, err}, r)
+		return nil, nil, c.differ.describe(&inputError{c.liveSource, liveRole, err}, r)
 	}
 	live = checked.Map()
 	if len(r.Changes) == 0 {
 		return live, live, nil
 	}
-	return live, object.WithContent(live, p.given, p.target()), nil
+	return live, object.WithContent(live, c.liveAsRead, c.target()), nil
 }
 
 // BeforeAfter returns the live object and its prediction for display: copies
@@ -82,18 +82,27 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 // masked; a secret that changes reads "*** (before)" and "*** (after)". A side
 // that does not exist is nil, as are both for an Unknown or Excluded object.
 func (r *Result) BeforeAfter() (before, after map[string]any) {
-	p := r.pair()
-	if p == nil {
+	c := r.comparison()
+	if c == nil {
 		return nil, nil
 	}
-	target := p.target()
-	return p.config.Masked(p.stored, target, paths.Before), p.config.Masked(target, p.stored, paths.After)
+	target := c.target()
+	return c.fullConfig.Masked(c.patchBase(), target, paths.Before), c.fullConfig.Masked(target, c.patchBase(), paths.After)
 }
 
-// target returns the stored object with the changes that count.
-func (p *pair) target() tree.Map {
-	if p.stored == nil || p.predicted == nil {
-		return p.predicted
+// target returns the live object with the changes that count.
+func (c *comparison) target() tree.Map {
+	if c.liveSource == nil || c.predicted == nil {
+		return c.predicted
 	}
-	return p.config.Target(p.live, p.stored, p.predicted)
+	return c.fullConfig.Target(c.live.Canonical, c.patchBase(), c.predicted)
+}
+
+// patchBase returns the object that a patch starts from. A server may lack
+// defaults that the canonical form has, and a patch must not add them.
+func (c *comparison) patchBase() tree.Map {
+	if c.Manifests && c.desired != nil {
+		return c.live.Canonical
+	}
+	return c.liveAsRead
 }

@@ -53,12 +53,13 @@ type Result struct {
 	Err error
 
 	// state is a function so that no printer can follow it to a Secret's values.
-	state  func() *pair
-	policy Policy
+	state func() *comparison
+	// These keep the result out of a report's totals.
+	omitStatus, omitHealth bool
 }
 
-// pair returns the comparison, or nil if there was none.
-func (r *Result) pair() *pair {
+// comparison returns what the result was made from, or nil if nothing was compared.
+func (r *Result) comparison() *comparison {
 	if r.state == nil {
 		return nil
 	}

@@ -131,6 +131,9 @@ func (d *Differ) runGroup(g *group, matched *matching, view View, usage rules.Us
 			t.live, t.unseen = input{}, true
 		}
 	}
+	if t.err == nil {
+		t.err = view.explainsAbsence(t.desired.exists(), t.live.exists())
+	}
 	return d.run(&t, usage)
 }
 

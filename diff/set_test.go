@@ -192,3 +192,20 @@ func TestConcurrentUseGivesOneAnswer(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestSyntaxErrorIsNoDeletion(t *testing.T) {
+	kept, other := build(configMap, ""), build(secret, "")
+	unread := errors.New("bad YAML")
+	statuses := func(desired []*object, live diff.View) (got []diff.Status) {
+		report := newDiffer(diff.Options{Mode: diff.Manifests}).CompareAll(desired, live)
+		for _, result := range report.Results {
+			got = append(got, result.Status)
+		}
+		return append(got, report.Status)
+	}
+	undecided := []diff.Status{diff.InSync, diff.Unknown, diff.Unknown}
+	expect(t, "manifests read in part", undecided, statuses([]*object{kept}, diff.View{Objects: []*object{kept, other}, DesiredErr: unread}))
+	expect(t, "live objects read in part", undecided, statuses([]*object{kept, other}, diff.View{Objects: []*object{kept}, LiveErr: unread}))
+	expect(t, "the side that lacks it was read whole", []diff.Status{diff.InSync, diff.Missing, diff.OutOfSync},
+		statuses([]*object{kept, other}, diff.View{Objects: []*object{kept}, DesiredErr: unread}))
+}

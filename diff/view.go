@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,6 +22,10 @@ type View struct {
 	Namespaces []string
 	// Failures lists the listings that failed.
 	Failures []ListFailure
+	// LiveErr and DesiredErr are the errors from reading Objects and the manifests,
+	// if those were read only in part. An object that such a side lacks is Unknown,
+	// not Missing or Extraneous: a syntax error is not a deletion.
+	LiveErr, DesiredErr error
 }
 
 // ListFailure says that some objects could not be listed.
@@ -54,6 +59,17 @@ func (v View) covers(key Key, isListed, anywhere bool) error {
 	return fmt.Errorf("not observed: the namespace %q was not read", key.Namespace)
 }
 
+// explainsAbsence returns an error if a side that lacks an object may only seem to.
+func (v View) explainsAbsence(hasDesired, hasLive bool) error {
+	switch {
+	case !hasDesired && v.DesiredErr != nil:
+		return errors.New("not found among the manifests, but some of those could not be read")
+	case !hasLive && v.LiveErr != nil:
+		return errors.New("not found among the live objects, but some of those could not be read")
+	}
+	return nil
+}
+
 // Report is the answer for a set of objects.
 type Report struct {
 	// Status is OutOfSync if any result is OutOfSync, Missing or Extraneous;
@@ -73,11 +89,11 @@ func (r *Report) total() {
 		if result.Status == Excluded {
 			continue
 		}
-		if !result.policy.OmitHealth && result.Status != Extraneous {
+		if !result.omitHealth && result.Status != Extraneous {
 			r.Health = health.Worst(r.Health, result.Health.Status)
 		}
 		switch {
-		case result.policy.OmitStatus || result.Status == InSync:
+		case result.omitStatus || result.Status == InSync:
 		case result.Status != Unknown:
 			r.Status = OutOfSync
 		case r.Status == InSync:

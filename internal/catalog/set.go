@@ -17,6 +17,8 @@ type Kind struct {
 	Converted bool
 	// Custom is nil unless a CRD defines the kind.
 	Custom *Custom
+	// Inferred says that no schema is at hand, and Root is a guess.
+	Inferred bool
 	server.Kind
 }
 

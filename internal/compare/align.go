@@ -6,6 +6,7 @@ import (
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -83,7 +84,7 @@ func (a *alignment) byKeys(at place) bool {
 	if len(keys) == 0 {
 		keys, declared = nameKey, false
 	}
-	if at.secrecy == secret || at.rules.TouchesKeys(keys) {
+	if at.secrecy == server.Secret || at.rules.TouchesKeys(keys) {
 		return false
 	}
 	var buffers [2][catalog.ShortList]catalog.Identity

@@ -11,6 +11,7 @@ import (
 	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -132,7 +133,7 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 	at.immutable = at.immutable || (at.typ.Immutable && before.value != absent && after.value != absent)
 
 	switch {
-	case bothAre[tree.Map](before, after) || (w.looksInside(at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == secret) && loneFilled[tree.Map](before, after)):
+	case bothAre[tree.Map](before, after) || (w.looksInside(at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == server.Secret) && loneFilled[tree.Map](before, after)):
 		return w.object(before, after, at)
 	case bothAre[[]any](before, after) || (w.looksInside(at, len(at.typ.Keys) > 0) && loneFilled[[]any](before, after)):
 		return w.list(before, after, at)

@@ -3,6 +3,7 @@ package compare
 import (
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -50,12 +51,11 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 		return Counts, nil
 	}
 	key := w.path[len(w.path)-1].Key
-	if rule := w.Rules.InjectedCABundle; rule != nil && key == "caBundle" && awaitsInjection(after, at.typ) {
+	if rule := w.Rules.InjectedCABundle; rule != nil && server.IsInjected(key) && awaitsInjection(after, at.typ) {
 		return Ignored, rule
 	}
 	if before == absent || after == absent {
-		// Generators write a null creationTimestamp into every template.
-		if (before == nil || after == nil) && (w.NullIsAbsent || key == "creationTimestamp") {
+		if (before == nil || after == nil) && (w.NullIsAbsent || server.IsNullFromGenerators(key)) {
 			return Null, nil
 		}
 		return Counts, nil
@@ -69,12 +69,11 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 	return Counts, nil
 }
 
-// awaitsInjection reports whether a CA bundle is left for a controller to fill:
-// empty, or the one newline that kubebuilder writes. A built-in kind stores an
-// empty one as absent; in a custom resource, absent means removed.
-func awaitsInjection(bundle any, t *catalog.Type) bool {
+// awaitsInjection reports whether a value is left for a controller to fill. A
+// built-in kind stores an empty one as absent; in a custom resource, absent means removed.
+func awaitsInjection(v any, t *catalog.Type) bool {
 	if t.Custom {
-		return bundle == "" || bundle == "Cg=="
+		return server.IsInjectionPlaceholder(v)
 	}
-	return t.Name == "caBundle" && (bundle == absent || bundle == "Cg==")
+	return server.IsInjected(t.Name) && (v == absent || server.IsInjectionPlaceholder(v))
 }

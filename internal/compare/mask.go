@@ -1,81 +1,11 @@
 package compare
 
 import (
-	"strings"
-
-	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-// secrecy says whether a place is, or is near, a secret value.
-type secrecy uint8
-
-const (
-	public secrecy = iota
-	inSecretMetadata
-	inSecretAnnotations
-	secret
-)
-
-// isSecret reports whether m is a Secret, however carelessly written.
-func isSecret(m tree.Map) bool {
-	kind, _ := m["kind"].(string)
-	return strings.EqualFold(kind, "Secret")
-}
-
-func (s secrecy) field(key string, before, after tree.Map) secrecy {
-	switch {
-	case s == secret || holdsCopyOfObject(key):
-		return secret
-	case s == inSecretMetadata && key == "annotations":
-		return inSecretAnnotations
-	case s == inSecretAnnotations && (quotesData(before[key]) || quotesData(after[key])):
-		return secret
-	case s == inSecretMetadata && (key == "data" || key == "stringData"):
-		return secret // indented one level too far
-	case isSecret(before) || isSecret(after):
-		return secrecyInSecret(key, before["metadata"] != nil || after["metadata"] != nil)
-	}
-	return public
-}
-
-// secrecyInSecret also serves a Secret that is embedded in another object. In a
-// whole one, a key that it does not know is most likely a misspelled "data".
-// Without metadata the map is more likely a reference to a Secret.
-func secrecyInSecret(key string, isWhole bool) secrecy {
-	switch key {
-	case "metadata":
-		return inSecretMetadata
-	case "data", "stringData":
-		return secret
-	case "apiVersion", "kind", "type", "immutable":
-		return public
-	}
-	if isWhole {
-		return secret
-	}
-	return public
-}
-
-// holdsCopyOfObject names the annotations in which tools keep a manifest or a token.
-func holdsCopyOfObject(key string) bool {
-	switch key {
-	case object.LastAppliedAnnotation, "kapp.k14s.io/original", "kapp.k14s.io/original-diff", "objectset.rio.cattle.io/applied",
-		"banzaicloud.com/last-applied", "openshift.io/token-secret.value":
-		return true
-	}
-	return false
-}
-
-func quotesData(annotation any) bool {
-	text, isString := annotation.(string)
-	if !isString {
-		return tree.IsContainer(annotation)
-	}
-	return strings.Contains(text, `data"`) || strings.Contains(text, `data\"`) || strings.Contains(text, "data:") || strings.Contains(text, "stringData")
-}
 
 // masker copies a value with its secrets replaced.
 type masker struct {
@@ -120,7 +50,7 @@ func (m *masker) value(v, other any, at place) any {
 		return out
 	}
 	items, isList := v.([]any)
-	if at.secrecy == secret && v != nil && !isList {
+	if at.secrecy == server.Secret && v != nil && !isList {
 		m.masked = true
 		if m.marks && other != nil && !tree.Equal(v, other) {
 			return [...]string{tree.MaskedBefore, tree.MaskedAfter}[m.side]

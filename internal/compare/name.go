@@ -5,6 +5,7 @@ import (
 
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -20,7 +21,7 @@ func (c *Config) Name(path paths.Path, content tree.Map) (named paths.Path, igno
 		if !step.IsItem {
 			at = at.field(step.Key, tree.GetMap(parent), nil)
 		} else {
-			if at.secrecy != secret && !at.rules.TouchesKeys(at.typ.Keys) {
+			if at.secrecy != server.Secret && !at.rules.TouchesKeys(at.typ.Keys) {
 				named[i].Filter = at.typ.Filter(v, at.typ.Keys)
 			}
 			at = at.item(rules.Only(paths.After, step.Index[paths.After], v))

@@ -5,6 +5,7 @@ import (
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -13,30 +14,9 @@ type place struct {
 	typ       *catalog.Type
 	rules     rules.State
 	claims    ownership.Claims
-	secrecy   secrecy
-	resources resourcesDepth
+	secrecy   server.Secrecy
+	resources server.ResourceStep
 	immutable bool
-}
-
-// resourcesDepth counts the steps into resources.limits.* or resources.requests.*.
-type resourcesDepth uint8
-
-const (
-	inResources resourcesDepth = iota + 1
-	inResourceList
-	atResourceQuantity
-)
-
-func (d resourcesDepth) field(key string) resourcesDepth {
-	switch {
-	case d == inResourceList:
-		return atResourceQuantity
-	case d == inResources && (key == "limits" || key == "requests"):
-		return inResourceList
-	case key == "resources":
-		return inResources
-	}
-	return 0
 }
 
 func (c *Config) root() place {
@@ -48,7 +28,7 @@ func (at place) field(key string, before, after tree.Map) place {
 	child, _ := at.typ.Child(key)
 	next := place{
 		typ: child, rules: at.rules.Field(key), claims: at.claims.Field(at.typ, before, key),
-		secrecy: at.secrecy.field(key, before, after), resources: at.resources.field(key), immutable: at.immutable,
+		secrecy: at.secrecy.Field(key, before, after), resources: at.resources.Field(key), immutable: at.immutable,
 	}
 	return next.withMask()
 }
@@ -63,10 +43,10 @@ func (at place) item(item rules.Item) place {
 
 func (at place) withMask() place {
 	if at.rules.At(rules.Mask) != nil {
-		at.secrecy = secret
+		at.secrecy = server.Secret
 	}
-	if typed := at.rules.At(rules.Retype); typed != nil && typed.Type.OtherName("stringData") != "" {
-		at.secrecy = secret // the type is Secret
+	if typed := at.rules.At(rules.Retype); typed != nil && typed.Type.Form == catalog.Struct && typed.Type.Def.HoldsSecrets {
+		at.secrecy = server.Secret
 	}
 	return at
 }
@@ -85,7 +65,7 @@ func (c *Config) unordered(at place) *rules.Rule {
 // isQuantity reports whether a scalar is compared by its amount, and by which
 // rule if one says so.
 func (c *Config) isQuantity(at place) (bool, *rules.Rule) {
-	if at.typ.Custom && (at.typ.QuantityPattern || at.resources == atResourceQuantity) {
+	if at.typ.Custom && (at.typ.QuantityPattern || at.resources == server.AtResourceQuantity) {
 		return c.Rules.QuantitySpelling != nil, c.Rules.QuantitySpelling
 	}
 	return at.typ.Form == catalog.Quantity, nil

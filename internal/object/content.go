@@ -6,11 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // LastAppliedAnnotation holds the manifest of the last client-side apply.
-const LastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
+const LastAppliedAnnotation = server.LastAppliedAnnotation
 
 // What the server or kubectl rewrites on its own account.
 var (

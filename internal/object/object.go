@@ -37,8 +37,8 @@ func (id ID) Compare(other ID) int {
 		strings.Compare(id.Namespace, other.Namespace), strings.Compare(id.Name, other.Name))
 }
 
-// Stored returns the ID under which the server stores the object: the group
-// "extensions" was a second door to kinds of other groups.
+// Stored returns the ID under which the server stores the object: the old group
+// "extensions" served the same objects as the groups that replaced it.
 func (id ID) Stored() ID {
 	if id.Group == "extensions" {
 		switch id.Kind {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -69,6 +70,11 @@ func Applier(entries []Entry, manager string) int {
 		}
 	}
 	return -1
+}
+
+// WroteLastApplied reports whether the entry is that of a client-side apply.
+func (e Entry) WroteLastApplied() bool {
+	return e.Fields.Under("metadata", "annotations", server.LastAppliedAnnotation) != nil
 }
 
 // IsHandEdit reports whether a person made the entry with an interactive tool.

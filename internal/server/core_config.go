@@ -10,7 +10,7 @@ import (
 func configuration() group {
 	return group{
 		types: map[string]Type{
-			"Secret":         {Default: foldStringData, Aliases: map[string]string{"stringData": "data"}},
+			"Secret":         {Default: foldStringData, Aliases: map[string]string{"stringData": "data"}, HoldsSecrets: true},
 			"ServiceAccount": {Default: defaultServiceAccount},
 		},
 		kinds: map[string]Kind{

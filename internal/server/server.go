@@ -33,6 +33,8 @@ type Type struct {
 	// Aliases maps a field to the one that keeps its value when a manifest
 	// drops it, so that the removal has no effect.
 	Aliases map[string]string
+	// HoldsSecrets says that a value of this type is never shown.
+	HoldsSecrets bool
 }
 
 // Kind is the behaviour of one kind on an update. Its functions get whole

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,7 +12,6 @@ import (
 	"github.com/livediff/livediff/diff/argocd"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/diff/report"
-	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -60,7 +58,6 @@ func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status,
 	if err != nil {
 		return diff.Unknown, err
 	}
-	settle(result, s)
 	run.output.InputErrors = []error{s.live.err, s.desired.err}
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
 		return diff.Unknown, fmt.Errorf("writing the report: %w", err)
@@ -142,7 +139,9 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 }
 
 func (r *comparison) view(s sides) diff.View {
-	return diff.View{Objects: s.live.Objects, Namespaces: splitNamespaces(r.flags.ObservedNamespaces)}
+	return diff.View{
+		Objects: s.live.Objects, Namespaces: splitNamespaces(r.flags.ObservedNamespaces), LiveErr: s.live.err, DesiredErr: s.desired.err,
+	}
 }
 
 func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructured, live diff.View) (*diff.Report, error) {
@@ -163,36 +162,6 @@ func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructu
 		result = differ.CompareAll(desired, live)
 	})
 	return result, nil
-}
-
-// settle withdraws the verdicts that rest on an object's absence from an input
-// that was not read whole: a syntax error must not look like a deletion.
-func settle(r *diff.Report, s sides) {
-	withdrawn := false
-	for _, result := range r.Results {
-		lacking := s.live
-		if result.Status == diff.Extraneous {
-			lacking = s.desired
-		} else if result.Status != diff.Missing {
-			continue
-		}
-		if lacking.err == nil {
-			continue
-		}
-		withdrawn = true
-		result.Status = diff.Unknown
-		result.Err = fmt.Errorf("%s: not found in %s, but part of that could not be read", result.Key, lacking.name)
-		if result.Health.Status == health.Missing {
-			result.Health = health.Result{Status: health.Unknown}
-			r.Health = health.Worst(r.Health, health.Unknown)
-		}
-	}
-	differs := func(result *diff.Result) bool {
-		return result.Status == diff.OutOfSync || result.Status == diff.Missing || result.Status == diff.Extraneous
-	}
-	if withdrawn && !slices.ContainsFunc(r.Results, differs) {
-		r.Status = diff.Unknown
-	}
 }
 
 // tellUnknown says on standard error why the exit code is 2, since the report may be in a file.

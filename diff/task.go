@@ -1,0 +1,97 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/guard"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// task is one object to give a result for.
+type task struct {
+	id            object.ID
+	desired, live input
+	// err says why the object cannot be compared.
+	err error
+	// unseen says that the live object's state is not known.
+	unseen   bool
+	warnings []Warning
+}
+
+// run returns the result for t. usage may be nil.
+func (d *Differ) run(t *task, usage rules.Usage) *Result {
+	result := &Result{Key: Key(t.id), Health: health.Result{Status: health.None}, Warnings: t.warnings}
+	err := guard.Run(func() error { return d.fill(result, t, usage) })
+	if err != nil {
+		result.Status, result.Changes, result.state = Unknown, nil, nil
+		result.Err = d.describe(err, result)
+	}
+	return result
+}
+
+// fill is the only writer of a result, and nothing that it calls reads one.
+func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
+	result.ResourceVersion = t.live.ResourceVersion()
+	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
+	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
+	var policy Policy
+	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
+		if d.options.Policy != nil {
+			policy = d.options.Policy(t.desired.source, t.live.source)
+		}
+		if reason := cmp.Or(d.exclusion(&subject), policy.Exclude); reason != "" {
+			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
+			return nil
+		}
+		subject.Manifests = subject.Manifests || policy.Mode == Manifests
+	}
+	result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
+	if !subject.Manifests {
+		result.Health = d.assess(t, &subject)
+	}
+	if t.err != nil {
+		return t.err
+	}
+
+	warn := (*warnings)(&result.Warnings)
+	p, err := d.newPair(t, &subject, policy, warn)
+	if err != nil {
+		return err
+	}
+	c, err := p.predict(warn)
+	if err != nil {
+		return err
+	}
+	result.Mode = c.mode()
+	result.Status, result.Changes = c.verdict(warn)
+	result.state = func() *comparison { return c }
+	usage.Note(&p.Subject, p.live.Managers, p.desired, p.live.Canonical, c.predicted)
+	return nil
+}
+
+func (d *Differ) assess(t *task, subject *rules.Subject) health.Result {
+	if t.unseen || (t.err != nil && !t.live.exists()) {
+		return health.Result{Status: health.Unknown, Reason: "NotObserved", Message: "the live object's state is not known"}
+	}
+	verdict := health.Assess(t.live.source, d.options.Health...)
+	if verdict.Message != "" && !d.options.ShowSecrets && d.rules.MasksStatus(subject) {
+		verdict.Message = tree.Masked
+	}
+	return verdict
+}
+
+// exclusion returns why the options leave an object out, or "".
+func (d *Differ) exclusion(subject *rules.Subject) string {
+	matches := func(s rules.Selector) bool { return s.Matches(subject) }
+	switch {
+	case slices.ContainsFunc(d.exclude, matches):
+		return "it matches an exclusion"
+	case len(d.include) > 0 && !slices.ContainsFunc(d.include, matches):
+		return "it matches no inclusion"
+	}
+	return ""
+}

@@ -1,0 +1,77 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Secrecy says whether a place is, or is near, a secret value.
+type Secrecy uint8
+
+// The degrees of secrecy.
+const (
+	Public Secrecy = iota
+	inSecretMetadata
+	inSecretAnnotations
+	Secret
+)
+
+// isSecret reports whether m is a Secret, however carelessly written.
+func isSecret(m tree.Map) bool {
+	kind, _ := m["kind"].(string)
+	return strings.EqualFold(kind, "Secret")
+}
+
+// Field returns the secrecy of a key of a map, given as it is on each side.
+func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
+	switch {
+	case s == Secret || holdsCopyOfObject(key):
+		return Secret
+	case s == inSecretMetadata && key == "annotations":
+		return inSecretAnnotations
+	case s == inSecretAnnotations && (quotesData(before[key]) || quotesData(after[key])):
+		return Secret
+	case s == inSecretMetadata && (key == "data" || key == "stringData"):
+		return Secret // indented one level too far
+	case isSecret(before) || isSecret(after):
+		return secrecyInSecret(key, before["metadata"] != nil || after["metadata"] != nil)
+	}
+	return Public
+}
+
+// secrecyInSecret also serves a Secret that is embedded in another object. In a
+// whole one, a key that it does not know is most likely a misspelled "data".
+// Without metadata the map is more likely a reference to a Secret.
+func secrecyInSecret(key string, isWhole bool) Secrecy {
+	switch key {
+	case "metadata":
+		return inSecretMetadata
+	case "data", "stringData":
+		return Secret
+	case "apiVersion", "kind", "type", "immutable":
+		return Public
+	}
+	if isWhole {
+		return Secret
+	}
+	return Public
+}
+
+// holdsCopyOfObject names the annotations in which tools keep a manifest or a token.
+func holdsCopyOfObject(key string) bool {
+	switch key {
+	case LastAppliedAnnotation, "kapp.k14s.io/original", "kapp.k14s.io/original-diff", "objectset.rio.cattle.io/applied",
+		"banzaicloud.com/last-applied", "openshift.io/token-secret.value":
+		return true
+	}
+	return false
+}
+
+func quotesData(annotation any) bool {
+	text, isString := annotation.(string)
+	if !isString {
+		return tree.IsContainer(annotation)
+	}
+	return strings.Contains(text, `data"`) || strings.Contains(text, `data\"`) || strings.Contains(text, "data:") || strings.Contains(text, "stringData")
+}
