@@ -35,6 +35,11 @@ func pod(o *object) Result {
 	if c := findCondition(status, "PodScheduled"); c.IsFalse() {
 		return because(c, Progressing)
 	}
+	// Under OnFailure the retries are no failure yet, but they are why it is not done.
+	if result, ok := failingContainer(status.List("containerStatuses"), "container ", true, true); ok && policy == "OnFailure" {
+		result.Status = Progressing
+		return result
+	}
 	switch ready := findCondition(status, "Ready"); {
 	case ready.Type != "" && !ready.IsTrue():
 		return because(ready, Progressing)
@@ -61,21 +66,22 @@ func failingContainer(containers fields.List, noun string, restarts, crashesCoun
 		if container.Bool("ready") {
 			continue
 		}
-		state := container.Map("state")
+		name, state := noun+container.String("name"), container.Map("state")
 		waiting := state.Map("waiting")
-		if reason := waiting.String("reason"); cannotStart(reason) || crashesCount && reason == "CrashLoopBackOff" {
-			return verdict(Degraded, reason, noun+container.String("name")+": "+cmp.Or(waiting.String("message"), reason)), true
-		}
-		if !crashesCount {
-			continue
-		}
+		reason := waiting.String("reason")
 		// Between back-offs a crashing container is briefly running or terminated.
 		exit := state.Map("terminated")
-		if restarts && !state.Has("terminated") {
+		if (restarts || reason == "CrashLoopBackOff") && !state.Has("terminated") {
 			exit = container.Map("lastState").Map("terminated")
 		}
-		if result, ok := badExit(exit, noun, container.String("name")); ok {
-			return result, true
+		backsOff := crashesCount && reason == "CrashLoopBackOff"
+		switch {
+		case cannotStart(reason), backsOff && len(exit.Fields()) == 0:
+			return verdict(Degraded, reason, name+": "+cmp.Or(waiting.String("message"), reason)+restartCount(&container)), true
+		case backsOff:
+			return verdict(Degraded, reason, name+howItExited(exit)+restartCount(&container)), true
+		case crashesCount && (exit.Int("exitCode") != 0 || exit.String("reason") == "OOMKilled"):
+			return verdict(Degraded, cmp.Or(exit.String("reason"), "Error"), name+howItExited(exit)+restartCount(&container)), true
 		}
 	}
 	return Result{}, false
@@ -91,13 +97,37 @@ func cannotStart(reason string) bool {
 	return strings.HasPrefix(reason, "Err") || strings.HasSuffix(reason, "Error")
 }
 
-func badExit(exit *fields.Map, noun, name string) (Result, bool) {
-	code, reason := exit.Int("exitCode"), exit.String("reason")
-	if code == 0 && reason != "OOMKilled" {
-		return Result{}, false
+// howItExited leaves out the termination message, which may be the tail of the log.
+func howItExited(exit *fields.Map) string {
+	text := " exited with code " + itoa(exit.Int("exitCode"))
+	if reason := exit.String("reason"); reason != "" {
+		text += " (" + reason + ")"
 	}
-	// The termination message is left out: it may be the tail of the log.
-	return verdict(Degraded, cmp.Or(reason, "Error"), noun+name+" exited with code "+itoa(code)), true
+	return text
+}
+
+// restartsLead opens the end of a message, which differs between like Pods.
+const restartsLead = "; restarted "
+
+func restartCount(container *fields.Map) string {
+	switch n := container.Int("restartCount"); n {
+	case 0:
+		return ""
+	case 1:
+		return restartsLead + "1 time"
+	default:
+		return restartsLead + itoa(n) + " times"
+	}
+}
+
+func hasRunningContainer(status *fields.Map) bool {
+	containers := status.List("containerStatuses")
+	for i := range containers.Len() {
+		if container := containers.At(i); container.Map("state").Has("running") {
+			return true
+		}
+	}
+	return false
 }
 
 func failedPod(status *fields.Map) Result {

@@ -30,6 +30,7 @@ const (
 	BasisBuiltin  Basis = "Builtin"  // The code for one of Kubernetes' own kinds.
 	BasisRule     Basis = "Rule"     // What this package knows about a custom kind.
 	BasisGeneric  Basis = "Generic"  // The conventions that most operators follow.
+	BasisCause    Basis = "Cause"    // Another object of the set; only [Assessment.Strict] gives it.
 )
 
 const (

@@ -1,0 +1,77 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxCauses bounds an object's causes. Without it, a long chain of owners would
+// have each repeat all that is below it.
+const maxCauses = 32
+
+// causeList holds causes, deepest first.
+type causeList []causeAtDepth
+
+type causeAtDepth struct {
+	*Cause
+	depth int
+}
+
+// worst returns the deepest of the worst causes, if there is one. An Event only
+// borrows its object's verdict, so it is passed over.
+func (list causeList) worst() (worst causeAtDepth, ok bool) {
+	for _, c := range list {
+		if !c.Event && (!ok || Compare(c.Status, worst.Status) > 0) {
+			worst, ok = c, true
+		}
+	}
+	return worst, ok
+}
+
+func (list causeList) status() Status {
+	if worst, ok := list.worst(); ok {
+		return worst.Status
+	}
+	return None
+}
+
+func causesAmong(branches []*Branch) causeList {
+	var list causeList
+	ways := 0
+	for _, b := range branches {
+		if !b.counts {
+			continue
+		}
+		ways++
+		list = slices.Grow(list, len(b.causes)+1)
+		for _, c := range b.causes {
+			list = append(list, causeAtDepth{c.Cause, c.depth + 1})
+		}
+		if b.Event || Compare(b.Status, Healthy) > 0 {
+			list = append(list, causeAtDepth{&b.Cause, 1})
+		}
+	}
+	if ways > 1 {
+		slices.SortStableFunc(list, func(a, b causeAtDepth) int { return cmp.Compare(b.depth, a.depth) })
+		list = list.distinct()
+	}
+	if len(list) <= maxCauses {
+		return list
+	}
+	kept := slices.Clone(list[:maxCauses])
+	if worst, ok := list.worst(); ok && kept.status() != worst.Status {
+		kept[maxCauses-1] = worst
+	}
+	return kept
+}
+
+// distinct keeps the first of a cause that two ways lead to, as to a Pod that
+// is both owned and selected.
+func (list causeList) distinct() causeList {
+	seen := map[Cause]bool{}
+	return slices.DeleteFunc(list, func(c causeAtDepth) bool {
+		repeated := seen[*c.Cause]
+		seen[*c.Cause] = true
+		return repeated
+	})
+}

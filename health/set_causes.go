@@ -1,0 +1,142 @@
+package health
+
+import (
+	"slices"
+	"time"
+)
+
+// link is a member that stands directly under another.
+type link struct {
+	*member
+	counts bool
+}
+
+// explain fills in m's branches and causes, after those of all that it rests on.
+func (set *index) explain(m *member) {
+	if m.visit != unvisited {
+		return
+	}
+	m.visit = visiting
+	links := set.dependents(m)
+	if m.is("", "Pod") && m.isTroubled() {
+		links = append(links, set.podNeeds(m)...)
+	}
+	for _, l := range links {
+		m.height = max(m.height, l.height+1)
+	}
+	m.links = links
+	m.Branches = fold(links)
+	if m.is("", "Service") {
+		m.Branches = append(m.Branches, set.backends(m)...)
+	}
+	// The Events of an object that is well are history.
+	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.counts }) {
+		m.events = m.currentEvents()
+	} else {
+		m.events = nil
+	}
+	m.Branches = append(eventBranches([]*member{m}), m.Branches...)
+	m.causes = causesAmong(m.Branches)
+	m.visit = visited
+}
+
+// reach explains m, unless the way to it is a cycle.
+func (set *index) reach(m *member) bool {
+	if m == nil || m.visit == visiting {
+		return false
+	}
+	set.explain(m)
+	return true
+}
+
+func (set *index) dependents(owner *member) []link {
+	var links []link
+	lastRun := owner.lastRun()
+	for _, o := range owner.owned {
+		m := o.dependent
+		if !set.reach(m) {
+			continue
+		}
+		if m.Owner == nil || o.controller {
+			m.Owner = owner.Assessment
+		}
+		superseded := m.isFinished() && m.kind == "Job" && m.created().Before(lastRun)
+		links = append(links, link{m, !superseded && troubles(m, owner)})
+	}
+	return links
+}
+
+// troubles reports whether a dependent is among its owner's causes.
+func troubles(m, owner *member) bool {
+	switch {
+	case m.isRunningTask():
+		return false
+	case owner.isTroubled():
+		return Compare(m.worst(), Healthy) > 0
+	}
+	// An owner that is well has got over its evicted Pods and failed attempts, and
+	// is rid of what it deletes.
+	over := m.deleting || m.isFinished() && owner.Result.Status != None
+	return !over && Compare(m.worst(), Suspended) > 0
+}
+
+// podNeeds returns the Pod's claims and its Node, where they are in trouble.
+func (set *index) podNeeds(pod *member) []link {
+	spec := pod.root.Map("spec")
+	needs := []*member{set.findCore("Node", "", spec.Text("nodeName"))}
+	volumes := spec.List("volumes")
+	for i := range volumes.Len() {
+		volume := volumes.At(i)
+		if name := volume.Map("persistentVolumeClaim").Text("claimName"); name != "" {
+			needs = append(needs, set.findCore("PersistentVolumeClaim", pod.namespace, name))
+		}
+	}
+	var links []link
+	for _, m := range needs {
+		if set.reach(m) && m.isTroubled() {
+			links = append(links, link{m, true})
+		}
+	}
+	return links
+}
+
+func (m *member) isTroubled() bool { return Compare(m.Result.Status, Suspended) > 0 }
+
+// worst returns the worst of m's verdict and its causes'.
+func (m *member) worst() Status { return Worst(m.Result.Status, m.causes.status()) }
+
+// isFinished reports whether m is a Pod or a Job that has ended, well or badly.
+func (m *member) isFinished() bool {
+	status := m.root.Map("status")
+	if m.is("batch", "Job") {
+		return findCondition(status, "Failed").IsTrue() || findCondition(status, "Complete").IsTrue()
+	}
+	return m.is("", "Pod") && (status.Text("phase") == "Failed" || status.Text("phase") == "Succeeded")
+}
+
+// isRunningTask reports whether m is Progressing only because it has yet to finish.
+func (m *member) isRunningTask() bool {
+	if m.Result.Status != Progressing || m.Result.Reason != "Running" || len(m.causes) > 0 {
+		return false
+	}
+	return m.is("batch", "Job") || m.isReadyPod()
+}
+
+func (m *member) isReadyPod() bool {
+	return m.is("", "Pod") && findCondition(m.root.Map("status"), "Ready").IsTrue()
+}
+
+// lastRun returns when a CronJob made its newest Job, and zero for other kinds.
+func (m *member) lastRun() time.Time {
+	var last time.Time
+	if m.is("batch", "CronJob") {
+		for _, o := range m.owned {
+			if created := o.dependent.created(); created.After(last) {
+				last = created
+			}
+		}
+	}
+	return last
+}
+
+func (m *member) created() time.Time { return m.root.Map("metadata").Time("creationTimestamp") }

@@ -1,0 +1,97 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// maxEvents is how many of an object's Warning Events are causes.
+const maxEvents = 3
+
+// warning is a Warning Event.
+type warning struct {
+	reason, message string
+	last            time.Time
+}
+
+func (m *member) isEvent() bool { return m.is("", "Event") || m.is("events.k8s.io", "Event") }
+
+// fileEvent gives a Warning Event, of either API, to the member that it is about.
+func (set *index) fileEvent(event *member) {
+	root := &event.root
+	if root.Text("type") != "Warning" {
+		return
+	}
+	about := root.Map("involvedObject")
+	if root.Has("regarding") {
+		about = root.Map("regarding")
+	}
+	m := set.find(readReference(about, cmp.Or(about.Text("namespace"), event.namespace)))
+	if m == nil {
+		return
+	}
+	m.events = append(m.events, warning{
+		reason:  oneLine(root.Text("reason"), maxReason),
+		message: oneLine(cmp.Or(root.Text("message"), root.Text("note")), maxMessage),
+		last: cmp.Or(root.Map("series").Time("lastObservedTime"), root.Time("lastTimestamp"),
+			root.Time("deprecatedLastTimestamp"), root.Time("eventTime"), event.created()),
+	})
+}
+
+// currentEvents returns the newest Events that add something to m's verdict.
+func (m *member) currentEvents() []warning {
+	slices.SortStableFunc(m.events, func(a, b warning) int { return b.last.Compare(a.last) })
+	var current []warning
+	for _, w := range m.events {
+		repeated := slices.ContainsFunc(current, func(newer warning) bool { return newer.message == w.message && newer.reason == w.reason })
+		restated := w.message != "" && strings.Contains(m.Result.Message, w.message)
+		if repeated || restated || m.is("", "Pod") && m.hasOutlived(w) {
+			continue
+		}
+		if current = append(current, w); len(current) == maxEvents {
+			break
+		}
+	}
+	return current
+}
+
+// hasOutlived reports whether a Pod's status shows that an Event is about a step
+// that has since worked, or already says all that the Event does.
+func (m *member) hasOutlived(w warning) bool {
+	status := m.root.Map("status")
+	switch w.reason {
+	case "FailedScheduling":
+		return m.root.Map("spec").Text("nodeName") != "" || findCondition(status, "PodScheduled").IsTrue()
+	case "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "NetworkNotReady":
+		return m.Result.Status == Degraded || m.isReadyPod() || status.Text("phase") == "Running" && hasRunningContainer(status)
+	case "Unhealthy":
+		return m.isReadyPod()
+	case "BackOff":
+		return m.Result.Status == Degraded
+	case "Failed":
+		return m.Result.Status == Degraded && (w.message == "Error: ErrImagePull" || w.message == "Error: ImagePullBackOff") ||
+			strings.Contains(m.Result.Message, strings.TrimPrefix(w.message, "Error: "))
+	}
+	return false
+}
+
+// eventBranches returns the Events of like members, with like Events folded.
+func eventBranches(group []*member) []*Branch {
+	var branches []*Branch
+	alike := map[likeness]*Branch{}
+	for _, m := range group {
+		for _, w := range m.events {
+			key := likeness{family: w.reason, words: m.anonymous(w.message)}
+			if b := alike[key]; b != nil {
+				b.Count++
+				continue
+			}
+			b := &Branch{Cause: m.cause(w.reason, w.message), counts: true}
+			b.Event = true
+			alike[key], branches = b, append(branches, b)
+		}
+	}
+	return branches
+}

@@ -1,0 +1,117 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// likeness is equal for the links, or the Events, that one branch stands for.
+type likeness struct {
+	only         *member // set for a member that is like no other
+	kind, family string
+	status       Status
+	words        string
+	counts       bool
+}
+
+// fold turns links into branches, worst first, with one branch for like Pods or claims.
+func fold(links []link) []*Branch {
+	var groups [][]*member
+	var branches []*Branch
+	places, seen := map[likeness]int{}, map[*member]bool{}
+	for _, l := range links {
+		if seen[l.member] {
+			continue
+		}
+		seen[l.member] = true
+		key := l.likeness()
+		place, known := places[key]
+		if !known {
+			place, places[key] = len(groups), len(groups)
+			groups, branches = append(groups, nil), append(branches, &Branch{counts: l.counts})
+		}
+		groups[place] = append(groups[place], l.member)
+	}
+	for i, group := range groups {
+		branches[i].fill(group)
+	}
+	slices.SortStableFunc(branches, func(a, b *Branch) int {
+		return cmp.Or(Compare(b.worst(), a.worst()), Compare(b.Status, a.Status))
+	})
+	return branches
+}
+
+func (b *Branch) worst() Status { return Worst(b.Status, b.causes.status()) }
+
+// fill makes b stand for like members, over all that stands under any of them.
+func (b *Branch) fill(group []*member) {
+	first := group[0]
+	b.Cause = first.cause(first.Result.Reason, first.Result.Message)
+	b.Count = len(group)
+	var links []link
+	for _, m := range group {
+		b.Objects = append(b.Objects, m.Assessment)
+		links = append(links, m.links...)
+	}
+	if len(group) == 1 {
+		b.Branches, b.causes = first.Branches, first.causes
+		return
+	}
+	b.Branches = append(eventBranches(group), fold(links)...)
+	b.causes = causesAmong(b.Branches)
+}
+
+func (m *member) cause(reason, message string) Cause {
+	return Cause{
+		Group: m.group, Kind: m.kind, Namespace: m.namespace, Name: m.name,
+		Status: m.Result.Status, Reason: reason, Message: message, Count: 1,
+	}
+}
+
+func (l link) likeness() likeness {
+	// The reason is left out, since a crashing container's changes between back-offs.
+	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
+	key := likeness{kind: l.kind, family: l.namespace, status: l.Result.Status, words: words, counts: l.counts}
+	switch {
+	case l.height > 1: // Folding what owns much would walk all of that again.
+		return likeness{only: l.member}
+	case l.is("", "Pod"):
+		key.words, _, _ = strings.Cut(words, restartsLead)
+	case l.is("", "PersistentVolumeClaim"):
+		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
+	default:
+		return likeness{only: l.member}
+	}
+	return key
+}
+
+// anonymous takes out of a message what tells m from its siblings.
+func (m *member) anonymous(message string) string {
+	for _, own := range [...]string{m.uid, m.name, m.root.Map("status").Text("podIP"), m.root.Map("spec").Text("nodeName")} {
+		if own != "" {
+			message = withoutWord(message, own)
+		}
+	}
+	return message
+}
+
+// withoutWord removes word wherever it is not part of a longer one.
+func withoutWord(text, word string) string {
+	var kept strings.Builder
+	for {
+		before, after, found := strings.Cut(text, word)
+		if !found {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		if before != "" && isAlphanumeric(before[len(before)-1]) || after != "" && isAlphanumeric(after[0]) {
+			kept.WriteString(word)
+		}
+		text = after
+	}
+}
+
+func isAlphanumeric(b byte) bool {
+	return '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
+}

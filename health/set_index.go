@@ -1,0 +1,165 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/health/internal/fields"
+)
+
+// member is one object of a set. A field of the wrong shape reads as absent
+// here: it is the verdict that reports it.
+type member struct {
+	*object
+	*Assessment
+	namespace, name, uid string
+
+	owned  []ownership
+	links  []link
+	events []warning
+	visit  visit
+	// height is the length of the longest way down through its branches, remarks aside.
+	height int
+}
+
+type ownership struct {
+	dependent  *member
+	controller bool
+}
+
+type visit int
+
+const (
+	unvisited visit = iota
+	visiting
+	visited
+)
+
+func newMember(obj *unstructured.Unstructured, assessment *Assessment) *member {
+	m := &member{object: read(obj), Assessment: assessment}
+	metadata := m.root.Map("metadata")
+	m.namespace, m.name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
+	return m
+}
+
+func (o *object) is(group, kind string) bool { return o.kind == kind && o.group == group }
+
+func compareMembers(a, b *member) int {
+	return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.kind, b.kind),
+		cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+}
+
+// address is where an object is stored. An Event may leave out its subject's
+// group, so the group is no part of it.
+type address struct{ kind, namespace, name string }
+
+// reference points at an object. Its apiVersion and uid may be empty.
+type reference struct {
+	address
+	apiVersion, uid string
+}
+
+func readReference(ref *fields.Map, namespace string) reference {
+	return reference{address{ref.Text("kind"), namespace, ref.Text("name")}, ref.Text("apiVersion"), ref.Text("uid")}
+}
+
+// mayMean reports whether a reference to m's address is to m, and not to a
+// namesake in another group or one that was deleted.
+func (r reference) mayMean(m *member) bool {
+	if r.uid != "" && m.uid != "" {
+		return r.uid == m.uid || m.is("", "Node") && r.uid == m.name // The kubelet gives the name as the uid.
+	}
+	group, _, grouped := strings.Cut(r.apiVersion, "/")
+	return r.apiVersion == "" || grouped && group == m.group || !grouped && m.group == ""
+}
+
+// index finds the members of a set.
+type index struct {
+	byUID     map[[2]string]*member // kind and uid
+	byAddress map[address][]*member
+	services
+}
+
+// newIndex sorts members, so that no answer depends on their order.
+func newIndex(members []*member) *index {
+	slices.SortStableFunc(members, compareMembers)
+	set := &index{make(map[[2]string]*member, len(members)), make(map[address][]*member, len(members)), newServices()}
+	for _, m := range members {
+		if m.uid != "" {
+			set.byUID[[2]string{m.kind, m.uid}] = m
+		}
+		at := address{m.kind, m.namespace, m.name}
+		set.byAddress[at] = append(set.byAddress[at], m)
+	}
+	for _, m := range members {
+		if m.isEvent() {
+			set.fileEvent(m)
+			continue
+		}
+		set.fileUnderOwners(m)
+		set.fileForServices(m)
+	}
+	return set
+}
+
+// find returns nil for an object that is not in the set.
+func (set *index) find(ref reference) *member {
+	if m := set.byUID[[2]string{ref.kind, ref.uid}]; m != nil && (m.namespace == ref.namespace || m.namespace == "") {
+		return m
+	}
+	for _, namespace := range [...]string{ref.namespace, ""} {
+		namesakes := set.byAddress[address{ref.kind, namespace, ref.name}]
+		if i := slices.IndexFunc(namesakes, ref.mayMean); i >= 0 {
+			return namesakes[i]
+		}
+	}
+	return nil
+}
+
+func (set *index) findCore(kind, namespace, name string) *member {
+	return set.find(reference{address: address{kind, namespace, name}, apiVersion: "v1"})
+}
+
+func (set *index) fileUnderOwners(m *member) {
+	owners := m.root.Map("metadata").List("ownerReferences")
+	for i := range owners.Len() {
+		item := owners.At(i)
+		ref := readReference(&item, m.namespace)
+		owner := set.find(ref)
+		if owner == nil && ref.kind == "ReplicaSet" {
+			owner = set.deploymentOf(m, ref)
+		}
+		// A Node owns its static Pods, but it is they that rest on it.
+		if owner != nil && !owner.is("", "Node") {
+			owner.owned = append(owner.owned, ownership{m, item.Bool("controller")})
+		}
+	}
+}
+
+// deploymentOf bridges a ReplicaSet that was left out of the set. It is named
+// after its Deployment and a hash.
+func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
+	end := strings.LastIndexByte(replicaSet.name, '-')
+	if end < 0 || set.byAddress[replicaSet.address] != nil {
+		return nil
+	}
+	owner := set.find(reference{address: address{"Deployment", pod.namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
+	if owner == nil || !selects(owner.root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.root)) {
+		return nil
+	}
+	return owner
+}
+
+func labelsOf(holder *fields.Map) *fields.Map { return holder.Map("metadata").Map("labels") }
+
+func selects(selector, labels *fields.Map) bool {
+	for key := range selector.Fields() {
+		if !labels.Has(key) || labels.Text(key) != selector.Text(key) {
+			return false
+		}
+	}
+	return true
+}
