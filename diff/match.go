@@ -17,6 +17,7 @@ type group struct {
 type matching struct {
 	groups []*group
 	byID   map[object.ID]*group
+	live   *liveSet
 }
 
 func kindOf(id object.ID) object.ID { return object.ID{Group: id.Group, Kind: id.Kind} }

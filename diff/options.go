@@ -26,7 +26,8 @@ type Options struct {
 	// NoRecommended turns normalize.Recommended off.
 	NoRecommended bool
 	// Strict also counts what an apply would leave in place: hand edits, and
-	// changes that it silently skips. Without it those are warnings.
+	// changes that it silently skips. Without it those are warnings. In
+	// CompareAll, it also gives an object the worst verdict among its causes.
 	Strict bool
 	// Include, if not empty, selects the only objects that are compared.
 	Include []normalize.Selector

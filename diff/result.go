@@ -53,7 +53,8 @@ type Result struct {
 	Err error
 
 	// state is a function so that no printer can follow it to a Secret's values.
-	state func() *comparison
+	state  func() *comparison
+	causes func() []health.Cause
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
 }

@@ -33,6 +33,7 @@ func (d *Differ) CompareAll(desired []*unstructured.Unstructured, live View) *Re
 	report.Warnings = differ.loadCRDs(wanted, found)
 
 	matched := differ.match(wanted, found)
+	matched.live = differ.newLiveSet(matched.groups)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
 	inParallel(len(results), func(i int) {
@@ -112,7 +113,7 @@ func (d *Differ) loadCRDs(wanted, found []input) []Warning {
 
 // runGroup returns the result for one object, or nil if it is none of ours.
 func (d *Differ) runGroup(g *group, matched *matching, view View, usage rules.Usage) *Result {
-	t := task{id: g.id, err: g.err}
+	t := task{id: g.id, err: g.err, peers: matched.live}
 	if err := guard.Run(func() error { return d.choose(&t, g) }); t.err == nil {
 		t.err = err
 	}

@@ -20,6 +20,8 @@ type task struct {
 	// unseen says that the live object's state is not known.
 	unseen   bool
 	warnings []Warning
+	// peers is nil for a pair that is compared alone.
+	peers *liveSet
 }
 
 // run returns the result for t. usage may be nil.
@@ -52,6 +54,9 @@ func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
 	result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
 	if !subject.Manifests {
 		result.Health = d.assess(t, &subject)
+		if t.peers != nil && t.live.exists() && t.live.err == nil && !t.unseen {
+			result.Health, result.causes = t.peers.explain(t.live.ID, result.Health)
+		}
 	}
 	if t.err != nil {
 		return t.err
@@ -78,10 +83,16 @@ func (d *Differ) assess(t *task, subject *rules.Subject) health.Result {
 		return health.Result{Status: health.Unknown, Reason: "NotObserved", Message: "the live object's state is not known"}
 	}
 	verdict := health.Assess(t.live.source, d.options.Health...)
-	if verdict.Message != "" && !d.options.ShowSecrets && d.rules.MasksStatus(subject) {
-		verdict.Message = tree.Masked
-	}
+	verdict.Message = d.maskMessage(verdict.Message, subject)
 	return verdict
+}
+
+// maskMessage hides a health message if the rules hide anything in its object's status.
+func (d *Differ) maskMessage(message string, subject *rules.Subject) string {
+	if message != "" && !d.options.ShowSecrets && d.rules.MasksStatus(subject) {
+		return tree.Masked
+	}
+	return message
 }
 
 // exclusion returns why the options leave an object out, or "".

@@ -1,0 +1,91 @@
+package diff
+
+import (
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/rules"
+)
+
+// Causes returns what is behind the live object's verdict, deepest first: see
+// [health.AssessAll]. They are looked for among all the live objects given to
+// CompareAll, compared or not, and masked like the verdict. Compare finds none.
+func (r *Result) Causes() []health.Cause {
+	if r.causes == nil {
+		return nil
+	}
+	return r.causes()
+}
+
+// liveSet finds causes among the live objects, the first time that it is asked.
+type liveSet struct {
+	differ  *Differ
+	members func() map[object.ID]liveMember
+}
+
+type liveMember struct {
+	*health.Assessment
+	subject rules.Subject
+}
+
+func (d *Differ) newLiveSet(groups []*group) *liveSet {
+	return &liveSet{d, sync.OnceValue(func() map[object.ID]liveMember {
+		var objects []*unstructured.Unstructured
+		var subjects []rules.Subject
+		for _, g := range groups {
+			// What cannot be read, or was given twice in conflict, explains nothing.
+			if t := (task{}); len(g.live) > 0 && g.live[0].err == nil && d.choose(&t, g) == nil {
+				objects = append(objects, t.live.source)
+				subjects = append(subjects, rules.Subject{ID: g.id, Desired: t.desired.Object, Live: t.live.Object})
+			}
+		}
+		members := make(map[object.ID]liveMember, len(objects))
+		for i, assessment := range health.AssessAll(objects, d.options.Health...) {
+			// A cause names an object as it was given, which may be without a namespace.
+			members[subjects[i].Live.ID.Stored()] = liveMember{assessment, subjects[i]}
+		}
+		return members
+	})}
+}
+
+// explain returns a live object's verdict, which under Strict is that of its
+// worst cause, and the way to its causes.
+func (s *liveSet) explain(id object.ID, own health.Result) (health.Result, func() []health.Cause) {
+	causes := func() []health.Cause { return s.causes(id) }
+	if !s.differ.options.Strict {
+		return own, causes
+	}
+	m, ok := s.members()[id.Stored()]
+	if !ok || m.Strict().Basis != health.BasisCause {
+		return own, causes
+	}
+	strict := m.Strict()
+	for _, cause := range m.Causes() {
+		if cause.Status == strict.Status {
+			strict.Message = s.mask(strict.Message, cause)
+		}
+	}
+	return strict, causes
+}
+
+func (s *liveSet) causes(id object.ID) []health.Cause {
+	m, ok := s.members()[id.Stored()]
+	if !ok {
+		return nil
+	}
+	causes := m.Causes()
+	for i, cause := range causes {
+		causes[i].Message = s.mask(cause.Message, cause)
+	}
+	return causes
+}
+
+// mask hides in a message what the rules hide in the object at fault.
+func (s *liveSet) mask(message string, cause health.Cause) string {
+	id := object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}
+	subject := s.members()[id.Stored()].subject
+	return s.differ.maskMessage(message, &subject)
+}
