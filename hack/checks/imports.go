@@ -15,6 +15,7 @@ var layers = []string{
 	"diff/report",
 	"internal/display",
 	"diff/argocd",
+	"diff/cel",
 	"diff/config",
 	"diff/manifest",
 	"diff",
@@ -24,12 +25,15 @@ var layers = []string{
 	"internal",
 }
 
-const gojq = "github.com/itchyny/gojq"
+const (
+	gojq  = "github.com/itchyny/gojq"
+	celGo = "github.com/google/cel-go"
+)
 
 // unreachable says what a package must not link, even through others.
 var unreachable = map[string][]string{
-	"diff":   {gojq, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"},
-	"health": {gojq, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff", "diff", "normalize"},
+	"diff":   {gojq, celGo, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"},
+	"health": {gojq, celGo, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff", "diff", "normalize"},
 }
 
 // heavyModules would tie users to one Kubernetes release, so only hack has them.

@@ -3,6 +3,7 @@ package openapi
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/livediff/livediff/internal/tree"
@@ -187,4 +188,23 @@ func Float(v any) float64 {
 	}
 	fraction, _ := v.(float64)
 	return fraction
+}
+
+// Identity returns what tells a list's item from the others: the values of
+// keys or, with none, the whole item.
+func Identity(item any, keys []string) string {
+	if keys == nil {
+		return string(tree.AppendJSON(nil, item))
+	}
+	var text []byte
+	for _, key := range keys {
+		text = append(tree.AppendJSON(text, tree.Get(item, key)), ',')
+	}
+	return string(text)
+}
+
+// ForbidsChange reports whether a rule's expression makes a value immutable.
+func ForbidsChange(expression string) bool {
+	expression = strings.Join(strings.Fields(expression), "")
+	return expression == "self==oldSelf" || expression == "oldSelf==self"
 }

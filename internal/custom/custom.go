@@ -1,0 +1,122 @@
+// Package custom says why the API server would refuse a custom resource: for
+// its CRD's OpenAPI constraints, or for its CEL rules.
+//
+// It links no CEL. The caller brings a Compiler, or the rules go unchecked.
+package custom
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/openapi"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/validate"
+)
+
+// Reasons beyond those of package validate.
+const (
+	Immutable validate.Reason = "immutable"
+	WrongType validate.Reason = "wrong-type"
+)
+
+// Request is one create or update.
+type Request struct {
+	// Object is what the server would store, in canonical form, with its status.
+	Object tree.Map
+	// Old is what the server holds, or nil for a create.
+	Old  tree.Map
+	Kind *catalog.Custom
+	// Compiler may be nil.
+	Compiler Compiler
+	// Quotable reports whether a message may hold the values at and below a path.
+	Quotable func(paths.Path) bool
+}
+
+// Unchecked is a constraint that could not be judged.
+type Unchecked struct {
+	Path    paths.Path
+	Message string
+}
+
+// Verdict is what was found.
+type Verdict struct {
+	Refusals  []validate.Refusal
+	Unchecked []Unchecked
+}
+
+// Object judges a request. As the server does, it lets a value stay that breaks
+// a constraint, as long as the update leaves it alone.
+func Object(request Request) Verdict {
+	if request.Old != nil && tree.Equal(request.Object, request.Old) {
+		return Verdict{}
+	}
+	w := &walker{Request: request}
+	w.replicas()
+	if request.Kind.Schema == nil {
+		return w.Verdict
+	}
+	schema, err := request.Kind.Schema()
+	if err != nil {
+		w.skip(nil, "the CRD's schema cannot be read: "+err.Error())
+		return w.Verdict
+	}
+	root := place{value: withGeneratedName(request.Object), schema: schema}
+	if request.Old != nil {
+		root.old = request.Old
+	}
+	w.walk(root, schema)
+	if request.Old != nil && hasDuplicate(w.Refusals) && hasDuplicate(Object(Request{Object: request.Old, Kind: request.Kind}).Refusals) {
+		// The server checks no list of an object that already has a duplicate.
+		w.Refusals = slices.DeleteFunc(w.Refusals, isDuplicate)
+	}
+	if !slices.ContainsFunc(w.Refusals, blocksRules) {
+		w.evaluateRules()
+	}
+	return w.Verdict
+}
+
+func isDuplicate(r validate.Refusal) bool { return r.Reason == validate.Duplicate }
+func hasDuplicate(refusals []validate.Refusal) bool {
+	return slices.ContainsFunc(refusals, isDuplicate)
+}
+
+// blocksRules reports whether a refusal breaks what rules take for granted, so
+// that the server does not run them.
+func blocksRules(r validate.Refusal) bool {
+	return r.Reason != validate.Invalid && r.Reason != validate.Duplicate
+}
+
+// withGeneratedName names an object as the server does before it validates.
+func withGeneratedName(object tree.Map) tree.Map {
+	const suffix, maxPrefix = "xxxxx", 58
+	prefix := tree.GetString(object, "metadata", "generateName")
+	if prefix == "" || tree.GetString(object, "metadata", "name") != "" {
+		return object
+	}
+	return tree.With(object, prefix[:min(len(prefix), maxPrefix)]+suffix, "metadata", "name")
+}
+
+func (w *walker) replicas() {
+	keys := w.Kind.Replicas
+	v := tree.Get(w.Object, keys...)
+	if keys == nil || v == nil || tree.IsStandIn(v) || tree.Equal(v, tree.Get(w.Old, keys...)) {
+		return
+	}
+	if count, ok := v.(int64); !ok || count < 0 || count > math.MaxInt32 {
+		w.refuseAt(paths.Of(keys...), validate.Invalid, fmt.Sprintf("a count of replicas must be an integer from 0 to %d", math.MaxInt32))
+	}
+}
+
+// place is a value in the object.
+type place struct {
+	value any
+	// old is the value that the server pairs with it, or nil.
+	old any
+	// held says that the server already has the value.
+	held bool
+	// schema gives the value its type. A branch of allOf or anyOf gives none.
+	schema *openapi.Schema
+}
