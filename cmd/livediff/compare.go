@@ -47,7 +47,8 @@ func (a *app) compareCommand() *cobra.Command {
 			return nil
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
 			status, err := a.console.Compare(flags, args[0], args[1])
 			if status != diff.InSync {
 				a.verdict = exitDifferent
@@ -60,12 +61,15 @@ func (a *app) compareCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
 	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
+	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
 	set.BoolVar(&flags.Explain, "explain", false, "also list each difference that does not count, and why")
 	set.BoolVar(&flags.Strict, "strict", false, "also count what an apply would leave in place, such as hand edits")
 	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.Modes()...)
 	set.StringVar(&flags.FieldManager, "field-manager", "", "`NAME` of who applies server-side")
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "ignore a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
+	set.StringArrayVar(&flags.Include, "include", nil, "compare only these `OBJECTS` (repeatable)")
+	set.StringArrayVar(&flags.MapNamespaces, "map-namespace", nil, "pair the objects of two namespaces, given as `OLD=NEW` (repeatable)")
 	set.BoolVar(&flags.Prune, "prune", false, "report objects of the dump that have no manifest")
 	set.StringVarP(&flags.Selector, "selector", "l", "", "compare, and prune, only objects with these `LABELS`")
 	set.StringArrayVar(&flags.ObservedNamespaces, "observed-namespace", nil, "`NAME` of a namespace that the dump covers; others are unknown (repeatable)")

@@ -20,6 +20,7 @@ var ErrReported = errors.New("the errors were reported")
 type Console struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	quiet          bool
 }
 
 // Error writes a line of diagnostics for each error that err joins.
@@ -43,6 +44,9 @@ func adviceFor(err error) string {
 }
 
 func (c Console) say(level, message string) {
+	if c.quiet && (level == "note" || level == "hint") {
+		return
+	}
 	// There is nowhere left to report a failure to write diagnostics.
 	_, _ = fmt.Fprintf(c.Stderr, "livediff: %s: %s\n", level, display.Line(message))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,7 +21,10 @@ type CompareFlags struct {
 	InputFlags
 	Namespace, Output, Mode, FieldManager, Selector, Color string
 	CRDs, ArgoCD, Ignore, Exclude, ObservedNamespaces      []string
-	Explain, Strict, Prune, ShowSecrets                    bool
+	Include, MapNamespaces                                 []string
+	// Quiet drops notes and hints, and NoReport the report.
+	Quiet, NoReport                     bool
+	Explain, Strict, Prune, ShowSecrets bool
 }
 
 // comparison is a run whose flags and settings have been checked.
@@ -28,6 +32,7 @@ type comparison struct {
 	flags    CompareFlags
 	mode     diff.Mode // as asked for by --mode
 	selected selection
+	moved    namespaceMap
 	read     manifest.Options
 	options  diff.Options
 	argoCD   *argocd.Settings // nil without --argocd
@@ -37,6 +42,9 @@ type comparison struct {
 // Compare compares two paths, writes the report and returns its status. The
 // error is ErrReported if some input was bad or some result is Unknown.
 func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status, error) {
+	if c.quiet = flags.Quiet; flags.NoReport {
+		c.Stdout = io.Discard
+	}
 	run, err := c.prepare(flags, before, after)
 	if err != nil {
 		return diff.Unknown, err
@@ -45,10 +53,12 @@ func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status,
 	c.whileShowing(func() string { return "reading " + before + " and " + after }, func() {
 		s = loadSides(run.read, before, after)
 	})
-	c.tell(s.live)
-	c.tell(s.desired)
+	c.tell(s.live, s.desired)
 	if s.live.unusable() || s.desired.unusable() {
 		return diff.Unknown, ErrReported
+	}
+	if err := run.moved.apply(s.live, s.desired); err != nil {
+		return diff.Unknown, err
 	}
 	opts, err := run.optionsFor(s)
 	if err != nil {
@@ -74,12 +84,13 @@ func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status,
 // prepare does all that can fail before the inputs, which may be slow, are read.
 func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, error) {
 	run := &comparison{flags: flags, output: report.Options{Format: report.Format(flags.Output), Explain: flags.Explain}}
-	var errs [5]error
+	var errs [6]error
 	run.mode, errs[0] = parseMode(flags.Mode)
 	run.selected, errs[1] = parseSelection(flags.Selector)
 	run.output.Color, errs[2] = c.useColor(flags.Color)
 	run.read, errs[3] = c.readOptions(flags.InputFlags, paths, flags.CRDs, flags.ArgoCD)
 	errs[4] = oneOf("--output", flags.Output, Formats()...)
+	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -117,7 +128,7 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 			return opts, err
 		}
 	}
-	kinds := s.kinds()
+	kinds := kindNamesOf(s.objects())
 	for _, text := range r.flags.Ignore {
 		rule, err := parseIgnore(text, kinds)
 		if err != nil {
@@ -125,12 +136,13 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 		}
 		opts.Rules = append(opts.Rules, rule)
 	}
-	for _, text := range r.flags.Exclude {
-		selector, err := parseObjects(text, kinds)
-		if err != nil {
-			return opts, fmt.Errorf("bad --exclude: %w", err)
-		}
-		opts.Exclude = append(opts.Exclude, selector)
+	include, includeErr := parseSelectors("--include", r.flags.Include, kinds)
+	exclude, excludeErr := parseSelectors("--exclude", r.flags.Exclude, kinds)
+	if err := errors.Join(includeErr, excludeErr); err != nil {
+		return opts, err
+	}
+	if opts.Exclude = append(opts.Exclude, exclude...); include != nil {
+		opts.Include = include
 	}
 	if r.argoCD != nil {
 		opts = r.argoCD.Apply(opts)

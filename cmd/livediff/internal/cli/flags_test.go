@@ -30,14 +30,14 @@ func TestParseIgnore(t *testing.T) {
 		{"a colon within a path starts nothing", `.data["a:/b"]`, `.data["a:/b"]`, normalize.Selector{}},
 		{
 			"a name may hold a colon", "clusterrole/system:view:/rules", "/rules",
-			normalize.Selector{Kinds: []string{"clusterrole", "ClusterRole"}, Names: []string{"system:view"}},
+			normalize.Selector{Groups: []string{"rbac"}, Kinds: []string{"ClusterRole"}, Names: []string{"system:view"}},
 		},
 		{
 			"every part can be given", "*.example.com/shop/a.b:.spec", ".spec",
 			normalize.Selector{Groups: []string{"example.com"}, Kinds: []string{"*"}, Namespaces: []string{"shop"}, Names: []string{"a.b"}},
 		},
 	} {
-		got, err := parseIgnore(test.text, []string{"ClusterRole"})
+		got, err := parseIgnore(test.text, kindNames{"clusterrole": {{Group: "rbac", Kind: "ClusterRole"}}})
 		want := normalize.Rule{Name: "--ignore " + test.text, Match: test.match, Ignore: []string{test.path}}
 		if d := cmp.Diff(want, got); d != "" || err != nil {
 			t.Errorf("%s: %v\n%s", test.reason, err, d)

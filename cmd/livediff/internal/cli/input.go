@@ -39,14 +39,6 @@ func load(opts manifest.Options, paths ...string) input {
 // unusable reports whether reading failed and left nothing to work on.
 func (in input) unusable() bool { return in.err != nil && len(in.Objects) == 0 }
 
-// tell writes the input's notes and errors.
-func (c Console) tell(in input) {
-	for _, note := range in.Notes {
-		c.say("note", note.String())
-	}
-	c.Error(in.err)
-}
-
 // readOptions checks the flags against all the paths that a command will read.
 func (c Console) readOptions(flags InputFlags, paths ...[]string) (manifest.Options, error) {
 	all := slices.Concat(paths...)

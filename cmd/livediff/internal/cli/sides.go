@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,12 +54,4 @@ func (s sides) locate(obj *unstructured.Unstructured, pointer string) diff.Posit
 
 func (s sides) objects() []*unstructured.Unstructured {
 	return slices.Concat(s.desired.Objects, s.live.Objects)
-}
-
-func (s sides) kinds() []string {
-	kinds := map[string]bool{}
-	for _, obj := range s.objects() {
-		kinds[keyOf(obj).Kind] = true
-	}
-	return slices.Sorted(maps.Keys(kinds))
 }
