@@ -78,7 +78,7 @@ func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, err
 	t := task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
 	t.id, t.err = d.identifyPair(&t.desired, &t.live)
 	result := d.run(&t, nil)
-	if errors.Is(result.Err, errVersionsDiffer) {
+	if errors.Is(result.Err, ErrVersionsDiffer) {
 		return result, nil
 	}
 	return result, result.Err

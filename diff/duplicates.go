@@ -71,5 +71,5 @@ func (d *Differ) requireEqual(first, second *input) error {
 	if tree.Equal(contents[0], contents[1]) {
 		return nil
 	}
-	return fmt.Errorf("two %s objects of this name conflict: %s and %s", first.role, d.origin(first), d.origin(second))
+	return errorOf(ErrAmbiguous, "two %s objects of this name conflict: %s and %s", first.role, d.origin(first), d.origin(second))
 }

@@ -52,18 +52,16 @@ func (e *inputError) Unwrap() error { return e.err }
 
 // describe puts the file and the object before an error.
 func (d *Differ) describe(err error, result *Result) error {
-	position := result.Position
 	var inInput *inputError
-	if errors.As(err, &inInput) {
-		var finding canon.Finding
-		errors.As(err, &finding)
-		position = d.locate(inInput.source, finding.Path.Pointer())
-		err = fmt.Errorf("%s object: %w", inInput.role, inInput.err) // the caller's error must not hold the object
+	if !errors.As(err, &inInput) {
+		return &Error{Key: result.Key, Position: result.Position, Err: err}
 	}
-	if position.File == "" {
-		return fmt.Errorf("%s: %w", result.Key, err)
+	var finding canon.Finding
+	errors.As(err, &finding)
+	return &Error{
+		Key: result.Key, InLive: inInput.role == liveRole, Path: pathOf(finding.Path), Position: d.locate(inInput.source, finding.Path.Pointer()),
+		Err: errorOf(ErrMalformed, "%s object: %w", inInput.role, inInput.err), // the caller's error must not hold the object
 	}
-	return fmt.Errorf("%s: %s: %w", position, result.Key, err)
 }
 
 func (d *Differ) locate(obj *unstructured.Unstructured, pointer string) (position Position) {

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"fmt"
-
 	"github.com/livediff/livediff/internal/object"
 )
 
@@ -98,6 +96,6 @@ func soleNamespace(candidates []*group) (string, error) {
 	case 1:
 		return candidates[0].id.Namespace, nil
 	}
-	return "", fmt.Errorf("it names no namespace, and live objects of its name are in %q and %q: set the default namespace",
+	return "", errorOf(ErrAmbiguous, "it names no namespace, and live objects of its name are in %q and %q: set the default namespace",
 		candidates[0].id.Namespace, candidates[1].id.Namespace)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/normalize"
@@ -21,6 +22,9 @@ type Options struct {
 	Namespace string
 	// Schemas describes the kinds. Nil means the built-in ones.
 	Schemas *schema.Set
+	// Scheme, such as a *runtime.Scheme, tells CompareTyped the kind of a custom
+	// type that has no TypeMeta set.
+	Scheme runtime.ObjectTyper
 	// Rules apply on top of normalize.Recommended.
 	Rules []normalize.Rule
 	// NoRecommended turns normalize.Recommended off.

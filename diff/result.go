@@ -5,7 +5,6 @@ import (
 
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
 )
 
 // Status says whether an apply would change an object.
@@ -49,7 +48,7 @@ type Result struct {
 	// Position is where the manifest stands or, if there is none, the live
 	// object. It needs Options.Locate.
 	Position Position
-	// Err is set if Status is Unknown.
+	// Err is set if Status is Unknown. It is an [*Error].
 	Err error
 
 	// state is a function so that no printer can follow it to a Secret's values.
@@ -105,27 +104,6 @@ type Change struct {
 	// needs Options.Locate.
 	Position Position
 }
-
-// Path is a place in an object. The zero value is the whole object.
-type Path struct {
-	dotted, pointer string
-}
-
-func pathOf(p paths.Path) Path { return Path{p.String(), p.Pointer()} }
-
-// String returns the dotted form, such as .spec.containers[name="app"].image,
-// which a rule accepts.
-func (p Path) String() string { return p.dotted }
-
-// Pointer returns the JSON pointer. Indexes are those of the live object, or of
-// the predicted one for a new item.
-func (p Path) Pointer() string { return p.pointer }
-
-// Equal reports whether p and other are the same place.
-func (p Path) Equal(other Path) bool { return p == other }
-
-// MarshalText returns the dotted form.
-func (p Path) MarshalText() ([]byte, error) { return []byte(p.dotted), nil }
 
 // Warning tells of something that the verdict does not show.
 type Warning struct {

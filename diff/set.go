@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -26,26 +26,40 @@ import (
 //   - Equal duplicates merge. Of two snapshots of a live object the newer is
 //     judged. Other duplicates are an error that names both.
 //   - A live object with no manifest has a result only if Options.Owns claims it.
+//   - A nil in either set is passed over.
 func (d *Differ) CompareAll(desired []*unstructured.Unstructured, live View) *Report {
-	report := &Report{}
+	report, _ := d.CompareAllContext(context.Background(), desired, live) // only the context can fail it
+	return report
+}
+
+// CompareAllContext is [Differ.CompareAll] until ctx is done. It then starts on no
+// further object, and returns no report and ctx's error.
+func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.Unstructured, live View) (*Report, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
 	differ := *d
-	report.Warnings = differ.loadCRDs(wanted, found)
+	warnings := differ.loadCRDs(wanted, found)
 
 	matched := differ.match(wanted, found)
 	matched.live = differ.newLiveSet(matched.groups)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
 	inParallel(len(results), func(i int) {
-		results[i] = differ.runGroup(matched.groups[i], matched, live, usage)
+		if ctx.Err() == nil {
+			results[i] = differ.runGroup(matched.groups[i], matched, live, usage)
+		}
 	})
-	report.Results = slices.DeleteFunc(results, func(r *Result) bool { return r == nil })
-	slices.SortStableFunc(report.Results, func(a, b *Result) int { return object.ID(a.Key).Compare(object.ID(b.Key)) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	report := NewReport(results...)
+	report.Warnings = warnings
 	for _, message := range usage.Unused() {
 		report.Warnings = append(report.Warnings, Warning{Code: WarnUnusedRule, Message: message})
 	}
-	report.total()
-	return report
+	return report, nil
 }
 
 func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []input {
@@ -53,15 +67,13 @@ func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []inp
 	inParallel(len(objects), func(i int) {
 		inputs[i] = readInput(objects[i], as)
 		in := &inputs[i]
-		if in.index = i; in.source == nil {
-			in.err = errors.New("it is nil")
-		}
+		in.index = i
 		// It may have no name, and then only its place tells which one it is.
 		if in.err != nil && d.locate(in.source, "").File == "" {
 			in.err = fmt.Errorf("%w (it is %s)", in.err, d.origin(in))
 		}
 	})
-	return inputs
+	return slices.DeleteFunc(inputs, func(in input) bool { return !in.exists() })
 }
 
 // inParallel calls work once for each index below n.

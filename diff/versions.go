@@ -1,15 +1,12 @@
 package diff
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-var errVersionsDiffer = errors.New("only a server can convert between them")
 
 // checkVersions returns an error unless the two API versions have one shape.
 func (p *pair) checkVersions() error {
@@ -24,7 +21,7 @@ func (p *pair) checkVersions() error {
 		return nil
 	}
 	return fmt.Errorf("the manifest is %s and the live object is %s, and %w: fetch the live object as %[1]s",
-		p.Desired.APIVersion, p.Live.APIVersion, errVersionsDiffer)
+		p.Desired.APIVersion, p.Live.APIVersion, ErrVersionsDiffer)
 }
 
 // fitsBothVersions reports whether every field that either object uses is the

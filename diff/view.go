@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -45,27 +44,27 @@ func (v View) covers(key Key, isListed, anywhere bool) error {
 			(failure.Kind == "" || failure.Kind == key.Kind) &&
 			(failure.Namespace == "" || failure.Namespace == key.Namespace || anywhere) {
 			if failure.Err == nil {
-				return fmt.Errorf("not observed: listing %s failed", key.Kind)
+				return fmt.Errorf("%w: listing %s failed", ErrNotObserved, key.Kind)
 			}
-			return fmt.Errorf("not observed: listing %s failed: %w", key.Kind, failure.Err)
+			return fmt.Errorf("%w: listing %s failed: %w", ErrNotObserved, key.Kind, failure.Err)
 		}
 	}
 	switch {
 	case len(v.Namespaces) == 0 || slices.Contains(v.Namespaces, key.Namespace) || (key.Namespace == "" && isListed):
 		return nil
 	case key.Namespace == "":
-		return fmt.Errorf("not observed: it is in no namespace, and only the namespaces %q were read", v.Namespaces)
+		return fmt.Errorf("%w: it is in no namespace, and only the namespaces %q were read", ErrNotObserved, v.Namespaces)
 	}
-	return fmt.Errorf("not observed: the namespace %q was not read", key.Namespace)
+	return fmt.Errorf("%w: the namespace %q was not read", ErrNotObserved, key.Namespace)
 }
 
 // explainsAbsence returns an error if a side that lacks an object may only seem to.
 func (v View) explainsAbsence(hasDesired, hasLive bool) error {
 	switch {
 	case !hasDesired && v.DesiredErr != nil:
-		return errors.New("not found among the manifests, but some of those could not be read")
+		return errorOf(ErrNotObserved, "not found among the manifests, but some of those could not be read")
 	case !hasLive && v.LiveErr != nil:
-		return errors.New("not found among the live objects, but some of those could not be read")
+		return errorOf(ErrNotObserved, "not found among the live objects, but some of those could not be read")
 	}
 	return nil
 }
@@ -81,6 +80,15 @@ type Report struct {
 	Results []*Result
 	// Warnings holds those that are about no one object.
 	Warnings []Warning
+}
+
+// NewReport sorts and totals results, such as those of [Differ.Compare], as
+// [Differ.CompareAll] does. It passes over a nil result.
+func NewReport(results ...*Result) *Report {
+	report := &Report{Results: slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r == nil })}
+	slices.SortStableFunc(report.Results, func(a, b *Result) int { return object.ID(a.Key).Compare(object.ID(b.Key)) })
+	report.total()
+	return report
 }
 
 func (r *Report) total() {
