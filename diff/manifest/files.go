@@ -24,7 +24,12 @@ func (l *loader) loadPath(path string) string {
 		l.loadStream(source{name: stdinName}, stdin, 0)
 		return stdinName
 	}
-	switch info, err := os.Stat(path); {
+	l.loadNamed(path)
+	return path
+}
+
+func (l *loader) loadNamed(path string) {
+	switch info, err := fs.Stat(l.files, path); {
 	case err != nil:
 		l.failFile(path, err)
 	case info.IsDir():
@@ -32,15 +37,11 @@ func (l *loader) loadPath(path string) string {
 	default:
 		l.loadFile(sourceOf(path, false), info)
 	}
-	return path
 }
 
 // loadFolder follows symbolic links, and reads each folder once however many lead to it.
 func (l *loader) loadFolder(folder string, visited map[string]bool) {
-	resolved, err := filepath.Abs(folder)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+	resolved, err := l.files.resolve(folder)
 	if err != nil {
 		l.failFile(folder, err)
 		return
@@ -50,32 +51,34 @@ func (l *loader) loadFolder(folder string, visited map[string]bool) {
 		return
 	}
 	visited[resolved] = true
-	entries, err := os.ReadDir(folder)
+	entries, err := fs.ReadDir(l.files, folder)
 	if err != nil {
 		l.failFile(folder, err)
 	}
 	for _, entry := range entries {
-		l.loadEntry(filepath.Join(folder, entry.Name()), visited)
+		l.loadEntry(l.files.join(folder, entry.Name()), entry.Type()&fs.ModeSymlink != 0, visited)
 	}
 }
 
-func (l *loader) loadEntry(path string, visited map[string]bool) {
+func (l *loader) loadEntry(path string, isLink bool, visited map[string]bool) {
 	if strings.HasPrefix(filepath.Base(path), ".") {
 		l.skip(path, "it is hidden")
 		return
 	}
 	src := sourceOf(path, true)
 	wanted := src.kubectlDiff || hasManifestExtension(path)
-	switch info, err := os.Stat(path); {
+	switch info, err := fs.Stat(l.files, path); {
 	case err != nil && (wanted || errors.Is(err, fs.ErrPermission)):
 		l.failFile(path, err)
 	case err != nil:
 		l.skip(path, "it is a link that leads nowhere")
+	case info.IsDir() && isLink && !l.files.followsLinks():
+		l.skip(path, "it is a link to a folder")
 	case info.IsDir():
 		l.loadFolder(path, visited)
 	case !info.Mode().IsRegular(): // opening a pipe could wait for ever
 		l.skip(path, "it is not a regular file")
-	case wanted, filepath.Ext(path) == "" && startsLikeManifest(path):
+	case wanted, filepath.Ext(path) == "" && l.startsLikeManifest(path):
 		l.loadFile(src, info)
 	default:
 		l.skip(path, "its name does not end in .yaml, .yml or .json")
@@ -83,7 +86,7 @@ func (l *loader) loadEntry(path string, visited map[string]bool) {
 }
 
 func (l *loader) loadFile(src source, info fs.FileInfo) {
-	file, err := os.Open(src.name)
+	file, err := l.files.Open(src.name)
 	if err != nil {
 		l.failFile(src.name, err)
 		return
@@ -94,8 +97,8 @@ func (l *loader) loadFile(src source, info fs.FileInfo) {
 
 // startsLikeManifest reports whether the first thing in a file is an apiVersion
 // or a kind. It says yes of a file it cannot open, so that reading reports why.
-func startsLikeManifest(path string) bool {
-	file, err := os.Open(path)
+func (l *loader) startsLikeManifest(path string) bool {
+	file, err := l.files.Open(path)
 	if err != nil {
 		return true
 	}

@@ -129,16 +129,17 @@ func wasStored(obj map[string]any) bool {
 
 // loader gathers the results of all the streams of one call.
 type loader struct {
-	opts Options
-	set  *Set
-	errs []error
+	opts  Options
+	files fileSystem
+	set   *Set
+	errs  []error
 }
 
 func newLoader(opts Options) *loader {
 	if opts.MaxStreamBytes <= 0 {
 		opts.MaxStreamBytes = defaultMaxStreamBytes
 	}
-	return &loader{opts: opts, set: &Set{origins: map[*unstructured.Unstructured]origin{}}}
+	return &loader{opts: opts, files: hostFiles{}, set: &Set{origins: map[*unstructured.Unstructured]origin{}}}
 }
 
 func (l *loader) fail(at diff.Position, err error) {
