@@ -157,11 +157,8 @@ func explainOversize(doc fragment) *problem {
 		return &problem{doc.at, errCutShort}
 	}
 	first, last := bytes.Index(doc.text, []byte(kindLine)), bytes.LastIndex(doc.text, []byte(kindLine))
-	switch {
-	case first != last, first >= 0 && hasPrefix(doc.text, kindLine[1:]):
+	if first != last || first >= 0 && hasPrefix(doc.text, kindLine[1:]) {
 		return &problem{doc.from(last + 1).at, errAppended}
-	case first < 0 && bytes.Contains(doc.text, []byte("\nitems:")):
-		return &problem{doc.at, errCutShort}
 	}
 	return &problem{doc.at, errObjectSize}
 }

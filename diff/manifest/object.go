@@ -2,7 +2,11 @@ package manifest
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 var (
@@ -14,6 +18,10 @@ var (
 	errItems        = errors.New(`the List has no list under "items"`)
 	errStatus       = errors.New("this is a server's Status reply, such as a refusal, and not an object")
 	errTable        = errors.New("this is a server's Table for display: ask for -o yaml or -o json")
+	errListCut      = errors.New(`the List is cut short: its items are not followed by "kind: List"; take the dump again`)
+	errSOPSIdentity = errors.New("SOPS has encrypted the object's kind or name, so it cannot be identified: " +
+		"decrypt the file, or encrypt only data and stringData")
+	errSOPSFile = fmt.Errorf("%w, or SOPS has encrypted the whole file: decrypt it first", errNotObject)
 )
 
 func text(obj map[string]any, key string) string {
@@ -62,7 +70,11 @@ func isSet(value any) bool { return value != nil && value != "" }
 // to the fault. It is errNotObject when the value does not even resemble one.
 func checkObject(obj map[string]any) (pointer string, err error) {
 	apiVersion, kind := text(obj, "apiVersion"), text(obj, "kind")
-	switch {
+	switch identity := []any{apiVersion, kind, metadata(obj)["name"], metadata(obj)["namespace"]}; {
+	case metadata(obj) != nil && slices.ContainsFunc(identity, tree.IsEncrypted):
+		return "", errSOPSIdentity
+	case tree.IsEncrypted(apiVersion) || tree.IsEncrypted(kind), apiVersion+kind == "" && tree.IsEncrypted(obj["data"]):
+		return "", errSOPSFile
 	case apiVersion == "" || kind == "":
 		return "", missingType(obj)
 	case apiVersion == "v1" && kind == "Status":
@@ -88,6 +100,8 @@ func missingType(obj map[string]any) error {
 	switch {
 	case hasKind && hasVersion:
 		return errTypeNotText
+	case !hasKind && hasVersion && hasAny(obj, "items") && metadata(obj) == nil:
+		return errListCut
 	case !hasKind && !hasVersion && hasAny(metadata(obj), "name", "generateName"):
 		return errNoType
 	case !hasKind && !hasVersion, !hasAny(obj, "metadata", "spec", "data", "stringData", "items"):

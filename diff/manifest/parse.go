@@ -97,10 +97,17 @@ func (p *parser) document(doc fragment) document {
 			return cut
 		}
 	}
+	var whole document
 	if len(doc.text) > maxObjectBytes {
-		return document{parsed: parsed{failure: explainOversize(doc)}}
+		whole.failure = explainOversize(doc)
+	} else {
+		whole = p.whole(doc)
 	}
-	return p.whole(doc)
+	// Whatever the parser makes of the last line, the cause is the missing end.
+	if whole.failure != nil && !startsFlow(doc.text) && outlineOf(doc).isCutList() {
+		whole.failure = &problem{doc.at, errListCut}
+	}
+	return whole
 }
 
 // list parses a document that was cut, unless it turns out not to be a List.

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -64,7 +63,7 @@ func (l *loader) loadStream(src source, r io.Reader, size int64) {
 		l.failFile(src.name, err)
 		return
 	}
-	if hasTopLevelKey(data, "apiVersion") && hasTopLevelKey(data, "metadata") {
+	if src.knownAs != "" && holdsManifest(data) {
 		src.knownAs = "" // a manifest after all, whose faults must show
 	}
 	s := stream{source: src, set: l.set}
@@ -73,10 +72,6 @@ func (l *loader) loadStream(src source, r io.Reader, size int64) {
 		s.addDocument(doc)
 	}
 	l.report(&s)
-}
-
-func hasTopLevelKey(text []byte, key string) bool {
-	return hasPrefix(text, key+":") || bytes.Contains(text, []byte("\n"+key+":"))
 }
 
 func (l *loader) report(s *stream) {
