@@ -3,16 +3,14 @@ package diff
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/parallel"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/schema"
 )
@@ -46,7 +44,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	matched.live = differ.newLiveSet(matched.groups)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
-	inParallel(len(results), func(i int) {
+	parallel.Each(len(results), func(i int) {
 		if ctx.Err() == nil {
 			results[i] = differ.runGroup(matched.groups[i], matched, live, usage)
 		}
@@ -64,7 +62,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 
 func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []input {
 	inputs := make([]input, len(objects))
-	inParallel(len(objects), func(i int) {
+	parallel.Each(len(objects), func(i int) {
 		inputs[i] = readInput(objects[i], as)
 		in := &inputs[i]
 		in.index = i
@@ -74,26 +72,6 @@ func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []inp
 		}
 	})
 	return slices.DeleteFunc(inputs, func(in input) bool { return !in.exists() })
-}
-
-// inParallel calls work once for each index below n.
-func inParallel(n int, work func(index int)) {
-	const batch = 8
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (n+batch-1)/batch) {
-		workers.Add(1)
-		go func() {
-			defer workers.Done()
-			for start := 0; start < n; {
-				start = int(next.Add(batch)) - batch
-				for i := start; i < min(start+batch, n); i++ {
-					work(i)
-				}
-			}
-		}()
-	}
-	workers.Wait()
 }
 
 // loadCRDs adds to d's schemas the CRDs of kinds that the sets use.
