@@ -1,6 +1,8 @@
 package health
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -19,7 +21,8 @@ func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessme
 	for i, obj := range objects {
 		assessments[i] = &Assessment{Result: Assess(obj, custom...)}
 		if obj != nil {
-			members = append(members, newMember(obj, assessments[i]))
+			assessments[i].member = newMember(obj, assessments[i])
+			members = append(members, assessments[i].member)
 		}
 	}
 	set := newIndex(members)
@@ -41,6 +44,7 @@ type Assessment struct {
 	// that it owns, healthy or not, and whatever else is among its causes.
 	Branches []*Branch
 
+	member *member
 	causes causeList
 }
 
@@ -52,10 +56,23 @@ type Branch struct {
 	// Objects is empty for a remark.
 	Objects  []*Assessment
 	Branches []*Branch
+	// IsCause says that the branch is among the causes of what it stands under.
+	IsCause bool
 
-	// counts says that the branch is among the causes of what it stands under.
-	counts bool
 	causes causeList
+}
+
+// Fold returns the top of a tree: a branch for each of the objects that
+// AssessAll judged, worst first, with like Pods folded.
+func Fold(assessments []*Assessment) []*Branch {
+	var links []link
+	for _, a := range assessments {
+		if a != nil && a.member != nil {
+			links = append(links, link{member: a.member})
+		}
+	}
+	slices.SortStableFunc(links, func(a, b link) int { return compareMembers(a.member, b.member) })
+	return fold(links)
 }
 
 // Cause is something wrong with an object, or with one that it rests on.

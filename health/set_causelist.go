@@ -39,7 +39,7 @@ func causesAmong(branches []*Branch) causeList {
 	var list causeList
 	ways := 0
 	for _, b := range branches {
-		if !b.counts {
+		if !b.IsCause {
 			continue
 		}
 		ways++

@@ -8,7 +8,7 @@ import (
 // link is a member that stands directly under another.
 type link struct {
 	*member
-	counts bool
+	isCause bool
 }
 
 // explain fills in m's branches and causes, after those of all that it rests on.
@@ -30,7 +30,7 @@ func (set *index) explain(m *member) {
 		m.Branches = append(m.Branches, set.backends(m)...)
 	}
 	// The Events of an object that is well are history.
-	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.counts }) {
+	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }) {
 		m.events = m.currentEvents()
 	} else {
 		m.events = nil

@@ -88,7 +88,7 @@ func eventBranches(group []*member) []*Branch {
 				b.Count++
 				continue
 			}
-			b := &Branch{Cause: m.cause(w.reason, w.message), counts: true}
+			b := &Branch{Cause: m.cause(w.reason, w.message), IsCause: true}
 			b.Event = true
 			alike[key], branches = b, append(branches, b)
 		}

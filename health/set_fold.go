@@ -12,7 +12,7 @@ type likeness struct {
 	kind, family string
 	status       Status
 	words        string
-	counts       bool
+	isCause      bool
 }
 
 // fold turns links into branches, worst first, with one branch for like Pods or claims.
@@ -29,7 +29,7 @@ func fold(links []link) []*Branch {
 		place, known := places[key]
 		if !known {
 			place, places[key] = len(groups), len(groups)
-			groups, branches = append(groups, nil), append(branches, &Branch{counts: l.counts})
+			groups, branches = append(groups, nil), append(branches, &Branch{IsCause: l.isCause})
 		}
 		groups[place] = append(groups[place], l.member)
 	}
@@ -72,11 +72,12 @@ func (m *member) cause(reason, message string) Cause {
 func (l link) likeness() likeness {
 	// The reason is left out, since a crashing container's changes between back-offs.
 	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
-	key := likeness{kind: l.kind, family: l.namespace, status: l.Result.Status, words: words, counts: l.counts}
+	key := likeness{kind: l.kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause}
 	switch {
 	case l.height > 1: // Folding what owns much would walk all of that again.
 		return likeness{only: l.member}
 	case l.is("", "Pod"):
+		key.family += "/" + l.podFamily()
 		key.words, _, _ = strings.Cut(words, restartsLead)
 	case l.is("", "PersistentVolumeClaim"):
 		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
@@ -84,6 +85,18 @@ func (l link) likeness() likeness {
 		return likeness{only: l.member}
 	}
 	return key
+}
+
+// podFamily is the name of a Pod's owner, or else its own up to the last dash.
+func (m *member) podFamily() string {
+	if owners := m.root.Map("metadata").List("ownerReferences"); owners.Len() > 0 {
+		owner := owners.At(0)
+		return owner.Text("name")
+	}
+	if end := strings.LastIndexByte(m.name, '-'); end > 0 {
+		return m.name[:end]
+	}
+	return m.name
 }
 
 // anonymous takes out of a message what tells m from its siblings.

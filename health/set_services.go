@@ -77,7 +77,7 @@ func (set *index) backends(service *member) []*Branch {
 		cause.Reason, cause.Message = "NoEndpoints", "the Service has no endpoints"
 	}
 	cause.Status = Progressing
-	return []*Branch{{Cause: cause, Branches: pods.branches, counts: true, causes: causesAmong(pods.branches)}}
+	return []*Branch{{Cause: cause, Branches: pods.branches, IsCause: true, causes: causesAmong(pods.branches)}}
 }
 
 // endpoints counts a Service's endpoints, and returns the first object that

@@ -7,12 +7,14 @@ import (
 	"github.com/livediff/livediff/health"
 )
 
-const healthHelp = `Judge the health of live objects, and print one line for each, worst first.
+const healthHelp = `Judge the health of live objects, and print a tree, worst first, with the
+causes under each. Causes are found among Pods, claims, endpoints and Events,
+so put those in the dump.
 
 Exit code, for the worst verdict: 0 healthy or suspended, 1 degraded,
 3 progressing or unknown. 2 is an error.`
 
-const healthExamples = `  kubectl get all -n shop -o yaml | livediff health -
+const healthExamples = `  kubectl get all,pvc,endpointslices,events -n shop -o yaml | livediff health -
   livediff health -o json -l app=web live.yaml`
 
 func (a *app) healthCommand() *cobra.Command {
@@ -29,8 +31,11 @@ func (a *app) healthCommand() *cobra.Command {
 			return err
 		},
 	}
-	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", "text", "json")
+	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.HealthFormats()...)
+	cmd.Flags().StringVarP(&flags.Namespace, "namespace", "n", "", "judge only objects in the namespace of this `NAME`")
 	cmd.Flags().StringVarP(&flags.Selector, "selector", "l", "", "judge only objects with these `LABELS`")
+	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil, "do not judge `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
+	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "give an object the worst verdict among its causes")
 	addColor(cmd, &flags.Color)
 	cmd.Flags().BoolVar(&a.useVerdict, "exit-code", true, "exit 1 or 3 unless healthy; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)

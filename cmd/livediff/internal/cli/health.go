@@ -1,32 +1,30 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/health"
-	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // HealthFlags are the flags of livediff health.
 type HealthFlags struct {
 	InputFlags
-	Output, Selector, Color string
+	Namespace, Output, Selector, Color string
+	Exclude                            []string
+	Strict                             bool
 }
 
-type verdict struct {
-	key    diff.Key
-	result health.Result
-}
+// HealthFormats returns the values of --output for livediff health.
+func HealthFormats() []string { return []string{"text", "markdown", "json"} }
 
 // Health judges live objects, writes the verdicts worst first and returns the
 // worst. The error is ErrReported if some input was bad.
@@ -35,54 +33,43 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	selected, selectorErr := parseSelection(flags.Selector)
 	read, readErr := c.readOptions(flags.InputFlags, paths)
 	opts, configErr := loadConfig(flags.Config)
-	if err := errors.Join(oneOf("--output", flags.Output, "text", "json"), colorErr, selectorErr, readErr, configErr); err != nil {
+	if err := errors.Join(oneOf("--output", flags.Output, HealthFormats()...), colorErr, selectorErr, readErr, configErr); err != nil {
 		return health.Unknown, err
 	}
 	in := c.loadShowing(read, paths)
 	if in.unusable() {
 		return health.Unknown, ErrReported
 	}
-	if !flags.AllowEmpty { // nothing to judge must not pass a gate
-		if len(in.Objects) == 0 {
-			return health.Unknown, fmt.Errorf("%s: %w", in.name, manifest.ErrEmpty)
-		}
-		if err := selected.check(in.Objects); err != nil {
-			return health.Unknown, err
-		}
+	if len(in.Objects) == 0 && !flags.AllowEmpty { // nothing to judge must not pass a gate
+		return health.Unknown, fmt.Errorf("%s: %w", in.name, manifest.ErrEmpty)
 	}
-	verdicts, total := judge(c.newest(in.Objects), selected, opts.Health)
+	objects := c.newest(in.Objects)
+	chosen, err := chooseForHealth(objects, flags, selected)
+	if err != nil {
+		return health.Unknown, err
+	}
+	report := newHealthReport(objects, chosen, opts, flags.Strict)
 	if in.err != nil {
-		total = health.Unknown
+		report.total = health.Unknown
 	}
-	var err error
-	if flags.Output == "json" {
-		err = writeHealthJSON(c.Stdout, verdicts, total)
-	} else {
-		err = writeHealthText(c.Stdout, verdicts, color)
+	switch flags.Output {
+	case "json":
+		err = report.writeJSON(c.Stdout)
+	case "markdown":
+		err = report.writeMarkdown(c.Stdout, in.err != nil)
+	default:
+		err = report.writeText(c.Stdout, color)
 	}
 	if err != nil {
-		return total, fmt.Errorf("writing the report: %w", err)
+		return report.total, fmt.Errorf("writing the report: %w", err)
+	}
+	if hint := dumpHint(objects, report.verdicts); hint != "" {
+		c.say("hint", hint)
 	}
 	if in.err != nil {
-		return total, ErrReported
+		return report.total, ErrReported
 	}
-	return total, nil
-}
-
-func judge(objects []*unstructured.Unstructured, selected selection, custom []health.Func) ([]verdict, health.Status) {
-	var verdicts []verdict
-	total := health.None
-	for _, obj := range objects {
-		if selected.has(obj) {
-			result := health.Assess(obj, custom...)
-			verdicts = append(verdicts, verdict{keyOf(obj), result})
-			total = health.Worst(total, result.Status)
-		}
-	}
-	slices.SortStableFunc(verdicts, func(a, b verdict) int {
-		return cmp.Or(health.Compare(b.result.Status, a.result.Status), compareKeys(a.key, b.key))
-	})
-	return verdicts, total
+	return report.total, nil
 }
 
 // newest keeps one snapshot of each stored object. Objects with no
@@ -114,44 +101,32 @@ func resourceVersion(obj *unstructured.Unstructured) string {
 	return tree.GetString(obj.Object, "metadata", "resourceVersion")
 }
 
-func writeHealthText(w io.Writer, verdicts []verdict, color bool) error {
-	const maxColumn = 60
-	width := 0
+// dumpHint gives the kubectl command for a dump that holds the causes, if an
+// object is in trouble and this one may lack them.
+func dumpHint(objects []*unstructured.Unstructured, verdicts []*verdict) string {
+	var hasPods, hasEvents bool
+	for _, obj := range objects {
+		hasPods = hasPods || keyOf(obj).Kind == "Pod"
+		hasEvents = hasEvents || keyOf(obj).Kind == "Event"
+	}
+	var namespaces []string
+	wantsPods := false
 	for _, v := range verdicts {
-		if n := len(v.key.String()); n <= maxColumn {
-			width = max(width, n)
+		if isTroubled(v.result.Status) && v.key.Namespace != "" {
+			namespaces = append(namespaces, v.key.Namespace)
+			wantsPods = wantsPods || !hasPods && tree.GetMap(v.object.Object, "spec", "template") != nil
 		}
 	}
-	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	for _, v := range verdicts {
-		status := fmt.Sprintf("%-*s", len(health.Progressing), v.result.Status)
-		rest := v.key.String()
-		if grounds := display.Grounds(v.result); grounds != "" {
-			rest = fmt.Sprintf("%-*s  %s", width, rest, grounds)
-		}
-		_, _ = fmt.Fprintf(out, "%s  %s\n", display.OfHealth(v.result.Status).Paint(status, color), display.Line(rest))
+	if len(namespaces) == 0 || hasEvents && !wantsPods {
+		return ""
 	}
-	return out.Flush()
-}
-
-// writeHealthJSON uses the keys of a comparison's JSON report.
-func writeHealthJSON(w io.Writer, verdicts []verdict, total health.Status) error {
-	type result struct {
-		Group           string        `json:"group"`
-		Kind            string        `json:"kind"`
-		Namespace       string        `json:"namespace"`
-		Name            string        `json:"name"`
-		Health          health.Result `json:"health"`
-		ResourceVersion string        `json:"resourceVersion,omitempty"`
+	lacks, where := "Events", "-A"
+	if wantsPods {
+		lacks = "Pods"
 	}
-	results := make([]result, len(verdicts))
-	for i, v := range verdicts {
-		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, v.result.ResourceVersion}
-		results[i].Health.ResourceVersion = ""
+	// The name goes into a command that will be pasted.
+	if namespaces = slices.Compact(namespaces); len(namespaces) == 1 && len(validation.IsDNS1123Label(namespaces[0])) == 0 {
+		where = "-n " + namespaces[0]
 	}
-	return display.JSON(w, struct {
-		Version int           `json:"version"`
-		Health  health.Status `json:"health"`
-		Results []result      `json:"results"`
-	}{1, total, results})
+	return "the dump has no " + lacks + ", where causes are found; add these to it: kubectl get all,pvc,endpointslices,events " + where + " -o yaml"
 }

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/display"
+)
+
+// healthReport is the answer of livediff health.
+type healthReport struct {
+	total health.Status
+	// verdicts holds those of the chosen objects, worst first.
+	verdicts []*verdict
+	// of holds those of all objects, since any may be a cause.
+	of map[*health.Assessment]*verdict
+}
+
+type verdict struct {
+	*health.Assessment
+	object *unstructured.Unstructured
+	key    diff.Key
+	// result is the strict one if that was asked for.
+	result health.Result
+	chosen bool
+}
+
+func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstructured.Unstructured) bool, opts diff.Options, strict bool) *healthReport {
+	r := &healthReport{total: health.None, of: make(map[*health.Assessment]*verdict, len(objects))}
+	for i, assessment := range health.AssessAll(objects, opts.Health...) {
+		v := &verdict{assessment, objects[i], keyOf(objects[i]), assessment.Result, chosen(objects[i])}
+		if strict {
+			v.result = assessment.Strict()
+		}
+		if r.of[assessment] = v; v.chosen {
+			r.verdicts = append(r.verdicts, v)
+			r.total = health.Worst(r.total, v.result.Status)
+		}
+	}
+	slices.SortStableFunc(r.verdicts, func(a, b *verdict) int {
+		return cmp.Or(health.Compare(b.result.Status, a.result.Status), compareKeys(a.key, b.key))
+	})
+	return r
+}
+
+func isTroubled(status health.Status) bool { return health.Compare(status, health.Suspended) > 0 }
+
+func (r *healthReport) writeText(w io.Writer, color bool) error {
+	trees, rest := r.trees()
+	out := bufio.NewWriter(w) // it keeps the first error for Flush
+	for _, line := range layOut(slices.Concat(trees...), color) {
+		_, _ = out.WriteString(line)
+	}
+	if rest != "" {
+		_, _ = out.WriteString(display.Faint.Paint(rest, color) + "\n")
+	}
+	return out.Flush()
+}
+
+// writeMarkdown puts the trees in code blocks, where an object's text stays text.
+// No line can close one, since each starts with a verdict or with spaces.
+func (r *healthReport) writeMarkdown(w io.Writer, inputFailed bool) error {
+	// GitHub refuses a comment of more than 65,536 characters.
+	const maxTroubledBytes, maxWellBytes = 45_000, 15_000
+	var troubled, well []healthLine
+	trees, rest := r.trees()
+	for _, lines := range trees {
+		if slices.ContainsFunc(lines, func(l healthLine) bool { return l.status == "" || isTroubled(l.status) }) {
+			troubled = append(troubled, lines...)
+		} else {
+			well = append(well, lines...)
+		}
+	}
+	text := "### Health: " + string(r.total) + "\n"
+	if inputFailed {
+		text += "\nSome of the input could not be read.\n"
+	}
+	if counts := r.counts(); counts != "" {
+		text += "\n" + counts + ".\n"
+	}
+	if len(troubled) > 0 {
+		text += "\n" + codeBlock(layOut(troubled, false), maxTroubledBytes)
+	}
+	if len(well) > 0 {
+		text += "\n<details><summary>Healthy and suspended</summary>\n\n" + codeBlock(layOut(well, false), maxWellBytes) + "\n</details>\n"
+	}
+	if rest != "" {
+		text += "\n" + rest + "\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+// counts spells "2 Degraded, 7 Healthy".
+func (r *healthReport) counts() string {
+	var parts []string
+	n := 0
+	for i, v := range r.verdicts {
+		if n++; v.result.Status != health.None && (i+1 == len(r.verdicts) || r.verdicts[i+1].result.Status != v.result.Status) {
+			parts, n = append(parts, fmt.Sprintf("%d %s", n, v.result.Status)), 0
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func codeBlock(lines []string, maxBytes int) string {
+	var body strings.Builder
+	for i, line := range lines {
+		if body.Len()+len(line) > maxBytes {
+			body.WriteString("... " + display.Count(len(lines)-i, "more line") + " omitted, to fit a comment\n")
+			break
+		}
+		body.WriteString(line)
+	}
+	return "```text\n" + body.String() + "```\n"
+}
+
+// writeJSON uses the keys of a comparison's JSON report.
+func (r *healthReport) writeJSON(w io.Writer) error {
+	type result struct {
+		Group           string         `json:"group"`
+		Kind            string         `json:"kind"`
+		Namespace       string         `json:"namespace"`
+		Name            string         `json:"name"`
+		Health          health.Result  `json:"health"`
+		Causes          []health.Cause `json:"causes,omitempty"`
+		ResourceVersion string         `json:"resourceVersion,omitempty"`
+	}
+	results := make([]result, len(r.verdicts))
+	for i, v := range r.verdicts {
+		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, v.Causes(), v.result.ResourceVersion}
+		results[i].Health.ResourceVersion = ""
+	}
+	return display.JSON(w, struct {
+		Version int           `json:"version"`
+		Health  health.Status `json:"health"`
+		Results []result      `json:"results"`
+	}{1, r.total, results})
+}
