@@ -17,7 +17,8 @@ const IgnoreAnnotation = "livediff/ignore"
 //
 // A path is a JSON pointer (/spec/replicas, with * for any key or index) or
 // dotted (.spec.containers[name="app"].image, .metadata.labels["a.io/b"], [*],
-// [0]). A path printed in a report is a valid path here.
+// [0]). A dotted path may match keys by a glob (.data[tmp-*]), and a field at
+// any depth (..image). A path printed in a report is a valid path here.
 //
 // The JSON form is the format of a rule in a rule file.
 type Rule struct {

@@ -1,10 +1,9 @@
 package argocd
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/glob"
 )
 
 const (
@@ -12,12 +11,12 @@ const (
 	badGlob  = "a glob in it is malformed or has too many alternatives"
 )
 
-func hasWildcard(text string) bool { return strings.ContainsAny(text, "*?") }
+func hasWildcard(text string) bool { return !glob.IsLiteral(text) }
 
 // expandGlob rewrites one of Argo CD's globs, which may have {a,b}, [a-z] and
 // [!a], as a list of globs that have only * and ?, as a Selector's do.
-func expandGlob(glob string) ([]string, bool) {
-	e := expander{rest: glob}
+func expandGlob(text string) ([]string, bool) {
+	e := expander{rest: text}
 	expanded := e.sequence(false)
 	return expanded, !e.failed
 }
@@ -37,9 +36,9 @@ func (e *expander) sequence(inBraces bool) []string {
 			return nil
 		}
 		var longer []string
-		for _, glob := range expanded {
+		for _, start := range expanded {
 			for _, choice := range choices {
-				longer = append(longer, glob+choice)
+				longer = append(longer, start+choice)
 			}
 		}
 		expanded = longer
@@ -107,7 +106,7 @@ func (e *expander) class() []string {
 type globs []string
 
 func (g globs) match(text string) bool {
-	return len(g) == 0 || slices.ContainsFunc(g, func(glob string) bool { return rules.Glob(glob, text) })
+	return len(g) == 0 || glob.Any(g, text)
 }
 
 func readGlobs(list setting) (all globs, ok bool) {

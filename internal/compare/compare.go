@@ -132,10 +132,11 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 	// The server checks a transition rule only where both sides have a value.
 	at.immutable = at.immutable || (at.typ.Immutable && before.value != absent && after.value != absent)
 
-	switch {
-	case bothAre[tree.Map](before, after) || (w.looksInside(at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == server.Secret) && loneFilled[tree.Map](before, after)):
+	switch lone := loneValue(before, after); {
+	case bothAre[tree.Map](before, after),
+		isFilled[tree.Map](lone) && w.looksInside(lone, at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == server.Secret):
 		return w.object(before, after, at)
-	case bothAre[[]any](before, after) || (w.looksInside(at, len(at.typ.Keys) > 0) && loneFilled[[]any](before, after)):
+	case bothAre[[]any](before, after), isFilled[[]any](lone) && w.looksInside(lone, at, len(at.typ.Keys) > 0):
 		return w.list(before, after, at)
 	case tree.Same(before.value, after.value) || (before.value == absent && after.value == absent):
 		return nil, false
@@ -154,14 +155,18 @@ func bothAre[T any](before, after side) bool {
 	return first && second
 }
 
-// loneFilled reports whether one side is absent and the other is a T with content.
-func loneFilled[T any](before, after side) bool {
-	v := before.value
-	if v == absent {
-		v = after.value
-	} else if after.value != absent {
-		return false
+// loneValue returns the value of one side if the other is absent, and otherwise nil.
+func loneValue(before, after side) any {
+	switch absent {
+	case before.value:
+		return after.value
+	case after.value:
+		return before.value
 	}
+	return nil
+}
+
+func isFilled[T any](v any) bool {
 	_, isT := v.(T)
 	return isT && !tree.IsZero(v)
 }
@@ -169,11 +174,11 @@ func loneFilled[T any](before, after side) bool {
 // looksInside reports whether a value that comes or goes as a whole is reported
 // part by part: because its parts have names, or a rule may dismiss some. An
 // item of a list always stays whole.
-func (w *walker) looksInside(at place, partsHaveNames bool) bool {
+func (w *walker) looksInside(v any, at place, partsHaveNames bool) bool {
 	if w.atItem() {
 		return false
 	}
-	return partsHaveNames || at.rules.ReachesInside() ||
+	return partsHaveNames || at.rules.ReachesInto(v) ||
 		slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Rules.ForManager(claim.Manager) != nil })
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 // Parse reads a JSON pointer (/spec/replicas, with * for any key or index) or
-// a dotted path (.spec.containers[name="app"].image).
+// a dotted path (.spec.containers[name="app"].image). Only a dotted one has globs
+// of keys ([checksum/*]) and steps at any depth (..image).
 func Parse(text string) (Pattern, error) {
 	var pattern Pattern
 	var err error
@@ -63,19 +64,56 @@ type scanner struct {
 func parseDotted(text string) (Pattern, error) {
 	s := &scanner{text: text, rest: text}
 	var pattern Pattern
+	descents := 0
 	for s.rest != "" && s.err == nil {
-		switch {
-		case s.take(".["), s.take("["):
-			pattern = append(pattern, s.bracket())
-			s.expect("]")
-		case s.take(".*"):
-			pattern = append(pattern, anyStep)
-		default:
-			s.expect(".")
-			pattern = append(pattern, keyStep(s.name()))
+		deep := s.descent()
+		step := s.step()
+		if step.deep = deep; deep {
+			descents++
 		}
+		pattern = append(pattern, step)
+	}
+	if s.err == nil && descents > maxDescents {
+		return nil, fmt.Errorf(`a path may have ".." at most %d times`, maxDescents)
 	}
 	return pattern, s.err
+}
+
+// Each descent multiplies the ways in which a pattern can reach one place.
+const maxDescents = 3
+
+// descent reads what puts the next step at any depth, and leaves that step its own dot.
+func (s *scanner) descent() bool {
+	return (strings.HasPrefix(s.rest, "..") && s.take(".")) || (strings.HasPrefix(s.rest, ".**.") && s.take(".**"))
+}
+
+func (s *scanner) step() Matcher {
+	if s.take(".[") || s.take("[") {
+		defer s.expect("]")
+		return s.bracket()
+	}
+	s.expect(".")
+	if step, ok := s.glob("/"); ok {
+		return step
+	}
+	return keyStep(s.name())
+}
+
+// glob reads an unquoted word that has a "*", if one comes next. The word may
+// have the characters of a plain key, and these.
+func (s *scanner) glob(punctuation string) (step Matcher, ok bool) {
+	end := plainPrefix(s.rest)
+	for end < len(s.rest) && strings.Contains("*?"+punctuation, s.rest[end:end+1]) {
+		end += 1 + plainPrefix(s.rest[end+1:])
+	}
+	switch word := s.rest[:end]; {
+	case !strings.Contains(word, "*"):
+		return Matcher{}, false
+	case word == "*":
+		s.cut(end)
+		return anyStep, true
+	}
+	return Matcher{glob: s.cut(end), index: Absent}, true
 }
 
 func (s *scanner) fail(want string) {
@@ -141,8 +179,11 @@ func (s *scanner) quoted() string {
 }
 
 func (s *scanner) bracket() Matcher {
-	if s.skipSpace(); s.take("*") || strings.HasPrefix(s.rest, "]") {
+	if s.skipSpace(); strings.HasPrefix(s.rest, "]") {
 		return anyStep
+	}
+	if step, ok := s.glob("/.:"); ok {
+		return step
 	}
 	quoted := s.atQuote()
 	name := s.name()

@@ -19,6 +19,8 @@ var samplePaths = map[string]bool{
 	`.a["x.io/k~"]`: true, `.a['x.io/k~']`: true, `.a."x.io/k~"`: true, `.a.0`: true, `.a[0]`: false, `.a.l[1].only`: true, `.a.l[2]`: false, `.a.l[*].only`: true, `.a.l[].only`: true,
 	`.a.l.only`: false, `.*.l`: true, `.a["*"]`: false, `.a.l[name="a,b]"].port`: true, `.a.l[port=80, on=true]`: true, `.a.l[port=80,on=false]`: false,
 	`.a.l[port="80"]`: true, `.a.l[name=1].only`: true, `.a.l[name == "1"]`: true,
+	`.a[x.io/*]`: true, `.a[y.io/*]`: false, `.a["x.io/*"]`: false, `/a/x.io~1*`: false, `.a.x*`: true, `.a.*/k*`: true, `.a.l.*l*`: false, `.a.l[*].o?l*`: true,
+	`..only`: true, `.a..only`: true, `.a.**.only`: true, `..a`: true, `..a..a`: false, `..l[1].only`: true, `..[port=80].on`: true, `..[x.*]`: true, `..only.*`: false, `..l..o*y`: true,
 }
 
 func TestWhatPathsMatch(t *testing.T) {
@@ -31,7 +33,7 @@ func TestWhatPathsMatch(t *testing.T) {
 
 func TestBadPathsAreRefused(t *testing.T) {
 	for _, text := range []string{
-		``, `a.b`, `x/z`, `.`, `.a.`, `.a..b`, `.a[`, `.a[0`, `.a[-1]`, `.a[b]`, `.a[b=]`, `.a[b="c]`, `.a["\q"]`, `.a[b=1,]`, `.a/b`, `.a b`, `/a~`, `/a~2`,
+		``, `a.b`, `x/z`, `.`, `.a.`, `.a..`, `...a`, `..`, `.a.b?`, `.a[b*=1]`, `..a..a..a..a`, `.a[`, `.a[0`, `.a[-1]`, `.a[b]`, `.a[b=]`, `.a[b="c]`, `.a["\q"]`, `.a[b=1,]`, `.a/b`, `.a b`, `/a~`, `/a~2`,
 		strings.Repeat(".a", tree.MaxDepth+1),
 	} {
 		if _, err := paths.Parse(text); err == nil {

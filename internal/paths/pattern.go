@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"github.com/livediff/livediff/internal/glob"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -12,14 +13,22 @@ type Matcher struct {
 	any    bool
 	key    string
 	hasKey bool
-	index  int // Absent if it accepts no item by index
+	glob   string // of keys
+	deep   bool   // it applies at any depth below the step before
+	index  int    // Absent if it accepts no item by index
 	filter []Term
 }
 
 // MatchesKey reports whether m accepts a map's key.
 func (m Matcher) MatchesKey(key string) bool {
-	return m.any || (m.hasKey && m.key == key)
+	return m.any || (m.hasKey && m.key == key) || (m.glob != "" && glob.Match(m.glob, key))
 }
+
+// IsDeep reports whether any number of steps may come before the one that m accepts.
+func (m Matcher) IsDeep() bool { return m.deep }
+
+// Key returns the one map key that m accepts, if there is just one.
+func (m Matcher) Key() (string, bool) { return m.key, m.hasKey }
 
 // MatchesIndex reports whether m names this list index.
 func (m Matcher) MatchesIndex(index int) bool {
@@ -66,18 +75,18 @@ func (p Pattern) Matches(v any, throughLists bool) bool {
 	}
 	switch v := v.(type) {
 	case tree.Map:
-		if !p[0].any {
+		if p[0].hasKey && !p[0].deep {
 			child, found := v[p[0].key]
-			return found && p[0].hasKey && p[1:].Matches(child, throughLists)
+			return found && p[1:].Matches(child, throughLists)
 		}
-		for _, child := range v {
-			if p[1:].Matches(child, throughLists) {
+		for key, child := range v {
+			if (p[0].MatchesKey(key) && p[1:].Matches(child, throughLists)) || (p[0].deep && p.Matches(child, throughLists)) {
 				return true
 			}
 		}
 	case []any:
 		for i, item := range v {
-			if throughLists && p[0].IsKeyOnly() && p.Matches(item, true) {
+			if (p[0].deep || (throughLists && p[0].IsKeyOnly())) && p.Matches(item, throughLists) {
 				return true
 			}
 			if (p[0].MatchesIndex(i) || p[0].MatchesContent(item, func(string) any { return nil })) && p[1:].Matches(item, throughLists) {
@@ -98,7 +107,7 @@ func (p Pattern) Keys() []string {
 }
 
 // IsKeyOnly reports whether m accepts a map's key and no list item.
-func (m Matcher) IsKeyOnly() bool { return m.hasKey && m.index == Absent }
+func (m Matcher) IsKeyOnly() bool { return (m.hasKey || m.glob != "") && m.index == Absent }
 
 // HasIndex reports whether m accepts an item by its index.
 func (m Matcher) HasIndex() bool { return m.index != Absent }

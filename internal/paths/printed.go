@@ -54,10 +54,10 @@ func ParsePlace(text string) (Path, error) {
 	path := make(Path, len(pattern))
 	for i, m := range pattern {
 		switch {
-		case m.HasIndex() || len(m.filter) > 0:
+		case !m.deep && (m.HasIndex() || len(m.filter) > 0):
 			path[i] = Item(m.index)
 			path[i].Filter = m.filter
-		case m.hasKey:
+		case !m.deep && m.hasKey:
 			path[i] = Field(m.key)
 		default:
 			return nil, errors.New("a wildcard names more than one place")
@@ -69,15 +69,10 @@ func ParsePlace(text string) (Path, error) {
 // Covers reports whether path is at or below one of the pattern's places. A
 // filter sees only the keys by which path names an item.
 func (p Pattern) Covers(path Path) bool {
-	if len(path) < len(p) {
-		return false
+	if len(p) == 0 || len(path) < len(p) {
+		return len(p) == 0
 	}
-	for i, m := range p {
-		if !m.matchesStep(path[i]) {
-			return false
-		}
-	}
-	return true
+	return (p[0].matchesStep(path[0]) && p[1:].Covers(path[1:])) || (p[0].deep && p.Covers(path[1:]))
 }
 
 func (m Matcher) matchesStep(step Step) bool {

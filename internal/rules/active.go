@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/glob"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -119,7 +120,7 @@ func (a *Active) IgnoresManagers() bool { return len(a.byManager) > 0 }
 // ForManager returns a rule that ignores manager's fields, or nil.
 func (a *Active) ForManager(manager string) *Rule {
 	for _, rule := range a.byManager {
-		if anyGlob(rule.managers, manager) {
+		if glob.Any(rule.managers, manager) {
 			return rule
 		}
 	}

@@ -3,9 +3,8 @@ package rules
 import (
 	"maps"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
+	"github.com/livediff/livediff/internal/glob"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -45,7 +44,7 @@ func (s Selector) Matches(subject *Subject) bool {
 
 func (s Selector) matchesLabels(labels tree.Map) bool {
 	for key, pattern := range s.Labels {
-		if value, ok := labels[key].(string); !ok || !Glob(pattern, value) {
+		if value, ok := labels[key].(string); !ok || !glob.Match(pattern, value) {
 			return false
 		}
 	}
@@ -53,35 +52,5 @@ func (s Selector) matchesLabels(labels tree.Map) bool {
 }
 
 func allows(patterns []string, text string) bool {
-	return len(patterns) == 0 || anyGlob(patterns, text)
-}
-
-func anyGlob(patterns []string, text string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return Glob(pattern, text) })
-}
-
-// Glob matches text against a pattern in which * is any run of characters and
-// ? is any one. Unlike path.Match it gives no meaning to a slash.
-func Glob(pattern, text string) bool {
-	var afterStar, starText string
-	starred := false
-	for text != "" {
-		_, size := utf8.DecodeRuneInString(text)
-		switch {
-		case strings.HasPrefix(pattern, "*"):
-			pattern = pattern[1:]
-			starred, afterStar, starText = true, pattern, text
-		case strings.HasPrefix(pattern, "?"):
-			pattern, text = pattern[1:], text[size:]
-		case strings.HasPrefix(pattern, text[:size]):
-			pattern, text = pattern[size:], text[size:]
-		case starred:
-			_, size = utf8.DecodeRuneInString(starText)
-			starText = starText[size:]
-			pattern, text = afterStar, starText
-		default:
-			return false
-		}
-	}
-	return strings.Trim(pattern, "*") == ""
+	return len(patterns) == 0 || glob.Any(patterns, text)
 }

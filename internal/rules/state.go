@@ -34,13 +34,46 @@ func (s State) ReachesInside() bool {
 	return slices.ContainsFunc(s, func(c cursor) bool { return c.remaining() > 0 })
 }
 
+// ReachesInto is ReachesInside for a place that holds v. A path of any depth
+// goes on everywhere, so it counts only if v has what it names.
+func (s State) ReachesInto(v any) bool {
+	return slices.ContainsFunc(s, func(c cursor) bool {
+		return c.remaining() > 0 && (!c.next().IsDeep() || c.pattern[c.matched:].Matches(v, true))
+	})
+}
+
 // Field advances to a map's key.
 func (s State) Field(key string) State {
+	return s.advance(func(c cursor) (passes, waits bool) { return c.next().MatchesKey(key), false })
+}
+
+// advance moves on the cursors whose next step passes, and keeps those that wait
+// for a later one. It returns s itself if all just wait.
+func (s State) advance(try func(cursor) (passes, waits bool)) State {
 	var out State
-	for _, c := range s {
-		if c.remaining() > 0 && c.next().MatchesKey(key) {
+	same := true
+	for i, c := range s {
+		var passes, waits bool
+		if c.remaining() > 0 {
+			passes, waits = try(c)
+			waits = waits || c.next().IsDeep()
+		}
+		if same && waits && !passes {
+			continue
+		}
+		if same {
+			same, out = false, s[:i:i]
+		}
+		// A directive's cursors are in order, so two that meet are neighbours.
+		if waits && (len(out) == 0 || out[len(out)-1] != c) {
+			out = append(out, c)
+		}
+		if passes {
 			out = append(out, cursor{c.Directive, c.matched + 1})
 		}
+	}
+	if same {
+		return s
 	}
 	return out
 }
@@ -60,19 +93,12 @@ func Only(side paths.Side, index int, value any) Item {
 
 // Item advances to an item of a list of type t.
 func (s State) Item(t *catalog.Type, item Item) State {
-	var out State
-	for _, c := range s {
-		switch {
-		case c.remaining() == 0:
-		case c.picks(t, item) || (c.sides == bothSides && c.next().MatchesIndex(paths.Step{Index: item.Index}.Position())):
-			out = append(out, cursor{c.Directive, c.matched + 1})
-		case c.Action == Mask && c.next().MatchesIndex(item.Index[paths.After]):
-			out = append(out, cursor{c.Directive, c.matched + 1}) // when in doubt, mask
-		case c.Action == Retype && c.next().IsKeyOnly():
-			out = append(out, c) // a type's path passes through lists
-		}
-	}
-	return out
+	return s.advance(func(c cursor) (passes, waits bool) {
+		passes = c.picks(t, item) ||
+			(c.sides == bothSides && c.next().MatchesIndex(paths.Step{Index: item.Index}.Position())) ||
+			(c.Action == Mask && c.next().MatchesIndex(item.Index[paths.After])) // when in doubt, mask
+		return passes, c.Action == Retype && c.next().IsKeyOnly() // a type's path passes through lists
+	})
 }
 
 // picks reports whether the next step accepts the item whatever it is paired with.
@@ -115,7 +141,12 @@ func (s State) Skips(t *catalog.Type, item Item) *Rule {
 // list's items, or masks whole items. The fields then cannot name an item.
 func (s State) TouchesKeys(keys []string) bool {
 	return slices.ContainsFunc(s, func(c cursor) bool {
-		return (c.remaining() == 1 && c.Action == Mask) ||
-			(c.remaining() == 2 && slices.ContainsFunc(keys, c.pattern[c.matched+1].MatchesKey))
+		switch c.remaining() {
+		case 1:
+			return (c.Action == Mask && !c.next().IsKeyOnly()) || (c.next().IsDeep() && slices.ContainsFunc(keys, c.next().MatchesKey))
+		case 2:
+			return !c.next().IsKeyOnly() && slices.ContainsFunc(keys, c.pattern[c.matched+1].MatchesKey)
+		}
+		return false
 	})
 }

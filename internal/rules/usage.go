@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/livediff/livediff/internal/glob"
 	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
@@ -38,7 +39,7 @@ func (u Usage) Note(subject *Subject, entries []ownership.Entry, contents ...tre
 			continue
 		}
 		use.selected.Store(true)
-		if slices.ContainsFunc(entries, func(e ownership.Entry) bool { return anyGlob(use.managers, e.Manager) }) {
+		if slices.ContainsFunc(entries, func(e ownership.Entry) bool { return glob.Any(use.managers, e.Manager) }) {
 			use.managed.Store(true)
 		}
 		for j, directive := range use.directives {
@@ -105,13 +106,17 @@ func (d *Directive) hint() string {
 	})
 	if i < 0 || len(keys) <= i+2 {
 		if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, "*") }) {
-			return "; * stands for a whole key, not for part of one"
+			return "; a glob of keys has no quotes and is not in a JSON pointer, as in .metadata.annotations[checksum/*]"
 		}
 		return ""
 	}
 	if parent, _, ok := strings.Cut(d.text, "/"+keys[i]+"/"); ok && d.text[0] == '/' {
 		return fmt.Sprintf(`; in a JSON pointer a "/" inside a key is written ~1, as in %s/%s/%s`, parent, keys[i], paths.EscapeKey(strings.Join(keys[i+1:], "/")))
 	}
-	parent, _, _ := strings.Cut(d.text, "."+keys[i])
+	parent, key, _ := strings.Cut(d.text, "."+keys[i]+".")
+	if strings.Contains(key, "*") {
+		return fmt.Sprintf("; a glob with dots is written in brackets, as in %s.%s[%s]", parent, keys[i], key)
+	}
+	parent, _, _ = strings.Cut(d.text, "."+keys[i])
 	return fmt.Sprintf("; a key with dots is written in brackets, as in %s%s", parent, paths.Of(keys[i], strings.Join(keys[i+1:], ".")))
 }

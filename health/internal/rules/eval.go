@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/internal/glob"
 )
 
 // test passes or fails on an object, or on one item of a list in it.
@@ -56,7 +57,7 @@ type choice struct {
 }
 
 func (c choice) accepts(text string) bool {
-	return (len(c.is) == 0 || matchAny(c.is, text)) && !matchAny(c.isNot, text)
+	return (len(c.is) == 0 || glob.AnyFold(c.is, text)) && !glob.AnyFold(c.isNot, text)
 }
 
 type otherwise struct{}
@@ -72,7 +73,7 @@ type conditionTest struct {
 
 func (t *conditionTest) run(in *scope) (evidence, bool) {
 	for _, c := range in.currentConditions() {
-		if matchAny(t.types, c.Type) && t.status.accepts(c.Status) && (len(t.reasons) == 0 || matchAny(t.reasons, c.Reason)) {
+		if glob.AnyFold(t.types, c.Type) && t.status.accepts(c.Status) && (len(t.reasons) == 0 || glob.AnyFold(t.reasons, c.Reason)) {
 			reason, message := c.Explain()
 			return evidence{reason: reason, message: message, current: c.Generation > 0}, !t.absent
 		}

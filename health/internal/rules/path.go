@@ -7,6 +7,7 @@ import (
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // path is a place, or a set of places, as a rule wrote it.
@@ -24,10 +25,11 @@ type hit struct {
 
 // find returns the values at p that are not null, in a fixed order.
 func (p *path) find(root any) []hit {
-	return p.walk(nil, hit{value: root}, 0)
+	return p.walk(nil, hit{value: root}, 0, 0)
 }
 
-func (p *path) walk(hits []hit, at hit, depth int) []hit {
+// walk has matched depth steps of the pattern, on its way down level steps of the object.
+func (p *path) walk(hits []hit, at hit, depth, level int) []hit {
 	if at.value = fields.Plain(at.value); at.value == nil {
 		return hits
 	}
@@ -37,19 +39,24 @@ func (p *path) walk(hits []hit, at hit, depth int) []hit {
 	step := p.pattern[depth]
 	switch v := at.value.(type) {
 	case map[string]any:
-		if key := p.keys[depth]; key != "" {
-			return p.walk(hits, hit{v[key], v}, depth+1)
+		if key := p.keys[depth]; key != "" && !step.IsDeep() {
+			return p.walk(hits, hit{v[key], v}, depth+1, level+1)
 		}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			if step.MatchesKey(key) {
-				hits = p.walk(hits, hit{v[key], v}, depth+1)
+				hits = p.walk(hits, hit{v[key], v}, depth+1, level+1)
 			}
 		}
 	case []any:
 		for i, item := range v {
 			if step.MatchesIndex(i) || step.MatchesContent(plainItem(item), func(string) any { return nil }) {
-				hits = p.walk(hits, hit{value: item}, depth+1)
+				hits = p.walk(hits, hit{value: item}, depth+1, level+1)
 			}
+		}
+	}
+	if step.IsDeep() && level < tree.MaxDepth {
+		for _, child := range children(at.value) {
+			hits = p.walk(hits, hit{value: child}, depth, level+1)
 		}
 	}
 	return hits

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/internal/glob"
 )
 
 // Set is a list of rules, tried in order. It is never modified once parsed.
@@ -54,7 +55,7 @@ func (s Set) Covers(group, kind string) bool {
 }
 
 func (r *Rule) matches(group, kind string) bool {
-	return (len(r.Groups) == 0 || matchAny(r.Groups, group)) && (len(r.Kinds) == 0 || matchAny(r.Kinds, kind))
+	return (len(r.Groups) == 0 || glob.AnyFold(r.Groups, group)) && (len(r.Kinds) == 0 || glob.AnyFold(r.Kinds, kind))
 }
 
 // Judge returns the verdict of the first test that passes.
