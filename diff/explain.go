@@ -136,7 +136,7 @@ func (e *explainer) explainForm(d compare.Difference, written, meant any) (Reaso
 	switch {
 	case e.otherName(d.Path) != nil:
 		return ReasonSpelling, "the same value, under the field's other name"
-	case !tree.IsZero(written) && !tree.IsContainer(written):
+	case !tree.IsZero(written) && !tree.IsContainer(written) && d.From != nil && d.From != "":
 		return ReasonSpelling, sameValueMessage
 	case meant == nil:
 		return ReasonEmpty, emptyMessage

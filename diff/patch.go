@@ -22,18 +22,19 @@ import (
 // It holds real values, a Secret's too.
 func (r *Result) Predicted() (*unstructured.Unstructured, error) {
 	if r.Status == Missing && r.comparison() != nil {
-		return &unstructured.Unstructured{Object: tree.GetMap(tree.Copy(r.comparison().target()))}, nil
+		return unstructuredCopy(r.comparison().target()), nil
 	}
 	_, predicted, err := r.wholeObjects()
 	if err != nil {
 		return nil, err
 	}
-	return &unstructured.Unstructured{Object: tree.GetMap(tree.Copy(predicted))}, nil
+	return unstructuredCopy(predicted), nil
 }
 
 // Patch returns the JSON patch (RFC 6902) from the live object to Predicted. It
 // is [] for an object that is InSync, and an error unless the object is InSync
-// or OutOfSync.
+// or OutOfSync. It addresses list items by index, so on an object that has changed
+// since, it may edit the wrong one: send a server [Result.GuardedPatch].
 //
 // It holds real values, a Secret's too.
 func (r *Result) Patch() ([]byte, error) {
@@ -42,6 +43,30 @@ func (r *Result) Patch() ([]byte, error) {
 		return nil, err
 	}
 	return rfc6902.Between(live, predicted), nil
+}
+
+// GuardedPatch is Patch behind "test" operations that fail it, as a whole, if the
+// object has moved on. They test the uid and the resourceVersion. If the live object
+// has no resourceVersion, they test each list that the patch edits and each other
+// value that it replaces or removes. A server answers a failed test with status 422:
+// read the object again and compare anew.
+//
+// It is [] for an object that is InSync. It holds real values, a Secret's too.
+func (r *Result) GuardedPatch() ([]byte, error) {
+	live, predicted, err := r.wholeObjects()
+	if err != nil {
+		return nil, err
+	}
+	var guards []paths.Path
+	for _, key := range []string{"uid", "resourceVersion"} {
+		if !tree.IsZero(tree.Get(live, "metadata", key)) {
+			guards = append(guards, paths.Of("metadata", key))
+		}
+	}
+	if r.ResourceVersion == "" {
+		guards = append(guards, rfc6902.Overwritten(live, predicted)...)
+	}
+	return rfc6902.Between(live, predicted, guards...), nil
 }
 
 // MergePatch is like Patch, as a JSON merge patch (RFC 7386).
@@ -74,7 +99,7 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 	if len(r.Changes) == 0 {
 		return live, live, nil
 	}
-	return live, object.WithContent(live, c.liveAsRead, c.target()), nil
+	return live, object.WithContent(live, c.liveAsRead, c.patched()), nil
 }
 
 // BeforeAfter returns the live object and its prediction for display: copies
@@ -98,7 +123,19 @@ func (c *comparison) target() tree.Map {
 	return c.fullConfig.Target(c.live.Canonical, c.patchBase(), c.predicted)
 }
 
-// patchBase returns the object that a patch starts from. A server may lack
+// patched is target, except that an old manifest stays as it is written wherever
+// that gives the same canonical form.
+func (c *comparison) patched() tree.Map {
+	if !c.Manifests {
+		return c.target()
+	}
+	edited := c.fullConfig.Target(c.live.Canonical, c.liveAsRead, c.predicted)
+	former := canon.Former{Accepted: c.live.Accepted}
+	formed, _ := former.Object(edited, nil, c.kind.Root)
+	return amendment{}.object(edited, formed, c.target(), c.kind.Root)
+}
+
+// patchBase returns the object that target starts from. A server may lack
 // defaults that the canonical form has, and a patch must not add them.
 func (c *comparison) patchBase() tree.Map {
 	if c.Manifests && c.desired != nil {

@@ -8,11 +8,43 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Between returns the patch that turns before into after.
-func Between(before, after tree.Map) []byte {
+// Between returns the patch that turns before into after. If it changes anything,
+// it first tests that the places in guards have their values of before.
+func Between(before, after tree.Map, guards ...paths.Path) []byte {
 	g := generator{out: []byte{'['}}
+	if len(guards) > 0 && !tree.Equal(before, after) {
+		for _, guard := range guards {
+			g.write("test", guard, guard.Get(before, paths.Before))
+		}
+	}
 	g.object(before, after)
 	return append(g.out, ']')
+}
+
+// Overwritten returns the places whose values the patch between two objects replaces
+// or removes. A list counts as a whole, since its items are addressed by index.
+func Overwritten(before, after tree.Map) []paths.Path {
+	var places []paths.Path
+	for _, key := range tree.SortedKeys(before) {
+		old, next := tree.GetMap(before, key), tree.GetMap(after, key)
+		switch {
+		case tree.Equal(before[key], after[key]):
+		case isAddressable(old) && isAddressable(next):
+			for _, inner := range Overwritten(old, next) {
+				places = append(places, slices.Concat(paths.Of(key), inner))
+			}
+		default:
+			places = append(places, paths.Of(key))
+		}
+	}
+	return places
+}
+
+// isAddressable reports whether m is a map whose keys a pointer can name.
+// Implementations disagree on a pointer to the key "", so none is written.
+func isAddressable(m tree.Map) bool {
+	_, hasBlankKey := m[""]
+	return m != nil && !hasBlankKey
 }
 
 type generator struct {
@@ -21,10 +53,14 @@ type generator struct {
 }
 
 func (g *generator) emit(op string, step paths.Step, value any) {
+	g.write(op, append(g.path, step), value)
+}
+
+func (g *generator) write(op string, path paths.Path, value any) {
 	if len(g.out) > 1 {
 		g.out = append(g.out, ',')
 	}
-	g.out = tree.AppendString(append(g.out, `{"op":"`+op+`","path":`...), append(g.path, step).Pointer())
+	g.out = tree.AppendString(append(g.out, `{"op":"`+op+`","path":`...), path.Pointer())
 	if op != "remove" {
 		g.out = tree.AppendJSON(append(g.out, `,"value":`...), value)
 	}
@@ -35,15 +71,11 @@ func (g *generator) value(step paths.Step, before, after any) {
 	if tree.Same(before, after) {
 		return
 	}
-	oldMap, wasMap := before.(tree.Map)
-	newMap, isMap := after.(tree.Map)
+	oldMap, newMap := tree.GetMap(before), tree.GetMap(after)
 	oldList, wasList := before.([]any)
 	newList, isList := after.([]any)
-	// Implementations disagree on a pointer to the key "", so none is written.
-	_, hadBlankKey := oldMap[""]
-	_, hasBlankKey := newMap[""]
 	switch {
-	case wasMap && isMap && !hadBlankKey && !hasBlankKey:
+	case isAddressable(oldMap) && isAddressable(newMap):
 		g.path = append(g.path, step)
 		g.object(oldMap, newMap)
 	case wasList && isList:

@@ -1,0 +1,106 @@
+package schema_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/livediff/livediff/schema"
+)
+
+func ExampleSet_Kind() {
+	kind, err := schema.Builtin().Kind("batch/v1beta1", "CronJob")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%+v\n", kind)
+	// Output: {Namespaced:true Since:15 RemovedIn:25 Successor:batch/v1}
+}
+
+func ExampleSet_Field() {
+	for _, path := range []string{".spec.ports", ".spec.ports[*].protocol", ".spec.clusterIP", ".spec.port"} {
+		if field, err := schema.Builtin().Field("v1", "Service", path); errors.Is(err, schema.ErrUnknown) {
+			fmt.Println(err)
+		} else {
+			fmt.Printf("%+v\n", field)
+		}
+	}
+	// Output:
+	// {Type:array Default:<nil> ListKeys:[port protocol] Immutable:false}
+	// {Type:string Default:TCP ListKeys:[] Immutable:false}
+	// {Type:string Default:<nil> ListKeys:[] Immutable:true}
+	// .spec.port of v1 Service is not in the schema
+}
+
+func TestFieldKnowsWhatIsImmutable(t *testing.T) {
+	for _, c := range []struct {
+		apiVersion, kind   string
+		immutable, mutable []string
+	}{
+		{"apps/v1", "Deployment", []string{".spec.selector", `.spec.selector.matchLabels["a.io/b"]`}, []string{".spec", ".spec.replicas", ".spec.template", ".metadata.labels"}},
+		{"apps/v1", "StatefulSet", []string{".spec.serviceName", "/spec/volumeClaimTemplates/0/spec/resources"}, []string{".spec.updateStrategy"}},
+		{"batch/v1", "Job", []string{".spec.template.spec.containers[*].image", ".spec.completionMode"}, []string{".spec.parallelism", ".spec.suspend"}},
+		{"v1", "Pod", []string{`.spec.containers[name="app"].env`, ".spec.nodeName"}, []string{`.spec.containers[name="app"].image`}},
+		{"v1", "PersistentVolumeClaim", []string{".spec.storageClassName", ".spec.accessModes"}, []string{".spec.resources.requests.storage"}},
+		{"v1", "Secret", []string{".type"}, []string{".data.key"}},
+		{"rbac.authorization.k8s.io/v1", "RoleBinding", []string{".roleRef.name"}, []string{".subjects"}},
+	} {
+		for want, list := range map[bool][]string{true: c.immutable, false: c.mutable} {
+			for _, path := range list {
+				if field, err := schema.Builtin().Field(c.apiVersion, c.kind, path); err != nil || field.Immutable != want {
+					t.Errorf("%s %s: got %+v, %v; want Immutable %t", c.kind, path, field, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestACustomKindAnswersFromItsCRD(t *testing.T) {
+	crd := &unstructured.Unstructured{}
+	if err := yaml.Unmarshal([]byte(`
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: zones.example.com}
+spec:
+  group: example.com
+  names: {kind: Zone, plural: zones}
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            x-kubernetes-validations: [{rule: self == oldSelf}]
+            properties:
+              ttl: {type: integer, default: 60}
+`), crd); err != nil {
+		t.Fatal(err)
+	}
+	set, err := schema.Builtin().WithCRDs(crd)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if kind, err := set.Kind("example.com/v1", "Zone"); err != nil || kind != (schema.Kind{}) {
+		t.Errorf("got %+v, %v; want a cluster-scoped kind of no release", kind, err)
+	}
+	field, err := set.Field("example.com/v1", "Zone", ".spec.ttl")
+	if d := cmp.Diff(schema.Field{Type: "integer", Default: int64(60), Immutable: true}, field); d != "" || err != nil {
+		t.Errorf("error %v (-want +got):\n%s", err, d)
+	}
+	if _, err := set.Kind("example.com/v2", "Zone"); !errors.Is(err, schema.ErrUnknown) {
+		t.Errorf("a version that the CRD lacks: got %v", err)
+	}
+	if _, err := set.Field("example.com/v1", "Zone", "spec"); err == nil || errors.Is(err, schema.ErrUnknown) {
+		t.Errorf("a malformed path is no unknown field: got %v", err)
+	}
+}
