@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"sync/atomic"
+
 	"github.com/livediff/livediff/internal/apply"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/tree"
@@ -18,6 +20,8 @@ type comparison struct {
 	predicted tree.Map
 	// fullConfig is the pair's config, with what the rules' functions found.
 	fullConfig compare.Config
+	// reviewed holds the refusals, once they have been asked for.
+	reviewed atomic.Pointer[review]
 }
 
 // mode returns Auto unless there are two objects.

@@ -32,11 +32,21 @@ type Differ struct {
 	schemas          *catalog.Set
 	rules            rules.Set
 	include, exclude []rules.Selector
+	// release is the minor version of Options.KubeVersion, or 0.
+	release int
+
+	// These are set in the copy that one call of CompareAll or Validate makes.
+	atHand     *matching
+	validating bool
 }
 
 // New validates and compiles options. An error names the faulty rule and its part.
 func New(options Options) (*Differ, error) {
 	if err := options.Mode.validate(); err != nil {
+		return nil, err
+	}
+	release, err := parseRelease(options.KubeVersion)
+	if err != nil {
 		return nil, err
 	}
 	all := options.Rules
@@ -49,7 +59,7 @@ func New(options Options) (*Differ, error) {
 	}
 	options.Health = slices.Clone(options.Health)
 	return &Differ{
-		options: options, schemas: (*catalog.Set)(options.Schemas), rules: compiled,
+		options: options, schemas: (*catalog.Set)(options.Schemas), rules: compiled, release: release,
 		include: selectors(options.Include), exclude: selectors(options.Exclude),
 	}, nil
 }

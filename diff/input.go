@@ -57,7 +57,9 @@ func (d *Differ) describe(err error, result *Result) error {
 		return &Error{Key: result.Key, Position: result.Position, Err: err}
 	}
 	var finding canon.Finding
-	errors.As(err, &finding)
+	if envelope := (*object.EnvelopeError)(nil); !errors.As(err, &finding) && errors.As(err, &envelope) {
+		finding.Path = envelope.Path
+	}
 	return &Error{
 		Key: result.Key, InLive: inInput.role == liveRole, Path: pathOf(finding.Path), Position: d.locate(inInput.source, finding.Path.Pointer()),
 		Err: errorOf(ErrMalformed, "%s object: %w", inInput.role, inInput.err), // the caller's error must not hold the object

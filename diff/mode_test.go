@@ -131,7 +131,8 @@ func TestAPIVersions(t *testing.T) {
 
 	tell(t, []story{
 		{reason: "versions of one shape are compared", kind: "batch/v1 CronJob",
-			live: `spec: {schedule: "@daily"}`, desired: `{apiVersion: batch/v1beta1, spec: {schedule: "@hourly"}}`, changes: []string{"replace .spec.schedule"}},
+			live: `spec: {schedule: "@daily"}`, desired: `{apiVersion: batch/v1beta1, spec: {schedule: "@hourly"}}`, changes: []string{"replace .spec.schedule"},
+			warnings: []string{"removed-api .apiVersion"}},
 		{reason: "between manifests a new version is a change", kind: "batch/v1 CronJob", options: diff.Options{Mode: diff.Manifests},
 			live: `{apiVersion: batch/v1beta1}`, changes: []string{"replace .apiVersion"}},
 	})

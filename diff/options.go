@@ -25,6 +25,11 @@ type Options struct {
 	// Scheme, such as a *runtime.Scheme, tells CompareTyped the kind of a custom
 	// type that has no TypeMeta set.
 	Scheme runtime.ObjectTyper
+	// KubeVersion is the cluster's release, such as "1.34". An API version that it
+	// does not serve is a refusal; without it, a removed version is a warning.
+	KubeVersion string
+	// CEL evaluates the rules of CRDs for Result.Refusals. If it is nil they go unchecked.
+	CEL *CEL
 	// Rules apply on top of normalize.Recommended.
 	Rules []normalize.Rule
 	// NoRecommended turns normalize.Recommended off.

@@ -48,6 +48,7 @@ func (d *Differ) newPair(t *task, subject *rules.Subject, policy Policy, warn *w
 		liveVersion = version
 	}
 	p.kind = p.findKind(version, warn)
+	p.warnOfRemoval(warn)
 	if p.config, err = p.newConfig(warn); err != nil {
 		return nil, err
 	}

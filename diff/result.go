@@ -128,5 +128,7 @@ const (
 	WarnEncrypted     WarningCode = "encrypted"      // SOPS values cannot be compared
 	WarnSnapshots     WarningCode = "snapshots"      // the live object was given twice
 	WarnExcluded      WarningCode = "excluded"       // why the object was not compared
+	WarnRemovedAPI    WarningCode = "removed-api"    // later releases do not serve the API version
+	WarnUnchecked     WarningCode = "unchecked"      // the server checks something that livediff could not
 	WarnUnusedRule    WarningCode = "unused-rule"    // a rule matched nothing
 )

@@ -42,6 +42,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 
 	matched := differ.match(wanted, found)
 	matched.live = differ.newLiveSet(matched.groups)
+	differ.atHand = matched
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
 	parallel.Each(len(results), func(i int) {

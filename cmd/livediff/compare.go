@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/livediff/livediff/cmd/livediff/internal/cli"
-	"github.com/livediff/livediff/diff"
 )
 
 const compareHelp = `livediff says whether applying manifests would change a cluster's objects, what
@@ -16,7 +16,8 @@ BEFORE and AFTER are files, folders, or - for standard input. If one of them is
 a dump of a cluster, it is the live side, in either position. Otherwise BEFORE
 is the old version and AFTER the new.
 
-Exit code: 0 in sync, 1 different, 2 an error or an object that was not judged.`
+Exit code: 0 in sync, 1 different (or see --fail-on), 2 an error or an object
+that was not judged.`
 
 const compareExamples = `  # Has the cluster drifted from the manifests?
   kubectl get -R -f deploy/ --ignore-not-found --show-managed-fields -o yaml > live.yaml
@@ -49,9 +50,9 @@ func (a *app) compareCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
-			status, err := a.console.Compare(flags, args[0], args[1])
-			if status != diff.InSync {
-				a.verdict = exitDifferent
+			failed, err := a.console.Compare(flags, args[0], args[1])
+			if failed {
+				a.verdict = exitFailed
 			}
 			return err
 		},
@@ -73,10 +74,11 @@ func (a *app) compareCommand() *cobra.Command {
 	set.BoolVar(&flags.Prune, "prune", false, "report objects of the dump that have no manifest")
 	set.StringVarP(&flags.Selector, "selector", "l", "", "compare, and prune, only objects with these `LABELS`")
 	set.StringArrayVar(&flags.ObservedNamespaces, "observed-namespace", nil, "`NAME` of a namespace that the dump covers; others are unknown (repeatable)")
-	set.StringArrayVar(&flags.CRDs, "crds", nil, "`PATH` of CustomResourceDefinitions (repeatable)")
+	addServerFlags(cmd, &flags)
 	set.StringArrayVar(&flags.ArgoCD, "argocd", nil, "`FILE` with argocd-cm or an Application (repeatable)")
 	set.BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addColor(cmd, &flags.Color)
+	set.StringArrayVar(&flags.FailOn, "fail-on", nil, "`WHAT` exits 1, as a list of "+strings.Join(cli.Gates(), ", ")+" (default drift)")
 	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a difference; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)
 	set.Bool("version", false, "print the version") // declared here so that cobra does not take -v

@@ -12,11 +12,11 @@ import (
 
 // The exit codes.
 const (
-	exitOK        = 0
-	exitDifferent = 1
-	exitDegraded  = 1
-	exitError     = 2
-	exitPending   = 3
+	exitOK       = 0
+	exitFailed   = 1
+	exitDegraded = 1
+	exitError    = 2
+	exitPending  = 3
 )
 
 // app is one run of the command.
@@ -35,7 +35,7 @@ func main() {
 
 func (a *app) run(args []string) int {
 	root := a.compareCommand()
-	root.AddCommand(a.healthCommand(), a.normalizeCommand())
+	root.AddCommand(a.validateCommand(), a.healthCommand(), a.normalizeCommand())
 	root.SetArgs(args)
 	root.SetOut(a.console.Stdout)
 	root.SetErr(a.console.Stderr)

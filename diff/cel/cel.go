@@ -14,8 +14,13 @@ import (
 	"github.com/google/cel-go/ext"
 	"github.com/google/cel-go/interpreter"
 
+	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/custom"
 )
+
+// New returns a value for [diff.Options.CEL]. It compiles a rule when an object
+// first reaches it, and keeps the program, so share it between Differs.
+func New() *diff.CEL { return (*diff.CEL)(custom.NewCEL(&compiler{})) }
 
 // costOfRule is the server's limit for one evaluation.
 const costOfRule = 1_000_000

@@ -30,6 +30,7 @@ type file struct {
 	Strict       bool                 `json:"strict"`
 	Namespace    string               `json:"namespace"`
 	FieldManager string               `json:"fieldManager"`
+	KubeVersion  any                  `json:"kubeVersion"`
 }
 
 // Load reads the rule file at path, as [Parse] does. If there is no such file,
@@ -69,6 +70,9 @@ func Parse(filename string, text []byte) (diff.Options, error) {
 		Rules: f.Rules, Include: f.Include, Exclude: f.Exclude, NoRecommended: !f.Recommended,
 		Strict: f.Strict, Namespace: f.Namespace, FieldManager: f.FieldManager,
 	}
+	if opts.KubeVersion, err = readKubeVersion(doc, f.KubeVersion); err != nil {
+		return diff.Options{}, err
+	}
 	if f.Health != nil {
 		check, err := health.ParseRules(filename, text)
 		if err != nil {
@@ -93,6 +97,17 @@ func checkVersion(doc *document) error {
 		return doc.errorf(at, "version must be the number %d", formatVersion)
 	}
 	return nil
+}
+
+func readKubeVersion(doc *document, v any) (string, error) {
+	text, isString := v.(string)
+	if v != nil && !isString {
+		return "", doc.errorf(paths.Of("kubeVersion"), `kubeVersion needs quotes, as in "1.30": YAML reads 1.30 as the number 1.3`)
+	}
+	if _, err := diff.New(diff.Options{KubeVersion: text, NoRecommended: true}); err != nil {
+		return "", doc.errorf(paths.Of("kubeVersion"), "%w", err)
+	}
+	return text, nil
 }
 
 func checkRules(doc *document, all []normalize.Rule) error {

@@ -193,8 +193,13 @@ func mismatch(v any, t *catalog.Type) error {
 	case catalog.Quantity:
 		want = "a quantity"
 	}
-	return fmt.Errorf("expected %s, found %s", want, tree.Describe(v))
+	return Mismatch{want, tree.Describe(v)}
 }
+
+// Mismatch is a value of the wrong type. Both types are worded as by tree.Describe.
+type Mismatch struct{ Want, Found string }
+
+func (m Mismatch) Error() string { return fmt.Sprintf("expected %s, found %s", m.Want, m.Found) }
 
 // Map returns the value of an object.
 func (c Checked) Map() tree.Map { return tree.GetMap(c.Value) }

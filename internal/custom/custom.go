@@ -29,8 +29,8 @@ type Request struct {
 	// Old is what the server holds, or nil for a create.
 	Old  tree.Map
 	Kind *catalog.Custom
-	// Compiler may be nil.
-	Compiler Compiler
+	// CEL may be nil.
+	CEL *CEL
 	// Quotable reports whether a message may hold the values at and below a path.
 	Quotable func(paths.Path) bool
 }

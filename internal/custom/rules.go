@@ -19,6 +19,12 @@ const (
 	maxMessageBytes = 5 << 10
 )
 
+// CEL is a Compiler in a form that a public type can have without showing it.
+type CEL struct{ compiler Compiler }
+
+// NewCEL wraps a compiler.
+func NewCEL(compiler Compiler) *CEL { return &CEL{compiler} }
+
 // Compiler compiles CEL. It is safe for concurrent use.
 type Compiler interface {
 	Compile(expression string) (Program, error)
@@ -60,7 +66,7 @@ func (w *walker) evaluateRules() {
 		for _, rule := range site.rules {
 			switch {
 			case site.held && (!strings.Contains(rule.Expression, "oldSelf") || openapi.ForbidsChange(rule.Expression)):
-			case w.Compiler == nil:
+			case w.CEL == nil || w.CEL.compiler == nil:
 				// A comparison finds a change to an immutable field without CEL.
 				if !openapi.ForbidsChange(rule.Expression) {
 					withoutCEL++
@@ -85,7 +91,7 @@ func (w *walker) evaluate(site ruleSite, rule openapi.Rule) (cost uint64) {
 	if site.old == nil && openapi.ForbidsChange(rule.Expression) {
 		return 0
 	}
-	program, err := w.Compiler.Compile(rule.Expression)
+	program, err := w.CEL.compiler.Compile(rule.Expression)
 	if err != nil {
 		unchecked(err.Error())
 		return 0
@@ -121,7 +127,7 @@ func (w *walker) message(site ruleSite, rule openapi.Rule, variables Variables) 
 	if rule.MessageExpression == "" || !w.Quotable(site.path) {
 		return message, 0
 	}
-	program, err := w.Compiler.Compile(rule.MessageExpression)
+	program, err := w.CEL.compiler.Compile(rule.MessageExpression)
 	if err != nil {
 		return message, 0
 	}

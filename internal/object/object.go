@@ -4,11 +4,11 @@ package object
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -79,14 +79,33 @@ func Read(root tree.Map) (Object, error) {
 	case r.err != nil:
 		return obj, r.err
 	case obj.Kind == "":
-		return obj, errors.New(".kind is required (an object converted from a typed struct needs its TypeMeta set)")
+		return obj, fmt.Errorf("%w (an object converted from a typed struct needs its TypeMeta set)", missing("kind"))
 	case obj.APIVersion == "":
-		return obj, errors.New(".apiVersion is required")
+		return obj, missing("apiVersion")
 	case obj.Name == "":
-		return obj, errors.New(".metadata.name is required")
+		return obj, missing("metadata", "name")
 	}
 	return obj, nil
 }
+
+// EnvelopeError is a field of the envelope that is missing or of the wrong type.
+type EnvelopeError struct {
+	Path    paths.Path
+	Missing bool
+	Problem string // unless it is missing
+}
+
+func (e *EnvelopeError) Error() string {
+	switch {
+	case e.Missing:
+		return e.Path.String() + " is required"
+	case len(e.Path) == 0:
+		return e.Problem
+	}
+	return e.Path.String() + ": " + e.Problem
+}
+
+func missing(keys ...string) error { return &EnvelopeError{Path: paths.Of(keys...), Missing: true} }
 
 // reader keeps the first error.
 type reader struct{ err error }
@@ -102,11 +121,15 @@ func (r *reader) dictionary(parent tree.Map, path, key string) tree.Map {
 func read[T any](r *reader, parent tree.Map, path, key string) T {
 	v, err := tree.Coerce(parent[key])
 	typed, ok := v.(T)
-	if err == nil && !ok && v != nil {
-		err = fmt.Errorf("expected %s, found %s", tree.Describe(typed), tree.Describe(v))
-	}
-	if err != nil && r.err == nil {
+	switch {
+	case r.err != nil:
+	case err != nil:
 		r.err = fmt.Errorf("%s.%s: %w", path, key, err)
+	case !ok && v != nil:
+		r.err = &EnvelopeError{
+			Path:    paths.Of(strings.Split(path+"."+key, ".")[1:]...),
+			Problem: fmt.Sprintf("expected %s, found %s", tree.Describe(typed), tree.Describe(v)),
+		}
 	}
 	return typed
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/argocd"
+	"github.com/livediff/livediff/diff/cel"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/diff/report"
 	"github.com/livediff/livediff/internal/display"
@@ -22,6 +24,8 @@ type CompareFlags struct {
 	Namespace, Output, Mode, FieldManager, Selector, Color string
 	CRDs, ArgoCD, Ignore, Exclude, ObservedNamespaces      []string
 	Include, MapNamespaces                                 []string
+	KubeVersion                                            string
+	FailOn                                                 []string
 	// Quiet drops notes and hints, and NoReport the report.
 	Quiet, NoReport                     bool
 	Explain, Strict, Prune, ShowSecrets bool
@@ -33,21 +37,23 @@ type comparison struct {
 	mode     diff.Mode // as asked for by --mode
 	selected selection
 	moved    namespaceMap
+	fails    func(*diff.Result) bool
 	read     manifest.Options
 	options  diff.Options
 	argoCD   *argocd.Settings // nil without --argocd
 	output   report.Options
 }
 
-// Compare compares two paths, writes the report and returns its status. The
-// error is ErrReported if some input was bad or some result is Unknown.
-func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status, error) {
+// Compare compares two paths, writes the report and returns whether it meets
+// --fail-on. The error is ErrReported if some input was bad or some result
+// is Unknown.
+func (c Console) Compare(flags CompareFlags, before, after string) (failed bool, err error) {
 	if c.quiet = flags.Quiet; flags.NoReport {
 		c.Stdout = io.Discard
 	}
 	run, err := c.prepare(flags, before, after)
 	if err != nil {
-		return diff.Unknown, err
+		return false, err
 	}
 	var s sides
 	c.whileShowing(func() string { return "reading " + before + " and " + after }, func() {
@@ -55,42 +61,43 @@ func (c Console) Compare(flags CompareFlags, before, after string) (diff.Status,
 	})
 	c.tell(s.live, s.desired)
 	if s.live.unusable() || s.desired.unusable() {
-		return diff.Unknown, ErrReported
+		return false, ErrReported
 	}
 	if err := run.moved.apply(s.live, s.desired); err != nil {
-		return diff.Unknown, err
+		return false, err
 	}
 	opts, err := run.optionsFor(s)
 	if err != nil {
-		return diff.Unknown, err
+		return false, err
 	}
 	result, err := c.compareAll(opts, s.desired.Objects, run.view(s))
 	if err != nil {
-		return diff.Unknown, err
+		return false, err
 	}
 	run.output.InputErrors = []error{s.live.err, s.desired.err}
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
-		return diff.Unknown, fmt.Errorf("writing the report: %w", err)
+		return false, fmt.Errorf("writing the report: %w", err)
 	}
 	for _, hint := range hints(result, s, opts) {
 		c.say("hint", hint)
 	}
 	if unknown := c.tellUnknown(result); unknown || s.live.err != nil || s.desired.err != nil {
-		return result.Status, ErrReported
+		return false, ErrReported
 	}
-	return result.Status, nil
+	return slices.ContainsFunc(result.Results, run.fails), nil
 }
 
 // prepare does all that can fail before the inputs, which may be slow, are read.
 func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, error) {
 	run := &comparison{flags: flags, output: report.Options{Format: report.Format(flags.Output), Explain: flags.Explain}}
-	var errs [6]error
+	var errs [7]error
 	run.mode, errs[0] = parseMode(flags.Mode)
 	run.selected, errs[1] = parseSelection(flags.Selector)
 	run.output.Color, errs[2] = c.useColor(flags.Color)
 	run.read, errs[3] = c.readOptions(flags.InputFlags, paths, flags.CRDs, flags.ArgoCD)
 	errs[4] = oneOf("--output", flags.Output, Formats()...)
 	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
+	run.fails, errs[6] = parseFailOn(flags.FailOn)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -106,6 +113,8 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	}
 	opts.Namespace = cmp.Or(flags.Namespace, opts.Namespace)
 	opts.FieldManager = cmp.Or(flags.FieldManager, opts.FieldManager)
+	opts.KubeVersion = cmp.Or(flags.KubeVersion, opts.KubeVersion)
+	opts.CEL = cel.New()
 	opts.Strict = opts.Strict || flags.Strict
 	opts.ShowSecrets = flags.ShowSecrets
 	run.options = opts

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/diff/report"
+)
+
+// Validate judges each document of the paths as a create, writes the report and
+// returns whether any would be refused. The error is ErrReported if some input
+// was neither judged nor refused.
+func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err error) {
+	if c.quiet = flags.Quiet; flags.NoReport {
+		c.Stdout = io.Discard
+	}
+	run, err := c.prepare(flags, paths...)
+	if err != nil {
+		return false, err
+	}
+	var in input
+	c.whileShowing(func() string { return "reading the manifests" }, func() { in = load(run.read, paths...) })
+	c.tell(input{Set: in.Set})
+	opts, err := run.optionsFor(sides{desired: in, live: input{Set: &manifest.Set{}}})
+	if err != nil {
+		return false, err
+	}
+	differ, err := diff.New(opts)
+	if err != nil {
+		return false, err
+	}
+	result, unread := manifest.Validate(differ, in.Set, in.err)
+	if c.Error(unread); unread != nil && len(result.Results) == 0 {
+		return false, ErrReported
+	}
+	run.output.InputErrors = []error{unread}
+	if err := report.Write(c.Stdout, result, run.output); err != nil {
+		return false, fmt.Errorf("writing the report: %w", err)
+	}
+	unrefused := slices.DeleteFunc(slices.Clone(result.Results), isRefused)
+	if unknown := c.tellUnknown(&diff.Report{Results: unrefused}); unknown || unread != nil {
+		err = ErrReported
+	}
+	return len(unrefused) < len(result.Results), err
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+)
+
+const validateHelp = `Say which manifests an API server would refuse. Each document is judged alone,
+as a create with strict field validation.
+
+Exit code: 0 none is refused, 1 some are, 2 an error or input that was not judged.`
+
+const validateExamples = `  livediff validate deploy/
+  helm template shop chart/ | livediff validate --kube-version 1.34 --crds crds/ -`
+
+func (a *app) validateCommand() *cobra.Command {
+	var flags cli.CompareFlags
+	cmd := &cobra.Command{
+		Use:     "validate [flags] FILE...",
+		Short:   "Say which manifests a server would refuse",
+		Long:    validateHelp,
+		Example: validateExamples,
+		Args:    needPaths,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
+			refused, err := a.console.Validate(flags, args)
+			if refused {
+				a.verdict = exitFailed
+			}
+			return err
+		},
+	}
+	set := cmd.Flags()
+	addServerFlags(cmd, &flags)
+	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
+	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
+	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", "auto", "client-side", "server-side")
+	set.StringArrayVar(&flags.Ignore, "ignore", nil, "allow an unknown field at a `PATH`, or OBJECTS:PATH (repeatable)")
+	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
+	set.StringArrayVar(&flags.Include, "include", nil, "judge only these `OBJECTS` (repeatable)")
+	addColor(cmd, &flags.Color)
+	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a refusal; with =false only an error fails")
+	addInputFlags(cmd, &flags.InputFlags)
+	return cmd
+}
+
+// addServerFlags adds the flags that say what the server has.
+func addServerFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
+	cmd.Flags().StringVar(&flags.KubeVersion, "kube-version", "", "`VERSION` of Kubernetes, such as 1.34; an API version that it lacks is refused")
+	cmd.Flags().StringArrayVar(&flags.CRDs, "crds", nil, "`PATH` of CustomResourceDefinitions (repeatable)")
+}

@@ -1,0 +1,41 @@
+package diff
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/parallel"
+)
+
+// Validate judges each manifest alone, as a create, on all cores. Its results are
+// in the order given, with one for each manifest, repeated or malformed ones too;
+// see [Result.Refusals] for why one would fail. A nil is passed over.
+//
+// CRDs among the manifests describe the kinds that Options.Schemas lacks.
+func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
+	inputs := d.readInputs(manifests, desiredRole)
+	differ := *d
+	differ.validating = true
+	if differ.options.Mode == Manifests {
+		differ.options.Mode = Auto
+	}
+	warnings := differ.loadCRDs(slices.DeleteFunc(slices.Clone(inputs), func(in input) bool {
+		_, known := d.schemas.ServedVersions(in.Group, in.Kind)
+		return known
+	}), nil)
+	results := make([]*Result, len(inputs))
+	parallel.Each(len(inputs), func(i int) {
+		t := task{id: differ.place(inputs[i].ID, false), desired: inputs[i]}
+		if t.desired.err != nil {
+			t.err = t.desired.fault(t.desired.err)
+		}
+		results[i] = differ.run(&t, nil)
+		results[i].Health = health.Result{Status: health.None}
+		results[i].Refusals()
+	})
+	report := NewReport(results...)
+	report.Results, report.Warnings = results, warnings
+	return report
+}

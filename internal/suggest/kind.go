@@ -1,0 +1,45 @@
+package suggest
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/validate"
+)
+
+// Kind returns the built-in API version and kind that an unknown pair most
+// likely stands for, among those of a release. Both are "" if none is near.
+func Kind(apiVersion, kind string, release int) (meantVersion, meantKind string) {
+	group, _ := catalog.SplitAPIVersion(apiVersion)
+	var own, others []catalog.Served
+	for _, served := range catalog.AllServed() {
+		if servedGroup, _ := catalog.SplitAPIVersion(served.APIVersion); servedGroup == group {
+			own = append(own, served)
+		} else {
+			others = append(others, served)
+		}
+	}
+	exactly := func(kind string, kinds []string) string {
+		for _, other := range kinds {
+			if strings.EqualFold(kind, other) {
+				return other
+			}
+		}
+		return ""
+	}
+	for _, match := range []func(string, []string) string{exactly, validate.Nearest} {
+		for _, candidates := range [][]catalog.Served{own, others} {
+			kinds := make([]string, len(candidates))
+			for i, served := range candidates {
+				kinds[i] = served.Kind
+			}
+			meantKind = match(kind, kinds)
+			for _, served := range candidates {
+				if served.Kind == meantKind && served.Successor(release) != "" {
+					return served.Successor(release), meantKind
+				}
+			}
+		}
+	}
+	return "", ""
+}
