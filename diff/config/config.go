@@ -4,7 +4,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"reflect"
@@ -51,7 +50,7 @@ func Load(path string) (diff.Options, error) {
 // of the wrong type and a bad rule are errors that start with
 // filename:line:column. [diff.New] accepts the options that Parse returns.
 func Parse(filename string, text []byte) (diff.Options, error) {
-	doc, err := readDocument(filename, text)
+	doc, err := readSource(filename, text)
 	if err != nil {
 		return diff.Options{}, err
 	}
@@ -83,7 +82,7 @@ func Parse(filename string, text []byte) (diff.Options, error) {
 	return opts, nil
 }
 
-func checkVersion(doc *document) error {
+func checkVersion(doc *source) error {
 	top, isMap := doc.root.(tree.Map)
 	version, _ := top["version"].(int64)
 	switch at := paths.Of("version"); {
@@ -99,7 +98,7 @@ func checkVersion(doc *document) error {
 	return nil
 }
 
-func readKubeVersion(doc *document, v any) (string, error) {
+func readKubeVersion(doc *source, v any) (string, error) {
 	text, isString := v.(string)
 	if v != nil && !isString {
 		return "", doc.errorf(paths.Of("kubeVersion"), `kubeVersion needs quotes, as in "1.30": YAML reads 1.30 as the number 1.3`)
@@ -110,7 +109,7 @@ func readKubeVersion(doc *document, v any) (string, error) {
 	return text, nil
 }
 
-func checkRules(doc *document, all []normalize.Rule) error {
+func checkRules(doc *source, all []normalize.Rule) error {
 	_, err := diff.New(diff.Options{Rules: all, NoRecommended: true})
 	var bad *rules.Error
 	if !errors.As(err, &bad) {
@@ -127,7 +126,7 @@ func checkRules(doc *document, all []normalize.Rule) error {
 
 // checkSelectors refuses a selector that says nothing: under exclude, it would
 // make any cluster look in sync.
-func checkSelectors(doc *document, key string, selectors []normalize.Selector) error {
+func checkSelectors(doc *source, key string, selectors []normalize.Selector) error {
 	for i, s := range selectors {
 		if len(s.Groups)+len(s.Kinds)+len(s.Namespaces)+len(s.Names)+len(s.Labels) == 0 {
 			return doc.errorf(paths.Path{paths.Field(key), paths.Item(i)},
@@ -135,12 +134,4 @@ func checkSelectors(doc *document, key string, selectors []normalize.Selector) e
 		}
 	}
 	return nil
-}
-
-func (d *document) errorf(at paths.Path, format string, args ...any) error {
-	return errorAt(d.locate(at), fmt.Errorf(format, args...))
-}
-
-func errorAt(at diff.Position, err error) error {
-	return fmt.Errorf("%s:%d:%d: %w", at.File, at.Line, at.Column, err)
 }

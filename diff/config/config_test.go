@@ -106,6 +106,8 @@ func TestAcceptedForms(t *testing.T) {
 	}{
 		{"the version alone changes nothing", "version: 1", diff.Options{}},
 		{"keys whose items are commented out are absent", "version: 1\nrules:\n# - x\nhealth:\nrecommended:\n", diff.Options{}},
+		{"YAML has line breaks beyond ASCII", "version: 1\u0085strict: true", diff.Options{Strict: true}},
+		{"JSON has escapes that YAML lacks", `{"version": 1, "namespace": "a\/b"}`, diff.Options{Namespace: "a/b"}},
 		{"anchors and merges work", "version: 1\nrules:\n- &r {match: {kinds: [Job]}, ignore: [/a]}\n- <<: *r\n  ignore: [/b]\n",
 			diff.Options{Rules: []normalize.Rule{{Match: jobs, Ignore: []string{"/a"}}, {Match: jobs, Ignore: []string{"/b"}}}}},
 		{"a block keeps its text", "version: 1\nrules:\n- defaults:\n    .a: |+\n      x\n\n      ---\n       y\n\n",
@@ -136,7 +138,7 @@ func TestRefusals(t *testing.T) {
 		{"a bare list", "- ignore: [/a]", "f:1:1", "expected a map"},
 		{"a typo at the top", head + "rulse: []", "f:2:1", `did you mean "rules"?`},
 		{"the case of a key", head + "fieldmanager: a", "f:2:1", `did you mean "fieldManager"?`},
-		{"an envelope's key", head + "kind: Rules", "f:2:1", `unknown key "kind" in the file: expected one of version, rules`},
+		{"a key of an object", head + "kind: Rules", "f:2:1", `unknown key "kind" in the file: expected one of version, rules`},
 		{"Argo CD's key", rule + "jsonPointers: [/a]", "f:4:3", `in rules[1]: did you mean "ignore"?`},
 		{"a selector outside match", rule + "kinds: [a]", "f:4:3", `did you mean "match"?`},
 		{"a field that only Go has", rule + `"": 1`, "f:4:3", `unknown key ""`},
@@ -162,8 +164,6 @@ func TestRefusals(t *testing.T) {
 		{"an alias cycle", head + "rules: &a [*a]", "f:", "alias"},
 		{"deep nesting", rule + "defaults: {.a: " + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "}", "f:4:", "nested deeper"},
 		{"a huge file", head + strings.Repeat("#", 4<<20), "f:", "larger than 4 MiB"},
-		{"UTF-16 cut short", inUTF16(head, binary.LittleEndian) + "a", "f:", "UTF-16"},
-		{"a key after a Unicode line break", head + "\u0085strict: true", "f:", "one YAML document"},
 	} {
 		_, err := config.Parse("f", []byte(c.text))
 		if got := fmt.Sprint(err); !strings.HasPrefix(got, c.at) || !strings.Contains(got, c.want) || strings.Contains(got, "hunter2") {

@@ -12,19 +12,19 @@ import (
 
 // decode stores value in target by its JSON tags. Unlike encoding/json it minds
 // the case of keys, refuses unknown ones, and knows where a fault is.
-func (d *document) decode(value any, at paths.Path, target reflect.Value) error {
+func (s *source) decode(value any, at paths.Path, target reflect.Value) error {
 	kind := target.Kind()
 	switch v := value.(type) {
 	case tree.Map:
 		if kind == reflect.Struct {
-			return d.decodeStruct(v, at, target)
+			return s.decodeStruct(v, at, target)
 		}
 		if kind == reflect.Map {
-			return d.decodeMap(v, at, target)
+			return s.decodeMap(v, at, target)
 		}
 	case []any:
 		if kind == reflect.Slice {
-			return d.decodeList(v, at, target)
+			return s.decodeList(v, at, target)
 		}
 	case nil:
 		if kind == reflect.Interface {
@@ -32,34 +32,34 @@ func (d *document) decode(value any, at paths.Path, target reflect.Value) error 
 		}
 	}
 	if value == nil || !reflect.TypeOf(value).AssignableTo(target.Type()) {
-		return d.errorf(at, "%s must be %s, not %s%s", name(at), expected(kind), tree.Describe(value), advice(value, target.Type()))
+		return s.errorf(at, "%s must be %s, not %s%s", name(at), expected(kind), tree.Describe(value), advice(value, target.Type()))
 	}
 	target.Set(reflect.ValueOf(value))
 	return nil
 }
 
-func (d *document) decodeStruct(values tree.Map, at paths.Path, target reflect.Value) error {
+func (s *source) decodeStruct(values tree.Map, at paths.Path, target reflect.Value) error {
 	known := keysOf(target.Type())
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		field, child := slices.Index(known, key), append(slices.Clip(at), paths.Field(key))
 		if field < 0 || key == "" {
-			return d.errorf(child, "unknown key %.40q in %s: %s", key, name(at), suggest(key, known))
+			return s.errorf(child, "unknown key %.40q in %s: %s", key, name(at), suggest(key, known))
 		}
 		if values[key] == nil {
 			continue // a key with nothing after it is as good as absent
 		}
-		if err := d.decode(values[key], child, target.Field(field)); err != nil {
+		if err := s.decode(values[key], child, target.Field(field)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *document) decodeMap(values tree.Map, at paths.Path, target reflect.Value) error {
+func (s *source) decodeMap(values tree.Map, at paths.Path, target reflect.Value) error {
 	target.Set(reflect.MakeMapWithSize(target.Type(), len(values)))
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		entry := reflect.New(target.Type().Elem()).Elem()
-		if err := d.decode(values[key], append(slices.Clip(at), paths.Field(key)), entry); err != nil {
+		if err := s.decode(values[key], append(slices.Clip(at), paths.Field(key)), entry); err != nil {
 			return err
 		}
 		target.SetMapIndex(reflect.ValueOf(key), entry)
@@ -67,10 +67,10 @@ func (d *document) decodeMap(values tree.Map, at paths.Path, target reflect.Valu
 	return nil
 }
 
-func (d *document) decodeList(items []any, at paths.Path, target reflect.Value) error {
+func (s *source) decodeList(items []any, at paths.Path, target reflect.Value) error {
 	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
 	for i, item := range items {
-		if err := d.decode(item, append(slices.Clip(at), paths.Item(i)), target.Index(i)); err != nil {
+		if err := s.decode(item, append(slices.Clip(at), paths.Item(i)), target.Index(i)); err != nil {
 			return err
 		}
 	}

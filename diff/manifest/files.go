@@ -105,7 +105,7 @@ func (l *loader) startsLikeManifest(path string) bool {
 	defer file.Close() //nolint:errcheck // it is only read
 	scanner := bufio.NewScanner(io.LimitReader(file, 32<<10))
 	for scanner.Scan() {
-		line := strings.TrimLeft(scanner.Text(), byteOrderMark+"-{\" \t")
+		line := strings.TrimLeft(scanner.Text(), "\ufeff-{\" \t")
 		if line != "" && line[0] != '#' {
 			key, _, _ := strings.Cut(line, ":")
 			key = strings.TrimSuffix(key, `"`)

@@ -14,7 +14,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/document"
 )
+
+const defaultMaxStreamBytes = 1 << 30
 
 // Options adjusts [Load] and [Read]. The zero value is ready to use.
 type Options struct {
@@ -25,6 +28,10 @@ type Options struct {
 	AllowEmpty bool
 	// Stdin is what the path "-" reads. Nil means [os.Stdin].
 	Stdin io.Reader
+	// ShareValues lets equal maps and lists be one and the same, which saves
+	// most of a large dump's memory. DeepCopy an object before you modify it.
+	// No package of this module modifies its input.
+	ShareValues bool
 }
 
 var (
@@ -33,7 +40,7 @@ var (
 	// error; so is the empty file that kubectl diff writes for an absent object.
 	ErrEmpty = errors.New("no Kubernetes objects found")
 	// ErrStreamLimit reports a file or stream past [Options.MaxStreamBytes].
-	ErrStreamLimit = errors.New("the input is larger than the limit for one stream")
+	ErrStreamLimit = document.ErrStreamLimit
 )
 
 // Error is a file, document or List item that could not be read.
@@ -99,7 +106,17 @@ func (s *Set) Locate(obj *unstructured.Unstructured, pointer string) diff.Positi
 	if !ok {
 		return diff.Position{}
 	}
-	return o.locate(pointer).in(o.file)
+	return position(o.file, o.Descend(pointer).At)
+}
+
+// origin says where an object and its fields were written.
+type origin struct {
+	file string
+	document.Origin
+}
+
+func position(file string, at document.Place) diff.Position {
+	return diff.Position{File: file, Line: int(at.Line), Column: int(at.Column)}
 }
 
 // FromCluster reports whether the input is a cluster's answer: most of its
@@ -129,17 +146,23 @@ func wasStored(obj map[string]any) bool {
 
 // loader gathers the results of all the streams of one call.
 type loader struct {
-	opts  Options
-	files fileSystem
-	set   *Set
-	errs  []error
+	opts   Options
+	files  fileSystem
+	reader document.Reader
+	set    *Set
+	errs   []error
 }
 
 func newLoader(opts Options) *loader {
 	if opts.MaxStreamBytes <= 0 {
 		opts.MaxStreamBytes = defaultMaxStreamBytes
 	}
-	return &loader{opts: opts, files: hostFiles{}, set: &Set{origins: map[*unstructured.Unstructured]origin{}}}
+	return &loader{
+		opts:   opts,
+		files:  hostFiles{},
+		reader: document.Reader{Limit: opts.MaxStreamBytes, Share: opts.ShareValues},
+		set:    &Set{origins: map[*unstructured.Unstructured]origin{}},
+	}
 }
 
 func (l *loader) fail(at diff.Position, err error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // head is the three lines that make what follows them an object.
@@ -98,7 +99,6 @@ func TestVariantsReadAsTheCleanFile(t *testing.T) {
 		"BOM before each marker":    bom + "---\n" + a + bom + "---\n" + b,
 		"UTF-16 from PowerShell":    asUTF16(bom+crlf, binary.LittleEndian),
 		"UTF-16 big-endian":         asUTF16(bom+clean, binary.BigEndian),
-		"UTF-16 with no BOM":        asUTF16(clean, binary.LittleEndian),
 		"helm template":             "---\n# Source: c/templates/a.yaml\n" + a + "---\n# Source: c/templates/off.yaml\n\n---\n---\nnull\n---\n{}\n--- # b\n" + b + "---\n",
 		"document end markers":      a + "...\n" + b + "...\n",
 		"version directive":         "%YAML 1.2\n---\n" + a + "...\n%YAML 1.1\n---\n" + b,
@@ -208,10 +208,10 @@ func TestBadInputNamesCauseAndLine(t *testing.T) {
 func TestUnreadableStream(t *testing.T) {
 	broken := errors.New("broken pipe")
 	for cause, r := range map[string]io.Reader{
-		"unpack it":        strings.NewReader("\x1f\x8b\x08\x00"),
-		"UTF-32":           strings.NewReader("\xff\xfe\x00\x00a\x00\x00\x00"),
-		"not valid UTF-16": strings.NewReader("\xff\xfea\x00\x00\xd8"),
-		"broken pipe":      io.MultiReader(strings.NewReader(head), iotest.ErrReader(broken)),
+		"unpack it":       strings.NewReader("\x1f\x8b\x08\x00"),
+		"UTF-32":          strings.NewReader("\xff\xfe\x00\x00a\x00\x00\x00"),
+		"byte order mark": strings.NewReader(asUTF16(head, binary.LittleEndian)),
+		"broken pipe":     io.MultiReader(strings.NewReader(head), iotest.ErrReader(broken)),
 	} {
 		set, err := manifest.Read("in", r, manifest.Options{})
 		if err == nil || !strings.Contains(err.Error(), cause) || len(set.Objects) > 0 {
@@ -363,6 +363,40 @@ spec:
 		}
 		if p := set.Locate(obj.DeepCopy(), ""); p.File != "" || p.Line != 0 {
 			t.Errorf("%s: an object of another set is at %v", c.name, p)
+		}
+	}
+}
+
+func TestSharedValuesAreTheSameValues(t *testing.T) {
+	// Near misses of each other, which must not be taken for equal.
+	values := []string{
+		`{}`, `[]`, `[[]]`, `[{}]`, `{"a":1}`, `{"a":"1"}`, `{"a":1.5}`, `{"b":1}`, `{"a":1,"b":1}`, `{"b":1,"a":1}`, `{"a":1,"a":2}`,
+		`{"a":null}`, `{"b":null}`, `{"":1}`, `[1]`, `[1,2]`, `[2,1]`, `[null]`, `{"a":{"a":[true]}}`, `{"a":{"a":[false]}}`,
+	}
+	var text string
+	for _, value := range append(values, values...) {
+		text += jsonWith(`{"b":`+value+`}`) + "\n---\n" + head + "a: {b: " + value + "}\n---\n"
+	}
+	shared, err := manifest.Read("in", strings.NewReader(text), manifest.Options{ShareValues: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	apart := mustRead(t, text)
+	if d := cmp.Diff(apart.Objects, shared.Objects) + cmp.Diff(apart.Notes, shared.Notes); d != "" {
+		t.Errorf("sharing changed what was read (-apart +shared):\n%s", d)
+	}
+}
+
+func TestOnlyDeepValuesAreSharedAndOnlyOnRequest(t *testing.T) {
+	text := head + "a: {b: {c: d}, e: {c: d}}\nf: {name: a}\n"
+	for _, share := range []bool{false, true} {
+		set, err := manifest.Read("in", strings.NewReader(text), manifest.Options{ShareValues: share})
+		if err != nil {
+			t.Fatal(err)
+		}
+		obj := set.Objects[0].Object
+		if tree.Same(obj["metadata"], obj["f"]) || !share && tree.Same(tree.Get(obj, "a", "b"), tree.Get(obj, "a", "e")) {
+			t.Errorf("with ShareValues %t, editing one field would change another", share)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/document"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -18,7 +19,6 @@ var (
 	errItems        = errors.New(`the List has no list under "items"`)
 	errStatus       = errors.New("this is a server's Status reply, such as a refusal, and not an object")
 	errTable        = errors.New("this is a server's Table for display: ask for -o yaml or -o json")
-	errListCut      = errors.New(`the List is cut short: its items are not followed by "kind: List"; take the dump again`)
 	errSOPSIdentity = errors.New("SOPS has encrypted the object's kind or name, so it cannot be identified: " +
 		"decrypt the file, or encrypt only data and stringData")
 	errSOPSFile = fmt.Errorf("%w, or SOPS has encrypted the whole file: decrypt it first", errNotObject)
@@ -43,25 +43,21 @@ func hasAny(obj map[string]any, keys ...string) bool {
 	return false
 }
 
-// isList tells a List from a custom resource that has items, and so has a name.
-func isList(obj map[string]any) bool {
-	kind := text(obj, "kind")
-	return hasAny(obj, "items") && (kind == "List" || kind != "" && !hasAny(metadata(obj), "name", "generateName"))
-}
-
-// inheritType gives an item of a typed list, such as a RoleList, the type that servers leave out.
-func inheritType(item any, list map[string]any) {
+// withListType gives an item of a typed list, such as a RoleList, the type that servers leave out.
+func withListType(item any, list map[string]any) any {
 	obj, ok := item.(map[string]any)
 	kind, typed := strings.CutSuffix(text(list, "kind"), "List")
 	if !ok || !typed || kind == "" {
-		return
+		return item
 	}
+	edit := tree.Edit{Map: obj}
 	if !isSet(obj["kind"]) {
-		obj["kind"] = kind
+		edit.Set("kind", kind)
 	}
-	if !isSet(obj["apiVersion"]) && obj["kind"] == kind {
-		obj["apiVersion"] = list["apiVersion"]
+	if !isSet(obj["apiVersion"]) && edit.Map["kind"] == kind {
+		edit.Set("apiVersion", list["apiVersion"])
 	}
+	return edit.Map
 }
 
 func isSet(value any) bool { return value != nil && value != "" }
@@ -84,12 +80,12 @@ func checkObject(obj map[string]any) (pointer string, err error) {
 	case kind == "List":
 		return "", errItems
 	case strings.Contains(apiVersion+kind, "{{"):
-		return "", errTemplate
+		return "", document.ErrTemplate
 	}
 	// A quoted action is valid YAML. Elsewhere it may be meant for Prometheus or Argo CD.
 	for _, key := range []string{"name", "namespace"} {
 		if strings.Contains(text(metadata(obj), key), "{{") && !wasStored(obj) {
-			return "/metadata/" + key, errTemplate
+			return "/metadata/" + key, document.ErrTemplate
 		}
 	}
 	return "", nil
@@ -101,7 +97,7 @@ func missingType(obj map[string]any) error {
 	case hasKind && hasVersion:
 		return errTypeNotText
 	case !hasKind && hasVersion && hasAny(obj, "items") && metadata(obj) == nil:
-		return errListCut
+		return document.ErrListCut
 	case !hasKind && !hasVersion && hasAny(metadata(obj), "name", "generateName"):
 		return errNoType
 	case !hasKind && !hasVersion, !hasAny(obj, "metadata", "spec", "data", "stringData", "items"):

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/document"
 )
 
 // source is what is known of a stream before it is read.
@@ -34,41 +35,40 @@ type stream struct {
 	strangers int
 }
 
+// maxListed is how many errors, and how many notes, one stream lists. The rest are counted.
+const maxListed = 100
+
 // problems keeps the first few of what may be millions.
 type problems struct {
-	listed []problem
+	listed []document.Problem
 	count  int
 }
 
-func (p *problems) add(at place, err error) {
+func (p *problems) add(at document.Place, err error) {
 	if p.count++; p.count <= maxListed {
-		p.listed = append(p.listed, problem{at, err})
+		p.listed = append(p.listed, document.Problem{At: at, Err: err})
 	}
 }
 
 // summary returns the listed problems, and one that counts the rest.
-func (p *problems) summary(noun string) []problem {
+func (p *problems) summary(noun string) []document.Problem {
 	if p.count <= maxListed {
 		return p.listed
 	}
-	return append(p.listed, problem{err: fmt.Errorf("%d more %s are not listed", p.count-maxListed, noun)})
+	return append(p.listed, document.Problem{Err: fmt.Errorf("%d more %s are not listed", p.count-maxListed, noun)})
 }
 
 func (l *loader) loadStream(src source, r io.Reader, size int64) {
-	data, err := readLimited(r, size, l.opts.MaxStreamBytes)
-	if err == nil {
-		data, err = toText(data)
-	}
+	text, err := document.ReadText(r, size, l.opts.MaxStreamBytes)
 	if err != nil {
 		l.failFile(src.name, err)
 		return
 	}
-	if src.knownAs != "" && holdsManifest(data) {
+	if src.knownAs != "" && document.HoldsManifest(text) {
 		src.knownAs = "" // a manifest after all, whose faults must show
 	}
 	s := stream{source: src, set: l.set}
-	p := parser{budget: newAliasBudget(len(data), l.opts.MaxStreamBytes)}
-	for doc := range p.documents(data) {
+	for doc := range l.reader.Documents(text) {
 		s.addDocument(doc)
 	}
 	l.report(&s)
@@ -93,100 +93,98 @@ func (l *loader) report(s *stream) {
 		}
 	}
 	for _, p := range s.remarks.summary("notes") {
-		l.note(p.at.in(s.name), p.err.Error())
+		l.note(position(s.name, p.At), p.Err.Error())
 	}
 	for _, p := range s.failures.summary("errors") {
-		l.fail(p.at.in(s.name), p.err)
+		l.fail(position(s.name, p.At), p.Err)
 	}
 }
 
-func (s *stream) addDocument(doc document) {
-	if !s.accept(doc.parsed) {
+func (s *stream) addDocument(doc document.Parsed) {
+	if !s.accept(doc) {
 		return
 	}
-	obj, isMap := doc.value.(map[string]any)
+	obj, isMap := doc.Value.(map[string]any)
 	switch {
-	case doc.items != nil:
-		s.addList(obj, doc.origin, doc.items)
-	case doc.value == nil, isMap && len(obj) == 0:
+	case doc.Items != nil:
+		s.addList(obj, doc.Origin, doc.Items)
+	case doc.Value == nil, isMap && len(obj) == 0:
 	default:
-		s.addValue(doc.value, doc.origin)
+		s.addValue(doc.Value, doc.Origin)
 	}
 }
 
 // accept records the problems of t and reports whether it has a value.
-func (s *stream) accept(t parsed) bool {
-	if t.failure != nil {
-		s.failures.add(t.failure.at, t.failure.err)
+func (s *stream) accept(t document.Parsed) bool {
+	if t.Failure != nil {
+		s.failures.add(t.Failure.At, t.Failure.Err)
 		return false
 	}
-	for _, remark := range t.remarks {
-		if obj, _ := t.value.(map[string]any); !wasStored(obj) || !errors.Is(remark.err, errHelmAction) {
-			s.remarks.add(remark.at, remark.err)
+	for _, remark := range t.Remarks {
+		if obj, _ := t.Value.(map[string]any); !wasStored(obj) || !errors.Is(remark.Err, document.ErrHelmAction) {
+			s.remarks.add(remark.At, remark.Err)
 		}
 	}
 	return true
 }
 
 // addList adds the items of a List, or of a bare array if list is nil.
-func (s *stream) addList(list map[string]any, from origin, items []parsed) {
+func (s *stream) addList(list map[string]any, from document.Origin, items []document.Parsed) {
 	if list != nil {
 		s.lists++
 		s.set.absence = s.set.absence || len(items) == 0
 	} else if len(items) == 0 {
-		s.reject(from.at, errNotObject)
+		s.reject(from.At, errNotObject)
 	}
 	if isSet(metadata(list)["continue"]) {
-		s.remarks.add(from.at, errOnePage)
+		s.remarks.add(from.At, errOnePage)
 	}
 	for _, item := range items {
 		if s.accept(item) {
-			inheritType(item.value, list)
-			s.addValue(item.value, item.origin)
+			s.addValue(withListType(item.Value, list), item.Origin)
 		}
 	}
 }
 
-func (s *stream) addValue(value any, from origin) {
+func (s *stream) addValue(value any, from document.Origin) {
 	obj, _ := value.(map[string]any)
 	if what := toolDocument(obj); what != "" {
-		s.remarks.add(from.at, errors.New("skipped: "+what))
+		s.remarks.add(from.At, errors.New("skipped: "+what))
 		return
 	}
-	if s.knownAs != "" && metadata(obj) == nil && !isList(obj) {
-		s.reject(from.at, errNotObject) // a chart's values may set kind and apiVersion
+	if s.knownAs != "" && metadata(obj) == nil && !document.IsList(obj) {
+		s.reject(from.At, errNotObject) // a chart's values may set kind and apiVersion
 		return
 	}
-	if isList(obj) {
+	if document.IsList(obj) {
 		s.addUncutList(obj, from)
 		return
 	}
 	if pointer, err := checkObject(obj); err != nil {
-		s.reject(from.locate(pointer), err)
+		s.reject(from.Descend(pointer).At, err)
 		return
 	}
 	u := &unstructured.Unstructured{Object: obj}
-	from.file = s.name
 	s.set.Objects = append(s.set.Objects, u)
-	s.set.origins[u] = from
+	s.set.origins[u] = origin{s.name, from}
 	s.objects++
 }
 
 // addUncutList adds a List that was parsed as one value, such as one within another.
-func (s *stream) addUncutList(list map[string]any, from origin) {
+func (s *stream) addUncutList(list map[string]any, from document.Origin) {
 	values, ok := list["items"].([]any)
 	if !ok && list["items"] != nil {
-		s.reject(from.locate("/items"), errItems)
+		s.reject(from.Descend("/items").At, errItems)
 		return
 	}
-	items := make([]parsed, len(values))
+	items := make([]document.Parsed, len(values))
 	for i, value := range values {
-		items[i] = parsed{value: value, origin: from.descend("/items/" + strconv.Itoa(i))}
+		items[i] = document.Parsed{Value: value, Origin: from.Descend("/items/" + strconv.Itoa(i))}
 	}
 	s.addList(list, from, items)
 }
 
-func (s *stream) reject(at place, err error) {
+func (s *stream) reject(at document.Place, err error) {
 	if errors.Is(err, errNotObject) {
 		s.strangers++
 	}

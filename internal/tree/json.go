@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
-	"strings"
 	"sync"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 var errSyntax = errors.New("not valid JSON")
@@ -18,13 +15,13 @@ var errSyntax = errors.New("not valid JSON")
 // the parts that are unchanged. Errors never quote the text.
 func ParseLike(text string, like any) (any, error) {
 	p := parsers.Get().(*parser)
-	p.text, p.pos, p.err = text, 0, nil
+	p.Text, p.Pos, p.err = text, 0, nil
 	v := p.value(like, 1)
-	if p.peek(); p.pos < len(text) {
+	if p.Peek(); p.Pos < len(text) {
 		p.fail(errSyntax)
 	}
 	err := p.err
-	p.text = ""
+	p.Text = ""
 	parsers.Put(p)
 	if err != nil {
 		return nil, err
@@ -40,46 +37,26 @@ type member struct {
 }
 
 type parser struct {
-	text    string
-	pos     int
-	err     error
-	open    []member // members of the maps and lists being read
-	scratch []byte
+	Scanner
+	err  error
+	open []member // members of the maps and lists being read
 }
 
 func (p *parser) fail(err error) {
 	if p.err == nil {
 		p.err = err
 	}
-	p.pos = len(p.text)
-}
-
-// peek returns the next byte that is not white space, or 0 at the end.
-func (p *parser) peek() byte {
-	for ; p.pos < len(p.text); p.pos++ {
-		if c := p.text[p.pos]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
-			return c
-		}
-	}
-	return 0
-}
-
-func (p *parser) take(c byte) bool {
-	if p.peek() != c {
-		return false
-	}
-	p.pos++
-	return true
+	p.Pos = len(p.Text)
 }
 
 func (p *parser) expect(c byte) {
-	if !p.take(c) {
+	if !p.Take(c) {
 		p.fail(errSyntax)
 	}
 }
 
 func (p *parser) value(like any, depth int) any {
-	c := p.peek()
+	c := p.Peek()
 	switch {
 	case c == '"':
 		known, isString := like.(string)
@@ -94,7 +71,7 @@ func (p *parser) value(like any, depth int) any {
 		p.fail(ErrTooDeep)
 		return nil
 	}
-	p.pos++
+	p.Pos++
 	start := len(p.open)
 	var v any
 	if c == '{' {
@@ -110,7 +87,7 @@ func (p *parser) value(like any, depth int) any {
 func (p *parser) object(like any, depth int) any {
 	known, same := like.(Map)
 	start, ascending := len(p.open), true
-	for p.err == nil && !p.take('}') {
+	for p.err == nil && !p.Take('}') {
 		if len(p.open) > start {
 			p.expect(',')
 		}
@@ -140,7 +117,7 @@ func (p *parser) object(like any, depth int) any {
 func (p *parser) list(like any, depth int) any {
 	known, same := like.([]any)
 	start := len(p.open)
-	for i := 0; p.err == nil && !p.take(']'); i++ {
+	for i := 0; p.err == nil && !p.Take(']'); i++ {
 		if i > 0 {
 			p.expect(',')
 		}
@@ -164,11 +141,7 @@ func (p *parser) list(like any, depth int) any {
 }
 
 func (p *parser) literal(like any) any {
-	start := p.pos
-	for p.pos < len(p.text) && p.text[p.pos] > ' ' && p.text[p.pos] != ',' && p.text[p.pos] != '}' && p.text[p.pos] != ']' {
-		p.pos++
-	}
-	word := p.text[start:p.pos]
+	word := p.Word()
 	switch word {
 	case "true":
 		return true
@@ -189,60 +162,10 @@ func (p *parser) literal(like any) any {
 	return n
 }
 
-// string reads a quoted string, and returns known rather than a copy of it.
 func (p *parser) string(known string) string {
-	p.expect('"')
-	p.scratch = p.scratch[:0]
-	for {
-		rest, end := p.text[p.pos:], 0
-		for end < len(rest) && rest[end] >= ' ' && rest[end] != '"' && rest[end] != '\\' {
-			end++
-		}
-		if end == len(rest) || rest[end] < ' ' {
-			p.fail(errSyntax)
-			return ""
-		}
-		if p.pos += end + 1; rest[end] == '"' && len(p.scratch) == 0 {
-			return rest[:end]
-		}
-		if p.scratch = append(p.scratch, rest[:end]...); rest[end] == '"' {
-			break
-		}
-		p.scratch = utf8.AppendRune(p.scratch, p.escape())
-	}
-	if string(p.scratch) == known {
-		return known
-	}
-	return string(p.scratch)
-}
-
-// escape reads what follows a backslash.
-func (p *parser) escape() rune {
-	if p.pos < len(p.text) {
-		if i := strings.IndexByte(`"\/bfnrt`, p.text[p.pos]); i >= 0 {
-			p.pos++
-			return rune("\"\\/\b\f\n\r\t"[i])
-		}
-	}
-	first, ok := codeUnit(p.text[p.pos:], "u")
+	s, ok := p.Quoted(known)
 	if !ok {
 		p.fail(errSyntax)
-		return utf8.RuneError
 	}
-	p.pos += len("u0000")
-	second, _ := codeUnit(p.text[p.pos:], `\u`)
-	if pair := utf16.DecodeRune(first, second); pair != utf8.RuneError {
-		p.pos += len(`\u0000`)
-		return pair
-	}
-	return first
-}
-
-func codeUnit(text, prefix string) (rune, bool) {
-	digits, ok := strings.CutPrefix(text, prefix)
-	if !ok || len(digits) < 4 {
-		return 0, false
-	}
-	n, err := strconv.ParseUint(digits[:4], 16, 16)
-	return rune(n), err == nil
+	return s
 }

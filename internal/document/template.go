@@ -1,35 +1,35 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"errors"
 	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
 )
 
+// The failure for a template, and the remark for a value that may be one.
 var (
-	errTemplate   = errors.New(`an unrendered template ("{{ }}"): render it first, for example with helm template`)
-	errHelmAction = errors.New("this value looks like an unrendered Helm template; it is compared as written")
+	ErrTemplate   = errors.New(`an unrendered template ("{{ }}"): render it first, for example with helm template`)
+	ErrHelmAction = errors.New("this value looks like an unrendered Helm template; it is compared as written")
 )
 
 // orTemplate blames a failure on a template action if one stands where a key
 // or a value should. Braces in a block scalar are ordinary text.
-func orTemplate(f fragment, failure *problem) *problem {
+func orTemplate(f fragment, failure *Problem) *Problem {
 	blockIndent := -1
 	for offset, line := range lines(f.text) {
 		indent := indentOf(line)
 		if isBlank(line) || blockIndent >= 0 && indent > blockIndent {
 			continue
 		}
-		bare := bytes.TrimLeft(bytes.TrimSpace(line), "- ")
-		_, value, _ := bytes.Cut(bare, []byte(": "))
-		value = bytes.TrimSpace(value)
-		if hasPrefix(bare, "{{") || hasPrefix(value, "{{") {
-			return &problem{f.from(offset).at, errTemplate}
+		bare := strings.TrimLeft(strings.TrimSpace(line), "- ")
+		_, value, _ := strings.Cut(bare, ": ")
+		value = strings.TrimSpace(value)
+		if strings.HasPrefix(bare, "{{") || strings.HasPrefix(value, "{{") {
+			return &Problem{f.from(offset).at, ErrTemplate}
 		}
 		blockIndent = -1
-		if hasPrefix(value, "|") || hasPrefix(value, ">") || hasPrefix(bare, "|") || hasPrefix(bare, ">") {
+		if strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") || strings.HasPrefix(bare, "|") || strings.HasPrefix(bare, ">") {
 			blockIndent = indent
 		}
 	}

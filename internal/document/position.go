@@ -1,4 +1,4 @@
-package manifest
+package document
 
 import (
 	"cmp"
@@ -7,23 +7,17 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/livediff/livediff/diff"
 )
 
-// place is a line and a column, in characters, both counted from one.
-type place struct{ line, column int32 }
-
-func (p place) in(file string) diff.Position {
-	return diff.Position{File: file, Line: int(p.line), Column: int(p.column)}
-}
+// Place is a line and a column, in characters, both counted from one.
+type Place struct{ Line, Column int32 }
 
 // offset turns a place within a fragment that starts at p into one in the file.
-func (p place) offset(line, column int) place {
+func (p Place) offset(line, column int) Place {
 	if line == 1 {
-		column += int(p.column) - 1
+		column += int(p.Column) - 1
 	}
-	return place{p.line + int32(line) - 1, int32(column)}
+	return Place{p.Line + int32(line) - 1, int32(column)}
 }
 
 // pathHash stands for a path from the root of a document. Keeping this 64-bit
@@ -50,7 +44,7 @@ func (h pathHash) index(i int) pathHash {
 
 type mark struct {
 	path pathHash
-	at   place
+	at   Place
 }
 
 // marks holds the place of every key and list item of a document.
@@ -60,35 +54,30 @@ type marks struct {
 }
 
 // find returns the last place written for a path, since the last of repeated keys wins.
-func (m *marks) find(path pathHash) (place, bool) {
+func (m *marks) find(path pathHash) (Place, bool) {
 	m.sorted.Do(func() {
 		slices.SortStableFunc(m.all, func(a, b mark) int { return cmp.Compare(a.path, b.path) })
 	})
 	i := sort.Search(len(m.all), func(i int) bool { return m.all[i].path > path })
 	if i == 0 || m.all[i-1].path != path {
-		return place{}, false
+		return Place{}, false
 	}
 	return m.all[i-1].at, true
 }
 
-// origin says where a value and everything in it were written.
-type origin struct {
-	file  string
-	at    place
+// Origin says where a value and everything in it were written.
+type Origin struct {
+	At    Place
 	path  pathHash
 	marks *marks
 }
 
 var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 
-func (o origin) locate(pointer string) place {
-	return o.descend(pointer).at
-}
-
-// descend follows a JSON pointer as far as it leads.
-func (o origin) descend(pointer string) origin {
+// Descend follows a JSON pointer as far as it leads.
+func (o Origin) Descend(pointer string) Origin {
 	rest, ok := strings.CutPrefix(pointer, "/")
-	if !ok {
+	if !ok || o.marks == nil {
 		return o
 	}
 	for segment := range strings.SplitSeq(rest, "/") {
@@ -97,7 +86,7 @@ func (o origin) descend(pointer string) origin {
 		if !found {
 			break
 		}
-		o.path, o.at = path, at
+		o.path, o.At = path, at
 	}
 	return o
 }

@@ -1,21 +1,21 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"iter"
+	"strings"
 )
 
 // startsFlow reports whether text opens with a bracket, as JSON and flow-style
 // YAML do. Two braces open a template.
-func startsFlow(text []byte) bool {
-	text = bytes.TrimLeft(text, " \t")
-	return hasPrefix(text, "[") || hasPrefix(text, "{") && !hasPrefix(text, "{{")
+func startsFlow(text string) bool {
+	text = strings.TrimLeft(text, " \t")
+	return strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{{")
 }
 
 // punctuation yields the offset of each bracket, comma and colon of JSON or
 // flow-style YAML that is outside quotes and comments, and how many brackets
 // enclose it. It only proposes where to cut; a parser judges the pieces.
-func punctuation(text []byte) iter.Seq2[int, int] {
+func punctuation(text string) iter.Seq2[int, int] {
 	return func(yield func(offset, depth int) bool) {
 		depth := 0
 		inWord := false // a quote within a plain scalar is a letter
@@ -52,7 +52,7 @@ func punctuation(text []byte) iter.Seq2[int, int] {
 }
 
 // closingQuote returns the offset of the quote that ends the one at open, or len(text).
-func closingQuote(text []byte, open int) int {
+func closingQuote(text string, open int) int {
 	quote := text[open]
 	for i := open + 1; i < len(text); i++ {
 		switch {
@@ -65,12 +65,12 @@ func closingQuote(text []byte, open int) int {
 	return len(text)
 }
 
-// flowEnd returns the offset after the bracket that closes the first one, or len(text).
-func flowEnd(text []byte) int {
+// flowEnd returns the offset after the bracket that closes the first one, or else len(text) and false.
+func flowEnd(text string) (end int, closed bool) {
 	for i, depth := range punctuation(text) {
 		if depth == 0 && (text[i] == '}' || text[i] == ']') {
-			return i + 1
+			return i + 1, true
 		}
 	}
-	return len(text)
+	return len(text), false
 }

@@ -1,8 +1,8 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 )
 
 // outline is the top-level keys of a document. It is read from the layout
@@ -14,22 +14,22 @@ var outlineKeys = []string{"apiVersion", "kind", "metadata", "spec", "data", "st
 
 func outlineOf(doc fragment) outline {
 	var keys outline
-	add := func(written []byte) {
-		if key := string(bytes.Trim(written, "\"' \t\n")); slices.Contains(outlineKeys, key) && !keys.has(key) {
+	add := func(written string) {
+		if key := strings.Trim(written, "\"' \t\n"); slices.Contains(outlineKeys, key) && !keys.has(key) {
 			keys = append(keys, key)
 		}
 	}
 	if !startsFlow(doc.text) {
 		indent := indentOf(doc.text)
 		for _, line := range lines(doc.text) {
-			if key, _, found := bytes.Cut(line, []byte(":")); found && indentOf(line) <= indent {
+			if key, _, found := strings.Cut(line, ":"); found && indentOf(line) <= indent {
 				add(key)
 			}
 		}
 		return keys
 	}
 	top, previous := 1, 0
-	if hasPrefix(bytes.TrimSpace(doc.text), "[") {
+	if strings.HasPrefix(strings.TrimSpace(doc.text), "[") {
 		top = 2 // an array of objects
 	}
 	for i, depth := range punctuation(doc.text) {
@@ -60,7 +60,8 @@ func (o outline) isCutList() bool {
 	return o.has("apiVersion") && o.has("items") && !o.has("kind", "metadata")
 }
 
-func holdsManifest(text []byte) bool {
+// HoldsManifest reports whether some document of a text is laid out like an object, even if it does not parse.
+func HoldsManifest(text string) bool {
 	for doc := range splitDocuments(text) {
 		if outlineOf(doc).isManifest() {
 			return true

@@ -1,11 +1,13 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 var (
@@ -15,8 +17,12 @@ var (
 
 // parseYAML parses one document. Only the library's syntax tree is used: its
 // decoder is quadratic in the keys of a map, and reads scalars as YAML 1.2.
-func parseYAML(f fragment) (*yaml.Node, *problem) {
-	decoder := yaml.NewDecoder(bytes.NewReader(f.text))
+func parseYAML(f fragment) (*yaml.Node, *Problem) {
+	// kubectl ends the last line too, which shows in a block scalar there.
+	if !strings.HasSuffix(f.text, "\n") {
+		f.text += "\n"
+	}
+	decoder := yaml.NewDecoder(strings.NewReader(f.text))
 	var doc, extra yaml.Node
 	if err := decoder.Decode(&doc); err != nil {
 		return nil, explainSyntax(f, err)
@@ -47,23 +53,22 @@ func itemsNode(root *yaml.Node) *yaml.Node {
 
 // yamlReader builds values and their positions from a syntax tree.
 type yamlReader struct {
-	builder
-	start place
+	*builder
+	start Place
 }
 
 // fromYAML converts one object, having measured it first.
-func (p *parser) fromYAML(root *yaml.Node, start place, anchored extents) parsed {
+func (p *parser) fromYAML(root *yaml.Node, start Place, anchored extents) Parsed {
 	at := start.offset(root.Line, root.Column)
 	if err := anchored.admit(root, p.budget); err != nil {
 		return failed(at, err)
 	}
 	r := yamlReader{builder: p.newBuilder(), start: start}
 	value := r.value(root, rootPath, 1)
-	p.scratch = r.marks
 	return r.finish(value, at)
 }
 
-func (r *yamlReader) place(n *yaml.Node) place { return r.start.offset(n.Line, n.Column) }
+func (r *yamlReader) place(n *yaml.Node) Place { return r.start.offset(n.Line, n.Column) }
 
 func target(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
@@ -72,67 +77,67 @@ func target(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// value copies what an alias refers to, so that no two fields share a map or a list.
+// value builds what an alias refers to anew, so that its fields have positions too.
 func (r *yamlReader) value(n *yaml.Node, path pathHash, depth int) any {
 	switch n = target(n); {
 	case r.failure != nil:
 		return nil
 	case n.Kind == yaml.ScalarNode:
-		value, err := scalarValue(n)
-		if err != nil {
-			r.fail(r.place(n), err)
-		}
-		if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 && hasHelmAction(n.Value) {
-			r.remarks = append(r.remarks, problem{r.place(n), errHelmAction})
-		}
-		return value
+		return r.scalar(n)
 	case depth > maxDepth:
 		r.fail(r.place(n), errDepth)
 		return nil
 	case n.Kind == yaml.MappingNode:
-		obj := make(map[string]any, len(n.Content)/2)
-		r.fill(obj, n, path, depth)
-		return obj
+		return r.mapping(n, path, depth)
 	}
-	list := make([]any, len(n.Content))
+	first := len(r.open)
 	for i, item := range n.Content {
-		child := path.index(i)
-		r.marks = append(r.marks, mark{child, r.place(item)})
-		list[i] = r.value(item, child, depth+1)
+		value := r.value(item, r.mark(path.index(i), r.place(item)), depth+1)
+		r.open = append(r.open, member{value: value})
 	}
-	return list
+	return r.closeList(first, depth)
 }
 
-// fill sets the keys of a mapping in order. As in kubectl, a merge overrides
-// the keys before it, and is overridden by those after it.
-func (r *yamlReader) fill(obj map[string]any, n *yaml.Node, path pathHash, depth int) {
-	written := make(map[string]struct{}, len(n.Content)/2)
+func (r *yamlReader) scalar(n *yaml.Node) any {
+	value, err := scalarValue(n)
+	if err != nil {
+		r.fail(r.place(n), err)
+	}
+	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 && hasHelmAction(n.Value) {
+		r.remarks = append(r.remarks, Problem{r.place(n), ErrHelmAction})
+	}
+	if text, ok := value.(string); ok {
+		return r.shared.text(text)
+	}
+	return value
+}
+
+// mapping sets the keys in order. As in kubectl, a merge overrides the keys
+// before it, and is overridden by those after it.
+func (r *yamlReader) mapping(n *yaml.Node, path pathHash, depth int) tree.Map {
+	first := len(r.open)
 	for i := 0; i < len(n.Content) && r.failure == nil; i += 2 {
 		keyNode, valueNode := n.Content[i], n.Content[i+1]
 		if keyNode.Tag == "!!merge" && keyNode.Value == "<<" {
-			r.merge(obj, valueNode, path, depth)
+			r.merge(valueNode, path, depth)
 			continue
 		}
 		at := r.place(keyNode)
 		key, err := scalarKey(target(keyNode))
 		if err != nil {
 			if isAction(n, keyNode) {
-				err = errTemplate
+				err = ErrTemplate
 			}
 			r.fail(at, err)
-			return
+			break
 		}
-		if _, ok := written[key]; ok {
-			r.repeated(at, path, key)
-		}
-		written[key] = struct{}{}
-		child := path.key(key)
-		r.marks = append(r.marks, mark{child, at})
-		obj[key] = r.value(valueNode, child, depth+1)
+		value := r.value(valueNode, r.mark(path.key(key), at), depth+1)
+		r.open = append(r.open, member{key: key, value: value, at: at})
 	}
+	return r.closeMap(first, depth)
 }
 
-func (r *yamlReader) merge(obj map[string]any, n *yaml.Node, path pathHash, depth int) {
+func (r *yamlReader) merge(n *yaml.Node, path pathHash, depth int) {
 	sources := []*yaml.Node{n}
 	if n.Kind == yaml.SequenceNode {
 		sources = n.Content
@@ -143,6 +148,8 @@ func (r *yamlReader) merge(obj map[string]any, n *yaml.Node, path pathHash, dept
 			r.fail(r.place(sources[i]), errMerge)
 			return
 		}
-		r.fill(obj, source, path, depth)
+		for key, value := range r.mapping(source, path, depth) {
+			r.open = append(r.open, member{key: key, value: value, merged: true})
+		}
 	}
 }

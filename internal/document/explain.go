@@ -1,14 +1,12 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 )
@@ -54,23 +52,23 @@ func syntaxCause(message string) (cause string, fromZero bool) {
 }
 
 // explainSyntax says where and why f is not one YAML document.
-func explainSyntax(f fragment, err error) *problem {
+func explainSyntax(f fragment, err error) *Problem {
 	if err == nil {
-		return &problem{f.at, errSyntax}
+		return &Problem{f.at, errSyntax}
 	}
 	message := err.Error()
-	if i := bytes.IndexFunc(f.text, isForbidden); i >= 0 {
-		return &problem{f.from(i).at, errControl}
+	if i := strings.IndexFunc(f.text, isForbidden); i >= 0 {
+		return &Problem{f.from(i).at, errControl}
 	}
 	if stray := strayLine(f); stray != nil {
 		return stray
 	}
 	if rest, ok := strings.CutPrefix(message, "yaml: unknown anchor '"); ok {
 		name, _, _ := strings.Cut(rest, "'")
-		return &problem{f.from(max(0, bytes.Index(f.text, []byte("*"+name)))).at, errUnknownAnchor}
+		return &Problem{f.from(max(0, strings.Index(f.text, "*"+name))).at, errUnknownAnchor}
 	}
 	if strings.Contains(message, "exceeded max depth") {
-		return &problem{f.at, errDepth}
+		return &Problem{f.at, errDepth}
 	}
 	if precise := faultMessage(f.text); precise != nil {
 		message = precise.Error()
@@ -81,43 +79,43 @@ func explainSyntax(f fragment, err error) *problem {
 	if fromZero || noLine != nil {
 		line++
 	}
-	line = min(line, bytes.Count(bytes.TrimSpace(f.text), []byte("\n"))+1)
+	line = min(line, strings.Count(strings.TrimSpace(f.text), "\n")+1)
 	if at, ok := noBreakSpace(f, line); ok {
-		return &problem{at, errNoBreakSpace}
+		return &Problem{at, errNoBreakSpace}
 	}
-	return &problem{f.at.offset(line, 1), fmt.Errorf("%w: %s", errSyntax, cause)}
+	return &Problem{f.at.offset(line, 1), fmt.Errorf("%w: %s", errSyntax, cause)}
 }
 
 // strayLine finds a line that was left in from a merge, a web page or a program.
-func strayLine(f fragment) *problem {
+func strayLine(f fragment) *Problem {
 	for offset, line := range lines(f.text) {
 		switch {
-		case hasPrefix(line, "<<<<<<< "):
-			return &problem{f.from(offset).at, errConflict}
-		case hasPrefix(line, "```"):
-			return &problem{f.from(offset).at, errFence}
-		case hasPrefix(line, "//"), startsFlow(f.text) && hasPrefix(bytes.TrimLeft(line, " \t"), "//"):
-			return &problem{f.from(offset).at, errSlashes}
+		case strings.HasPrefix(line, "<<<<<<< "):
+			return &Problem{f.from(offset).at, errConflict}
+		case strings.HasPrefix(line, "```"):
+			return &Problem{f.from(offset).at, errFence}
+		case strings.HasPrefix(line, "//"), startsFlow(f.text) && strings.HasPrefix(strings.TrimLeft(line, " \t"), "//"):
+			return &Problem{f.from(offset).at, errSlashes}
 		}
 	}
 	return nil
 }
 
 // noBreakSpace finds that invisible character on the line of a fault or the one before.
-func noBreakSpace(f fragment, faultLine int) (place, bool) {
+func noBreakSpace(f fragment, faultLine int) (Place, bool) {
 	number := 0
 	for _, line := range lines(f.text) {
-		if number++; (number == faultLine || number == faultLine-1) && bytes.ContainsRune(line, '\u00a0') {
+		if number++; (number == faultLine || number == faultLine-1) && strings.ContainsRune(line, '\u00a0') {
 			return f.at.offset(number, 1), true
 		}
 	}
-	return place{}, false
+	return Place{}, false
 }
 
 // faultMessage asks kubectl's parser, which names the line of the fault where
 // the newer one names the start of the enclosing block.
-func faultMessage(text []byte) error {
-	decoder := yamlv2.NewDecoder(bytes.NewReader(text))
+func faultMessage(text string) error {
+	decoder := yamlv2.NewDecoder(strings.NewReader(text))
 	for {
 		if err := decoder.Decode(&discard{}); errors.Is(err, io.EOF) {
 			return nil
@@ -136,29 +134,19 @@ func isForbidden(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' && r != '\u0085' || r == 0xfffe || r == 0xffff
 }
 
-func checkUTF8(f fragment) *problem {
-	if utf8.Valid(f.text) {
-		return nil
-	}
-	for offset, line := range lines(f.text) {
-		if !utf8.Valid(line) {
-			f = f.from(offset)
-			break
-		}
-	}
-	return &problem{f.at, errUTF8}
-}
-
 // explainOversize tells, without parsing it, why a document past the limit for
 // one object was not read as a List.
-func explainOversize(doc fragment) *problem {
+func explainOversize(doc fragment) *Problem {
 	const kindLine = "\nkind:"
-	if startsFlow(doc.text) && flowEnd(doc.text) == len(doc.text) {
-		return &problem{doc.at, errCutShort}
+	if failure := checkText(doc); failure != nil {
+		return failure
 	}
-	first, last := bytes.Index(doc.text, []byte(kindLine)), bytes.LastIndex(doc.text, []byte(kindLine))
-	if first != last || first >= 0 && hasPrefix(doc.text, kindLine[1:]) {
-		return &problem{doc.from(last + 1).at, errAppended}
+	if _, closed := flowEnd(doc.text); startsFlow(doc.text) && !closed {
+		return &Problem{doc.at, errCutShort}
 	}
-	return &problem{doc.at, errObjectSize}
+	first, last := strings.Index(doc.text, kindLine), strings.LastIndex(doc.text, kindLine)
+	if first != last || first >= 0 && strings.HasPrefix(doc.text, kindLine[1:]) {
+		return &Problem{doc.from(last + 1).at, errAppended}
+	}
+	return &Problem{doc.at, errObjectSize}
 }

@@ -1,8 +1,7 @@
-package manifest
+package document
 
 import (
-	"bytes"
-	"slices"
+	"strings"
 )
 
 // cutList is a document whose items were cut out to be parsed one by one.
@@ -30,8 +29,8 @@ func tooFine(bounds []int) bool {
 	return len(bounds) > trial && bounds[len(bounds)-1]-bounds[0] < minItemBytes*len(bounds)
 }
 
-func isItemsKey(text []byte) bool {
-	key := string(bytes.TrimSpace(text))
+func isItemsKey(text string) bool {
+	key := strings.TrimSpace(text)
 	return key == "items" || key == `"items"` || key == "'items'"
 }
 
@@ -42,14 +41,14 @@ func newCutList(doc fragment, key int, bounds []int, dashed bool) (cutList, bool
 		return cutList{}, false
 	}
 	first, last := bounds[0], bounds[len(bounds)-1]
-	list := cutList{envelope: fragment{slices.Concat(doc.text[:first], doc.text[last:]), doc.at}, keyLine: doc.from(key).at.line, dashed: dashed}
+	list := cutList{envelope: fragment{doc.text[:first] + doc.text[last:], doc.at}, keyLine: doc.from(key).at.Line, dashed: dashed}
 	rest := doc.from(first)
 	for i, end := range bounds[1:] {
 		size := end - bounds[i]
 		item := rest.upTo(size)
 		rest = rest.from(size)
 		if !dashed {
-			item.text = bytes.TrimSuffix(item.text, []byte(","))
+			item.text = strings.TrimSuffix(item.text, ",")
 			if item = skipPreamble(item); len(item.text) == 0 && end == last {
 				break // YAML allows a comma after the last item
 			}
@@ -73,7 +72,7 @@ func cutBlockItems(doc fragment) (cutList, bool) {
 			return cutList{}, false
 		case !inItems:
 			if indent == keyIndent {
-				key, value, found := bytes.Cut(line, []byte(":"))
+				key, value, found := strings.Cut(line, ":")
 				keyAt, inItems = offset, found && isItemsKey(key) && isBlank(value)
 			}
 		case len(bounds) > 0 && indent > itemIndent, isBlank(line):
@@ -88,7 +87,7 @@ func cutBlockItems(doc fragment) (cutList, bool) {
 	return newCutList(doc, keyAt, append(bounds, len(doc.text)), true)
 }
 
-func indentOf(line []byte) int {
+func indentOf(line string) int {
 	n := 0
 	for n < len(line) && line[n] == ' ' {
 		n++
@@ -96,7 +95,9 @@ func indentOf(line []byte) int {
 	return n
 }
 
-func startsItem(text []byte) bool { return hasPrefix(text, "- ") || hasPrefix(text, "-\n") }
+func startsItem(text string) bool {
+	return strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "-\n")
+}
 
 // cutFlowItems cuts the "items" of a JSON or flow-style map, or a bare array.
 func cutFlowItems(doc fragment) (cutList, bool) {

@@ -1,31 +1,31 @@
-package manifest
+package document
 
 import (
-	"bytes"
 	"iter"
+	"strings"
 	"unicode/utf8"
 )
 
 // fragment is a stretch of a stream that can be parsed on its own.
 type fragment struct {
-	text []byte
-	at   place
+	text string
+	at   Place
 }
 
 // from returns what is left of f after n bytes.
 func (f fragment) from(n int) fragment {
 	passed := f.text[:n]
-	lastLine := passed[bytes.LastIndexByte(passed, '\n')+1:]
-	return fragment{f.text[n:], f.at.offset(bytes.Count(passed, []byte("\n"))+1, utf8.RuneCount(lastLine)+1)}
+	lastLine := passed[strings.LastIndexByte(passed, '\n')+1:]
+	return fragment{f.text[n:], f.at.offset(strings.Count(passed, "\n")+1, utf8.RuneCountInString(lastLine)+1)}
 }
 
 func (f fragment) upTo(n int) fragment { return fragment{f.text[:n], f.at} }
 
 // lines yields each line of text, with its line end, and the offset it starts at.
-func lines(text []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
+func lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
 		offset := 0
-		for line := range bytes.Lines(text) {
+		for line := range strings.Lines(text) {
 			if !yield(offset, line) {
 				return
 			}
@@ -36,12 +36,12 @@ func lines(text []byte) iter.Seq2[int, []byte] {
 
 // splitDocuments yields the documents of a stream that are more than comments.
 // Each is parsed apart, as kubectl does, so that a bad one spoils no other.
-func splitDocuments(text []byte) iter.Seq[fragment] {
+func splitDocuments(text string) iter.Seq[fragment] {
 	return func(yield func(fragment) bool) {
-		rest := fragment{text, place{1, 1}}
+		rest := fragment{text, Place{1, 1}}
 		for len(rest.text) > 0 {
 			rest = skipPreamble(rest)
-			end, next := nextMarker(rest.text, rest.at.column == 1)
+			end, next := nextMarker(rest.text, rest.at.Column == 1)
 			if end > 0 && !yieldValues(rest.upTo(end), yield) {
 				return
 			}
@@ -54,30 +54,30 @@ func splitDocuments(text []byte) iter.Seq[fragment] {
 // order marks before a document. Joined files have a mark at each seam.
 func skipPreamble(f fragment) fragment {
 	for len(f.text) > 0 {
-		f.text = bytes.TrimPrefix(f.text, []byte(byteOrderMark))
-		if !isBlank(f.text) && !hasPrefix(f.text, "%YAML ") {
+		f.text = strings.TrimPrefix(f.text, byteOrderMark)
+		if !isBlank(f.text) && !strings.HasPrefix(f.text, "%YAML ") {
 			break
 		}
-		_, rest, _ := bytes.Cut(f.text, []byte("\n"))
-		f = fragment{rest, place{f.at.line + 1, 1}}
+		_, rest, _ := strings.Cut(f.text, "\n")
+		f = fragment{rest, Place{f.at.Line + 1, 1}}
 	}
 	return f
 }
 
 // isBlank reports whether the first line of a text holds at most a comment.
-func isBlank(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t")
+func isBlank(line string) bool {
+	line = strings.TrimLeft(line, " \t")
 	return len(line) == 0 || line[0] == '\n' || line[0] == '#'
 }
 
 // nextMarker returns where the first "---" or "..." that starts a line begins and ends.
-func nextMarker(text []byte, atLineStart bool) (begin, end int) {
+func nextMarker(text string, atLineStart bool) (begin, end int) {
 	for offset, line := range lines(text) {
 		if offset == 0 && !atLineStart {
 			continue
 		}
-		bare := bytes.TrimPrefix(line, []byte(byteOrderMark))
-		if (hasPrefix(bare, "---") || hasPrefix(bare, "...")) && (isBlank(bare[3:]) || bare[3] == ' ') {
+		bare := strings.TrimPrefix(line, byteOrderMark)
+		if (strings.HasPrefix(bare, "---") || strings.HasPrefix(bare, "...")) && (isBlank(bare[3:]) || bare[3] == ' ') {
 			return offset, offset + len(line) - len(bare) + 3
 		}
 	}
@@ -87,7 +87,7 @@ func nextMarker(text []byte, atLineStart bool) (begin, end int) {
 // yieldValues yields a document, or each value of it if it is concatenated JSON.
 func yieldValues(doc fragment, yield func(fragment) bool) bool {
 	for startsFlow(doc.text) {
-		end := flowEnd(doc.text)
+		end, _ := flowEnd(doc.text)
 		next := skipPreamble(doc.from(end))
 		if !startsFlow(next.text) {
 			break
