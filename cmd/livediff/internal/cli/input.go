@@ -46,7 +46,7 @@ func (c Console) readOptions(flags InputFlags, paths ...[]string) (manifest.Opti
 		return manifest.Options{}, errors.New(`standard input can be read only once, but "-" is given twice`)
 	}
 	limit, err := parseSize(flags.MaxStreamSize)
-	return manifest.Options{MaxStreamBytes: limit, AllowEmpty: flags.AllowEmpty, Stdin: c.Stdin}, err
+	return manifest.Options{MaxStreamBytes: limit, AllowEmpty: flags.AllowEmpty, Stdin: c.Stdin, ShareValues: true}, err
 }
 
 func parseSize(text string) (int64, error) {
