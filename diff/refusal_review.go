@@ -9,8 +9,8 @@ import (
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/suggest"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/unknown"
 	"github.com/livediff/livediff/internal/validate"
 )
 
@@ -91,23 +91,25 @@ func (r *review) checkDecoding() error {
 			r.refuse(r.desired, finding.Path, RefusedWrongType, withAdvice(finding.Cause))
 		}
 	}
-	if len(checked.Undeclared) == 0 || !r.refusesUnknownFields() {
-		return nil
+	if len(checked.Undeclared) > 0 && r.refusesUnknownFields() {
+		r.checkUnknownFields()
 	}
-	held, _ := canon.Check(r.liveAsRead, r.kind.Root) // an old manifest of another version may not fit, and then holds nothing
-	former := canon.Former{Accepted: held.Undeclared}
-	_, findings := former.Object(r.desired, nil, r.kind.Root)
-	for _, finding := range findings {
+	return nil
+}
+
+func (r *review) checkUnknownFields() {
+	for _, path := range unknown.Fields(r.desired, r.liveAsRead, r.kind.Root) {
+		// In a patch, a null only deletes.
+		deletes := path.Get(r.desired, paths.After) == nil && r.liveSource != nil && r.request.Plan.Way != deployer.ServerSide
 		// To ignore a field is the way to say that the cluster has it.
-		if named, ignored := r.config.Name(finding.Path, r.desired); !ignored {
+		if named, ignored := r.config.Name(path, r.desired); !ignored && !deletes {
 			message := "unknown field"
-			if advice := suggest.Field(finding.Path, r.desired, r.kind.Root); advice != "" {
+			if advice := unknown.Advice(path, r.desired, r.kind.Root); advice != "" {
 				message += ": " + advice
 			}
 			r.refuseNamed(named, RefusedUnknownField, message)
 		}
 	}
-	return former.Err()
 }
 
 func (r *review) refusesUnknownFields() bool { return true }

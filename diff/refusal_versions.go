@@ -10,7 +10,7 @@ import (
 
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/suggest"
+	"github.com/livediff/livediff/internal/unknown"
 	"github.com/livediff/livediff/internal/validate"
 )
 
@@ -79,7 +79,7 @@ func (r *review) checkServed() bool {
 func (r *review) checkUnknownKind(proven bool) {
 	apiVersion, release := r.Desired.APIVersion, r.differ.release
 	group, _ := catalog.SplitAPIVersion(apiVersion)
-	meantVersion, meantKind := suggest.Kind(apiVersion, r.Kind, cmp.Or(release, usualRelease))
+	meantVersion, meantKind := unknown.Kind(apiVersion, r.Kind, cmp.Or(release, usualRelease))
 	meantGroup, _ := catalog.SplitAPIVersion(meantVersion)
 	path, advice := kindPath, ""
 	switch {

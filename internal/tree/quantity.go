@@ -32,6 +32,10 @@ func Quantity(v any) (resource.Quantity, error) {
 		text = string(AppendScalar(nil, v))
 	}
 	if len(text) > maxQuantityLength {
+		// No suffix has more than two letters.
+		if len(strings.Trim(text, "+-.0123456789")) > 2 {
+			return resource.Quantity{}, ErrNotQuantity
+		}
 		return resource.Quantity{}, ErrQuantityLimit
 	}
 	// ParseQuantity reads "Mi" and "." as zero.

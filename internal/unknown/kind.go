@@ -1,4 +1,4 @@
-package suggest
+package unknown
 
 import (
 	"strings"

@@ -1,0 +1,68 @@
+// Package unknown finds the fields and kinds that no schema has, and says what a
+// manifest's author may have meant.
+package unknown
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// level is a value on the way to a field, with its type.
+type level struct {
+	path  paths.Path
+	value any
+	typ   *catalog.Type
+}
+
+func (l level) child(step paths.Step) level {
+	typ := l.typ.Item()
+	if !step.IsItem {
+		typ, _ = l.typ.Child(step.Key)
+	}
+	return level{append(slices.Clip(l.path), step), paths.Path{step}.Get(l.value, paths.After), typ}
+}
+
+// Fields returns the fields of a manifest that strict decoding refuses, less
+// those that held has too, anywhere in the same type. held may be nil.
+func Fields(manifest, held tree.Map, root *catalog.Type) (found []paths.Path) {
+	type field struct {
+		parent *catalog.Fields
+		name   string
+	}
+	known := map[field]bool{}
+	level{value: held, typ: root}.walk(func(parent level, name string) { known[field{parent.typ.Def, name}] = true })
+	level{value: manifest, typ: root}.walk(func(parent level, name string) {
+		if !known[field{parent.typ.Def, name}] {
+			found = append(found, parent.child(paths.Field(name)).path)
+		}
+	})
+	return found
+}
+
+func (l level) walk(undeclared func(parent level, name string)) {
+	if l.typ.Form == catalog.Any {
+		return
+	}
+	for i := range tree.GetList(l.value) {
+		l.child(paths.Item(i)).walk(undeclared)
+	}
+	for key, value := range tree.GetMap(l.value) {
+		switch _, declared := l.typ.Child(key); {
+		case !declared && l.typ.Form == catalog.Struct && !l.typ.Def.Open:
+			undeclared(l, key)
+		case tree.IsContainer(value) && !decodesItself(l.typ, key):
+			l.child(paths.Field(key)).walk(undeclared)
+		}
+	}
+}
+
+// decodesItself reports whether a field's Go type has a decoder of its own, which
+// is never strict. In a CRD's schema, those are the fields that take several forms.
+func decodesItself(parent *catalog.Type, key string) bool {
+	return parent.Form == catalog.Struct && strings.HasSuffix(parent.Def.GoType, ".JSONSchemaProps") &&
+		(key == "items" || key == "additionalProperties" || key == "additionalItems" || key == "dependencies")
+}
