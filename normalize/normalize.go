@@ -20,7 +20,7 @@ import (
 	"github.com/livediff/livediff/schema"
 )
 
-// Options configure Object. The zero value is ready to use.
+// Options configure Object and Redact. The zero value is ready to use.
 type Options struct {
 	// Schemas describes the kinds. Nil means the built-in ones.
 	Schemas *schema.Set
@@ -30,6 +30,8 @@ type Options struct {
 	NoRecommended bool
 	// ShowSecrets turns masking off.
 	ShowSecrets bool
+	// Status has Object keep status, less its nulls and empty maps and lists.
+	Status bool
 }
 
 var errNilObject = errors.New("the object is nil")
@@ -77,12 +79,22 @@ func withObject(obj *unstructured.Unstructured, compute func(object.Object) (tre
 	return &unstructured.Unstructured{Object: out}, nil
 }
 
-func canonical(source object.Object, set rules.Set, options Options) (tree.Map, error) {
-	config := compare.Config{ShowSecrets: options.ShowSecrets}
+// newConfig finds an object's type and rules. It clears a namespace that the kind cannot have.
+func newConfig(source *object.Object, set rules.Set, options Options) (config compare.Config, err error) {
+	config.ShowSecrets = options.ShowSecrets
 	if kind := (*catalog.Set)(options.Schemas).Kind(source.APIVersion, source.Kind); kind == nil {
 		config.Type = catalog.Schemaless()
 	} else if config.Type = kind.Root; !kind.Namespaced {
 		source.Namespace = ""
+	}
+	config.Rules, err = set.For(&rules.Subject{ID: source.ID, Desired: *source})
+	return config, err
+}
+
+func canonical(source object.Object, set rules.Set, options Options) (tree.Map, error) {
+	config, err := newConfig(&source, set, options)
+	if err != nil {
+		return nil, err
 	}
 	checked, err := canon.Check(source.Content(source.APIVersion, source.Namespace), config.Type)
 	if err != nil {
@@ -96,14 +108,39 @@ func canonical(source object.Object, set rules.Set, options Options) (tree.Map, 
 	if err := former.Err(); err != nil {
 		return nil, err
 	}
-
-	if config.Rules, err = set.For(&rules.Subject{ID: source.ID, Desired: source}); err != nil {
-		return nil, err
+	if options.Status {
+		status, err := canon.Check(tree.Map{"status": source.Root["status"]}, catalog.Unknown)
+		if err != nil {
+			return nil, err
+		}
+		content = tree.With(content, withoutBlanks(status.Map()["status"]), "status")
 	}
 	if err := config.CallFuncs(content, paths.Before); err != nil {
 		return nil, err
 	}
 	return config.Simplified(config.Masked(content, nil, paths.Before))
+}
+
+// withoutBlanks drops what a Go struct writes for the fields that are not set.
+func withoutBlanks(v any) any {
+	if fields, isMap := v.(tree.Map); isMap {
+		kept := tree.Map{}
+		for key, child := range fields {
+			if child = withoutBlanks(child); child != nil {
+				kept[key] = child
+			}
+		}
+		v = kept
+	}
+	if tree.IsContainer(v) && tree.IsZero(v) {
+		return nil
+	}
+	return tree.MapItems(v, func(_ int, item any) any {
+		if kept := withoutBlanks(item); kept != nil {
+			return kept
+		}
+		return item
+	})
 }
 
 // LastApplied returns the manifest that kubectl apply recorded in obj's

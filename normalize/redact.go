@@ -1,0 +1,34 @@
+package normalize
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Redact returns a copy of obj that is fit for a log: a Secret's values, copies of
+// the object such as last-applied, and what a rule masks are "***". All else stays as
+// it is, status, bookkeeping and ignored fields included.
+func Redact(obj *unstructured.Unstructured, options Options) (*unstructured.Unstructured, error) {
+	set, err := rules.Compile(options.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return withObject(obj, func(source object.Object) (tree.Map, error) {
+		// With no type, a field of the wrong shape is masked and not refused.
+		checked, err := canon.Check(source.Root, catalog.Unknown)
+		if err != nil {
+			return nil, err
+		}
+		config, err := newConfig(&source, set, options)
+		if err != nil {
+			return nil, err
+		}
+		return config.Masked(checked.Map(), nil, paths.Before), nil
+	})
+}
