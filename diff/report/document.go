@@ -18,6 +18,7 @@ type document struct {
 	status      diff.Status
 	health      health.Status
 	results     []*diff.Result
+	renames     []diff.Rename
 	warnings    []diff.Warning
 	inputErrors []inputError
 	counts      map[diff.Status]int
@@ -41,6 +42,7 @@ func newDocument(r *diff.Report, opts Options) *document {
 		status:   r.Status,
 		health:   cmp.Or(r.Health, health.None),
 		results:  r.Results,
+		renames:  r.Renames(),
 		warnings: r.Warnings,
 		counts:   map[diff.Status]int{},
 		explain:  opts.Explain,

@@ -22,20 +22,42 @@ type jsonReport struct {
 }
 
 type jsonResult struct {
-	Group           string          `json:"group"`
-	Kind            string          `json:"kind"`
-	Namespace       string          `json:"namespace"`
-	Name            string          `json:"name"`
-	Status          diff.Status     `json:"status"`
-	Mode            diff.Mode       `json:"mode,omitempty"`
-	Health          health.Result   `json:"health"`
-	ResourceVersion string          `json:"resourceVersion,omitempty"`
-	Position        jsonPosition    `json:"position,omitzero"`
-	NeedsReplace    bool            `json:"needsReplace,omitempty"`
-	Changes         []jsonChange    `json:"changes"`
-	Dismissed       []jsonDismissal `json:"dismissed,omitempty"`
-	Warnings        []jsonWarning   `json:"warnings,omitempty"`
-	Error           string          `json:"error,omitempty"`
+	Group           string           `json:"group"`
+	Kind            string           `json:"kind"`
+	Namespace       string           `json:"namespace"`
+	Name            string           `json:"name"`
+	Status          diff.Status      `json:"status"`
+	Mode            diff.Mode        `json:"mode,omitempty"`
+	Health          health.Result    `json:"health"`
+	Causes          []health.Cause   `json:"causes,omitempty"`
+	ResourceVersion string           `json:"resourceVersion,omitempty"`
+	Position        jsonPosition     `json:"position,omitzero"`
+	NeedsReplace    bool             `json:"needsReplace,omitempty"`
+	Changes         []jsonChange     `json:"changes"`
+	RenamedFrom     *jsonRenamedFrom `json:"renamedFrom,omitempty"`
+	RenamedTo       *jsonRenamedTo   `json:"renamedTo,omitempty"`
+	Refusals        []jsonRefusal    `json:"refusals,omitempty"`
+	Unchecked       []jsonWarning    `json:"unchecked,omitempty"`
+	Dismissed       []jsonDismissal  `json:"dismissed,omitempty"`
+	Warnings        []jsonWarning    `json:"warnings,omitempty"`
+	Error           string           `json:"error,omitempty"`
+}
+
+type jsonRenamedFrom struct {
+	Name    string       `json:"name"`
+	Changes []jsonChange `json:"changes"`
+}
+
+type jsonRenamedTo struct {
+	Name string `json:"name"`
+}
+
+type jsonRefusal struct {
+	Path     string             `json:"path"`
+	Pointer  string             `json:"pointer"`
+	Reason   diff.RefusalReason `json:"reason"`
+	Message  string             `json:"message"`
+	Position jsonPosition       `json:"position,omitzero"`
 }
 
 type jsonChange struct {
@@ -90,8 +112,13 @@ func writeJSON(w io.Writer, doc *document) error {
 		Results:  make([]jsonResult, len(doc.results)),
 		Warnings: jsonWarnings(doc.warnings),
 	}
+	written := make(map[*diff.Result]*jsonResult, len(doc.results))
 	for i, result := range doc.results {
-		out.Results[i] = jsonResultOf(result, doc.dismissed(result))
+		out.Results[i], written[result] = jsonResultOf(result, doc.dismissed(result)), &out.Results[i]
+	}
+	for _, rename := range doc.renames {
+		written[rename.To].RenamedFrom = &jsonRenamedFrom{rename.From.Key.Name, jsonChanges(rename.Changes)}
+		written[rename.From].RenamedTo = &jsonRenamedTo{rename.To.Key.Name}
 	}
 	for _, err := range doc.inputErrors {
 		out.Errors = append(out.Errors, jsonError{err.message, jsonPosition(err.position)})
@@ -111,20 +138,30 @@ func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
 		ResourceVersion: result.ResourceVersion,
 		Position:        jsonPosition(result.Position),
 		NeedsReplace:    result.NeedsReplace(),
-		Changes:         make([]jsonChange, len(result.Changes)),
+		Changes:         jsonChanges(result.Changes),
+		Causes:          result.Causes(),
+		Unchecked:       jsonWarnings(result.Unchecked()),
 		Warnings:        jsonWarnings(result.Warnings),
 		Error:           errorText(result),
 	}
 	out.Health.Status = cmp.Or(out.Health.Status, health.None)
 	out.Health.ResourceVersion = "" // the result has it
-	for i := range result.Changes {
-		out.Changes[i] = jsonChangeOf(&result.Changes[i])
+	for _, r := range result.Refusals() {
+		out.Refusals = append(out.Refusals, jsonRefusal{r.Path.String(), r.Path.Pointer(), r.Reason, r.Message, jsonPosition(r.Position)})
 	}
 	for _, d := range dismissed {
 		out.Dismissed = append(out.Dismissed, jsonDismissal{
 			Path: d.Path.String(), Pointer: d.Path.Pointer(), Reason: d.Reason, Message: d.Message,
 			Desired: d.Desired, Live: d.Live, Masked: d.Masked, Manager: d.Manager, Rule: d.Rule,
 		})
+	}
+	return out
+}
+
+func jsonChanges(changes []diff.Change) []jsonChange {
+	out := make([]jsonChange, len(changes))
+	for i := range changes {
+		out[i] = jsonChangeOf(&changes[i])
 	}
 	return out
 }
