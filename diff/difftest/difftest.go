@@ -1,5 +1,5 @@
 // Package difftest compares Kubernetes objects in tests by what they mean:
-// with a checked-in golden file ([Objects], [Manifests], [Report]), or with
+// with a checked-in golden file ([Objects], [Typed], [Manifests], [Report]), or with
 // each other ([Equate]). Defaults, the spelling of quantities, the order of
 // documents and of set-like lists, status and the server's bookkeeping do not count.
 //
@@ -12,6 +12,10 @@
 package difftest
 
 import (
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/schema"
 )
@@ -23,4 +27,21 @@ type Options struct {
 	// Rules apply on top of [normalize.Recommended]. What they ignore or mask is
 	// kept out of golden files and failures.
 	Rules []normalize.Rule
+	// Scheme, such as a *runtime.Scheme, gives the kind of a custom type that has no
+	// TypeMeta set. Kubernetes' own types need none.
+	Scheme runtime.ObjectTyper
+	// Volatile matches text that changes from run to run, such as a random suffix.
+	// In every string and key, names included, each match becomes "<volatile>". If
+	// the expression has groups, only the text of its groups does.
+	Volatile []*regexp.Regexp
+	// Status makes status count.
+	Status bool
+
+	// Subset makes a golden file list only what must hold: objects, fields and
+	// keyed list items that it leaves out do not count, and a null stands for a
+	// field that must not be set. Such a file is never updated. Equate ignores it.
+	Subset bool
+	// FailOnUnused fails the test for a rule that is not Optional, or a Volatile
+	// expression, that matches nothing. Without it that is logged. Equate ignores it.
+	FailOnUnused bool
 }

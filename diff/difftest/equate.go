@@ -13,9 +13,10 @@ import (
 
 const transformName = "difftest.Equate"
 
-// Equate returns an option that compares [unstructured.Unstructured] values and
-// pointers by their canonical form. An object that has none, such as one with no
-// kind, is equal only to an identical one, and the output says what is wrong with it.
+// Equate returns an option that compares objects by their canonical form: values
+// and pointers of [unstructured.Unstructured], and of any struct with a TypeMeta and
+// an ObjectMeta, such as corev1.Secret. An object that has none, such as a
+// malformed one, is equal only to an identical one, and the output says what is wrong with it.
 //
 // Secret values are compared, and [cmp.Diff] does not print them. To that end
 // the option replaces the whole of a compared value that holds any, so it cannot
@@ -24,26 +25,63 @@ const transformName = "difftest.Equate"
 // prints without comparing it: one behind an unexported field, or one compared
 // with an untyped nil.
 func Equate(opts Options) cmp.Option {
-	normalized := func(value any) any {
-		if value == nil {
-			return nil
-		}
-		return replaceObjects(reflect.ValueOf(value), opts.comparedForm).Interface()
+	e := &equater{Options: opts}
+	return cmp.Options{
+		cmp.FilterPath(e.needsReplacing, cmp.Transformer(transformName, e.replaced)),
+		cmp.FilterPath(endsAtTyped, cmp.Transformer(transformName, e.untyped)),
 	}
-	return cmp.FilterPath(opts.needsTransform, cmp.Transformer(transformName, normalized))
 }
 
-// needsTransform is true of an object, and of anything that holds a secret one:
+type equater struct {
+	Options
+	standIns standIns
+}
+
+func endsAtTyped(path cmp.Path) bool { return isTyped(pointee(path.Last().Type())) }
+
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+// needsReplacing is true of an Unstructured, and of anything that holds a secret object:
 // cmp prints an element that only one side has without applying any option to it.
-func (o Options) needsTransform(path cmp.Path) bool {
-	if isTransformed(path) {
+func (e *equater) needsReplacing(path cmp.Path) bool {
+	if isTransformed(path) || endsAtTyped(path) {
 		return false
 	}
-	if t := path.Last().Type(); t == objectType() || t == reflect.PointerTo(objectType()) {
+	if pointee(path.Last().Type()) == unstructuredType() {
 		return true
 	}
 	x, y := path.Last().Values()
-	return holdsObject(x, o.mayHaveSecret) || holdsObject(y, o.mayHaveSecret)
+	return holdsObject(x, e.mayHaveSecret) || holdsObject(y, e.mayHaveSecret)
+}
+
+// replaced returns a value of the same type in which no object can show a secret.
+func (e *equater) replaced(value any) any {
+	if value == nil {
+		return nil
+	}
+	return replaceObjects(reflect.ValueOf(value), func(obj reflect.Value) reflect.Value {
+		switch {
+		case obj.Type() == unstructuredType():
+			return reflect.ValueOf(e.comparedForm(obj))
+		case e.mayHaveSecret(obj):
+			return e.standIns.add(obj)
+		}
+		return obj
+	}).Interface()
+}
+
+// untyped returns the compared form of a typed object, or of the one that it stands in for.
+func (e *equater) untyped(value any) any {
+	obj := reflect.Indirect(reflect.ValueOf(value))
+	if !obj.IsValid() {
+		return nil
+	}
+	return e.comparedForm(e.standIns.original(obj)).Object
 }
 
 // isTransformed reports whether an earlier transform reached the end of path.
@@ -63,15 +101,23 @@ func isTransformed(path cmp.Path) bool {
 	return false
 }
 
-func (o Options) mayHaveSecret(obj unstructured.Unstructured) bool {
-	f, err := formsOf(&obj, o)
+func (o Options) mayHaveSecret(obj reflect.Value) bool {
+	converted, err := o.convert(obj)
+	if err != nil {
+		return true
+	}
+	f, err := formsOf(converted, o)
 	return err != nil || f.hasSecret()
 }
 
-func (o Options) comparedForm(obj unstructured.Unstructured) unstructured.Unstructured {
-	f, err := formsOf(&obj, o)
+func (o Options) comparedForm(obj reflect.Value) unstructured.Unstructured {
+	var f forms
+	converted, err := o.convert(obj)
+	if err == nil {
+		f, err = newSteadier(o).forms(converted)
+	}
 	if err != nil {
-		return unstructured.Unstructured{Object: tree.Map{"error": err.Error(), "object": seal(obj.Object)}}
+		return unstructured.Unstructured{Object: tree.Map{"error": err.Error(), "object": seal(obj.Interface())}}
 	}
 	return unstructured.Unstructured{Object: tree.GetMap(sealSecrets(f.shown, f.masked))}
 }

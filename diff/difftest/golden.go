@@ -61,10 +61,10 @@ func compareFile(path string, got subject) error {
 	} else if err != nil {
 		return err
 	}
-	return compare(path, golden, got)
+	return compareText(path, golden, got)
 }
 
-func compare(path string, golden []byte, got subject) error {
+func compareText(path string, golden []byte, got subject) error {
 	differences, err := got.differences(path, golden)
 	if err != nil || len(differences) == 0 {
 		return err
@@ -75,7 +75,7 @@ func compare(path string, golden []byte, got subject) error {
 // write refuses a file that the next run would fail on.
 func write(path string, got subject) error {
 	golden := got.encode()
-	if err := compare(path, golden, got); err != nil {
+	if err := compareText(path, golden, got); err != nil {
 		return fmt.Errorf("it would not read back the same: %w", err)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -44,8 +44,10 @@ stringData: {password: hunter2}
 // recorder keeps the failures of a test that is meant to fail.
 type recorder struct {
 	testing.TB
-	failures string
+	failures, logs string
 }
+
+func (r *recorder) Logf(format string, args ...any) { r.logs += fmt.Sprintf(format, args...) }
 
 func (r *recorder) Errorf(format string, args ...any) { r.failures += fmt.Sprintf(format, args...) }
 

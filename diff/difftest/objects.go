@@ -5,17 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/typed"
 )
 
 // Objects fails the test unless got means the same as the manifests in the
@@ -31,7 +34,37 @@ func Objects(t testing.TB, path string, got []*unstructured.Unstructured, opts O
 	if set.masked > 0 {
 		t.Logf("%s: the secret values of %s are not compared", path, display.Count(set.masked, "object"))
 	}
-	check(t, path, set)
+	for _, message := range set.unused {
+		if opts.FailOnUnused {
+			t.Errorf("%s: %s", path, message)
+		} else {
+			t.Logf("%s: %s", path, message)
+		}
+	}
+	switch {
+	case opts.FailOnUnused && len(set.unused) > 0: // an update would write what a mistyped rule fails to mask
+	case !opts.Subset:
+		check(t, path, set)
+	default:
+		if err := compareFile(path, set); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+// Typed is [Objects] for objects such as *appsv1.Deployment, or a slice of an
+// interface such as client.Object.
+func Typed[T runtime.Object](t testing.TB, path string, got []T, opts Options) {
+	t.Helper()
+	objects := make([]*unstructured.Unstructured, len(got))
+	for i, obj := range got {
+		var err error
+		if objects[i], err = typed.Convert(obj, opts.Scheme); err != nil {
+			t.Errorf("%s: cannot compare what the test produced: %v", path, err)
+			return
+		}
+	}
+	Objects(t, path, objects, opts)
 }
 
 // Manifests is [Objects] for YAML or JSON text, such as helm template prints.
@@ -54,6 +87,7 @@ type objectSet struct {
 	opts    Options
 	objects []*unstructured.Unstructured
 	masked  int
+	unused  []string
 }
 
 func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSet, error) {
@@ -65,28 +99,54 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 		return nil, err
 	}
 	// Masking could hide a conflict between two objects of one name, so look first.
+	results := differ.CompareAll(objects, diff.View{}).Results
 	var errs []error
-	for _, result := range differ.CompareAll(objects, diff.View{}).Results {
-		if result.Err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", result.Key, result.Err))
-		}
+	for _, result := range results {
+		errs = append(errs, result.Err)
 	}
-	if len(errs) > 0 {
-		return nil, errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
 	}
-	set := &objectSet{differ: differ, opts: opts}
+	set, steady, names := &objectSet{differ: differ, opts: opts}, newSteadier(opts), map[object.ID]string{}
 	for _, obj := range objects {
-		f, err := formsOf(obj, opts)
+		f, err := steady.forms(obj)
 		if err != nil {
 			return nil, err
 		}
 		if f.hasSecret() {
 			set.masked++
 		}
-		set.objects = append(set.objects, &unstructured.Unstructured{Object: f.masked})
+		kept := &unstructured.Unstructured{Object: f.masked}
+		id, name := idOf(kept), idOf(obj).Name
+		if other, taken := names[id]; taken && other != name {
+			return nil, fmt.Errorf("%s: the names %q and %q differ only by volatile text", id, other, name)
+		}
+		set.objects, names[id] = append(set.objects, kept), name
 	}
 	slices.SortStableFunc(set.objects, func(a, b *unstructured.Unstructured) int { return idOf(a).Compare(idOf(b)) })
-	return set, nil
+	unused, err := unusedRules(objects, opts)
+	set.unused = append(unused, steady.unused()...)
+	return set, err
+}
+
+// unusedRules looks at the objects as written and in canonical form. Unlike a
+// comparison, it sees status where that counts.
+func unusedRules(objects []*unstructured.Unstructured, opts Options) ([]string, error) {
+	set, err := rules.Compile(opts.Rules)
+	if err != nil || len(set) == 0 {
+		return nil, err
+	}
+	usage := set.Usage()
+	for _, obj := range objects {
+		source, readErr := object.Read(obj.Object)
+		written, checkErr := canon.Check(source.Content(source.APIVersion, source.Namespace), catalog.Unknown)
+		f, formErr := formsOf(obj, Options{Schemas: opts.Schemas, Status: opts.Status})
+		if err := errors.Join(readErr, checkErr, formErr); err != nil {
+			return nil, err
+		}
+		usage.Note(&rules.Subject{ID: source.ID, Desired: source}, nil, written.Map(), f.shown)
+	}
+	return usage.Unused(), nil
 }
 
 func idOf(obj *unstructured.Unstructured) object.ID {
@@ -102,65 +162,52 @@ func (s *objectSet) encode() []byte {
 	return out
 }
 
+// goldenObject is an object of a golden file.
+type goldenObject struct{ written, canonical tree.Map }
+
 func (s *objectSet) differences(path string, text []byte) ([]string, error) {
-	golden, err := manifest.Read(path, bytes.NewReader(text), manifest.Options{})
+	file, err := manifest.Read(path, bytes.NewReader(text), manifest.Options{})
 	if err != nil {
 		return nil, err
 	}
-	for _, obj := range golden.Objects {
-		if err := s.checkMasked(obj); err != nil {
-			return nil, fmt.Errorf("line %d: %w", golden.Locate(obj, "").Line, err)
+	golden, got := map[object.ID]goldenObject{}, map[object.ID]tree.Map{}
+	for _, obj := range file.Objects {
+		canonical, err := s.readGolden(obj)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", file.Locate(obj, "").Line, err)
 		}
+		golden[idOf(canonical).Stored()] = goldenObject{obj.Object, canonical.Object}
+	}
+	for _, obj := range s.objects {
+		got[idOf(obj).Stored()] = obj.Object
 	}
 	var found []string
-	for _, result := range s.differ.CompareAll(s.objects, diff.View{Objects: golden.Objects}).Results {
+	for _, result := range s.differ.CompareAll(s.objects, diff.View{Objects: file.Objects}).Results {
+		id := object.ID(result.Key).Stored()
+		if s.opts.Status {
+			result.Changes = append(result.Changes, statusChanges(golden[id].canonical, got[id])...)
+		}
+		if s.opts.Subset {
+			if result.Status == diff.Missing {
+				continue
+			}
+			result.Changes = slices.DeleteFunc(result.Changes, func(c diff.Change) bool { return !asserts(golden[id].written, c) })
+		}
 		found = append(found, describeResult(result)...)
 	}
 	return found, nil
 }
 
-func (s *objectSet) checkMasked(golden *unstructured.Unstructured) error {
+// readGolden returns the canonical form of an object that holds no secret.
+func (s *objectSet) readGolden(golden *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	f, err := formsOf(golden, s.opts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The canonical form has no last-applied annotation, which is a copy of the values.
 	lastApplied := tree.GetString(golden.Object, "metadata", "annotations", object.LastAppliedAnnotation)
 	if f.hasSecret() || golden.GetKind() == "Secret" && lastApplied != "" && lastApplied != tree.Masked {
-		return fmt.Errorf("%s: %w", idOf(golden), errHoldsSecret)
+		return nil, fmt.Errorf("%s: %w", idOf(golden), errHoldsSecret)
 	}
-	return nil
+	return &unstructured.Unstructured{Object: f.masked}, nil
 }
-
-func describeResult(result *diff.Result) []string {
-	name := display.Line(result.Key.String())
-	switch result.Status {
-	case diff.Missing:
-		return []string{name + ": is not in the golden file"}
-	case diff.Extraneous:
-		return []string{name + ": is only in the golden file"}
-	case diff.Unknown:
-		return []string{fmt.Sprintf("%s: cannot be compared: %v", name, result.Err)}
-	}
-	lines := make([]string, len(result.Changes))
-	for i, change := range result.Changes {
-		lines[i] = fmt.Sprintf("%s: %s: %s", name, display.Line(change.Path.String()), describeChange(change))
-	}
-	return lines
-}
-
-func describeChange(c diff.Change) string {
-	const maxInline = 120
-	want, got := spell(c.From), spell(c.To)
-	switch {
-	case c.Op == diff.Add:
-		return "want nothing, got " + got
-	case c.Op == diff.Remove:
-		return "want " + want + ", got nothing"
-	case len(want)+len(got) > maxInline:
-		return "(-want +got)\n    " + strings.ReplaceAll(strings.TrimSpace(cmp.Diff(c.From, c.To)), "\n", "\n    ")
-	}
-	return "want " + want + ", got " + got
-}
-
-func spell(value any) string { return display.Line(string(tree.AppendJSON(nil, value))) }

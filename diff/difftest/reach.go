@@ -1,12 +1,6 @@
 package difftest
 
-import (
-	"reflect"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-)
-
-func objectType() reflect.Type { return reflect.TypeFor[unstructured.Unstructured]() }
+import "reflect"
 
 // reference identifies a pointer, map or slice, any of which can lead back to itself.
 type reference struct {
@@ -27,7 +21,7 @@ func referenceOf(v reflect.Value) (reference, bool) {
 }
 
 // holdsObject reports whether a matching object can be reached from v through exported fields.
-func holdsObject(v reflect.Value, match func(unstructured.Unstructured) bool) bool {
+func holdsObject(v reflect.Value, match func(reflect.Value) bool) bool {
 	seen := map[reference]bool{}
 	for pending := []reflect.Value{v}; len(pending) > 0; {
 		v, pending = pending[len(pending)-1], pending[:len(pending)-1]
@@ -40,9 +34,9 @@ func holdsObject(v reflect.Value, match func(unstructured.Unstructured) bool) bo
 			}
 			seen[ref] = true
 		}
-		if obj, ok := v.Interface().(unstructured.Unstructured); !ok {
+		if !isObject(v.Type()) {
 			pending = appendParts(pending, v)
-		} else if match(obj) {
+		} else if match(v) {
 			return true
 		}
 	}
@@ -73,20 +67,20 @@ func appendParts(parts []reflect.Value, v reflect.Value) []reflect.Value {
 // replacer copies the parts of a value that lead to objects. The rest keeps its
 // identity and everything keeps its type, so other options still apply.
 type replacer struct {
-	replace func(unstructured.Unstructured) unstructured.Unstructured
+	replace func(reflect.Value) reflect.Value
 	copies  map[reference]reflect.Value
 }
 
-func replaceObjects(v reflect.Value, replace func(unstructured.Unstructured) unstructured.Unstructured) reflect.Value {
+func replaceObjects(v reflect.Value, replace func(reflect.Value) reflect.Value) reflect.Value {
 	return replacer{replace, map[reference]reflect.Value{}}.value(v)
 }
 
 func (r replacer) value(v reflect.Value) reflect.Value {
-	if !holdsObject(v, func(unstructured.Unstructured) bool { return true }) {
+	if !holdsObject(v, func(reflect.Value) bool { return true }) {
 		return v
 	}
-	if obj, ok := v.Interface().(unstructured.Unstructured); ok {
-		return reflect.ValueOf(r.replace(obj))
+	if isObject(v.Type()) {
+		return r.replace(v)
 	}
 	ref, isReference := referenceOf(v)
 	if out, ok := r.copies[ref]; ok {

@@ -3,30 +3,8 @@ package difftest
 import (
 	"reflect"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/normalize"
 )
-
-// forms is an object's canonical form with and without its secret values.
-type forms struct{ shown, masked tree.Map }
-
-func formsOf(obj *unstructured.Unstructured, opts Options) (forms, error) {
-	options := normalize.Options{Schemas: opts.Schemas, Rules: opts.Rules}
-	masked, err := normalize.Object(obj, options)
-	if err != nil {
-		return forms{}, err
-	}
-	options.ShowSecrets = true
-	shown, err := normalize.Object(obj, options)
-	if err != nil {
-		return forms{}, err
-	}
-	return forms{shown.Object, masked.Object}, nil
-}
-
-func (f forms) hasSecret() bool { return !tree.Equal(f.shown, f.masked) }
 
 // sealed is a value that can be compared and not printed. It is held in a
 // function because cmp prints even unexported fields.

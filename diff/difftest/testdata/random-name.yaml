@@ -1,0 +1,3 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team-<volatile>}

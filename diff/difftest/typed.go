@@ -1,0 +1,93 @@
+package difftest
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/typed"
+)
+
+func unstructuredType() reflect.Type { return reflect.TypeFor[unstructured.Unstructured]() }
+
+func isObject(t reflect.Type) bool { return t == unstructuredType() || isTyped(t) }
+
+// isTyped reports whether t is the struct of a kind. One that only embeds such a struct is not.
+func isTyped(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && fieldOf[metav1.TypeMeta](t) >= 0 && fieldOf[metav1.ObjectMeta](t) >= 0
+}
+
+// fieldOf returns the index of a struct's exported field of type T, or -1.
+func fieldOf[T any](t reflect.Type) int {
+	for i := range t.NumField() {
+		if field := t.Field(i); field.Type == reflect.TypeFor[T]() && field.IsExported() {
+			return i
+		}
+	}
+	return -1
+}
+
+func metadataOf(obj reflect.Value) reflect.Value {
+	return obj.Field(fieldOf[metav1.ObjectMeta](obj.Type()))
+}
+
+// convert makes up the identity that a typed object lacks, since its content can
+// be compared without one.
+func (o Options) convert(obj reflect.Value) (*unstructured.Unstructured, error) {
+	pointer := reflect.New(obj.Type())
+	pointer.Elem().Set(obj)
+	converted, err := typed.Convert(pointer.Interface(), o.Scheme)
+	if err != nil || obj.Type() == unstructuredType() {
+		return converted, err
+	}
+	typed.FillKind(converted, "unknown/v1", cmp.Or(obj.Type().Name(), "Unknown"))
+	if converted.GetName() == "" && converted.GetGenerateName() == "" {
+		converted.Object = tree.With(converted.Object, "(none)", "metadata", "name")
+	}
+	return converted, nil
+}
+
+// standIns keeps typed objects that hold secrets, whose fields cannot be sealed.
+// Each is stood in for by an empty object of its type, whose uid says which it is.
+type standIns struct {
+	mutex     sync.Mutex
+	originals []any
+}
+
+const standInPrefix = "difftest-stand-in-"
+
+// add gives equal objects equal stand-ins, since cmp checks that a transformer is deterministic.
+func (s *standIns) add(obj reflect.Value) reflect.Value {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	index := slices.IndexFunc(s.originals, func(other any) bool { return reflect.DeepEqual(other, obj.Interface()) })
+	if index < 0 {
+		index, s.originals = len(s.originals), append(s.originals, obj.Interface())
+	}
+	metadata, _ := metadataOf(obj).Interface().(metav1.ObjectMeta)
+	standIn := reflect.New(obj.Type()).Elem()
+	metadataOf(standIn).Set(reflect.ValueOf(metav1.ObjectMeta{
+		Namespace: metadata.Namespace, Name: metadata.Name, UID: types.UID(standInPrefix + strconv.Itoa(index)),
+	}))
+	return standIn
+}
+
+// original returns obj itself if it is no stand-in.
+func (s *standIns) original(obj reflect.Value) reflect.Value {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	metadata, _ := metadataOf(obj).Interface().(metav1.ObjectMeta)
+	number, isStandIn := strings.CutPrefix(string(metadata.UID), standInPrefix)
+	if index, err := strconv.ParseUint(number, 10, 0); isStandIn && err == nil && index < uint64(len(s.originals)) {
+		return reflect.ValueOf(s.originals[index])
+	}
+	return obj
+}
