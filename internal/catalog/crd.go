@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/livediff/livediff/internal/openapi"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -18,12 +20,13 @@ const (
 
 // Builder adds custom kinds to a copy of a set.
 type Builder struct {
-	set Set
+	set     Set
+	scratch []byte
 }
 
 // Builder returns a builder that starts with the kinds of s.
 func (s *Set) Builder() *Builder {
-	b := &Builder{Set{custom: map[groupKind]*definition{}}}
+	b := &Builder{set: Set{custom: map[groupKind]*definition{}}}
 	if s != nil {
 		maps.Copy(b.set.custom, s.custom)
 	}
@@ -56,7 +59,7 @@ func (b *Builder) Add(crd tree.Map) error {
 	preserve, isSet := spec["preserveUnknownFields"].(bool)
 	reader := crdReader{keepsUnknown: preserve || (!isSet && crd["apiVersion"] == CRDGroup+"/v1beta1"), meta: objectMeta()}
 	reader.meta.Custom = true // the server prunes metadata whatever the schema preserves
-	custom := &definition{namespaced: spec["scope"] != "Cluster", versions: map[string]*Kind{}}
+	custom := &definition{namespaced: spec["scope"] != "Cluster", versions: map[string]customVersion{}}
 	for i, version := range versions {
 		name := tree.GetString(version, "name")
 		if name == "" {
@@ -66,12 +69,16 @@ func (b *Builder) Add(crd tree.Map) error {
 		if schema == nil {
 			schema = tree.GetMap(spec, "validation", "openAPIV3Schema")
 		}
-		custom.versions[name] = &Kind{
-			Root:       reader.resource(schema, schema == nil),
+		var text string
+		if schema != nil {
+			b.scratch = openapi.AppendCompact(b.scratch[:0], schema)
+			text = string(b.scratch)
+		}
+		custom.versions[name] = reader.version(text, Kind{
 			Namespaced: custom.namespaced,
 			Converted:  tree.Get(spec, "conversion", "strategy") == "Webhook",
-			Custom:     readCustom(spec, version, schema),
-		}
+			Custom:     readCustom(spec, version, text),
+		})
 	}
 	b.set.custom[groupKind{group, kind}] = custom
 	return nil
@@ -85,6 +92,22 @@ func Schemaless() *Type {
 type crdReader struct {
 	keepsUnknown bool
 	meta         *Type
+}
+
+// customVersion is one of a CRD's versions.
+type customVersion struct {
+	*Custom
+	kind func() *Kind
+}
+
+// version keeps a schema as text until its kind is used. Most of a cluster's
+// CRDs never are, and types take many times the memory of their text.
+func (r crdReader) version(schemaText string, kind Kind) customVersion {
+	return customVersion{kind.Custom, sync.OnceValue(func() *Kind {
+		schema, _ := tree.ParseLike(schemaText, nil) // we wrote the text, so it fails only if there is no schema
+		kind.Root = r.resource(tree.GetMap(schema), schema == nil)
+		return &kind
+	})}
 }
 
 // resource reads the schema of a whole or embedded object, whose apiVersion,
@@ -147,7 +170,7 @@ func (r crdReader) read(schema tree.Map, open bool) *Type {
 			t.OrAny = true
 		}
 	}
-	if t.Default = tree.Copy(schema["default"]); t.Default != nil {
+	if t.Default = schema["default"]; t.Default != nil {
 		t.DefaultBytes = len(tree.AppendJSON(nil, t.Default))
 	}
 	t.Nullable = schema["nullable"] == true

@@ -23,9 +23,8 @@ type Custom struct {
 	Schema func() (*openapi.Schema, error)
 }
 
-// readCustom reads one of a CRD's versions. Only refusals need the schema, so
-// it is kept as text, which is a fraction of its size as a tree.
-func readCustom(spec tree.Map, version any, schema tree.Map) *Custom {
+// readCustom reads one of a CRD's versions. schemaText is empty if it has no schema.
+func readCustom(spec tree.Map, version any, schemaText string) *Custom {
 	subresources := tree.GetMap(version, "subresources")
 	if subresources == nil {
 		subresources = tree.GetMap(spec, "subresources")
@@ -34,9 +33,8 @@ func readCustom(spec tree.Map, version any, schema tree.Map) *Custom {
 	if path := tree.GetString(subresources, "scale", "specReplicasPath"); path != "" {
 		custom.Replicas = strings.Split(strings.TrimPrefix(path, "."), ".")
 	}
-	if schema != nil {
-		text := string(openapi.AppendCompact(nil, schema))
-		custom.Schema = sync.OnceValues(func() (*openapi.Schema, error) { return openapi.Parse(text) })
+	if schemaText != "" {
+		custom.Schema = sync.OnceValues(func() (*openapi.Schema, error) { return openapi.Parse(schemaText) })
 	}
 	return custom
 }
@@ -49,7 +47,7 @@ func (s *Set) ServedVersions(group, kind string) (served []string, defined bool)
 		return nil, false
 	}
 	served = slices.DeleteFunc(slices.Collect(maps.Keys(custom.versions)), func(name string) bool {
-		return !custom.versions[name].Custom.Served
+		return !custom.versions[name].Served
 	})
 	slices.SortFunc(served, func(a, b string) int { return version.CompareKubeAwareVersionStrings(b, a) })
 	return served, true

@@ -33,14 +33,17 @@ type groupKind struct{ group, kind string }
 // definition is what one CRD defines.
 type definition struct {
 	namespaced bool
-	versions   map[string]*Kind
+	versions   map[string]customVersion
 }
 
 // Kind returns the schema of a kind's version, or nil if it is unknown.
 func (s *Set) Kind(apiVersion, kind string) *Kind {
 	group, version := SplitAPIVersion(apiVersion)
 	if custom := s.definition(group, kind); custom != nil {
-		return custom.versions[version]
+		if found, ok := custom.versions[version]; ok {
+			return found.kind()
+		}
+		return nil
 	}
 	return builtins().kind(apiVersion, kind)
 }
