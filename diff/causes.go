@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/rules"
 )
@@ -53,8 +54,8 @@ func (d *Differ) newLiveSet(groups []*group) *liveSet {
 
 // explain returns a live object's verdict, which under Strict is that of its
 // worst cause, and the way to its causes.
-func (s *liveSet) explain(id object.ID, own health.Result) (health.Result, func() []health.Cause) {
-	causes := func() []health.Cause { return s.causes(id) }
+func (s *liveSet) explain(id object.ID, own health.Result, secrets *mask.Secrets) (health.Result, func() []health.Cause) {
+	causes := func() []health.Cause { return s.causes(id, secrets) }
 	if !s.differ.options.Strict {
 		return own, causes
 	}
@@ -65,27 +66,28 @@ func (s *liveSet) explain(id object.ID, own health.Result) (health.Result, func(
 	strict := m.Strict()
 	for _, cause := range m.Causes() {
 		if cause.Status == strict.Status {
-			strict.Message = s.mask(strict.Message, cause)
+			strict.Reason, strict.Message = s.secretsOf(cause).Verdict(strict.Reason, strict.Message)
 		}
 	}
 	return strict, causes
 }
 
-func (s *liveSet) causes(id object.ID) []health.Cause {
+func (s *liveSet) causes(id object.ID, secrets *mask.Secrets) []health.Cause {
 	m, ok := s.members()[id.Stored()]
 	if !ok {
 		return nil
 	}
 	causes := m.Causes()
 	for i, cause := range causes {
-		causes[i].Message = s.mask(cause.Message, cause)
+		// A Pod may quote what is masked in its workload.
+		causes[i].Reason, causes[i].Message = s.secretsOf(cause).Verdict(secrets.Message(cause.Reason), secrets.Message(cause.Message))
 	}
 	return causes
 }
 
-// mask hides in a message what the rules hide in the object at fault.
-func (s *liveSet) mask(message string, cause health.Cause) string {
+// secretsOf returns those of the object at fault.
+func (s *liveSet) secretsOf(cause health.Cause) *mask.Secrets {
 	id := object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}
 	subject := s.members()[id.Stored()].subject
-	return s.differ.maskMessage(message, &subject)
+	return s.differ.masks.For(&subject)
 }

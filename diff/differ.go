@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/normalize"
@@ -31,6 +32,7 @@ type Differ struct {
 	options          Options
 	schemas          *catalog.Set
 	rules            rules.Set
+	masks            *mask.Set // nil under ShowSecrets
 	include, exclude []rules.Selector
 	// release is the minor version of Options.KubeVersion, or 0.
 	release int
@@ -58,8 +60,12 @@ func New(options Options) (*Differ, error) {
 		return nil, err
 	}
 	options.Health = slices.Clone(options.Health)
+	var masks *mask.Set
+	if !options.ShowSecrets {
+		masks = mask.NewSet(compiled)
+	}
 	return &Differ{
-		options: options, schemas: (*catalog.Set)(options.Schemas), rules: compiled, release: release,
+		options: options, schemas: (*catalog.Set)(options.Schemas), rules: compiled, masks: masks, release: release,
 		include: selectors(options.Include), exclude: selectors(options.Exclude),
 	}, nil
 }

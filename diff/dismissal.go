@@ -70,6 +70,7 @@ func (r *Result) Dismissed() []Dismissal {
 		dismissals = append(dismissals, excused(d))
 	}
 	dismissals = slices.Concat(dismissals, e.explainRest(), c.explainEnvelope())
+	c.conceal.dismissals(dismissals)
 	slices.SortStableFunc(dismissals, func(a, b Dismissal) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 	return dismissals
 }

@@ -23,8 +23,9 @@ type pair struct {
 	policy                    Policy
 	desiredSource, liveSource *unstructured.Unstructured
 
-	kind   *catalog.Kind
-	config compare.Config
+	kind    *catalog.Kind
+	config  compare.Config
+	conceal concealer
 
 	desired    tree.Map // as written
 	liveAsRead tree.Map
@@ -33,7 +34,7 @@ type pair struct {
 
 // newPair finds the schema and the rules, and checks both objects.
 func (d *Differ) newPair(t *task, subject *rules.Subject, policy Policy, warn *warnings) (_ *pair, err error) {
-	p := &pair{Subject: *subject, differ: d, policy: policy, desiredSource: t.desired.source, liveSource: t.live.source}
+	p := &pair{Subject: *subject, differ: d, policy: policy, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
 	p.live.Object = p.Live
 	if p.liveSource != nil && !p.Manifests {
 		if p.live.Managers, err = ownership.Read(p.Live.Metadata["managedFields"]); err != nil {

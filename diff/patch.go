@@ -112,7 +112,7 @@ func (r *Result) BeforeAfter() (before, after map[string]any) {
 		return nil, nil
 	}
 	target := c.target()
-	return c.fullConfig.Masked(c.patchBase(), target, paths.Before), c.fullConfig.Masked(target, c.patchBase(), paths.After)
+	return c.conceal.secrets.Objects(c.fullConfig.Masked(c.patchBase(), target, paths.Before), c.fullConfig.Masked(target, c.patchBase(), paths.After))
 }
 
 // target returns the live object with the changes that count.

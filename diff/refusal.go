@@ -122,6 +122,8 @@ func (c *comparison) review() *review {
 	r.refusals = slices.CompactFunc(r.refusals, func(a, b Refusal) bool {
 		return a.Path == b.Path && (a.Message == b.Message || a.Reason == RefusedWrongType || b.Reason == RefusedWrongType)
 	})
+	c.conceal.refusals(r.refusals)
+	c.conceal.warnings(r.unchecked)
 	c.reviewed.Store(r)
 	return r
 }

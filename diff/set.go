@@ -38,6 +38,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	}
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
 	differ := *d
+	differ.masks = d.masks.Among(differ.subjects(wanted, found))
 	warnings := differ.loadCRDs(wanted, found)
 
 	matched := differ.match(wanted, found)

@@ -8,7 +8,6 @@ import (
 	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/tree"
 )
 
 // task is one object to give a result for.
@@ -21,25 +20,28 @@ type task struct {
 	unseen   bool
 	warnings []Warning
 	// peers is nil for a pair that is compared alone.
-	peers *liveSet
+	peers   *liveSet
+	conceal concealer
 }
 
 // run returns the result for t. usage may be nil.
 func (d *Differ) run(t *task, usage rules.Usage) *Result {
 	result := &Result{Key: Key(t.id), Health: health.Result{Status: health.None}, Warnings: t.warnings}
-	err := guard.Run(func() error { return d.fill(result, t, usage) })
+	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
+	t.conceal = concealer{d.masks.For(&subject)}
+	err := guard.Run(func() error { return d.fill(result, t, subject, usage) })
 	if err != nil {
 		result.Status, result.Changes, result.state = Unknown, nil, nil
 		result.Err = d.describe(err, result)
 	}
+	t.conceal.result(result)
 	return result
 }
 
 // fill is the only writer of a result, and nothing that it calls reads one.
-func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
+func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage rules.Usage) error {
 	result.ResourceVersion = t.live.ResourceVersion()
 	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
-	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
 	var policy Policy
 	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
 		if d.options.Policy != nil {
@@ -53,9 +55,9 @@ func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
 	}
 	result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
 	if !subject.Manifests {
-		result.Health = d.assess(t, &subject)
+		result.Health = d.assess(t)
 		if t.peers != nil && t.live.exists() && t.live.err == nil && !t.unseen {
-			result.Health, result.causes = t.peers.explain(t.live.ID, result.Health)
+			result.Health, result.causes = t.peers.explain(t.live.ID, result.Health, t.conceal.secrets)
 		}
 	}
 	if t.err != nil {
@@ -78,21 +80,11 @@ func (d *Differ) fill(result *Result, t *task, usage rules.Usage) error {
 	return nil
 }
 
-func (d *Differ) assess(t *task, subject *rules.Subject) health.Result {
+func (d *Differ) assess(t *task) health.Result {
 	if t.unseen || (t.err != nil && !t.live.exists()) {
 		return health.Result{Status: health.Unknown, Reason: "NotObserved", Message: "the live object's state is not known"}
 	}
-	verdict := health.Assess(t.live.source, d.options.Health...)
-	verdict.Message = d.maskMessage(verdict.Message, subject)
-	return verdict
-}
-
-// maskMessage hides a health message if the rules hide anything in its object's status.
-func (d *Differ) maskMessage(message string, subject *rules.Subject) string {
-	if message != "" && !d.options.ShowSecrets && d.rules.MasksStatus(subject) {
-		return tree.Masked
-	}
-	return message
+	return health.Assess(t.live.source, d.options.Health...)
 }
 
 // exclusion returns why the options leave an object out, or "".

@@ -17,6 +17,7 @@ import (
 func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 	inputs := d.readInputs(manifests, desiredRole)
 	differ := *d
+	differ.masks = d.masks.Among(differ.subjects(inputs))
 	differ.validating = true
 	if differ.options.Mode == Manifests {
 		differ.options.Mode = Auto

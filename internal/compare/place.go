@@ -42,10 +42,7 @@ func (at place) item(item rules.Item) place {
 }
 
 func (at place) withMask() place {
-	if at.rules.At(rules.Mask) != nil {
-		at.secrecy = server.Secret
-	}
-	if typed := at.rules.At(rules.Retype); typed != nil && typed.Type.Form == catalog.Struct && typed.Type.Def.HoldsSecrets {
+	if at.rules.IsMasked() {
 		at.secrecy = server.Secret
 	}
 	return at

@@ -3,7 +3,6 @@ package rules
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -67,14 +66,6 @@ func (s Set) For(subject *Subject) (Active, error) {
 // IgnoreByPolicy adds paths that the caller gave for this pair alone.
 func (a *Active) IgnoreByPolicy(texts []string) error {
 	return a.addPaths(policyRule, Ignore, texts...)
-}
-
-// MasksStatus reports whether a rule for subject masks anything in status.
-func (s Set) MasksStatus(subject *Subject) bool {
-	return slices.ContainsFunc(s, func(rule *Rule) bool {
-		return slices.ContainsFunc(rule.directives, func(d *Directive) bool { return d.Action == Mask && d.pattern[0].MatchesKey("status") }) &&
-			rule.match.Matches(subject)
-	})
 }
 
 func (a *Active) addPaths(rule *Rule, action Action, texts ...string) error {

@@ -17,8 +17,8 @@ const (
 	Secret
 )
 
-// isSecret reports whether m is a Secret, however carelessly written.
-func isSecret(m tree.Map) bool {
+// IsSecret reports whether m is a Secret, however carelessly written.
+func IsSecret(m tree.Map) bool {
 	kind, _ := m["kind"].(string)
 	return strings.EqualFold(kind, "Secret")
 }
@@ -26,7 +26,7 @@ func isSecret(m tree.Map) bool {
 // Field returns the secrecy of a key of a map, given as it is on each side.
 func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
 	switch {
-	case s == Secret || holdsCopyOfObject(key):
+	case s == Secret || HoldsCopyOfObject(key):
 		return Secret
 	case s == inSecretMetadata && key == "annotations":
 		return inSecretAnnotations
@@ -34,7 +34,7 @@ func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
 		return Secret
 	case s == inSecretMetadata && (key == "data" || key == "stringData"):
 		return Secret // indented one level too far
-	case isSecret(before) || isSecret(after):
+	case IsSecret(before) || IsSecret(after):
 		return secrecyInSecret(key, before["metadata"] != nil || after["metadata"] != nil)
 	}
 	return Public
@@ -58,8 +58,8 @@ func secrecyInSecret(key string, isWhole bool) Secrecy {
 	return Public
 }
 
-// holdsCopyOfObject names the annotations in which tools keep a manifest or a token.
-func holdsCopyOfObject(key string) bool {
+// HoldsCopyOfObject names the annotations in which tools keep a manifest or a token.
+func HoldsCopyOfObject(key string) bool {
 	switch key {
 	case LastAppliedAnnotation, "kapp.k14s.io/original", "kapp.k14s.io/original-diff", "objectset.rio.cattle.io/applied",
 		"banzaicloud.com/last-applied", "openshift.io/token-secret.value":

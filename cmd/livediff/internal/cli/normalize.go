@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/mask"
+	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -69,12 +71,22 @@ func normalizeAll(in input, opts normalize.Options) ([]map[string]any, error) {
 	sorted := slices.SortedStableFunc(slices.Values(in.Objects), func(a, b *unstructured.Unstructured) int {
 		return compareKeys(keyOf(a), keyOf(b))
 	})
+	var masks *mask.Set
+	if !opts.ShowSecrets {
+		compiled, err := rules.Compile(opts.Rules)
+		if err != nil {
+			return nil, err
+		}
+		masks = mask.NewSet(compiled).AmongObjects(sorted)
+	}
 	objects := make([]map[string]any, 0, len(sorted))
 	for _, obj := range sorted {
+		secrets := masks.ForObject(obj)
 		if canonical, err := normalize.Object(obj, opts); err != nil {
-			fail(obj, err)
+			fail(obj, secrets.Error(err))
 		} else {
-			objects = append(objects, canonical.Object)
+			shown, _ := secrets.Objects(canonical.Object, nil)
+			objects = append(objects, shown)
 		}
 	}
 	return objects, errors.Join(errs...)

@@ -1,0 +1,42 @@
+package compare
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Rewrite returns a checked tree with each value in it passed through change, the
+// innermost first. change is told the value's key, "" for an item, and whether
+// its place is secret. What does not change is shared.
+func Rewrite(content any, masks rules.State, change func(key string, v any, secret bool) any) any {
+	return rewriter(change).value(content, place{typ: catalog.Unknown, rules: masks})
+}
+
+type rewriter func(key string, v any, secret bool) any
+
+func (change rewriter) value(v any, at place) any {
+	fields, isMap := v.(tree.Map)
+	if !isMap {
+		return tree.MapItems(v, func(i int, item any) any {
+			next := at.item(rules.Only(paths.Before, i, item))
+			return change("", change.value(item, next), next.secrecy == server.Secret)
+		})
+	}
+	edit := tree.Edit{Map: fields}
+	for key, child := range fields {
+		meant := key
+		if child == nil {
+			meant, _, _ = strings.Cut(key, ":") // {password:hunter2} lacks a space
+		}
+		next := at.field(meant, fields, nil)
+		if changed := change(key, change.value(child, next), next.secrecy == server.Secret); !tree.Same(changed, child) {
+			edit.Set(key, changed)
+		}
+	}
+	return edit.Map
+}

@@ -1,0 +1,129 @@
+package mask
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/compare"
+	"github.com/livediff/livediff/internal/guard"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// A larger value is a file, such as a Helm release. Only its whole is looked for.
+const maxRespelled = 8 << 10
+
+// collect adds the values at the secret places of both sides.
+func (x *index) collect(subject *rules.Subject, masks rules.State) {
+	for _, root := range [...]tree.Map{subject.Desired.Root, subject.Live.Root} {
+		if root == nil {
+			continue
+		}
+		err := guard.Run(func() error {
+			checked, err := canon.Check(tree.Without(root, "metadata", "managedFields"), catalog.Unknown)
+			if err != nil {
+				return err
+			}
+			x.collectFrom(checked.Value, masks)
+			if status := checked.Map()["status"]; status != nil {
+				compare.Rewrite(tree.Map{"status": status}, masks, func(_ string, v any, secret bool) any {
+					x.inStatus = x.inStatus || secret
+					return v
+				})
+			}
+			return nil
+		})
+		// The comparison reports the fault.
+		x.incomplete = x.incomplete || err != nil
+	}
+}
+
+func (x *index) collectFrom(content any, masks rules.State) {
+	compare.Rewrite(content, masks, func(key string, v any, secret bool) any {
+		if secret && isMistyped(key, v) {
+			x.addMistyped(key)
+		}
+		text := scalarText(v)
+		if secret && !server.HoldsCopyOfObject(key) && !tree.IsStandIn(v) {
+			x.addSpellings(text)
+			if decoded, ok := decodeBase64(text); ok {
+				x.addSpellings(decoded)
+			}
+		}
+		// A copy of the object may hold an earlier value.
+		for doc := range documents(text, masks) {
+			x.collectFrom(doc.value, masks)
+		}
+		return v
+	})
+}
+
+// scalarText returns "" for null, a map or a list.
+func scalarText(v any) string {
+	if text, isString := v.(string); isString || v == nil || tree.IsContainer(v) {
+		return text
+	}
+	return string(tree.AppendScalar(nil, v))
+}
+
+// addSpellings adds a value as programs quote it, and the tokens in it, such as
+// the password in a URL.
+func (x *index) addSpellings(value string) {
+	trimmed := strings.TrimSpace(value)
+	g := gradeOf(trimmed)
+	if x.add(trimmed, g); trimmed == "" || len(value) > maxRespelled {
+		return
+	}
+	quoted := tree.AppendString(nil, trimmed)
+	for _, spelling := range [...]string{
+		string(quoted[1 : len(quoted)-1]), url.QueryEscape(trimmed), strings.Join(strings.Fields(trimmed), " "),
+		base64.RawStdEncoding.EncodeToString([]byte(value)),
+	} {
+		x.add(spelling, g)
+	}
+	for word := range strings.FieldsFuncSeq(trimmed, endsWord) {
+		if len(word) >= minTokenInValue && mixesLettersAndDigits(word) {
+			x.add(word, unguessable)
+		}
+	}
+}
+
+// decodeBase64 returns the text that a text encodes, if it encodes one.
+func decodeBase64(text string) (string, bool) {
+	outsideAlphabet := func(r rune) bool { return r >= utf8.RuneSelf || (endsWord(r) && r != '+' && r != '/' && r != '=') }
+	if text == "" || len(text)%4 != 0 || strings.ContainsFunc(text, outsideAlphabet) {
+		return "", false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return string(decoded), err == nil && utf8.Valid(decoded)
+}
+
+// isMistyped reports whether a key at a secret place may be a value, or part of
+// one: a missing space makes {password:hunter2} one key.
+func isMistyped(key string, v any) bool {
+	return hasPunctuation(key) || (v == nil && strings.Contains(key, "/"))
+}
+
+// hasPunctuation reports whether a key is neither a Secret's nor a label's.
+func hasPunctuation(key string) bool {
+	return strings.ContainsFunc(key, func(r rune) bool {
+		return r >= utf8.RuneSelf || (endsWord(r) && !strings.ContainsRune("-._/", r))
+	})
+}
+
+// addMistyped keeps the name before a colon, by which the author can find the slip.
+func (x *index) addMistyped(key string) {
+	shown, value := tree.Masked, key
+	if name, rest, found := strings.Cut(key, ":"); found && rest != "" && !hasPunctuation(name) {
+		shown, value = name+":"+tree.Masked, rest
+	}
+	x.mistyped[key] = shown
+	x.addSpellings(value)
+	// An error quotes the key within a path.
+	x.add(string(tree.AppendString(nil, key)), telling)
+}

@@ -1,0 +1,105 @@
+package mask
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+
+	yaml "go.yaml.in/yaml/v2"
+
+	"github.com/livediff/livediff/internal/document"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// embedded is JSON or YAML within a text, which may have secret places of its
+// own: it is a Secret, or a copy of an object that a rule masks.
+type embedded struct {
+	span
+	// value is nil if the document mentions a Secret and does not parse, as in a
+	// template or a script.
+	value  any
+	isJSON bool
+}
+
+// documents yields those of a text that are worth a look.
+func documents(text string, masks rules.State) iter.Seq[embedded] {
+	return func(yield func(embedded) bool) {
+		if !mentionsSecret(text) && !mayHoldMasked(text, masks) {
+			return
+		}
+		for at := range splitAtMarkers(text) {
+			part := text[at.from:at.to]
+			suspect := mentionsSecret(part)
+			if !suspect && !mayHoldMasked(part, masks) {
+				continue
+			}
+			value, isJSON := parse(part), strings.IndexAny(strings.TrimSpace(part), "{[") == 0
+			if (value != nil || suspect) && !yield(embedded{at, value, isJSON}) {
+				return
+			}
+		}
+	}
+}
+
+func mayHoldMasked(text string, masks rules.State) bool {
+	return len(masks) > 0 && (strings.HasPrefix(text, "{") || (strings.Contains(text, "\n") && strings.Contains(text, ":"))) && masks.IsNamedIn(text)
+}
+
+func splitAtMarkers(text string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		var at span
+		for line := range strings.Lines(text) {
+			if rest, ok := strings.CutPrefix(line, "---"); ok && (strings.TrimSpace(rest) == "" || strings.HasPrefix(rest, " #")) {
+				if !yield(at) {
+					return
+				}
+				at.from = at.to + len(line)
+			}
+			at.to += len(line)
+		}
+		yield(at)
+	}
+}
+
+// These allow for any quoting, at any depth of escapes.
+var (
+	kindBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)kind[\\"']*\s*[:=][\s\\"']*s$`) })
+	dataKey    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`data[\\"']*\s*[:=]`) })
+)
+
+// mentionsSecret reports whether a text has both a Secret's kind and a key such as data.
+func mentionsSecret(text string) bool {
+	const tail, window = "ecret", 48
+	for from := 0; ; from += len(tail) {
+		n := strings.Index(text[from:], tail)
+		if n < 0 {
+			return false
+		}
+		from += n
+		next, before := text[from+len(tail):], text[max(0, from-window):from]
+		if (next == "" || endsWord(rune(next[0]))) && strings.Contains(before, "ind") && kindBefore().MatchString(before) {
+			return dataKey().MatchString(strings.ReplaceAll(strings.ToLower(text), "metadata", ""))
+		}
+	}
+}
+
+// parse returns a map or a list, or nil.
+func parse(text string) any {
+	parsed := document.Parse(text, tree.MaxBytes)
+	if parsed.Failure != nil || !tree.IsContainer(parsed.Value) {
+		return nil
+	}
+	return parsed.Value
+}
+
+// encode writes a value in the document's notation.
+func (d embedded) encode(value any) string {
+	if !d.isJSON {
+		if text, err := yaml.Marshal(value); err == nil {
+			return string(text)
+		}
+	}
+	return string(tree.AppendJSON(nil, value))
+}

@@ -1,0 +1,235 @@
+// Package mask keeps a secret value hidden wherever it turns up.
+//
+// Package compare masks the places that are secret: a Secret's data, and what a
+// rule names. Whatever is shown then passes through a [Secrets], which hides the
+// same values anywhere else, such as in a message, a path or another field, and
+// the secret places of documents that are held as text.
+package mask
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Set knows what is secret among objects that are shown together. A nil Set
+// hides nothing. It is safe for concurrent use.
+type Set struct {
+	rules  rules.Masks
+	shared func() *index
+}
+
+// NewSet returns a Set in which each object keeps only its own secrets.
+func NewSet(from rules.Set) *Set {
+	return &Set{rules: from.Masks(), shared: func() *index { return nil }}
+}
+
+// Among returns a Set in which the secrets of these objects are also hidden in
+// one another. It reads them when something is first shown.
+func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
+	if s == nil {
+		return nil
+	}
+	return &Set{rules: s.rules, shared: sync.OnceValue(func() *index {
+		found, names := newIndex(), map[string]bool{}
+		for subject := range subjects {
+			names[subject.Name], names[subject.Namespace] = true, true
+			if masks := s.rules.For(&subject); hasSecretPlaces(&subject, masks) {
+				found.collect(&subject, masks)
+			}
+		}
+		found.publish(func(value string) bool { return names[value] })
+		return found
+	})}
+}
+
+// AmongObjects is Among for objects that have no partners.
+func (s *Set) AmongObjects(objects []*unstructured.Unstructured) *Set {
+	return s.Among(func(yield func(rules.Subject) bool) {
+		for _, obj := range objects {
+			if !yield(subjectOf(obj)) {
+				return
+			}
+		}
+	})
+}
+
+func subjectOf(obj *unstructured.Unstructured) rules.Subject {
+	read, _ := object.Read(obj.Object) // a malformed object has secrets too
+	return rules.Subject{ID: read.ID, Live: read}
+}
+
+func hasSecretPlaces(subject *rules.Subject, masks rules.State) bool {
+	return len(masks) > 0 || server.IsSecret(subject.Desired.Root) || server.IsSecret(subject.Live.Root)
+}
+
+// For returns what to hide in all that is shown of a pair.
+func (s *Set) For(subject *rules.Subject) *Secrets {
+	if s == nil {
+		return nil
+	}
+	masks := s.rules.For(subject)
+	return &Secrets{set: s, subject: *subject, masks: masks, expected: hasSecretPlaces(subject, masks)}
+}
+
+// ForObject is For for an object that has no partner.
+func (s *Set) ForObject(obj *unstructured.Unstructured) *Secrets {
+	subject := subjectOf(obj)
+	return s.For(&subject)
+}
+
+// Secrets hides what is secret in the output about one pair. A nil Secrets hides
+// nothing. It is safe for concurrent use.
+type Secrets struct {
+	set     *Set
+	subject rules.Subject
+	masks   rules.State
+	// expected says that the pair is a Secret or has a mask rule. Any other is
+	// searched only on a sign of a Secret inside it, so that it costs nothing.
+	expected bool
+	once     sync.Once
+	own      *index
+}
+
+// finder returns the values to look for in what an author wrote. suspect says
+// that the pair may hold a Secret.
+func (s *Secrets) finder(suspect bool) finder {
+	f := finder{shared: s.set.shared(), sharedGrade: unguessable, ownGrade: telling}
+	if s.expected || suspect {
+		s.once.Do(func() {
+			s.own = newIndex()
+			s.own.collect(&s.subject, s.masks)
+			s.own.publish(func(value string) bool {
+				return strings.Contains(s.subject.Name, value) || value == s.subject.Namespace
+			})
+		})
+		f.own = s.own
+	}
+	return f
+}
+
+// Text masks a text of our own wording, such as a warning.
+func (s *Secrets) Text(text string) string {
+	if s == nil {
+		return text
+	}
+	return s.finder(false).hide(text)
+}
+
+// Message masks a text that may quote any part of the object, such as a
+// controller's message. Here even a short or common value is hidden.
+func (s *Secrets) Message(text string) string {
+	if s == nil || text == "" || text == tree.Masked {
+		return text
+	}
+	f := s.finder(!s.expected && s.mayEmbedSecret())
+	f.ownGrade, f.sharedGrade = common, telling
+	if f.own != nil && f.own.incomplete {
+		return tree.Masked
+	}
+	w := writer{finder: f, masks: s.masks}
+	return w.text(text)
+}
+
+// mayEmbedSecret looks into a custom resource. No message of a built-in kind
+// quotes the text that it holds.
+func (s *Secrets) mayEmbedSecret() bool {
+	if _, builtin := (*catalog.Set)(nil).Scope(s.subject.Group, s.subject.Kind); builtin {
+		return false
+	}
+	return suggestsSecret(s.subject.Live.Root["spec"]) || suggestsSecret(s.subject.Desired.Root["spec"])
+}
+
+// Verdict masks the reason and the message of a health verdict or cause. If a
+// rule masks something in status, the message may be a rewording of that, and is
+// hidden whole.
+func (s *Secrets) Verdict(reason, message string) (shownReason, shownMessage string) {
+	if s != nil && message != "" && len(s.masks) > 0 && s.finder(true).own.inStatus {
+		message = tree.Masked
+	}
+	return s.Message(reason), s.Message(message)
+}
+
+// Error masks an error's text. errors.Is and errors.As still see what it wraps.
+func (s *Secrets) Error(err error) error {
+	if s == nil || err == nil {
+		return err
+	}
+	if text := s.finder(true).hide(err.Error()); text != err.Error() {
+		return &maskedError{text, func() error { return err }}
+	}
+	return err
+}
+
+// Path masks the keys of a path, and the values that name its items.
+func (s *Secrets) Path(path paths.Printed) paths.Printed {
+	if s == nil {
+		return path
+	}
+	// The pointer has the keys without quotes.
+	f := s.finder(hasPunctuation(strings.ReplaceAll(path.Pointer(), "~1", "")))
+	if len(f.find(path.Dotted())) == 0 {
+		return path
+	}
+	shown := path.Path()
+	for i, step := range shown {
+		shown[i].Key = f.key(step.Key)
+		if slices.ContainsFunc(step.Filter, func(term paths.Term) bool { return len(f.find(scalarText(term.Value))) > 0 }) {
+			shown[i].Filter = nil // the index names the item instead
+		}
+	}
+	return shown.Print()
+}
+
+// Values masks what stands at one place before and after, whose secret places are
+// masked already. Either may be nil. A secret that only one side has says which.
+func (s *Secrets) Values(before, after any) (shownBefore, shownAfter any, masked bool) {
+	if s == nil {
+		return before, after, false
+	}
+	suspect := suggestsSecret(before) || suggestsSecret(after)
+	f := s.finder(suspect)
+	if !suspect && f.isEmpty() && len(s.masks) == 0 {
+		return before, after, false
+	}
+	old, next := writer{finder: f, masks: s.masks}, writer{finder: f, masks: s.masks}
+	shownBefore, shownAfter = old.value(before), next.value(after)
+	masked = len(old.hidden)+len(next.hidden) > 0
+	if masked && before != nil && after != nil {
+		old.mark, old.other, next.mark, next.other = tree.MaskedBefore, next.hidden, tree.MaskedAfter, old.hidden
+		shownBefore, shownAfter = old.value(before), next.value(after)
+	}
+	return shownBefore, shownAfter, masked
+}
+
+// Objects is Values for whole objects, which keep what identifies them.
+func (s *Secrets) Objects(before, after tree.Map) (shownBefore, shownAfter tree.Map) {
+	sides := [2]any{}
+	for i, obj := range [...]tree.Map{before, after} {
+		if obj != nil {
+			sides[i] = obj
+		}
+	}
+	old, next, _ := s.Values(sides[0], sides[1])
+	return identifiedAs(before, tree.GetMap(old)), identifiedAs(after, tree.GetMap(next))
+}
+
+func identifiedAs(obj, shown tree.Map) tree.Map {
+	for _, keys := range [...][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+		// What a rule masks is masked in obj too.
+		if v := tree.Get(obj, keys...); v != nil {
+			shown = tree.With(shown, v, keys...)
+		}
+	}
+	return shown
+}
