@@ -1,25 +1,23 @@
 package main
 
 import (
+	"reflect"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 )
 
 // The causes of differences that are not faults. docs/conformance.md describes each.
 var (
-	newlyAllocated      = outcome{unknowable, "a newly allocated value"}
-	clock               = outcome{unknowable, "a value from the clock"}
-	droppedByGate       = outcome{unknowable, "a field that this server drops or lacks"}
-	respelled           = outcome{unknowable, "the same quantity, spelled otherwise"}
-	invalid             = outcome{unknowable, "refused as invalid; livediff says drift, or gives an error"}
-	emptyForAbsent      = outcome{unknowable, "refused as immutable for an empty map where there is none"}
-	invalidInSync       = outcome{unknowable, "refused as invalid; livediff says in sync"}
-	invalidAndImmutable = outcome{unknowable, "refused as invalid and as immutable; not flagged"}
+	newlyAllocated    = cause(40, "a newly allocated value")
+	clock             = cause(60, "a value from the clock")
+	droppedByGate     = cause(10, "a field that a feature gate drops")
+	respelled         = cause(3, "the same quantity, spelled otherwise")
+	skippedByDeployer = cause(3, "drift that the deployer leaves, with a warning")
 )
 
-// explain returns the cause of a difference from the server's object to livediff's.
-func (c *trial) explain(d difference) (outcome, bool) {
+// explain returns the cause of a difference from the server's object to ours.
+func (c *trial) explain(d difference, ours object) (outcome, bool) {
 	switch {
 	case c.allocated(d):
 		return newlyAllocated, true
@@ -30,34 +28,46 @@ func (c *trial) explain(d difference) (outcome, bool) {
 	case c.dropped(d):
 		return droppedByGate, true
 	}
-	return c.changedSince(objectChanges, d.at)
+	return c.changedSince(d, ours)
+}
+
+func (c *trial) explainRecord(d difference) (outcome, bool) {
+	return outcome{}, false
 }
 
 var allocatedFields = regexp.MustCompile(`^/spec/(clusterIP|clusterIPs(/\*)?|healthCheckNodePort|ports/\*/nodePort)$`)
 
-// allocated holds for an address or port that neither side had before.
+// allocated holds where livediff leaves out an address or port that neither side had.
 func (c *trial) allocated(d difference) bool {
-	if d.at.String() == "/spec/ipFamilies" && d.to == nil {
-		// The families of a first address depend on how the cluster is set up.
-		return get[any](c.live, "spec", "clusterIP") == nil
-	}
-	if c.live["kind"] != "Service" || d.from == nil || !allocatedFields.MatchString(d.at.general()) {
+	if c.Desired["kind"] != "Service" || d.from == nil || d.to != nil {
 		return false
 	}
+	if d.at.String() == "/spec/ipFamilies" {
+		// The families of a first address depend on how the cluster is set up.
+		return get[any](c.Live, "spec", "clusterIP") == nil && isEmpty(get[any](c.Desired, d.at...))
+	}
 	value := d.from
-	if items, isList := value.([]any); isList {
+	if items := get[[]any](value); len(items) > 0 {
 		value = items[0]
 	}
-	before := string(encode([]any{c.live["spec"], c.desired["spec"]}))
-	// A dry run allocates nothing, and may answer with the same stand-in each time.
-	return !strings.Contains(before, string(encode(value))) || isStandIn(value)
+	if !allocatedFields.MatchString(d.at.general()) || value == "None" {
+		return false
+	}
+	return !holds(c.Live["spec"], value) && !holds(c.Desired["spec"], value)
 }
 
-func isStandIn(value any) bool { return value == int64(30000) || value == "10.96.0.0" }
+// holds reports whether a scalar is anywhere in a tree.
+func holds(tree, scalar any) bool {
+	return slices.ContainsFunc(leaves(nil, tree), func(at path) bool { return get[any](tree, at...) == scalar })
+}
 
-// fromClock holds for the time that the server stamps on a device's taint.
+func isStamp(at path) bool { return at[len(at)-1] == "timeAdded" }
+
+// fromClock holds where the server stamps a device's taint anew, and livediff
+// has no time or the old one.
 func (c *trial) fromClock(d difference) bool {
-	return d.from != nil && d.at[len(d.at)-1] == "timeAdded" && c.live["kind"] != "Node"
+	return isStamp(d.at) && strings.HasPrefix(c.Kind, "resource.k8s.io/") && d.from != nil && !holds(c.Desired, d.from) &&
+		(d.to == nil || holds(c.Live, get[string](d.to)))
 }
 
 func (c *trial) respelled(d difference) bool {
@@ -67,56 +77,88 @@ func (c *trial) respelled(d difference) bool {
 	return s != nil && s.typ == "quantity" && fromOK && toOK && from.Cmp(to) == 0
 }
 
-// dropped holds where livediff has a field that the server lacks, and that it
-// does not declare or keeps behind a feature gate. Along with a gated field the
-// server drops whatever holds it or refers to it, so then any place may differ.
+// leftInPlace holds where the server keeps the live value, and livediff warns
+// that the deployer would not change it.
+func (c *trial) leftInPlace(d difference, skipped []path) bool {
+	return c.way.has(skipsDrift) && slices.ContainsFunc(skipped, func(at path) bool {
+		shared := min(len(at), len(d.at))
+		return len(at) > 0 && slices.Equal(keysOf(at[:shared]), keysOf(d.at[:shared]))
+	})
+}
+
+// dropped holds where livediff differs only by keeping gated fields that the
+// manifest sets, and that this server has never stored in the object.
 func (c *trial) dropped(d difference) bool {
 	if c.custom || d.to == nil {
 		return false
 	}
+	away := gatedAway(c.root, c.Desired, c.Stored)
+	for _, s := range sites(c.root, c.Live) {
+		delete(away, s.field)
+	}
 	s, f := c.shapeAt(d.at)
-	return d.from == nil && (s == nil || f != nil && f.gated) || drops(c.root, c.desired, c.dryRun)
+	if away[f] {
+		return d.from == nil
+	}
+	return len(away) > 0 && s != nil && reflect.DeepEqual(d.from, without(away, s, c.withoutImageVolumes(away, d)))
 }
 
-// drops reports whether the server stored none of some gated field that it was sent.
-func drops(root *shape, sent, stored object) bool {
-	missing := map[*field]bool{}
+// withoutImageVolumes returns our side of a difference. If the server drops a
+// volume's image, it drops the whole volume and its mounts.
+func (c *trial) withoutImageVolumes(away map[*field]bool, d difference) any {
+	var names []any
+	for _, s := range sites(c.root, c.Desired) {
+		if away[s.field] && s.field.owner == "Volume" && s.at[len(s.at)-1] == "image" {
+			names = append(names, get[string](c.Desired, s.at[:len(s.at)-1].with("name")...))
+		}
+	}
+	if list := d.at[len(d.at)-1]; names == nil || list != "volumes" && list != "volumeMounts" {
+		return d.to
+	}
+	kept := slices.DeleteFunc(slices.Clone(get[[]any](d.to)), func(item any) bool { return slices.Contains(names, any(get[string](item, "name"))) })
+	if len(kept) == 0 {
+		return nil
+	}
+	return kept
+}
+
+// gatedAway returns the gated fields that the server was sent, and stored nowhere.
+func gatedAway(root *shape, sent, stored object) map[*field]bool {
+	away := map[*field]bool{}
 	for _, s := range sites(root, sent) {
-		if s.field.gated && (!isEmpty(s.value) || s.shape.fields != nil && s.value != nil) {
-			missing[s.field] = true
+		if s.field.gated && s.value != nil && (!isEmpty(s.value) || s.shape.items == nil && s.shape.values == nil) {
+			away[s.field] = true
 		}
 	}
-	if len(missing) == 0 {
-		return false
+	if len(away) > 0 {
+		for _, s := range sites(root, stored) {
+			delete(away, s.field)
+		}
 	}
-	for _, s := range sites(root, stored) {
-		delete(missing, s.field)
-	}
-	return len(missing) > 0
+	return away
 }
 
-// shapeAt returns a nil shape for an undeclared place, and a nil field unless
-// the last step is one.
-func (c *trial) shapeAt(at path) (s *shape, f *field) {
-	s = c.root
-	for _, step := range at {
-		key, _ := step.(string)
-		f = s.fields[key]
-		if s = s.child(step); s == nil {
-			return nil, nil
+// without returns a copy of a value that lacks some fields.
+func without(fields map[*field]bool, s *shape, value any) any {
+	switch value := value.(type) {
+	case object:
+		kept := object{}
+		for key, member := range value {
+			if child := s.child(key); child == nil {
+				kept[key] = member
+			} else if !fields[s.fields[key]] {
+				kept[key] = without(fields, child, member)
+			}
 		}
-	}
-	return s, f
-}
-
-func pathOfPointer(pointer string) path {
-	var at path
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		if index, err := strconv.Atoi(step); err == nil {
-			at = append(at, index)
-		} else {
-			at = append(at, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+		return kept
+	case []any:
+		kept := slices.Clone(value)
+		for i, item := range kept {
+			if s.items != nil {
+				kept[i] = without(fields, s.items, item)
+			}
 		}
+		return kept
 	}
-	return at
+	return value
 }

@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -40,10 +37,12 @@ func (c *client) namespaced() bool { return c.mapping.Scope.Name() == meta.RESTS
 
 func nameOf(obj object) string { return get[string](obj, "metadata", "name") }
 
-// write says who writes, and whether only as a dry run.
+// write says who writes, and how.
 type write struct {
 	manager string
 	dryRun  bool
+	force   bool // takes fields from other managers
+	strict  bool // refuses unknown fields, as kubectl asks
 }
 
 func (c *client) in(request *rest.Request) *rest.Request {
@@ -54,6 +53,12 @@ func (c *client) send(ctx context.Context, request *rest.Request, obj object, w 
 	confine(obj)
 	if w.dryRun {
 		request.Param("dryRun", "All")
+	}
+	if w.force {
+		request.Param("force", "true")
+	}
+	if w.strict {
+		request.Param("fieldValidation", "Strict")
 	}
 	return answer(c.in(request).Param("fieldManager", w.manager).Body(encode(obj)).Do(ctx))
 }
@@ -82,7 +87,7 @@ func (c *client) update(ctx context.Context, obj object, w write) (object, error
 }
 
 func (c *client) applyServerSide(ctx context.Context, obj object, w write) (object, error) {
-	return c.send(ctx, c.rest.Patch(types.ApplyPatchType).Name(nameOf(obj)).Param("force", "true"), obj, w)
+	return c.send(ctx, c.rest.Patch(types.ApplyPatchType).Name(nameOf(obj)), obj, w)
 }
 
 func (c *client) setStatus(ctx context.Context, name string, status any) (object, error) {
@@ -102,17 +107,4 @@ func (c *client) delete(ctx context.Context, name string) error {
 		return fmt.Errorf("deleting %s: %w", name, err)
 	}
 	return nil
-}
-
-// isRefusal tells an answer about the object from a failure of the server or
-// the connection. Some refusals of server-side apply have the code 500.
-func isRefusal(err error) bool {
-	var status apierrors.APIStatus
-	if errors.As(err, &status) {
-		code := status.Status().Code
-		return code <= http.StatusInternalServerError && code != http.StatusUnauthorized && code != http.StatusTooManyRequests
-	}
-	// The server resets the stream when an object makes its validation panic,
-	// and kubectl passes on only the text of that error.
-	return errors.Is(err, errNoPatch) || err != nil && strings.Contains(err.Error(), "INTERNAL_ERROR")
 }

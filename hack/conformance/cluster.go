@@ -57,10 +57,12 @@ func startCluster(ctx context.Context, bin, featureGates string) (*cluster, erro
 
 func (c *cluster) path(name string) string { return filepath.Join(c.dir, name) }
 
+func (c *cluster) program(name string) string { return filepath.Join(c.bin, name) }
+
 // command gives the program no environment, so that no proxy or kubeconfig of
 // the user's applies.
 func (c *cluster) command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, filepath.Join(c.bin, program), args...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = []string{"HOME=" + c.dir, "KUBECONFIG=" + c.path("kubeconfig"), "GOGC=300"}
 	return cmd
 }
@@ -80,7 +82,7 @@ func (c *cluster) start(ctx context.Context, featureGates string) error {
 	if err != nil {
 		return err
 	}
-	help, err := c.command(ctx, "kube-apiserver", "--help").CombinedOutput()
+	help, err := c.command(ctx, c.program("kube-apiserver"), "--help").CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("kube-apiserver --help: %w", err)
 	}
@@ -169,7 +171,7 @@ func (c *cluster) spawn(ctx context.Context, program string, args ...string) err
 	if err != nil {
 		return err
 	}
-	cmd := c.command(ctx, program, args...)
+	cmd := c.command(ctx, c.program(program), args...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return errors.Join(err, log.Close())

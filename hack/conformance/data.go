@@ -27,6 +27,7 @@ type data struct {
 	seeds, crds, fixtures []any
 	values                object
 	gated                 map[string]int
+	unchecked             []unchecked
 }
 
 func loadData() (*data, error) {
@@ -46,7 +47,8 @@ func loadData() (*data, error) {
 	}
 	d := &data{}
 	return d, errors.Join(read("seeds.yaml", &d.seeds), read("crds.yaml", &d.crds),
-		read("fixtures.yaml", &d.fixtures), read("values.yaml", &d.values), read("gated.yaml", &d.gated))
+		read("fixtures.yaml", &d.fixtures), read("values.yaml", &d.values), read("gated.yaml", &d.gated),
+		read("unchecked.yaml", &d.unchecked))
 }
 
 // certificateWords fills in what the certificate kinds must hold to be valid.

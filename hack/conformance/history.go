@@ -8,81 +8,71 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/livediff/livediff/diff"
-)
-
-const deployer = "deployer"
-
-// way is how an object is first created, and how it is applied afterwards.
-type way struct {
-	name        string
-	plainCreate bool
-	mode        diff.Mode
-}
-
-var (
-	clientSide = way{"client-side", false, diff.ClientSide}
-	serverSide = way{"server-side", false, diff.ServerSide}
-	created    = way{"created", true, diff.ClientSide}
-	adopted    = way{"adopted", true, diff.ServerSide}
-	ways       = []way{clientSide, serverSide, created, serverSide, clientSide, adopted, serverSide, clientSide, created, clientSide, serverSide}
 )
 
 // history is the life of one object: created, edited on either side, deleted.
 type history struct {
 	*player
-	way           way
+	way           *way
+	number        int // unique in the player's lane
 	desired, live object
-	applied       []object // the manifests that were really applied
+	applied       []object // the manifests that were really deployed
+	touched       bool     // by another manager, since the last of those
 	story         []string
 	cases         int
 }
 
-const stepsPerHistory = 7
-
 func (h *history) play(ctx context.Context) error {
-	if err := h.begin(ctx); isRefusal(err) {
-		// Server-side apply refuses some manifests that a create accepts.
-		h.tally.unborn++
-		h.grown = pick(h.generator, h.seeds)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	alive, err := h.check(ctx)
-	for step := 0; alive && err == nil && step < stepsPerHistory; step++ {
+	alive, err := h.begin(ctx)
+	for step := 0; alive && err == nil && step < h.way.steps; step++ {
 		alive, err = h.step(ctx)
 	}
-	if err != nil {
+	if err == nil && h.way.has(releases) {
+		err = h.forgetRelease(ctx)
+	}
+	if err != nil || h.live == nil {
 		return err
 	}
 	return h.delete(ctx, nameOf(h.live))
 }
 
-func (h *history) begin(ctx context.Context) (err error) {
-	if h.way.plainCreate {
-		h.live, err = h.create(ctx, h.desired, write{manager: "installer"})
-	} else {
-		h.live, err = h.apply(ctx, false)
+func (h *history) begin(ctx context.Context) (alive bool, err error) {
+	stored, refusal := h.way.first(h, ctx, false)
+	if refusal != nil && !isRefusal(refusal) {
+		return false, refusal
 	}
-	if err != nil {
-		return err
+	if h.way.createsAs != "" {
+		h.hearCreate(h.way.createsAs, "created", h.desired, stored, refusal)
+	}
+	if refusal != nil {
+		// Server-side apply refuses some manifests that a create accepts.
+		h.grown = pick(h.generator, h.seeds)
+		return false, nil
 	}
 	h.applied = []object{h.desired}
 	if h.grown.status != nil && h.chance(70) {
-		if _, err := h.setStatus(ctx, nameOf(h.live), h.grown.status); err != nil && !isRefusal(err) {
-			return err
+		if _, err := h.setStatus(ctx, nameOf(stored), h.grown.status); err != nil && !isRefusal(err) {
+			return false, err
 		}
 	}
-	return h.settle(ctx)
+	if err := h.settle(ctx); err != nil {
+		return false, err
+	}
+	// A change of deployer is often made along with a change of the manifest.
+	if h.way.has(releases) && h.chance(50) {
+		return true, nil
+	}
+	if alive, err = h.check(ctx); alive && h.way.has(replaces) {
+		return h.replaceable(ctx)
+	}
+	return alive, err
 }
 
-func (h *history) apply(ctx context.Context, dryRun bool) (object, error) {
-	if h.way.mode == diff.ServerSide {
-		return h.applyServerSide(ctx, h.desired, write{deployer, dryRun})
-	}
-	return h.applyClientSide(ctx, h.desired, h.live, dryRun)
+// previews is false where each question to the server must be a real deploy.
+// Before 1.27 an autoscaler's dry run is decoded over the stored object, and so
+// keeps a behavior or a metric that the real update removes.
+func (h *history) previews() bool {
+	return h.way.has(dryRuns) && (h.suite.minor >= 27 || h.desired["kind"] != "HorizontalPodAutoscaler")
 }
 
 func (h *history) tell(format string, args ...any) {
@@ -96,10 +86,12 @@ func (h *history) step(ctx context.Context) (alive bool, err error) {
 	switch roll := h.random.IntN(100); {
 	case roll < 18:
 		change, ofManifest = h.updateLive, false
-	case roll < 32:
+	case roll < 32 && !h.way.has(replaces):
 		change, ofManifest = h.applyAsOther, false
 	case roll < 42 && len(h.applied) > 1:
 		change = h.rollBack
+	case roll >= 88:
+		change = h.slip
 	}
 	before := h.desired
 	for changed, tries := false, 0; !changed; tries++ {
@@ -110,28 +102,43 @@ func (h *history) step(ctx context.Context) (alive bool, err error) {
 			return false, err
 		}
 	}
+	h.touched = h.touched || !ofManifest
+	if !h.previews() && !h.way.has(replaces) && h.chance(25) {
+		// With no dry run, this is how changes come to meet in one deploy.
+		return true, nil
+	}
 	accepted, err := h.check(ctx)
 	switch {
 	case err != nil:
 		return false, err
-	case !accepted:
+	case !accepted && h.previews():
 		h.desired, h.story = before, h.story[:len(h.story)-1]
 		return ofManifest, nil
+	case !accepted:
+		h.desired = h.applied[len(h.applied)-1]
+		h.tell("desired: back to the last that was deployed")
+		return ofManifest, nil
 	case h.chance(35):
-		return h.applyForReal(ctx)
+		return h.checkAfterDeploy(ctx)
 	}
 	return true, nil
 }
 
-// applyForReal is followed by a check, since drift straight after an apply is
-// the fault that users mind most.
-func (h *history) applyForReal(ctx context.Context) (alive bool, err error) {
-	if wrote, err := h.wrote(ctx)(h.apply(ctx, false)); !wrote {
-		return false, err
+// checkAfterDeploy looks for drift straight after a deploy, which is the fault
+// that users mind most.
+func (h *history) checkAfterDeploy(ctx context.Context) (alive bool, err error) {
+	if h.previews() {
+		if wrote, err := h.wrote(ctx)(h.way.then(h, ctx, false)); !wrote {
+			return false, err
+		}
+		h.deployed()
 	}
-	h.applied = append(h.applied, h.desired)
-	h.tell("applied")
 	return h.check(ctx)
+}
+
+func (h *history) deployed() {
+	h.applied, h.touched = append(h.applied, h.desired), false
+	h.tell("applied")
 }
 
 // wrote returns a function that takes the answer to a write, and reports
@@ -149,19 +156,30 @@ func (h *history) wrote(ctx context.Context) func(object, error) (bool, error) {
 }
 
 func (h *history) editManifest(ctx context.Context) (bool, error) {
-	edited, name, at := h.edit(allEdits, h.desired, h.live)
 	if h.chance(15) {
-		// Some manifests are valid only as an update, so a few go unrepaired. Two
-		// items of one name merge into a valid object only by accident.
-		_, err := h.validate(ctx, edited)
-		if slices.ContainsFunc(causesOf(err), func(c metav1.StatusCause) bool { return c.Type == metav1.CauseTypeFieldValueDuplicate }) {
-			return false, nil
-		}
-		if err != nil && !isRefusal(err) {
-			return false, err
-		}
-	} else if valid, err := h.makeValid(ctx, edited, at); !valid {
+		// Some manifests are valid only as an update, so a few go unrepaired.
+		return h.editUnrepaired(ctx, allEdits)
+	}
+	edited, name, at := h.edit(allEdits, h.desired, h.live)
+	if valid, err := h.makeValid(ctx, edited, name, at); !valid {
 		return false, err
+	}
+	h.desired = edited
+	h.tell("desired: %s %v", name, at)
+	return true, nil
+}
+
+func (h *history) slip(ctx context.Context) (bool, error) { return h.editUnrepaired(ctx, slips) }
+
+func (h *history) editUnrepaired(ctx context.Context, edits []edit) (bool, error) {
+	edited, name, at := h.edit(edits, h.desired, h.live)
+	_, err := h.validate(ctx, edited, fmt.Sprint(name, " ", at))
+	if err != nil && !isRefusal(err) {
+		return false, err
+	}
+	// Two items of one name merge into a valid object only by accident.
+	if slices.ContainsFunc(causesOf(err), func(c metav1.StatusCause) bool { return c.Type == metav1.CauseTypeFieldValueDuplicate }) {
+		return false, nil
 	}
 	h.desired = edited
 	h.tell("desired: %s %v", name, at)
@@ -175,10 +193,22 @@ func (h *history) rollBack(context.Context) (bool, error) {
 	return true, nil
 }
 
+// marks are how Helm and Flux name the release or the Kustomization. Nothing
+// else that livediff is given tells their values.
+var marks = []path{
+	{"metadata", "annotations", "meta.helm.sh/release-name"}, {"metadata", "annotations", "meta.helm.sh/release-namespace"},
+	{"metadata", "labels", fluxGroup + "/name"}, {"metadata", "labels", fluxGroup + "/namespace"},
+}
+
 func (h *history) updateLive(ctx context.Context) (bool, error) {
-	edited, name, at := h.edit(allEdits, h.live, nil)
-	// A person who edits an object leaves kubectl's record alone.
-	if record := get[string](h.live, lastApplied...); record != get[string](edited, lastApplied...) && !h.chance(20) {
+	edits, beside := allEdits, object(nil)
+	if h.way.has(replaces) {
+		edits, beside = besideController, h.desired
+	}
+	edited, name, at := h.edit(edits, h.live, beside)
+	changed := func(at path) bool { return get[string](h.live, at...) != get[string](edited, at...) }
+	// A person who edits an object leaves the deployer's record alone.
+	if changed(lastApplied) && !h.chance(20) || slices.ContainsFunc(marks, changed) {
 		return false, nil
 	}
 	manager := pick(h.generator, []string{"kubectl-edit", "controller"})
@@ -201,43 +231,70 @@ func (h *history) applyAsOther(ctx context.Context) (bool, error) {
 		set(part, path{"metadata", "name"}, nameOf(edited))
 		edited, extent = part, "a part"
 	}
-	wrote, err := h.wrote(ctx)(h.applyServerSide(ctx, edited, write{manager: "operator"}))
+	wrote, err := h.wrote(ctx)(h.applyServerSide(ctx, edited, write{manager: "operator", force: true}))
 	if wrote {
 		h.tell("live: operator applies %s: %s %v", extent, name, at)
 	}
 	return wrote, err
 }
 
-// check asks for the dry run, judges livediff by it, and reports whether the
-// server would take the whole manifest. A field that it drops would stand in the
-// way of each later case, as a refusal would.
-func (h *history) check(ctx context.Context) (bool, error) {
-	c := &trial{
-		id:    fmt.Sprintf("%s/%s/%d/%d", h.way.name, h.id, h.histories, h.cases),
-		story: strings.Join(h.story, "; "), way: h.way, desired: h.desired, live: h.live, root: h.root, custom: h.custom, minor: h.suite.minor,
+// check asks the deployer, judges livediff by its answer, and reports whether the
+// server took the whole manifest. A field that it drops would stand in the way
+// of each later case, as a refusal would.
+func (h *history) check(ctx context.Context) (accepted bool, err error) {
+	e := exchange{
+		ID:  fmt.Sprintf("%s/%s/%d/%d", h.way.name, h.id, h.histories, h.cases),
+		Way: h.way.name, Kind: h.id, Story: strings.Join(h.story, "; "), Desired: h.desired, Live: h.live,
 	}
 	h.cases++
-	if c.story == "" {
-		c.story = "untouched"
+	if e.Story == "" {
+		e.Story = "untouched"
 	}
-	if c.dryRun, c.refusal = h.apply(ctx, true); c.refusal != nil && !isRefusal(c.refusal) {
-		return false, c.refusal
-	}
-	if c.refusal == nil {
-		for _, s := range sites(h.root, c.dryRun) {
-			h.reached[s.field] = true
-		}
-	}
-	c.judge(h.suite.differs[h.way.mode])
-	// The draw is made in any case, so that the flag does not change the edits.
-	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.mode == diff.ClientSide && every > 0 && draw%every == 0 {
-		byProgram, err := h.suite.servers.dryRunWithProgram(ctx, h.desired)
-		if err != nil {
+	if h.way.has(releases) {
+		if e.Releases, err = h.releaseRecords(ctx); err != nil {
 			return false, err
 		}
-		h.tally.crossChecks++
-		c.crossCheck(byProgram)
 	}
-	h.tally.add(c, h.suite.record != "")
-	return c.refusal == nil && !drops(h.root, h.desired, c.dryRun), nil
+	stored, refusal := h.way.then(h, ctx, h.previews())
+	if refusal != nil && !isRefusal(refusal) {
+		return false, refusal
+	}
+	e.Stored, e.Refusal = stored, causesOf(refusal)
+	h.hear(e)
+	accepted = refusal == nil && len(gatedAway(h.root, h.desired, stored)) == 0
+	switch {
+	case h.previews():
+		return accepted, h.crossCheck(ctx, e)
+	case refusal == nil:
+		h.deployed()
+		accepted = true // and stored, so there is no going back
+	default:
+		h.tell("refused")
+	}
+	return accepted, h.settle(ctx)
+}
+
+// crossCheck now and then holds the suite's client-side apply to the kubectl program's.
+func (h *history) crossCheck(ctx context.Context, e exchange) error {
+	// The draw is made in any case, so that the flag does not change the edits.
+	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.has(serverSide) || every == 0 || draw%every != 0 {
+		return nil
+	}
+	byProgram, err := h.suite.servers.dryRunWithProgram(ctx, h.desired, h.suite.minor)
+	if err != nil {
+		return err
+	}
+	h.tally.crossChecks++
+	if (byProgram == nil) != (e.Stored == nil) {
+		return fmt.Errorf("of the kubectl program and the suite's apply, only one is refused; the suite's refusal: %v", e.Refusal)
+	}
+	if byProgram == nil {
+		return nil
+	}
+	for _, d := range differences(nil, h.content(byProgram), h.content(e.Stored)) {
+		if !allocatedFields.MatchString(d.at.general()) && !isStamp(d.at) {
+			return fmt.Errorf("the suite's apply is not the kubectl program's: %s", d.describe("kubectl", "the suite"))
+		}
+	}
+	return nil
 }

@@ -2,248 +2,141 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-
-	jsonpatch "github.com/evanphx/json-patch/v5"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
 )
 
-// trial is one question to both the server and livediff.
-type trial struct {
-	id, story     string
-	way           way
-	root          *shape
-	custom        bool
-	minor         int // the server's release
-	desired, live object
-	// The server answers with one of these.
-	dryRun  object
-	refusal error
-
-	predicted object
-	outcome   outcome
-	// at and detail say where and how the answers differ.
-	at     path
-	detail string
-}
-
-type outcome struct {
-	class class
-	name  string
-}
-
-type class string
-
-const (
-	agreed     class = "agreed"
-	unknowable class = "explained"
-	disagreed  class = "DISAGREED"
-)
-
 var (
-	agreedInSync    = outcome{agreed, "in sync"}
-	agreedDrift     = outcome{agreed, "drift, with the same object"}
-	agreedImmutable = outcome{agreed, "refused: an immutable field changes"}
+	agreedInSync = agreement("in sync")
+	agreedDrift  = agreement("drift, with the same object")
+	agreedCreate = agreement("created, with the same object")
 
-	falseDrift      = outcome{disagreed, "false drift"}
-	missedDrift     = outcome{disagreed, "missed drift"}
-	wrongObject     = outcome{disagreed, "drift, with another object"}
-	wrongPatch      = outcome{disagreed, "Patch does not give Predicted"}
-	falseImmutable  = outcome{disagreed, "NeedsReplace, but the server accepts"}
-	missedImmutable = outcome{disagreed, "an immutable field is not flagged"}
-	failed          = outcome{disagreed, "livediff returns an error"}
-	unlikeKubectl   = outcome{disagreed, "the suite's apply is not kubectl's"}
+	panicked       = fault("livediff panics")
+	failed         = fault("livediff returns an error")
+	falseRefusal   = fault("a refusal, but the server accepts")
+	falseImmutable = fault("NeedsReplace, but the server accepts")
+	falseDrift     = fault("false drift")
+	missedDrift    = fault("missed drift")
+	wrongObject    = fault("Predicted gives another object")
+	wrongPatch     = fault("Patch does not give Predicted")
+	wrongApply     = fault("Apply gives another object")
+	wrongRecord    = fault("Apply gives another last-applied or managedFields")
 )
 
-var lastApplied = path{"metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"}
-
-// content returns a copy of obj without what never counts: status, and what
-// the server and kubectl rewrite on each write.
-func (c *trial) content(obj object) object {
-	obj = clone(obj)
-	for _, at := range []path{
-		{"status"}, {"metadata", "managedFields"}, {"metadata", "resourceVersion"}, {"metadata", "generation"},
-		{"metadata", "selfLink"}, lastApplied, {"metadata", "annotations", "deprecated.daemonset.template.generation"},
-	} {
-		remove(obj, at)
-	}
-	if len(get[object](obj, "metadata", "annotations")) == 0 {
-		remove(obj, path{"metadata", "annotations"})
-	}
-	if !c.custom {
-		c.root.dropNulls(obj)
-	}
-	return obj
-}
-
-func (c *trial) judge(differ *diff.Differ) {
-	result, err := differ.Compare(&unstructured.Unstructured{Object: c.desired}, &unstructured.Unstructured{Object: c.live})
+func (c *trial) judge(p prediction) verdict {
 	switch {
-	case c.refusal != nil:
-		c.judgeRefusal(result, err)
-	case err != nil:
-		c.outcome, c.detail = failed, err.Error()
-	default:
-		if err := c.judgeObject(result); err != nil {
-			c.outcome, c.detail = failed, err.Error()
-		}
+	case p.err != nil && strings.Contains(p.err.Error(), "panic"):
+		return verdict{{panicked, nil, p.err.Error()}}
+	case c.Refusal != nil:
+		return c.judgeRefusal(p)
+	case p.refusals != nil:
+		return verdict{{falseRefusal, p.refusals[0].at, fmt.Sprintf("%v: %s", p.refusals[0].at, p.refusals[0].message)}}
+	case p.immutable != nil:
+		return verdict{{falseImmutable, p.immutable[0], p.immutable[0].String()}}
+	case p.err != nil:
+		return verdict{{failed, nil, p.err.Error()}}
 	}
-}
-
-// saysImmutable matches the ways in which the server says that a value is
-// refused for differing from the old one.
-var saysImmutable = regexp.MustCompile(`(?i)immutable|(may|can|must) ?not (be )?(change|update|modif|add or remove)|updates to .* are forbidden|updates may not|not be less than (previous|status)|only additions to|only deletion is allowed|can only be modified`)
-
-func (c *trial) judgeRefusal(result *diff.Result, err error) {
-	causes := causesOf(c.refusal)
-	if causes == nil {
-		causes = []metav1.StatusCause{{Message: lastLine(c.refusal.Error())}}
+	stored := c.content(c.Stored)
+	findings := slices.Concat(c.judgeUpdate(p, stored), c.judgeApply(p, stored))
+	if i := slices.IndexFunc(findings, func(f finding) bool { return f.class == disagreed }); i >= 0 {
+		return findings[i : i+1]
 	}
-	isImmutable := func(cause metav1.StatusCause) bool { return saysImmutable.MatchString(firstLine(cause.Message)) }
-	i := slices.IndexFunc(causes, isImmutable)
-	cause := causes[max(i, 0)]
-	c.detail = cause.Field + ": " + firstLine(cause.Message)
-	field, _, _ := strings.Cut(cause.Field, "[")
-	c.at = pathOfPointer("/" + strings.ReplaceAll(field, ".", "/"))
-	sent := get[object](c.desired, c.at...)
 	switch {
-	case i < 0 && err == nil && result.Status == diff.InSync:
-		c.outcome = invalidInSync
-	case i < 0:
-		c.outcome = invalid
-	case err == nil && result.NeedsReplace():
-		c.outcome = agreedImmutable
-	case slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool { return !isImmutable(cause) }):
-		c.outcome = invalidAndImmutable
-	case sent != nil && len(sent) == 0 && get[any](c.live, c.at...) == nil:
-		c.outcome = emptyForAbsent
-	case err != nil:
-		c.outcome = missedImmutable
-	default:
-		c.blameImmutability(missedImmutable, result.Changes)
+	case findings != nil:
+		slices.SortStableFunc(findings, func(a, b finding) int { return strings.Compare(a.name, b.name) })
+		return slices.CompactFunc(findings, func(a, b finding) bool { return a.outcome == b.outcome })
+	case c.Live == nil:
+		return verdict{{outcome: agreedCreate}}
+	case p.status == diff.InSync:
+		return verdict{{outcome: agreedInSync}}
 	}
+	return verdict{{outcome: agreedDrift}}
 }
 
-func (c *trial) blameImmutability(mistake outcome, changes []diff.Change) {
-	c.outcome = mistake
-	for _, change := range changes {
-		if cause, known := c.changedSince(immutabilityChanges, pathOfPointer(change.Path.Pointer())); known {
-			c.outcome = cause
-		}
-	}
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
-
-func (c *trial) judgeObject(result *diff.Result) error {
-	predicted, patched, err := predictions(result, c.live)
-	if err != nil {
-		return err
-	}
-	c.predicted = predicted
-	live, want, got := c.content(c.live), c.content(c.dryRun), c.content(predicted)
-	if found := differences(nil, got, c.content(patched)); found != nil {
-		c.differ(wrongPatch, found[0], "Predicted", "Patch")
+// judgeUpdate holds the predicted object to the server's, and the status to the
+// predicted object. So a cause that excuses a difference never excuses a status.
+func (c *trial) judgeUpdate(p prediction, stored object) (findings []finding) {
+	if c.Live == nil {
 		return nil
 	}
-	changes := differences(nil, live, want)
-	drift := result.Status == diff.OutOfSync
+	live, predicted := c.content(c.Live), c.content(p.predicted)
+	if found := differences(nil, predicted, c.content(p.patched)); found != nil {
+		return []finding{{wrongPatch, found[0].at, found[0].describe("Predicted", "Patch")}}
+	}
 	mistake := wrongObject
-	switch {
-	case drift && changes == nil:
-		mistake = falseDrift
-	case !drift && changes != nil:
+	switch changed := differences(nil, live, stored) != nil; {
+	case changed && p.status == diff.InSync:
 		mistake = missedDrift
+	case !changed && p.status != diff.InSync:
+		mistake = falseDrift
 	}
-	for _, d := range differences(nil, want, got) {
-		cause, known := c.explain(d)
-		if !known {
-			c.differ(mistake, d, "server", "livediff")
-			return nil
+	for _, d := range differences(nil, stored, predicted) {
+		why, known := c.explain(d, predicted)
+		switch {
+		case known:
+		case c.leftInPlace(d, p.skipped):
+			why = skippedByDeployer
+		default:
+			why = mistake
 		}
-		if c.outcome != droppedByGate {
-			c.differ(cause, d, "server", "livediff")
-		}
+		findings = append(findings, finding{why, d.at, d.describe("the server", "livediff")})
 	}
+	changes := differences(nil, live, predicted)
+	i := slices.IndexFunc(changes, func(d difference) bool { return !c.respelled(d) })
 	switch {
-	case c.outcome.class == unknowable && !slices.Contains([]outcome{newlyAllocated, clock, respelled}, c.outcome):
-		// The verdict follows from a gate or a release that livediff cannot see.
-	case result.NeedsReplace():
-		for _, change := range result.Changes {
-			if change.Immutable {
-				c.at, c.detail = pathOfPointer(change.Path.Pointer()), change.Path.String()
-				c.blameImmutability(falseImmutable, []diff.Change{change})
-			}
-		}
-	case c.outcome.class == unknowable && (c.outcome != respelled || mistake != falseDrift):
-	case mistake == falseDrift:
-		c.outcome, c.at, c.detail = mistake, pathOfPointer(result.Changes[0].Path.Pointer()), result.Changes[0].Path.String()
-	case mistake == missedDrift:
-		c.outcome = mistake
-		for _, d := range changes {
-			if !c.respelled(d) {
-				c.differ(mistake, d, "live", "server")
-				return nil
-			}
-			c.differ(respelled, d, "live", "server")
-		}
-	case drift:
-		c.outcome = agreedDrift
-	default:
-		c.outcome = agreedInSync
+	case i < 0 && p.status != diff.InSync:
+		findings = append(findings, finding{falseDrift, nil, string(p.status) + ", though Predicted is the live object"})
+	case i >= 0 && p.status != diff.OutOfSync:
+		findings = append(findings, finding{missedDrift, changes[i].at, changes[i].describe("live", "Predicted")})
 	}
-	return nil
+	return findings
 }
 
-// predictions returns livediff's resulting object, by both of its routes.
-func predictions(result *diff.Result, live object) (predicted, patched object, err error) {
-	prediction, err := result.Predicted()
-	if err != nil {
-		return nil, nil, fmt.Errorf("the prediction: %w", err)
+func (c *trial) judgeApply(p prediction, stored object) (findings []finding) {
+	applied := c.content(p.applied)
+	for _, d := range differences(nil, stored, applied) {
+		if c.Live == nil && d.to == nil && isIdentity(d.at) {
+			continue
+		}
+		why, known := c.explain(d, applied)
+		if !known {
+			why = wrongApply
+		}
+		findings = append(findings, finding{why, d.at, d.describe("the server", "Apply")})
 	}
-	if predicted, err = decode(encode(prediction.Object)); err != nil {
-		return nil, nil, err
+	for _, d := range differences(nil, records(c.Stored), records(p.applied)) {
+		why, known := c.explainRecord(d)
+		if !known {
+			why = wrongRecord
+		}
+		findings = append(findings, finding{why, d.at, d.describe("the server", "Apply")})
 	}
-	text, err := result.Patch()
-	if err != nil {
-		return nil, nil, fmt.Errorf("the patch: %w", err)
-	}
-	patch, err := jsonpatch.DecodePatch(text)
-	if err == nil {
-		text, err = patch.Apply(encode(live))
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("applying the patch: %w", err)
-	}
-	patched, err = decode(text)
-	return predicted, patched, err
+	return findings
 }
 
-func (c *trial) differ(o outcome, d difference, from, to string) {
-	c.outcome, c.at = o, d.at
-	c.detail = fmt.Sprintf("at %v, %s has %.300s and %s has %.300s", d.at, from, encode(d.from), to, encode(d.to))
+// isIdentity holds for what the server gives to each new object.
+func isIdentity(at path) bool {
+	return at.String() == "/metadata/uid" || at.String() == "/metadata/creationTimestamp"
 }
 
-// crossCheck holds the suite's own client-side apply to the kubectl program's.
-func (c *trial) crossCheck(byProgram object) {
-	if (byProgram == nil) != (c.dryRun == nil) {
-		c.outcome, c.detail = unlikeKubectl, fmt.Sprintf("only one is refused; the suite's refusal: %v", c.refusal)
-		return
+// records returns what an object remembers of its writers: last-applied, parsed,
+// and each entry of managedFields without its time.
+func records(obj object) object {
+	found := object{}
+	if text, has := lookup(obj, lastApplied...); has {
+		if record, err := decode([]byte(get[string](text))); err == nil {
+			text = record
+		}
+		found["last-applied"] = text
 	}
-	if byProgram == nil {
-		return
-	}
-	for _, d := range differences(nil, c.content(byProgram), c.content(c.dryRun)) {
-		if !c.allocated(d) && !c.fromClock(d) {
-			c.differ(unlikeKubectl, d, "kubectl", "the suite")
+	for _, entry := range get[[]any](obj, "metadata", "managedFields") {
+		// The server's own controllers write a status at a time of their choosing.
+		if manager := get[string](entry, "manager"); manager != "kube-apiserver" {
+			key := strings.TrimSpace(manager + " " + get[string](entry, "operation") + " " + get[string](entry, "subresource"))
+			found[key+" "+get[string](entry, "apiVersion")] = get[any](entry, "fieldsV1")
 		}
 	}
+	return found
 }

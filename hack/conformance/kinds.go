@@ -62,31 +62,49 @@ func (k kind) lane() string {
 	}
 }
 
-// schemaReader fetches each OpenAPI document once.
+func (k kind) gvk() schema.GroupVersionKind {
+	i := strings.LastIndex(k.id, "/")
+	return schema.FromAPIVersionAndKind(k.id[:i], k.id[i+1:])
+}
+
+// schemaReader reads each OpenAPI document once.
 type schemaReader struct {
-	client    *discovery.DiscoveryClient
-	documents map[string]*shapes
+	documents map[string]object
+	// fetch gets a document that is not yet in documents. It is nil in a replay.
+	fetch  func(address string) (object, error)
+	shapes map[string]*shapes
 }
 
-// document returns no definitions if the server does not serve the address.
-func (r *schemaReader) document(ctx context.Context, address string) (*shapes, error) {
-	if r.documents[address] == nil {
-		document, err := answer(r.client.RESTClient().Get().AbsPath(address).SetHeader("Accept", "application/json").Do(ctx))
-		if err != nil && !apierrors.IsNotFound(err) {
-			return nil, fmt.Errorf("%s: %w", address, err)
-		}
-		r.documents[address] = newShapes(document)
+// fetchOpenAPI keeps only a document's definitions, and has none if the server does
+// not serve the address.
+func fetchOpenAPI(ctx context.Context, client *discovery.DiscoveryClient, address string) (object, error) {
+	document, err := answer(client.RESTClient().Get().AbsPath(address).SetHeader("Accept", "application/json").Do(ctx))
+	if err != nil && !apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("%s: %w", address, err)
 	}
-	return r.documents[address], nil
+	delete(document, "paths")
+	return document, nil
 }
 
-func (r *schemaReader) builtin(ctx context.Context, gvk schema.GroupVersionKind) (*shape, error) {
+func (r *schemaReader) document(address string) (_ *shapes, err error) {
+	if r.shapes[address] == nil {
+		if r.fetch != nil {
+			if r.documents[address], err = r.fetch(address); err != nil {
+				return nil, err
+			}
+		}
+		r.shapes[address] = newShapes(r.documents[address])
+	}
+	return r.shapes[address], nil
+}
+
+func (r *schemaReader) builtin(gvk schema.GroupVersionKind) (*shape, error) {
 	version3 := "/openapi/v3/apis/" + gvk.GroupVersion().String()
 	if gvk.Group == "" {
 		version3 = "/openapi/v3/api/" + gvk.Version
 	}
 	for _, address := range []string{version3, "/openapi/v2"} {
-		document, err := r.document(ctx, address)
+		document, err := r.document(address)
 		if err != nil {
 			return nil, err
 		}
@@ -98,8 +116,8 @@ func (r *schemaReader) builtin(ctx context.Context, gvk schema.GroupVersionKind)
 }
 
 // custom reads the CRD itself, since old servers publish only a part of it.
-func (r *schemaReader) custom(ctx context.Context, crd any) (*shape, error) {
-	document, err := r.document(ctx, "/openapi/v2")
+func (r *schemaReader) custom(crd any) (*shape, error) {
+	document, err := r.document("/openapi/v2")
 	if err != nil {
 		return nil, err
 	}

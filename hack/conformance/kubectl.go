@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"strings"
 	"sync"
 
 	"github.com/jonboulle/clockwork"
@@ -23,6 +22,9 @@ import (
 )
 
 const clientSideManager = "kubectl-client-side-apply"
+
+// strictSince is the first release that refuses unknown fields when asked to.
+const strictSince = 25
 
 var errNoPatch = errors.New("kubectl cannot compute a patch")
 
@@ -54,7 +56,7 @@ func (c *client) applyClientSide(ctx context.Context, desired, live object, dryR
 			return nil, err
 		}
 		dropNulls(manifest.Object)
-		return c.create(ctx, manifest.Object, write{clientSideManager, dryRun})
+		return c.create(ctx, manifest.Object, write{manager: clientSideManager, dryRun: dryRun, strict: true})
 	}
 	modified, err := util.GetModifiedConfiguration(manifest, true, unstructured.UnstructuredJSONScheme)
 	if err != nil {
@@ -62,7 +64,7 @@ func (c *client) applyClientSide(ctx context.Context, desired, live object, dryR
 	}
 	patcher := apply.Patcher{
 		Mapping:       c.mapping,
-		Helper:        resource.NewHelper(c.rest, c.mapping).DryRun(dryRun).WithFieldManager(clientSideManager),
+		Helper:        resource.NewHelper(c.rest, c.mapping).DryRun(dryRun).WithFieldManager(clientSideManager).WithFieldValidation("Strict"),
 		Overwrite:     true,
 		BackOff:       clockwork.NewRealClock(),
 		OpenAPIGetter: c.kubectl,
@@ -78,12 +80,12 @@ func (c *client) applyClientSide(ctx context.Context, desired, live object, dryR
 	return decode(encode(result))
 }
 
-func lastLine(text string) string { return text[strings.LastIndex(text, "\n")+1:] }
-
 // dryRunWithProgram asks the kubectl program. It returns nil if the apply is refused.
-func (c *cluster) dryRunWithProgram(ctx context.Context, desired object) (object, error) {
+func (c *cluster) dryRunWithProgram(ctx context.Context, desired object, minor int) (object, error) {
 	confine(desired)
-	cmd := c.command(ctx, "kubectl", "apply", "--dry-run=server", "--validate=false", "--output=json", "--filename=-")
+	// With an older server kubectl validates by itself, which the suite does not imitate.
+	validate := fmt.Sprintf("--validate=%t", minor >= strictSince)
+	cmd := c.command(ctx, c.program("kubectl"), "apply", "--dry-run=server", validate, "--output=json", "--filename=-")
 	cmd.Stdin = bytes.NewReader(encode(desired))
 	output, err := cmd.Output()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {

@@ -1,7 +1,8 @@
-// Conformance compares livediff's predictions with a real API server's dry runs.
+// Conformance compares livediff's predictions with what real deployers and a real
+// API server do.
 //
 // It starts etcd and kube-apiserver, generates objects of every kind that the
-// server stores, applies and edits them at random, and exits with 1 if a
+// server stores, deploys and edits them at random, and exits with 1 if a
 // prediction is wrong. Start it through the script "run" in this folder;
 // docs/conformance.md describes the output.
 package main
@@ -21,34 +22,40 @@ import (
 
 type config struct {
 	bin          string
+	helm3, helm4 string
 	featureGates string
 	seed         uint64
 	count        int
 	duration     time.Duration
-	kinds        *regexp.Regexp
+	kinds, ways  *regexp.Regexp
 	workers      int
 	kubectlEvery int
 	verbose      bool
 	record       string
-	failures     string
+	saveFile     string
+	failuresFile string
+	replay       string
 }
 
 func parseFlags() config {
-	c := config{kinds: regexp.MustCompile("")}
+	var c config
 	flag.StringVar(&c.bin, "bin", "", "`folder` that holds etcd, kube-apiserver and kubectl")
+	flag.StringVar(&c.helm3, "helm3", "", "the Helm 3 `program`")
+	flag.StringVar(&c.helm4, "helm4", "", "the Helm 4 `program`")
 	flag.StringVar(&c.featureGates, "feature-gates", "", "more feature `gates` for the server, as A=true,B=false")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the random edits")
 	flag.IntVar(&c.count, "count", 8, "rounds; each plays one history of a small kind, and several of a large one")
 	flag.DurationVar(&c.duration, "duration", 0, "play whole rounds for this long, instead of -count")
-	flag.Func("kind", "only the kinds that match this `regexp`, such as '^apps/v1/Deployment$'", func(text string) (err error) {
-		c.kinds, err = regexp.Compile(text)
-		return err
-	})
+	c.kinds, c.ways = new(regexp.Regexp), new(regexp.Regexp)
+	flag.TextVar(c.kinds, "kind", regexp.MustCompile(""), "only the kinds that match this `regexp`, such as '^apps/v1/Deployment$'")
+	flag.TextVar(c.ways, "way", regexp.MustCompile(""), "only the ways that match this `regexp`, such as '^(helm|flux)'")
 	flag.IntVar(&c.workers, "workers", 3, "kinds in progress at once")
 	flag.IntVar(&c.kubectlEvery, "kubectl-every", 100, "repeat one client-side dry run in `N` with the kubectl program; 0 for none")
 	flag.BoolVar(&c.verbose, "v", false, "also list counts by kind, and the places behind each cause")
 	flag.StringVar(&c.record, "record", "", "write a sample of the cases, and the CRDs, into this `folder`")
-	flag.StringVar(&c.failures, "failures", "", "write each disagreement in full to this `file`, one a line")
+	flag.StringVar(&c.saveFile, "save", "", "write every case to this `file`, one a line")
+	flag.StringVar(&c.failuresFile, "failures", "", "write each disagreement to this `file`, as -save does")
+	flag.StringVar(&c.replay, "replay", "", "judge the cases of this saved `file`, with no server")
 	flag.Parse()
 	return c
 }
@@ -72,30 +79,47 @@ func main() {
 var errDisagreed = errors.New("livediff and the server disagree")
 
 func run(ctx context.Context, c config) (err error) {
-	if c.bin == "" || flag.NArg() > 0 || c.workers < 1 || c.count < 1 {
+	switch {
+	case flag.NArg() > 0 || c.workers < 1 || c.count < 1 || c.replay == "" && (c.bin == "" || c.helm3 == "" || c.helm4 == ""):
 		return errors.New("usage: hack/conformance/run [VERSION] [flags]; -count and -workers must be positive")
+	case len(c.chosenWays()) == 0:
+		return fmt.Errorf("no way matches %q", c.ways)
 	}
-	servers, err := startCluster(ctx, c.bin, c.featureGates)
+	var s *suite
+	if c.replay != "" {
+		s, err = replay(c)
+	} else {
+		s, err = playOnServer(ctx, c)
+	}
 	if err != nil {
 		return err
+	}
+	r := s.report()
+	fmt.Print(r)
+	if err := s.save(); err != nil {
+		return err
+	}
+	if !r.passed {
+		return errDisagreed
+	}
+	return nil
+}
+
+func playOnServer(ctx context.Context, c config) (_ *suite, err error) {
+	servers, err := startCluster(ctx, c.bin, c.featureGates)
+	if err != nil {
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, servers.stop()) }()
 
 	s, err := newSuite(ctx, c, servers)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	rounds, err := s.play(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	fmt.Printf("Kubernetes %s, -seed %d -count %d\n", s.version, c.seed, rounds)
-	fmt.Print(s.report())
-	if err := s.save(); err != nil {
-		return err
-	}
-	if s.disagreements() > 0 {
-		return errDisagreed
-	}
-	return nil
+	fmt.Printf("Kubernetes %s, -seed %d -count %d\n", s.Version, c.seed, rounds)
+	return s, nil
 }

@@ -49,7 +49,7 @@ func (p *player) chooseSeeds(ctx context.Context) error {
 			set(template, path{"metadata", "namespace"}, namespace)
 		}
 		p.root.prune(template)
-		if _, err := p.validate(ctx, template); err != nil {
+		if _, err := p.validate(ctx, template, "a seed"); err != nil {
 			refusals = append(refusals, err)
 			continue
 		}
@@ -61,33 +61,81 @@ func (p *player) chooseSeeds(ctx context.Context) error {
 	return nil
 }
 
-// validate returns what the server would store, or why it would not create the
-// object. If the object already exists, a valid one stands for what is stored.
-func (p *player) validate(ctx context.Context, template object) (object, error) {
+// hear judges livediff by one of the server's answers.
+func (p *player) hear(e exchange) {
+	c := &trial{exchange: e, subject: p.subject, way: wayNamed(e.Way)}
+	predicted := c.predict(p.suite.schemas)
+	planted, v := c.tryJudge(predicted, c.judge(predicted), p.tally.cases())
+	p.tally.planted += planted
+	p.tally.add(c, v)
+	if e.Live != nil {
+		for _, s := range sites(p.root, e.Stored) {
+			p.reached[s.field] = true
+		}
+	}
+	if p.suite.saveFile != "" {
+		p.tally.kept = append(p.tally.kept, e)
+	}
+	if p.suite.record != "" && c.recordable(v) {
+		p.tally.recordable = append(p.tally.recordable, c)
+	}
+}
+
+func (p *player) hearCreate(way, story string, desired, stored object, refusal error) {
+	p.hear(exchange{
+		ID:  fmt.Sprintf("%s/%s/create/%d", way, p.id, p.tally.cases()),
+		Way: way, Kind: p.id, Story: story, Desired: desired, Stored: stored, Refusal: causesOf(refusal),
+	})
+}
+
+// validate returns what kubectl's create would store, or why it would fail, and
+// judges livediff by that. If the object already exists, a valid one stands for
+// what is stored.
+func (p *player) validate(ctx context.Context, template object, story string) (object, error) {
 	confine(template)
 	obj, err := named(template, 0)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := p.create(ctx, obj, write{deployer, true})
+	stored, err := p.applyClientSide(ctx, obj, nil, true)
 	// These two come after validation, from the object's own earlier self.
 	if apierrors.IsAlreadyExists(err) || err != nil && strings.Contains(err.Error(), "already allocated") {
 		return obj, nil
 	}
+	if err == nil || isRefusal(err) {
+		p.hearCreate(clientSideWay, story, obj, stored, err)
+	}
 	return stored, err
 }
 
-// makeValid repairs obj in place, and reports whether the server then takes all of it.
-func (p *player) makeValid(ctx context.Context, obj object, edited path) (bool, error) {
+// makeValid repairs obj in place, and reports whether the server then takes all of
+// it. It lets undeclared fields pass, as some deployers do.
+func (p *player) makeValid(ctx context.Context, obj object, edit string, edited path) (bool, error) {
 	for repairs := 0; ; repairs++ {
-		stored, err := p.validate(ctx, obj)
+		confine(obj)
+		declared := clone(obj)
+		p.root.prune(declared)
+		stored, err := p.validate(ctx, declared, fmt.Sprint(edit, " ", edited))
 		if !isRefusal(err) {
-			return err == nil && !drops(p.root, obj, stored), err
+			return err == nil && len(gatedAway(p.root, obj, stored)) == 0, err
 		}
 		if repairs == 2 || !p.repair(obj, err, edited) {
 			return false, nil
 		}
 	}
+}
+
+const slipsPerHistory = 6
+
+// slipOnCreates tries the grown manifest with one slip at a time.
+func (p *player) slipOnCreates(ctx context.Context) error {
+	for range slipsPerHistory {
+		edited, name, at := p.edit(slipsOfCreate, p.grown.template, nil)
+		if _, err := p.validate(ctx, edited, fmt.Sprint(name, " ", at)); err != nil && !isRefusal(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // grow adds to the last manifest or, now and then, starts again from a seed.
@@ -100,8 +148,8 @@ func (p *player) grow(ctx context.Context) error {
 		p.grown = pick(p.generator, p.seeds)
 	}
 	for range 6 + min(6, len(p.routes)/60) {
-		edited, _, at := p.edit(growth, p.grown.template, nil)
-		valid, err := p.makeValid(ctx, edited, at)
+		edited, name, at := p.edit(growth, p.grown.template, nil)
+		valid, err := p.makeValid(ctx, edited, name, at)
 		if err != nil {
 			return err
 		}
@@ -122,15 +170,18 @@ func (p *player) playRound(ctx context.Context) error {
 		if err := p.grow(ctx); err != nil {
 			return err
 		}
+		if err := p.slipOnCreates(ctx); err != nil {
+			return err
+		}
 		*p.serial++
 		desired, err := named(p.grown.template, *p.serial)
 		if err != nil {
 			return err
 		}
-		h := &history{player: p, way: ways[p.histories%len(ways)], desired: desired}
+		h := &history{player: p, way: weighted(p.generator, p.suite.chosenWays(), func(w *way) float64 { return float64(w.weight) }), number: *p.serial, desired: desired}
 		p.histories++
 		if err := h.play(ctx); err != nil {
-			return fmt.Errorf("%s: %w", strings.Join(h.story, "; "), err)
+			return fmt.Errorf("%s: %s: %w", h.way.name, strings.Join(h.story, "; "), err)
 		}
 	}
 	return nil

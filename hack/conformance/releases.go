@@ -5,58 +5,75 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-
-	"github.com/livediff/livediff/diff"
 )
 
-// change is a way in which servers before some release behave otherwise. An
-// object does not tell its server's release, so livediff follows the present one.
+// change is a way in which servers before some release store another object.
+// livediff follows the present release.
 type change struct {
-	minor int // the first release with the present behaviour
-	what  string
+	minor   int // the first release with the present behaviour
+	ceiling float64
+	what    string
 	// where matches the kind and the place, as in "Service/spec/ports/*/name".
-	where *regexp.Regexp
-	// mode, if set, is the only one that is concerned.
-	mode diff.Mode
-	// onlyOrder says that nothing but the order of a list may differ.
-	onlyOrder bool
+	where string
+	// fits says whether a difference is the one that the change makes.
+	fits func(c *trial, d difference, ours object) bool
 }
 
-var objectChanges = []change{
-	{minor: 22, what: "server-side apply is beta, and merges and prunes otherwise", where: regexp.MustCompile(``), mode: diff.ServerSide},
-	{minor: 25, what: "server-side apply keeps a list's order", where: regexp.MustCompile(``), mode: diff.ServerSide, onlyOrder: true},
-	{minor: 27, what: "an autoscaler's CPU metric moves to the end", where: regexp.MustCompile(`^HorizontalPodAutoscaler/spec/metrics`)},
-	{minor: 28, what: "a pod template on the host's network gets host ports", where: regexp.MustCompile(`/template/.*/ports/\*/hostPort$`)},
-	{minor: 25, what: "server-side apply replaces a volume's claimRef whole", where: regexp.MustCompile(`^PersistentVolume/spec/claimRef`), mode: diff.ServerSide},
-	{minor: 29, what: "externalIPs bring no traffic policy", where: regexp.MustCompile(`^Service/spec/externalTrafficPolicy$`)},
-	{minor: 33, what: "a feature gate resets procMount", where: regexp.MustCompile(`/procMount$`)},
+func (ch change) cause() outcome {
+	return cause(ch.ceiling, fmt.Sprintf("before 1.%d, %s", ch.minor, ch.what))
 }
 
-var immutabilityChanges = []change{
-	{minor: 22, what: "an event can change", where: regexp.MustCompile(`^Event/`)},
-	{minor: 30, what: "more of a CSIDriver is immutable", where: regexp.MustCompile(`^CSIDriver/spec/(fsGroupPolicy|podInfoOnMount|storageCapacity)$`)},
-	{minor: 31, what: "a claim that is not bound can change its attributes class", where: regexp.MustCompile(`^PersistentVolumeClaim/spec/volumeAttributesClassName$`)},
-	{minor: 33, what: "a StatefulSet's revisionHistoryLimit is immutable", where: regexp.MustCompile(`^StatefulSet/spec/revisionHistoryLimit$`)},
+var changes = []change{
+	{25, 15, "server-side apply keeps a list's order", ``, func(c *trial, d difference, ours object) bool {
+		return c.way.has(serverSide) && c.reordered(d, ours)
+	}},
+	{25, 5, "server-side apply replaces a volume's claimRef whole", `^PersistentVolume/spec/claimRef`, func(c *trial, d difference, _ object) bool {
+		return c.way.has(serverSide) && d.from == nil
+	}},
+	{27, 70, "an autoscaler's CPU metric moves to the end", `^HorizontalPodAutoscaler/spec/metrics`, (*trial).reordered},
+	{28, 30, "a pod template on the host's network gets host ports", `/template/.*/ports/\*/hostPort$`, func(c *trial, d difference, _ object) bool {
+		return d.to == nil && d.from == get[any](c.Stored, d.at[:len(d.at)-1].with("containerPort")...)
+	}},
+	{29, 5, "externalIPs bring no traffic policy", `^Service/spec/externalTrafficPolicy$`, func(c *trial, d difference, _ object) bool {
+		return d.from == nil && get[any](c.Stored, "spec", "externalIPs") != nil
+	}},
+	{33, 5, "a feature gate resets procMount", `/procMount$`, func(_ *trial, d difference, _ object) bool { return d.from == "Default" }},
+	{34, 2, "a StatefulSet can hold containers or volumes that no name tells apart", `^StatefulSet/spec/template/spec/(containers|initContainers|volumes)`, (*trial).lacksNames},
 }
 
 // changedSince returns the cause if the server is old enough for one of the changes.
-func (c *trial) changedSince(changes []change, at path) (outcome, bool) {
+func (c *trial) changedSince(d difference, ours object) (outcome, bool) {
 	for _, ch := range changes {
-		if c.minor < ch.minor && (ch.mode == diff.Auto || ch.mode == c.way.mode) &&
-			ch.where.MatchString(fmt.Sprint(c.live["kind"])+at.general()) && (!ch.onlyOrder || c.reordered(at)) {
-			return outcome{unknowable, fmt.Sprintf("before 1.%d, %s", ch.minor, ch.what)}, true
+		if c.minor < ch.minor && regexp.MustCompile(ch.where).MatchString(fmt.Sprint(c.Desired["kind"])+d.at.general()) && ch.fits(c, d, ours) {
+			return ch.cause(), true
 		}
 	}
 	return outcome{}, false
 }
 
-// reordered reports whether a list at or above the path has the same items in
-// the dry run and in the prediction.
-func (c *trial) reordered(at path) bool {
-	want, got := c.content(c.dryRun), c.content(c.predicted)
-	for end := range at {
-		if items := get[[]any](want, at[:end+1]...); items != nil &&
-			differences(nil, sortLists(items), sortLists(get[any](got, at[:end+1]...))) == nil {
+// lacksNames holds if the pod spec's list that differs has, on either side, an
+// item with no name or with another's. What a merge makes of those is an accident.
+func (c *trial) lacksNames(d difference, _ object) bool {
+	return slices.ContainsFunc([]any{c.Desired, c.Live, records(c.Live)["last-applied"]}, func(side any) bool {
+		seen := map[string]bool{"": true}
+		for _, item := range get[[]any](side, d.at[:4]...) {
+			name := get[string](item, "name")
+			if seen[name] {
+				return true
+			}
+			seen[name] = true
+		}
+		return false
+	})
+}
+
+// reordered reports whether a list at or above the difference has the same items
+// in the server's object and in ours.
+func (c *trial) reordered(d difference, ours object) bool {
+	stored := c.content(c.Stored)
+	for end := range d.at {
+		if items := get[[]any](stored, d.at[:end+1]...); items != nil &&
+			differences(nil, sortLists(clone(items)), sortLists(clone(get[any](ours, d.at[:end+1]...)))) == nil {
 			return true
 		}
 	}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"errors"
 	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -16,17 +13,6 @@ var (
 	pathStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
 	quoted   = regexp.MustCompile(`"([^"]*)"`)
 )
-
-func causesOf(refusal error) []metav1.StatusCause {
-	var status apierrors.APIStatus
-	if !errors.As(refusal, &status) || status.Status().Details == nil {
-		return nil
-	}
-	// The server lists some causes in the order of a Go map.
-	return slices.SortedFunc(slices.Values(status.Status().Details.Causes), func(a, b metav1.StatusCause) int {
-		return strings.Compare(a.Field+a.Message, b.Field+b.Message)
-	})
-}
 
 // repair gives new values to the fields that a refusal names, and reports
 // whether it changed any. This is how fields that depend on others are reached.

@@ -4,78 +4,46 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// tally holds what one kind's histories showed.
-type tally struct {
-	outcomes map[outcome]int
-	// places counts, for the outcomes that are not agreement, where they arose.
-	places      map[place]int
-	failures    []*trial
-	recordable  []*trial
-	crossChecks int
-	unborn      int
+// report is the text of a run's outcome, and whether the run passed.
+type report struct {
+	lines  []string
+	passed bool
 }
 
-type place struct {
-	outcome outcome
-	where   string
+func (r *report) say(format string, args ...any) {
+	r.lines = append(r.lines, fmt.Sprintf(format, args...))
 }
 
-var particulars = regexp.MustCompile(`(?s)"[^"]*"|[0-9]+|\{.*\}|\n.*`)
+func (r *report) String() string { return strings.Join(r.lines, "\n") + "\n" }
 
-// place leaves out what varies between cases with one cause.
-func (c *trial) place() place {
-	if c.refusal != nil || c.at == nil {
-		return place{c.outcome, fmt.Sprintf("%.160s", particulars.ReplaceAllString(c.detail, "_"))}
-	}
-	return place{c.outcome, c.at[max(0, len(c.at)-3):].general()}
-}
-
-func (t *tally) add(c *trial, recording bool) {
-	if t.outcomes == nil {
-		t.outcomes, t.places = map[outcome]int{}, map[place]int{}
-	}
-	t.outcomes[c.outcome]++
-	if c.outcome.class != agreed {
-		t.places[c.place()]++
-	}
-	if c.outcome.class == disagreed {
-		t.failures = append(t.failures, c)
-	}
-	if recording && c.recordable() {
-		t.recordable = append(t.recordable, c)
-	}
-}
-
-func (s *suite) failedTrials() []*trial {
-	var all []*trial
+func (s *suite) failures() (all []failure) {
 	for _, p := range s.players {
 		all = append(all, p.tally.failures...)
 	}
 	return all
 }
 
-func (s *suite) disagreements() int { return len(s.failedTrials()) }
-
-func (s *suite) report() string {
-	var lines []string
-	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	outcomes, places := map[outcome]int{}, map[place]int{}
-	declared, reached := map[string]bool{}, map[string]bool{}
-	var cases, histories, unborn, crossChecks int
+func (s *suite) report() *report {
+	r := &report{}
+	s.reportFields(r)
+	for _, group := range groupByPlace(s.failures()) {
+		r.say("\n%s", reproduction(group))
+	}
+	var tallies []*tally
 	for _, p := range s.players {
-		own := 0
-		for o, n := range p.tally.outcomes {
-			outcomes[o] += n
-			own += n
-		}
-		for where, n := range p.tally.places {
-			places[where] += n
-		}
+		tallies = append(tallies, &p.tally)
+	}
+	r.summarize(tallies, s.verbose)
+	return r
+}
+
+func (s *suite) reportFields(r *report) {
+	declared, reached := map[string]bool{}, map[string]bool{}
+	for _, p := range s.players {
 		for _, route := range p.routes {
 			f := route[len(route)-1]
 			declared[f.owner+"."+f.name] = true
@@ -83,48 +51,74 @@ func (s *suite) report() string {
 				reached[f.owner+"."+f.name] = true
 			}
 		}
-		cases, histories = cases+own, histories+p.histories
-		unborn, crossChecks = unborn+p.tally.unborn, crossChecks+p.tally.crossChecks
 		if s.verbose {
-			say("%7d cases, %d disagree, %d fields reached: %s", own, len(p.tally.failures), len(p.reached)-1, p.id)
+			r.say("%7d cases, %d disagree, %d fields reached: %s", p.tally.cases(), len(p.tally.failures), max(0, len(p.reached)-1), p.id)
 		}
 	}
 	if s.verbose {
-		say("\nfields not reached: %s", strings.Join(slices.DeleteFunc(sortedKeys(declared), func(name string) bool { return reached[name] }), " "))
+		r.say("fields not reached: %s", strings.Join(slices.DeleteFunc(sortedKeys(declared), func(name string) bool { return reached[name] }), " "))
 	}
-	for _, group := range groupByPlace(s.failedTrials()) {
-		say("\n%s", reproduction(group))
+	r.say("%d kinds, %d of %d schema fields reached", len(s.players), len(reached), len(declared))
+}
+
+func (r *report) summarize(tallies []*tally, verbose bool) {
+	total := newTally()
+	for _, t := range tallies {
+		addCounts(total.classes, t.classes)
+		addCounts(total.ways, t.ways)
+		addCounts(total.outcomes, t.outcomes)
+		addCounts(total.places, t.places)
+		total.crossChecks, total.planted = total.crossChecks+t.crossChecks, total.planted+t.planted
 	}
-	say("\n%d cases in %d histories of %d kinds; %d more were refused at creation", cases, histories-unborn, len(s.players), unborn)
-	say("%d of %d schema fields reached; %d dry runs repeated with the kubectl program\n", len(reached), len(declared), crossChecks)
-	order := []class{agreed, unknowable, disagreed}
-	for _, o := range slices.SortedFunc(maps.Keys(outcomes), func(a, b outcome) int {
+	var ways []string
+	for _, name := range sortedKeys(total.ways) {
+		ways = append(ways, fmt.Sprintf("%s %d", name, total.ways[name]))
+	}
+	r.say("\ncases by way: %s", strings.Join(ways, ", "))
+	r.say("%d faults planted for the judge; %d dry runs repeated with the kubectl program\n", total.planted, total.crossChecks)
+
+	order, overCeiling := []class{agreed, explained, disagreed}, 0
+	places := slices.SortedFunc(maps.Keys(total.places), func(a, b place) int { return strings.Compare(a.where, b.where) })
+	for _, o := range slices.SortedFunc(maps.Keys(total.outcomes), func(a, b outcome) int {
 		return cmp.Or(slices.Index(order, a.class)-slices.Index(order, b.class), strings.Compare(a.name, b.name))
 	}) {
-		say("%7d  %-9s  %s", outcomes[o], o.class, o.name)
-		if !s.verbose {
-			continue
+		note, over := "", false
+		if o.class == explained {
+			allowed := allowance(o, tallies)
+			note = fmt.Sprintf(" (at most %d)", allowed)
+			if over = total.outcomes[o] > allowed; over {
+				note += " OVER ITS CEILING"
+				overCeiling++
+			}
 		}
-		for _, p := range slices.SortedFunc(maps.Keys(places), func(a, b place) int { return strings.Compare(a.where, b.where) }) {
-			if p.outcome == o {
-				say("%15d  %s", places[p], p.where)
+		r.say("%7d  %-9s  %s%s", total.outcomes[o], o.class, o.name, note)
+		for _, p := range places {
+			if p.outcome == o && (verbose || over) {
+				r.say("%15d  %s", total.places[p], p.where)
 			}
 		}
 	}
-	say("%7d  disagreements", s.disagreements())
-	return strings.Join(lines, "\n") + "\n"
+	r.say("\n%d cases: %d agreed, %d explained, %d disagreed; %d causes over their ceilings",
+		total.cases(), total.classes[agreed], total.classes[explained], total.classes[disagreed], overCeiling)
+	r.passed = total.classes[disagreed] == 0 && overCeiling == 0
+}
+
+func addCounts[K comparable](total, counts map[K]int) {
+	for key, n := range counts {
+		total[key] += n
+	}
 }
 
 // groupByPlace puts the case with the shortest story first in each group.
-func groupByPlace(trials []*trial) [][]*trial {
-	groups := map[string][]*trial{}
-	for _, c := range trials {
-		key := c.outcome.name + c.place().where
-		groups[key] = append(groups[key], c)
+func groupByPlace(failures []failure) [][]failure {
+	groups := map[string][]failure{}
+	for _, f := range failures {
+		key := f.name + f.place(f.finding).where
+		groups[key] = append(groups[key], f)
 	}
-	var sorted [][]*trial
+	var sorted [][]failure
 	for _, key := range sortedKeys(groups) {
-		slices.SortStableFunc(groups[key], func(a, b *trial) int { return len(a.story) - len(b.story) })
+		slices.SortStableFunc(groups[key], func(a, b failure) int { return len(a.Story) - len(b.Story) })
 		sorted = append(sorted, groups[key])
 	}
 	return sorted
@@ -132,23 +126,19 @@ func groupByPlace(trials []*trial) [][]*trial {
 
 // reproduction shows the first case of a group, cut down to the value that
 // holds the difference.
-func reproduction(group []*trial) string {
-	c := group[0]
-	text := fmt.Sprintf("%s (%d like it): %s\n  story: %s\n  %.500s", c.outcome.name, len(group), c.id, c.story, c.detail)
-	if _, f := c.shapeAt(c.at); f != nil {
-		text += fmt.Sprintf(" (%s.%s)", f.owner, f.name)
+func reproduction(group []failure) string {
+	f := group[0]
+	text := fmt.Sprintf("%s (%d like it): %s\n  story: %s\n  %.700s", f.name, len(group), f.ID, f.Story, f.detail)
+	if _, member := f.shapeAt(f.at); member != nil {
+		text += fmt.Sprintf(" (%s.%s)", member.owner, member.name)
 	}
-	around := c.at[:max(0, len(c.at)-1)]
-	sides := []struct {
+	around := f.at[:max(0, len(f.at)-1)]
+	for _, side := range []struct {
 		name string
-		obj  object
-	}{{"desired", c.desired}, {"last-applied", nil}, {"live", c.live}, {"dry run", c.dryRun}}
-	if record, err := decode([]byte(get[string](c.live, lastApplied...))); err == nil && c.way.mode == clientSide.mode {
-		sides[1].obj = record
-	}
-	for _, side := range sides {
-		if side.obj != nil {
-			text += fmt.Sprintf("\n  %-12s %v: %.500s", side.name, around, encode(shallow(clone(get[any](side.obj, around...)), c.at[len(around):])))
+		obj  any
+	}{{"desired", f.Desired}, {"last-applied", records(f.Live)["last-applied"]}, {"live", f.Live}, {"stored", f.Stored}} {
+		if value := get[any](side.obj, around...); !isEmpty(value) {
+			text += fmt.Sprintf("\n  %-12s %v: %.500s", side.name, around, encode(shallow(clone(value), f.at[len(around):])))
 		}
 	}
 	return text

@@ -14,20 +14,18 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/schema"
 )
 
-// suite is one run against one server.
+// suite is one run against one server, or against its saved answers.
 type suite struct {
 	config
+	setting
 	servers *cluster
-	version string
 	minor   int
 	data    *data
-	// crds are as the server stored them: an old one drops what it does not know.
-	crds    []object
-	differs map[diff.Mode]*diff.Differ
+	schemas *schema.Set
+	reader  *schemaReader
 	players []*player
 }
 
@@ -40,10 +38,7 @@ func newSuite(ctx context.Context, c config, servers *cluster) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &suite{config: c, servers: servers, version: version.GitVersion}
-	if _, err := fmt.Sscanf(version.Minor, "%d", &s.minor); err != nil {
-		return nil, fmt.Errorf("the server's version: %w", err)
-	}
+	s := &suite{config: c, servers: servers, setting: setting{Version: version.GitVersion, OpenAPI: map[string]object{}}}
 	if s.data, err = loadData(); err != nil {
 		return nil, err
 	}
@@ -51,14 +46,14 @@ func newSuite(ctx context.Context, c config, servers *cluster) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.makeDiffers(); err != nil {
+	if err := s.readSetting(); err != nil {
 		return nil, err
 	}
-	reader := &schemaReader{client, map[string]*shapes{}}
+	s.reader.fetch = func(address string) (object, error) { return fetchOpenAPI(ctx, client, address) }
 	var failures []error
 	for _, k := range kinds {
 		if c.kinds.MatchString(k.id) {
-			if err := s.addPlayer(ctx, k, reader); err != nil {
+			if err := s.addPlayer(ctx, k); err != nil {
 				failures = append(failures, fmt.Errorf("%s: %w", k.id, err))
 			}
 		}
@@ -89,14 +84,14 @@ func (s *suite) install(ctx context.Context, client *discovery.DiscoveryClient) 
 		if stored["kind"] == "CustomResourceDefinition" {
 			stored["metadata"] = object{"name": nameOf(stored)}
 			delete(stored, "status")
-			s.crds = append(s.crds, stored)
+			s.CRDs = append(s.CRDs, stored)
 		}
 	}
 	var kinds []kind
 	var discoveryErr error
 	err = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, false, func(context.Context) (bool, error) {
 		kinds, discoveryErr = storedKinds(s.servers, client, k)
-		return len(kinds) == len(builtin)+len(s.crds), nil
+		return len(kinds) == len(builtin)+len(s.CRDs), nil
 	})
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("waiting for the CRDs to be served: %w", err), discoveryErr)
@@ -104,50 +99,51 @@ func (s *suite) install(ctx context.Context, client *discovery.DiscoveryClient) 
 	return kinds, nil
 }
 
-func (s *suite) makeDiffers() error {
+func (s *suite) readSetting() (err error) {
+	if _, err := fmt.Sscanf(s.Version, "v1.%d", &s.minor); err != nil {
+		return fmt.Errorf("the server's version: %w", err)
+	}
+	s.reader = &schemaReader{documents: s.OpenAPI, shapes: map[string]*shapes{}}
 	var crds []*unstructured.Unstructured
-	for _, crd := range s.crds {
-		crds = append(crds, &unstructured.Unstructured{Object: crd})
+	for _, crd := range s.CRDs {
+		crds = append(crds, wrap(crd))
 	}
-	schemas, err := schema.Builtin().WithCRDs(crds...)
-	if err != nil {
-		return err
-	}
-	s.differs = map[diff.Mode]*diff.Differ{}
-	for _, mode := range []diff.Mode{diff.ClientSide, diff.ServerSide} {
-		options := diff.Options{Mode: mode, FieldManager: deployer, Schemas: schemas, NoRecommended: true}
-		if s.differs[mode], err = diff.New(options); err != nil {
-			return err
-		}
-	}
-	return nil
+	s.schemas, err = schema.Builtin().WithCRDs(crds...)
+	return err
 }
 
-func (s *suite) addPlayer(ctx context.Context, k kind, reader *schemaReader) (err error) {
+func (s *suite) newPlayer(k kind) (_ *player, err error) {
+	about := &subject{minor: s.minor, unchecked: s.data.unchecked}
+	gvk := k.gvk()
+	i := slices.IndexFunc(s.CRDs, func(crd object) bool {
+		return get[string](crd, "spec", "group") == gvk.Group && get[string](crd, "spec", "names", "kind") == gvk.Kind
+	})
+	if about.custom = i >= 0; about.custom {
+		about.root, err = s.reader.custom(s.CRDs[i])
+	} else {
+		about.root, err = s.reader.builtin(gvk)
+	}
+	if err != nil {
+		return nil, err
+	}
 	// Each kind has its own stream, so that -kind replays it as in the whole run.
 	stream := fnv.New64a()
 	_, _ = stream.Write([]byte(k.id)) // a hash never fails
 	g := &generator{
-		random: rand.New(rand.NewPCG(s.seed, stream.Sum64())), hints: s.data.values,
+		subject: about, random: rand.New(rand.NewPCG(s.seed, stream.Sum64())), hints: s.data.values, routes: routes(about.root),
 		learned: map[*field][]any{}, tries: map[*field]int{}, reached: map[*field]bool{},
 	}
-	gvk := k.mapping.GroupVersionKind
-	i := slices.IndexFunc(s.crds, func(crd object) bool {
-		return get[string](crd, "spec", "group") == gvk.Group && get[string](crd, "spec", "names", "kind") == gvk.Kind
-	})
-	if g.custom = i >= 0; g.custom {
-		g.root, err = reader.custom(ctx, s.crds[i])
-	} else {
-		g.root, err = reader.builtin(ctx, gvk)
-	}
-	if err != nil {
-		return err
-	}
-	p := &player{kind: k, generator: g, suite: s, serial: new(int)}
-	g.routes = routes(g.root)
 	for _, route := range g.routes {
 		f := route[len(route)-1]
 		f.gated = f.gated || s.minor <= s.data.gated[f.owner+"."+f.name]
+	}
+	return &player{kind: k, generator: g, suite: s, serial: new(int), tally: newTally()}, nil
+}
+
+func (s *suite) addPlayer(ctx context.Context, k kind) error {
+	p, err := s.newPlayer(k)
+	if err != nil {
+		return err
 	}
 	for _, other := range s.players {
 		if other.lane() == k.lane() {

@@ -43,26 +43,46 @@ func TestWebhookPluginsAreOffWhateverTheHelpSays(t *testing.T) {
 	}
 }
 
-func TestCausesExplainOnlyWhatTheyName(t *testing.T) {
-	root := newShapes(nil).inline("Service", parse(t, `properties: {spec: {properties: {
-		type: {type: string}, healthCheckNodePort: {type: integer}, preview: {type: string, description: Needs a feature gate.},
-		size: {x-kubernetes-int-or-string: true, pattern: quantity}}}}`))
-	for _, test := range []struct {
-		reason, live, server, livediff string
-		want                           outcome
-	}{
-		{"a new port cannot be known", "", "healthCheckNodePort: 31000", "", newlyAllocated},
-		{"a port that live has must be kept", "healthCheckNodePort: 31000", "healthCheckNodePort: 31000", "", outcome{}},
-		{"a gated field may vanish", "", "", "preview: a", droppedByGate},
-		{"a gated field that is stored must be right", "", "preview: b", "preview: a", outcome{}},
-		{"any other field may not vanish", "", "", "type: a", outcome{}},
-		{"one amount has many spellings", "", "size: 1024Mi", "size: 1Gi", respelled},
-		{"another amount is a fault", "", "size: 1000Mi", "size: 1Gi", outcome{}},
-	} {
-		service := func(spec string) object { return parse(t, "kind: Service, spec: {"+spec+"}") }
-		c := &trial{root: root, minor: 34, desired: service(""), live: service(test.live), dryRun: service(test.server)}
-		if got, _ := c.explain(differences(nil, c.dryRun, service(test.livediff))[0]); got != test.want {
-			t.Errorf("%s: the cause is %q, want %q", test.reason, got.name, test.want.name)
+func TestCausesAreReadBackFromHelmsText(t *testing.T) {
+	causes := causesInText(`cannot patch "web" with kind Service: Service "web" is invalid: [spec.ports[0].name: Required value, ` +
+		`spec.type: Unsupported value: "a": supported values: "ClusterIP", "NodePort"]`)
+	if len(causes) != 2 || causes[0].Field != "spec.ports[0].name" || causes[0].Message != "Required value" || causes[1].Field != "spec.type" {
+		t.Errorf("the causes are %+v, want one for the port's name and one for the type", causes)
+	}
+}
+
+func TestDataFilesLoad(t *testing.T) {
+	d, err := loadData()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, u := range d.unchecked {
+		if u.Name == "" || u.Ceiling <= 0 || len(u.Match) == 0 {
+			t.Errorf("the unchecked refusal %q needs a name, a ceiling and a pattern", u.Name)
+		}
+		for _, pattern := range u.Match {
+			if pattern.MatchString("Deployment spec.replicas: Invalid value: -1: must be greater than or equal to 0") {
+				t.Errorf("%s: %v excuses an everyday refusal", u.Name, pattern)
+			}
+		}
+	}
+}
+
+func TestACauseOverItsCeilingFailsTheRun(t *testing.T) {
+	rare := cause(2, "rare")
+	for excused, want := range map[int]bool{slack + 20: true, slack + 21: false} {
+		one, other := newTally(), newTally()
+		for i := range 1000 {
+			v := verdict{{outcome: agreedInSync}}
+			other.add(&trial{}, v)
+			if i < excused {
+				v = verdict{{outcome: rare}}
+			}
+			one.add(&trial{}, v)
+		}
+		r := &report{}
+		if r.summarize([]*tally{&one, &other}, false); r.passed != want {
+			t.Errorf("with %d of a kind's 1000 cases under a ceiling of 2%%, passed is %t:\n%v", excused, r.passed, r)
 		}
 	}
 }

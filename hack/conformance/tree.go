@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -39,6 +40,35 @@ func (p path) general() string {
 		}
 	}
 	return p.String()
+}
+
+func pathOfPointer(pointer string) path {
+	var at path
+	for _, step := range strings.Split(pointer, "/")[1:] {
+		if index, err := strconv.Atoi(step); err == nil && index >= 0 {
+			at = append(at, index)
+		} else {
+			at = append(at, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+		}
+	}
+	return at
+}
+
+// leaves returns the place of each scalar, in order.
+func leaves(at path, value any) (found []path) {
+	switch value := value.(type) {
+	case object:
+		for _, key := range sortedKeys(value) {
+			found = append(found, leaves(at.with(key), value[key])...)
+		}
+	case []any:
+		for i, item := range value {
+			found = append(found, leaves(at.with(i), item)...)
+		}
+	default:
+		found = []path{at}
+	}
+	return found
 }
 
 func lookup(value any, at ...any) (any, bool) {
@@ -145,6 +175,10 @@ func isEmpty(value any) bool {
 type difference struct {
 	at       path
 	from, to any
+}
+
+func (d difference) describe(from, to string) string {
+	return fmt.Sprintf("at %v, %s has %.300s and %s has %.300s", d.at, from, encode(d.from), to, encode(d.to))
 }
 
 // differences descends lists only where their lengths are equal.

@@ -8,15 +8,14 @@ import (
 
 // generator makes values and edits for one kind.
 type generator struct {
+	*subject
 	random *rand.Rand
-	root   *shape
-	custom bool
 	hints  object
 	// learned holds the values that the server's refusals named as supported.
 	learned map[*field][]any
 	// tries counts the attempts to add each field, so that rare ones get their turn.
 	tries map[*field]int
-	// reached holds the fields that a dry run has returned.
+	// reached holds the fields that an update has stored.
 	reached map[*field]bool
 	routes  [][]*field
 }

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+var (
+	agreedInvalid   = agreement("refused: invalid")
+	agreedImmutable = agreement("refused: an immutable field changes")
+	agreedConflict  = agreement("refused: another manager holds a field")
+
+	missedRefusal   = fault("a refusal is not foreseen")
+	missedImmutable = fault("an immutable field is not flagged")
+	missedConflict  = fault("a conflict's manager is not named")
+
+	refusedElsewhere = cause(2, "refused by both, at different places")
+)
+
+// saysImmutable matches the ways in which the server says that a value is
+// refused for differing from the old one.
+var saysImmutable = regexp.MustCompile(`(?i)is immutable|(may|can|must) ?not (be )?(change|update|modif|add or remove)|updates to .* are forbidden|updates may not|not be less than (previous|status)|only additions to|only deletion is allowed|can only be modified`)
+
+var conflictWith = regexp.MustCompile(`conflicts? with ("[^"]+")`)
+
+// unchecked is a row of data/unchecked.yaml.
+type unchecked struct {
+	Name    string  `json:"name"`
+	Ceiling float64 `json:"ceiling"`
+	// Before, if set, is the first release that does not refuse.
+	Before int `json:"before"`
+	// Match holds patterns for a cause, written as "Kind field: message".
+	Match []*regexp.Regexp `json:"match"`
+}
+
+func (c *trial) text(cause metav1.StatusCause) string {
+	return fmt.Sprintf("%s %s: %s", c.Desired["kind"], cause.Field, strings.ReplaceAll(cause.Message, "\n", " "))
+}
+
+func (c *trial) about(o outcome, cause metav1.StatusCause) finding {
+	return finding{o, pathOfField(cause.Field), abridge(c.text(cause), 400)}
+}
+
+// judgeRefusal asks only that livediff gives some refusal, since the server
+// stops at the first stage that fails.
+func (c *trial) judgeRefusal(p prediction) verdict {
+	if p.refusals == nil {
+		return c.judgeMiss(p)
+	}
+	if conflicts := c.judgeConflicts(p); conflicts != nil {
+		return conflicts
+	}
+	// With one bad value, the server may also call each value derived from it changed.
+	onlyImmutable := c.Live != nil && !slices.ContainsFunc(c.Refusal, func(cause metav1.StatusCause) bool {
+		return !saysImmutable.MatchString(firstLine(cause.Message))
+	})
+	switch {
+	case onlyImmutable && p.immutable != nil:
+		return verdict{{outcome: agreedImmutable}}
+	case slices.ContainsFunc(c.Refusal, func(cause metav1.StatusCause) bool { return isNear(cause, p.refusals) }):
+		return verdict{{outcome: agreedInvalid}}
+	}
+	elsewhere := c.about(refusedElsewhere, c.Refusal[0])
+	elsewhere.detail += fmt.Sprintf("; livediff: %v: %s", p.refusals[0].at, p.refusals[0].message)
+	return verdict{elsewhere}
+}
+
+// judgeMiss excuses a refusal only if each of its causes is known to go unchecked.
+func (c *trial) judgeMiss(p prediction) (v verdict) {
+	if p.err != nil {
+		return verdict{{failed, nil, p.err.Error() + "; the server: " + abridge(c.text(c.Refusal[0]), 200)}}
+	}
+	for _, refused := range c.Refusal {
+		i := slices.IndexFunc(c.unchecked, func(u unchecked) bool {
+			return (u.Before == 0 || c.minor < u.Before) &&
+				slices.ContainsFunc(u.Match, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.text(refused)) })
+		})
+		switch {
+		case i >= 0:
+			why := cause(c.unchecked[i].Ceiling, "unchecked: "+c.unchecked[i].Name)
+			if !slices.ContainsFunc(v, func(f finding) bool { return f.outcome == why }) {
+				v = append(v, c.about(why, refused))
+			}
+		case c.Live != nil && saysImmutable.MatchString(firstLine(refused.Message)):
+			return verdict{c.about(missedImmutable, refused)}
+		default:
+			return verdict{c.about(missedRefusal, refused)}
+		}
+	}
+	return v
+}
+
+// judgeConflicts returns nil unless the server reports conflicts.
+func (c *trial) judgeConflicts(p prediction) (v verdict) {
+	for _, cause := range c.Refusal {
+		for _, match := range conflictWith.FindAllStringSubmatch(cause.Message, -1) {
+			naming := slices.DeleteFunc(slices.Clone(p.refusals), func(r foreseen) bool {
+				return !strings.Contains(r.message, strings.Trim(match[1], `"`))
+			})
+			if !isNear(cause, naming) {
+				return verdict{c.about(missedConflict, cause)}
+			}
+			v = verdict{{outcome: agreedConflict}}
+		}
+	}
+	return v
+}
+
+// isNear holds if a refusal is at the cause's field, inside it, or at its parent
+// or a sibling. The server's paths are loose, so indexes and case do not count.
+func isNear(cause metav1.StatusCause, refusals []foreseen) bool {
+	theirs := keysOf(pathOfField(cause.Field))
+	return slices.ContainsFunc(refusals, func(r foreseen) bool {
+		ours := keysOf(r.at)
+		shared := min(len(ours), len(theirs), max(1, len(theirs)-1))
+		return slices.EqualFunc(ours[:shared], theirs[:shared], strings.EqualFold)
+	})
+}
+
+func keysOf(at path) (keys []string) {
+	for _, step := range at {
+		if key, isKey := step.(string); isKey {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+var subscript = regexp.MustCompile(`\[[^\]]*\]`)
+
+// pathOfField keeps only the names of fields.
+func pathOfField(field string) (at path) {
+	for _, name := range strings.FieldsFunc(subscript.ReplaceAllString(field, ""), func(r rune) bool { return r == '.' }) {
+		if name != "<nil>" && name != "patch" {
+			at = append(at, name)
+		}
+	}
+	return at
+}
+
+// abridge keeps both ends, since the server quotes a value before its reason.
+func abridge(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return text[:limit/2] + " ... " + text[len(text)-limit/2:]
+}
