@@ -36,6 +36,7 @@ func (a *app) healthCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&flags.Selector, "selector", "l", "", "judge only objects with these `LABELS`")
 	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil, "do not judge `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "give an object the worst verdict among its causes")
+	cmd.Flags().BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addColor(cmd, &flags.Color)
 	cmd.Flags().BoolVar(&a.useVerdict, "exit-code", true, "exit 1 or 3 unless healthy; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)

@@ -20,7 +20,7 @@ type HealthFlags struct {
 	InputFlags
 	Namespace, Output, Selector, Color string
 	Exclude                            []string
-	Strict                             bool
+	Strict, ShowSecrets                bool
 }
 
 // HealthFormats returns the values of --output for livediff health.
@@ -48,7 +48,11 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	if err != nil {
 		return health.Unknown, err
 	}
-	report := newHealthReport(objects, chosen, opts, flags.Strict)
+	masks, err := masksAmong(objects, opts.Rules, flags.ShowSecrets)
+	if err != nil {
+		return health.Unknown, err
+	}
+	report := newHealthReport(objects, chosen, opts, masks, flags.Strict)
 	if in.err != nil {
 		report.total = health.Unknown
 	}

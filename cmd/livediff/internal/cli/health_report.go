@@ -13,6 +13,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/mask"
 )
 
 // healthReport is the answer of livediff health.
@@ -21,7 +22,9 @@ type healthReport struct {
 	// verdicts holds those of the chosen objects, worst first.
 	verdicts []*verdict
 	// of holds those of all objects, since any may be a cause.
-	of map[*health.Assessment]*verdict
+	of    map[*health.Assessment]*verdict
+	byKey map[diff.Key]*verdict
+	masks *mask.Set
 }
 
 type verdict struct {
@@ -29,14 +32,16 @@ type verdict struct {
 	object *unstructured.Unstructured
 	key    diff.Key
 	// result is the strict one if that was asked for.
-	result health.Result
-	chosen bool
+	result  health.Result
+	chosen  bool
+	secrets *mask.Secrets
 }
 
-func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstructured.Unstructured) bool, opts diff.Options, strict bool) *healthReport {
-	r := &healthReport{total: health.None, of: make(map[*health.Assessment]*verdict, len(objects))}
+func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstructured.Unstructured) bool, opts diff.Options, masks *mask.Set, strict bool) *healthReport {
+	r := &healthReport{total: health.None, of: make(map[*health.Assessment]*verdict, len(objects)), byKey: map[diff.Key]*verdict{}, masks: masks}
 	for i, assessment := range health.AssessAll(objects, opts.Health...) {
-		v := &verdict{assessment, objects[i], keyOf(objects[i]), assessment.Result, chosen(objects[i])}
+		v := &verdict{assessment, objects[i], keyOf(objects[i]), assessment.Result, chosen(objects[i]), masks.ForObject(objects[i])}
+		r.byKey[v.key] = v
 		if strict {
 			v.result = assessment.Strict()
 		}
@@ -44,6 +49,9 @@ func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstruct
 			r.verdicts = append(r.verdicts, v)
 			r.total = health.Worst(r.total, v.result.Status)
 		}
+	}
+	for _, v := range r.verdicts {
+		r.concealResult(v)
 	}
 	slices.SortStableFunc(r.verdicts, func(a, b *verdict) int {
 		return cmp.Or(health.Compare(b.result.Status, a.result.Status), compareKeys(a.key, b.key))
@@ -136,7 +144,7 @@ func (r *healthReport) writeJSON(w io.Writer) error {
 	}
 	results := make([]result, len(r.verdicts))
 	for i, v := range r.verdicts {
-		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, v.Causes(), v.result.ResourceVersion}
+		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, r.causesOf(v), v.result.ResourceVersion}
 		results[i].Health.ResourceVersion = ""
 	}
 	return display.JSON(w, struct {

@@ -123,7 +123,8 @@ func (w *treeWriter) hasOpened(b *health.Branch) bool {
 
 // write adds the lines of b, which stands under parent or at the top.
 func (w *treeWriter) write(b, parent *health.Branch, depth int) {
-	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(health.Result{Reason: b.Reason, Message: b.Message})}
+	shown := w.concealed(b.Cause)
+	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(health.Result{Reason: shown.Reason, Message: shown.Message})}
 	if b.Event {
 		line.status = ""
 	}
@@ -159,7 +160,7 @@ func hasVerdictOrEvent(b *health.Branch) bool { return b.Event || b.Status != he
 
 // subjectOf leaves out what the line above has said.
 func subjectOf(b, parent *health.Branch) string {
-	key := diff.Key{Group: b.Group, Kind: b.Kind, Namespace: b.Namespace, Name: b.Name}
+	key := causeKey(b.Cause)
 	switch {
 	case b.Event && parent != nil && b.Kind == parent.Kind && b.Count == parent.Count:
 		return "Event"

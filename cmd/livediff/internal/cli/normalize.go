@@ -10,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/display"
-	"github.com/livediff/livediff/internal/mask"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -71,13 +69,9 @@ func normalizeAll(in input, opts normalize.Options) ([]map[string]any, error) {
 	sorted := slices.SortedStableFunc(slices.Values(in.Objects), func(a, b *unstructured.Unstructured) int {
 		return compareKeys(keyOf(a), keyOf(b))
 	})
-	var masks *mask.Set
-	if !opts.ShowSecrets {
-		compiled, err := rules.Compile(opts.Rules)
-		if err != nil {
-			return nil, err
-		}
-		masks = mask.NewSet(compiled).AmongObjects(sorted)
+	masks, err := masksAmong(sorted, opts.Rules, opts.ShowSecrets)
+	if err != nil {
+		return nil, err
 	}
 	objects := make([]map[string]any, 0, len(sorted))
 	for _, obj := range sorted {
@@ -98,7 +92,11 @@ func writeYAML(w io.Writer, objects []map[string]any) error {
 		if i > 0 {
 			out.WriteString("---\n")
 		}
-		out.Write(display.Manifest(obj))
+		text, err := display.YAML(display.Manifest(obj))
+		if err != nil {
+			return err
+		}
+		out.Write(text)
 	}
 	_, err := out.WriteTo(w)
 	return err

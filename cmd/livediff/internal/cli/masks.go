@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/mask"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/normalize"
+)
+
+// masksAmong returns what to hide in output that is made without a diff.Result.
+func masksAmong(objects []*unstructured.Unstructured, from []normalize.Rule, showSecrets bool) (*mask.Set, error) {
+	compiled, err := rules.Compile(from)
+	if err != nil || showSecrets {
+		return nil, err
+	}
+	return mask.NewSet(compiled).AmongObjects(objects), nil
+}
+
+// conceal masks a verdict on v, or a remark about it. A Pod may quote what is
+// masked in its owners.
+func (r *healthReport) conceal(v *verdict, reason, message string) (shownReason, shownMessage string) {
+	if v == nil {
+		return r.masks.ForObject(&unstructured.Unstructured{}).Verdict(reason, message)
+	}
+	reason, message = v.secrets.Verdict(reason, message)
+	// Real chains are short, and a long one would cost its length for each member.
+	const maxOwners = 8
+	for owner, n := v.Owner, 0; owner != nil && n < maxOwners; owner, n = owner.Owner, n+1 {
+		reason, message = r.of[owner].secrets.Message(reason), r.of[owner].secrets.Message(message)
+	}
+	return reason, message
+}
+
+// concealed masks a cause, or any other line of the tree.
+func (r *healthReport) concealed(c health.Cause) health.Cause {
+	c.Reason, c.Message = r.conceal(r.byKey[causeKey(c)], c.Reason, c.Message)
+	return c
+}
+
+func (r *healthReport) causesOf(v *verdict) []health.Cause {
+	causes := v.Causes()
+	for i, c := range causes {
+		causes[i] = r.concealed(c)
+	}
+	return causes
+}
+
+// concealResult masks v's own verdict, which under --strict may be a cause's.
+func (r *healthReport) concealResult(v *verdict) {
+	result := &v.result
+	result.Reason, result.Message = r.conceal(v, result.Reason, result.Message)
+	if result.Basis != health.BasisCause {
+		return
+	}
+	for _, c := range v.Causes() {
+		if c.Status == result.Status {
+			result.Reason, result.Message = r.conceal(r.byKey[causeKey(c)], result.Reason, result.Message)
+		}
+	}
+}
+
+func causeKey(c health.Cause) diff.Key {
+	return diff.Key{Group: c.Group, Kind: c.Kind, Namespace: c.Namespace, Name: c.Name}
+}
