@@ -13,6 +13,7 @@ type history []published
 
 type published struct {
 	minor int
+	dir   string // of Kubernetes' source
 	*openAPI
 }
 
@@ -31,7 +32,7 @@ func readHistory() (history, error) {
 		if err != nil {
 			return nil, err
 		}
-		h = append(h, published{r.minor(), spec})
+		h = append(h, published{r.minor(), dir, spec})
 	}
 	return h, nil
 }

@@ -7,6 +7,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -18,22 +19,40 @@ func main() {
 	probe := flag.String("probe", "schemagen/probe", "folder with the probe's source")
 	quick := flag.Bool("quick", false, "leave builtin.txt as it is")
 	flag.Parse()
-	err := writeFromSource(*internal)
-	if err == nil && !*quick {
-		err = writeSchemas(*probe, filepath.Join(*internal, "catalog/builtin.txt"))
-	}
-	if err != nil {
+	if err := run(*internal, *probe, *quick); err != nil {
 		fmt.Fprintln(os.Stderr, "schemagen:", err)
 		os.Exit(1)
 	}
 }
 
-func writeFromSource(internal string) error {
+func run(internal, probeDir string, quick bool) error {
+	schemasFile := filepath.Join(internal, "catalog/builtin.txt")
+	if !quick {
+		if err := writeSchemas(probeDir, schemasFile); err != nil {
+			return err
+		}
+	}
+	schemas, err := os.ReadFile(schemasFile)
+	if err != nil {
+		return err
+	}
 	h, err := readHistory()
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(internal, "catalog/builtin_served.txt"), h.served(), 0o600)
+	constraints, err := h.constraints(string(schemas))
+	if err != nil {
+		return err
+	}
+	zones, err := timeZones()
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(internal, "catalog/builtin_served.txt"), h.served(), 0o600),
+		os.WriteFile(filepath.Join(internal, "validate/constraints.txt"), constraints, 0o600),
+		os.WriteFile(filepath.Join(internal, "validate/zones.txt"), zones, 0o600),
+	)
 }
 
 func writeSchemas(probeDir, output string) error {

@@ -12,11 +12,18 @@ import (
 type openAPI struct {
 	Definitions map[string]struct {
 		topology
-		Properties map[string]topology
+		Required   []string
+		Properties map[string]property
 	}
 	Paths map[string]struct {
 		Get, Post operation
 	}
+}
+
+type property struct {
+	topology
+	Format string
+	Items  struct{ Format string }
 }
 
 type operation struct {
@@ -84,7 +91,7 @@ func (s *snapshot) annotate(spec *openAPI, src *source) {
 		s.atomicTypes[goType] = definition.MapType == "atomic"
 		for i, f := range fields {
 			if published {
-				fields[i].topology = definition.Properties[f.Name]
+				fields[i].topology = definition.Properties[f.Name].topology
 			} else {
 				fields[i].topology = src.markers[f.Owner+"."+f.Name].topology()
 			}

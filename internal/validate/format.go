@@ -1,7 +1,10 @@
 package validate
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 )
@@ -12,6 +15,55 @@ type format struct {
 	want    string
 }
 
+func (f format) apply(p *place) {
+	if text, ok := p.value.(string); ok && !f.accepts(text) {
+		p.refuse(Invalid, "must be "+f.want)
+	}
+}
+
+// keys is the rule that a map's keys have the format.
+func (f format) keys() check {
+	return func(p *place) {
+		for entry := range p.entries() {
+			if !f.accepts(entry.key) {
+				entry.refuseKey(Invalid, "the key must be "+f.want)
+			}
+		}
+	}
+}
+
+// or also accepts one more string.
+func (f format) or(other string) format {
+	return format{func(s string) bool { return s == other || f.accepts(s) }, f.want}
+}
+
+// anyCase also accepts upper-case letters.
+func (f format) anyCase() format {
+	return format{func(s string) bool { return f.accepts(strings.ToLower(s)) }, strings.ReplaceAll(f.want, "lower-case ", "")}
+}
+
+// asPrefix also accepts a dash at the end, as the server does for a name that it will add to.
+func (f format) asPrefix() format {
+	return format{func(s string) bool {
+		if len(s) > 1 && strings.HasSuffix(s, "-") {
+			s = s[:len(s)-2] + "a"
+		}
+		return f.accepts(s)
+	}, f.want}
+}
+
+// pattern is the format of a regular expression, which is compiled on first use.
+func pattern(expression, want string) format {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return format{func(s string) bool { return compiled().MatchString(s) }, want}
+}
+
+func startingWith(prefixes ...string) format {
+	return format{func(s string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+	}, "text that starts with " + enum(prefixes).String()}
+}
+
 const nameEnds = ", starting and ending with a letter or digit"
 
 var (
@@ -19,8 +71,12 @@ var (
 		func(s string) bool { return len(validation.IsDNS1123Label(s)) == 0 },
 		"at most 63 lower-case letters, digits and '-'" + nameEnds,
 	}
+	letterLabel = format{
+		func(s string) bool { return len(validation.IsDNS1035Label(s)) == 0 },
+		"at most 63 lower-case letters, digits and '-', starting with a letter and ending with a letter or digit",
+	}
 	subdomain = format{
-		func(s string) bool { return len(validation.IsDNS1123Subdomain(s)) == 0 },
+		isSubdomain,
 		"at most 253 lower-case letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",
 	}
 	qualifiedName = format{
@@ -35,20 +91,48 @@ var (
 		func(s string) bool { return s != "." && s != ".." && !strings.ContainsAny(s, "/%") },
 		"a name other than '.' and '..', without '/' or '%'",
 	}
+	portName = format{
+		func(s string) bool { return len(validation.IsValidPortName(s)) == 0 },
+		"a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)",
+	}
+	configKey = format{
+		func(s string) bool { return len(validation.IsConfigMapKey(s)) == 0 },
+		"at most 253 letters, digits, '-', '_' and '.', not '.' and not starting with '..'",
+	}
+	domainPath = format{
+		func(s string) bool { return len(validation.IsDomainPrefixedPath(nil, s)) == 0 },
+		"a lower-case domain, '/' and a path, like example.com/controller",
+	}
+	driverName = format{
+		func(s string) bool { return len(s) <= 63 && isSubdomain(strings.ToLower(s)) },
+		"at most 63 letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",
+	}
+	notBlank = format{func(s string) bool { return strings.TrimSpace(s) != "" }, "text that is not blank"}
+	notEmpty = format{func(s string) bool { return s != "" }, "text that is not empty"}
+	unpadded = format{func(s string) bool { return s == strings.TrimSpace(s) }, "free of leading and trailing whitespace"}
+	oneLine  = format{
+		func(s string) bool {
+			return strings.TrimSpace(s) != "" && !strings.ContainsAny(strings.TrimSpace(s), "\r\n")
+		},
+		"one line that is not blank",
+	}
+	pathWithoutBacksteps = format{hasNoBacksteps, "a path without '..'"}
+	relativePath         = format{isRelativePath, "a relative path without '..'"}
 )
 
-// check refuses a string that lacks the format.
-func (f format) check(p *place) {
-	if text, ok := p.value.(string); ok && !f.accepts(text) {
-		p.refuse(Invalid, "must be "+f.want)
-	}
+func isSubdomain(s string) bool { return len(validation.IsDNS1123Subdomain(s)) == 0 }
+
+func hasNoBacksteps(path string) bool { return !strings.Contains("/"+path+"/", "/../") }
+
+func isRelativePath(path string) bool { return !strings.HasPrefix(path, "/") && hasNoBacksteps(path) }
+
+// isUnder reports whether a host is one of these domains or below one.
+func isUnder(host string, domains ...string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) })
 }
 
-// keys refuses a map's keys that lack the format.
-func (f format) keys(p *place) {
-	for entry := range p.entries() {
-		if !f.accepts(entry.key) {
-			entry.refuse(Invalid, "the key must be "+f.want)
-		}
-	}
+// semanticVersion is as semver.org defines it.
+func semanticVersion() format {
+	const number, preRelease = `(0|[1-9]\d*)`, `(0|[1-9]\d*|\d*[A-Za-z-][\dA-Za-z-]*)`
+	return pattern(`^`+number+`(\.`+number+`){2}(-`+preRelease+`(\.`+preRelease+`)*)?(\+[\dA-Za-z-]+(\.[\dA-Za-z-]+)*)?$`, "a version like 1.2.3")
 }

@@ -3,6 +3,9 @@ package validate
 import (
 	"iter"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/paths"
@@ -72,14 +75,73 @@ func (p *place) entries(keys ...string) iter.Seq[*place] {
 	}
 }
 
+func (p *place) root() *place {
+	for p.parent != nil {
+		p = p.parent
+	}
+	return p
+}
+
+// isIn reports whether the object is of this kind.
+func (p *place) isIn(kind string) bool { return strings.HasSuffix(p.Kind.Root.Def.GoType, "."+kind) }
+
+func (p *place) objectName() string { return tree.GetString(p.Object, "metadata", "name") }
+
+func (p *place) get(keys ...string) any { return tree.Get(p.value, keys...) }
+
 func (p *place) text(keys ...string) string { return tree.GetString(p.value, keys...) }
 
-func (p *place) isTrue(keys ...string) bool { return tree.Get(p.value, keys...) == true }
+func (p *place) isTrue(keys ...string) bool { return p.get(keys...) == true }
+
+func (p *place) list(keys ...string) []any { return tree.GetList(p.value, keys...) }
+
+// lists reports whether the list under key has this string.
+func (p *place) lists(key, item string) bool { return slices.Contains(p.list(key), any(item)) }
+
+// strings returns the items of the list under key, as a set.
+func (p *place) strings(key string) map[string]bool {
+	set := map[string]bool{}
+	for _, item := range p.list(key) {
+		set[tree.GetString(item)] = true
+	}
+	return set
+}
+
+// names returns the names of the items in these lists.
+func (p *place) names(lists ...string) map[string]bool {
+	names := map[string]bool{}
+	for _, list := range lists {
+		for _, item := range p.list(list) {
+			names[tree.GetString(item, "name")] = true
+		}
+	}
+	return names
+}
+
+func (p *place) integer(keys ...string) (int64, bool) {
+	n, ok := p.get(keys...).(int64)
+	return n, ok
+}
+
+func (p *place) quantity(keys ...string) (resource.Quantity, bool) {
+	quantity, err := tree.Quantity(p.get(keys...))
+	return quantity, err == nil
+}
+
+// exceeds reports whether there is a number or quantity at both places, and p's is the greater.
+func (p *place) exceeds(other *place) bool {
+	if p.value == nil || other.value == nil {
+		return false
+	}
+	a, aOK := p.quantity()
+	b, bOK := other.quantity()
+	return aOK && bOK && a.Cmp(b) > 0
+}
 
 // has reports whether the field under these keys is set. The canonical form
 // writes "" for some strings that are not.
 func (p *place) has(keys ...string) bool {
-	v := tree.Get(p.value, keys...)
+	v := p.get(keys...)
 	if v == "" {
 		return !p.at(keys...).typ.ZeroIsUnset
 	}
@@ -102,6 +164,17 @@ func (p *place) path() paths.Path {
 // refuse records a refusal, unless the value only stands in for the real one.
 func (p *place) refuse(reason Reason, message string) {
 	if !tree.IsStandIn(p.value) {
-		p.refusals = append(p.refusals, Refusal{Path: p.path(), Reason: reason, Message: message})
+		p.refuseKey(reason, message)
+	}
+}
+
+// refuseKey records a refusal that holds whatever the value is.
+func (p *place) refuseKey(reason Reason, message string) {
+	p.refusals = append(p.refusals, Refusal{Path: p.path(), Reason: reason, Message: message})
+}
+
+func (p *place) refuseIf(isWrong bool, reason Reason, message string) {
+	if isWrong {
+		p.refuse(reason, message)
 	}
 }

@@ -28,6 +28,9 @@ type Request struct {
 	Kind *catalog.Kind
 	// Release is the server's minor version, like 34, or 0 if it is not known.
 	Release int
+	// Violations, which may be nil, checks a default in a CRD against its schema.
+	// The paths that it returns start at the value.
+	Violations func(value any, schema tree.Map) []Refusal
 }
 
 // Reason is the sort of a refusal.
@@ -42,6 +45,8 @@ const (
 	Forbidden   Reason = "forbidden"
 	NotFound    Reason = "not-found"
 	TooLarge    Reason = "too-large"
+	// TooNew is for a field that the schema has and the request's release lacks.
+	TooNew Reason = "unknown-field"
 )
 
 // Refusal is one reason why the server would refuse a request.
@@ -67,17 +72,11 @@ func Object(request Request) []Refusal {
 
 func judge(request Request) []Refusal {
 	root := &place{value: request.Object, typ: catalog.Unknown, review: &review{Request: request}}
-	name := pathSegment
-	switch {
-	case request.Kind == nil:
-	case request.Kind.Builtin:
+	if request.Kind != nil && request.Kind.Builtin {
 		root.typ = request.Kind.Root
-		name = rulesOf(root.typ.Def).name
 		walk(root)
-	default:
-		name = subdomain
 	}
-	checkMetadata(root.at("metadata"), name)
+	checkMetadata(root)
 	return root.refusals
 }
 
@@ -85,7 +84,9 @@ func judge(request Request) []Refusal {
 // evidently allows those: by its release, by a feature gate, or as old data.
 func withoutHeld(refusals []Refusal, request Request) []Refusal {
 	held := map[fault]bool{}
-	for _, refusal := range judge(Request{Object: request.Old, Old: request.Old, OldStatus: request.OldStatus, Kind: request.Kind, Release: request.Release}) {
+	unchanged := request
+	unchanged.Object = request.Old
+	for _, refusal := range judge(unchanged) {
 		held[faultOf(refusal, request.Old)] = true
 	}
 	return slices.DeleteFunc(refusals, func(refusal Refusal) bool { return held[faultOf(refusal, request.Object)] })

@@ -1,0 +1,47 @@
+package validate
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	netutils "k8s.io/utils/net"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Older fields take addresses with leading zeros, and ranges with host bits.
+// Newer ones ask for the canonical spelling.
+var (
+	ipAddress = format{func(s string) bool { return netutils.ParseIPSloppy(s) != nil }, "an IP address"}
+	ipRange   = format{
+		func(s string) bool { return netutils.IPFamilyOfCIDRString(s) != netutils.IPFamilyUnknown },
+		"a range like 10.0.0.0/8 or 2001:db8::/64",
+	}
+	canonicalAddress = format{
+		func(s string) bool { return len(validation.IsValidIP(nil, s)) == 0 },
+		"an IP address in its shortest, lower-case spelling",
+	}
+	canonicalRange = format{
+		func(s string) bool { return len(validation.IsValidCIDR(nil, s)) == 0 },
+		"a range like 10.0.0.0/8 or 2001:db8::/64, in its shortest spelling and without host bits",
+	}
+	routableAddress = format{func(s string) bool {
+		ip := netutils.ParseIPSloppy(s)
+		return ip != nil && !ip.IsUnspecified() && !ip.IsLoopback() && !ip.IsLinkLocalUnicast() && !ip.IsLinkLocalMulticast()
+	}, "an IP address that is not unspecified, loopback or link-local"}
+)
+
+// familyOf takes an address or a range, and returns "IPv4", "IPv6" or "".
+func familyOf(v any) string {
+	address, _, _ := strings.Cut(tree.GetString(v), "/")
+	if family := netutils.IPFamilyOfString(address); family != netutils.IPFamilyUnknown {
+		return "IPv" + string(family)
+	}
+	return ""
+}
+
+// onePerFamily is for a list of addresses or ranges.
+func onePerFamily(p *place) {
+	items := p.list()
+	p.refuseIf(len(items) > 2 || len(items) == 2 && familyOf(items[0]) == familyOf(items[1]), Invalid, "may have one IPv4 and one IPv6 item")
+}

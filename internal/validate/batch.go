@@ -1,0 +1,140 @@
+package validate
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+const (
+	maxIndexed = 100_000
+	// A CronJob adds 11 characters to the names of its Jobs.
+	maxCronJobName = 52
+)
+
+func batch() group {
+	restartPolicy := func(policies ...string) rule {
+		return fields{"template": fields{"spec": fields{"restartPolicy": enum(policies)}}}
+	}
+	return group{
+		"Job": all{onCreate(check(checkJobName)), fields{"spec": check(checkJobSelector)}},
+		"JobSpec": all{
+			fields{
+				"parallelism": nonNegative, "completions": nonNegative, "activeDeadlineSeconds": nonNegative, "backoffLimit": nonNegative,
+				"ttlSecondsAfterFinished": nonNegative, "backoffLimitPerIndex": nonNegative, "maxFailedIndexes": between{0, maxIndexed},
+				"managedBy": since(32, domainPath, maxLength(63)),
+			},
+			without("podFailurePolicy", restartPolicy("OnFailure", "Never")),
+			with("podFailurePolicy", restartPolicy("Never"), fields{"podReplacementPolicy": enum{"Failed"}}),
+			with("maxFailedIndexes", required{"backoffLimitPerIndex"}), notAbove("maxFailedIndexes", "completions"),
+			when("completionMode", "Indexed", required{"completions"}, fields{"parallelism": between{0, maxIndexed}}),
+			unless("completionMode", "Indexed", forbidden{"backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"}),
+			check(checkFailureRules), check(checkSuccessRules),
+		},
+		"PodFailurePolicy":                       fields{"rules": maxItems(20)},
+		"PodFailurePolicyRule":                   all{exactlyOne("onExitCodes", "onPodConditions"), fields{"onPodConditions": maxItems(20)}},
+		"PodFailurePolicyOnExitCodesRequirement": fields{"values": all{maxItems(255), check(checkExitCodes)}},
+		"PodFailurePolicyOnPodConditionsPattern": fields{"type": qualifiedName, "status": enum{"True", "False", "Unknown"}},
+		"SuccessPolicy":                          fields{"rules": maxItems(20)},
+		"SuccessPolicyRule":                      all{atLeastOne{"succeededIndexes", "succeededCount"}, fields{"succeededCount": nonNegative}},
+
+		"CronJob": onCreate(fields{"metadata": fields{"name": maxLength(maxCronJobName)}}),
+		"CronJobSpec": fields{
+			"schedule": check(checkSchedule), "timeZone": check(checkTimeZone),
+			"startingDeadlineSeconds": nonNegative, "successfulJobsHistoryLimit": nonNegative, "failedJobsHistoryLimit": nonNegative,
+		},
+		"JobTemplateSpec": fields{"spec": all{forbidden{"selector"}, notTrue("manualSelector")}},
+	}
+}
+
+// checkJobName is about the label and the host names that are made of the name.
+func checkJobName(job *place) {
+	name := job.at("metadata", "name")
+	if !job.isTrue("spec", "manualSelector") {
+		maxLength(63).apply(name)
+	}
+	if completions, _ := job.integer("spec", "completions"); completions > 0 && name.has() && job.text("spec", "completionMode") == "Indexed" {
+		name.refuseIf(!dnsLabel.accepts(fmt.Sprint(name.text(), "-", completions-1)), Invalid, "with '-' and the last index, must be "+dnsLabel.want)
+	}
+}
+
+func checkJobSelector(spec *place) {
+	selector := spec.at("selector")
+	if spec.isTrue("manualSelector") || spec.Old != nil {
+		selector.refuseIf(!selector.has() && spec.isTrue("manualSelector"), Required, "is required when manualSelector is true")
+		checkTemplateLabels(spec, selector.value)
+		return
+	}
+	if spec.objectName() == "" {
+		return
+	}
+	const message = "is made by the server unless manualSelector is true"
+	generated := tree.Map{"job-name": spec.objectName(), "batch.kubernetes.io/job-name": spec.objectName()}
+	selector.refuseIf(!selects(tree.Map{"matchLabels": selector.get("matchLabels")}, generated), Invalid, message)
+	for label := range spec.entries("template", "metadata", "labels") {
+		switch strings.TrimPrefix(label.key, "batch.kubernetes.io/") {
+		case "controller-uid":
+			label.refuse(Invalid, message)
+		case "job-name":
+			label.refuseIf(label.text() != spec.objectName(), Invalid, "must be the Job's name unless manualSelector is true")
+		}
+	}
+}
+
+func checkFailureRules(spec *place) {
+	containerNames := spec.at("template", "spec").names("containers", "initContainers")
+	for rule := range spec.items("podFailurePolicy", "rules") {
+		rule.at("action").refuseIf(rule.text("action") == "FailIndex" && !spec.has("backoffLimitPerIndex"), Invalid, "may be FailIndex only with backoffLimitPerIndex")
+		name := rule.at("onExitCodes", "containerName")
+		name.refuseIf(name.has() && !containerNames[name.text()], NotFound, "must name a container of the template")
+	}
+}
+
+func checkExitCodes(codes *place) {
+	var previous int64
+	for item := range codes.items() {
+		code, _ := item.integer()
+		item.refuseIf(item.index > 0 && code <= previous, Invalid, "must be greater than the code before it")
+		item.refuseIf(code == 0 && codes.parent.text("operator") == "In", Invalid, "must not be 0 when operator is In")
+		previous = code
+	}
+}
+
+func checkSuccessRules(spec *place) {
+	completions, ok := spec.integer("completions")
+	if !ok {
+		return
+	}
+	for rule := range spec.items("successPolicy", "rules") {
+		available := completions
+		if indexes := rule.at("succeededIndexes"); indexes.has() {
+			available, ok = countIndexes(indexes.text(), completions)
+			indexes.refuseIf(!ok, Invalid, `must be increasing indexes and ranges below completions, like "0,2-4"`)
+		}
+		count, _ := rule.integer("succeededCount")
+		rule.at("succeededCount").refuseIf(ok && count > available, Invalid, "must not exceed the number of indexes")
+	}
+}
+
+// countIndexes reads a list like "0,2-4".
+func countIndexes(list string, completions int64) (count int64, ok bool) {
+	if list == "" {
+		return 0, true
+	}
+	previous := int64(-1)
+	for interval := range strings.SplitSeq(list, ",") {
+		from, to, isRange := strings.Cut(interval, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.ParseInt(from, 10, 32)
+		last, lastErr := strconv.ParseInt(to, 10, 32)
+		if firstErr != nil || lastErr != nil || first <= previous || isRange && last <= first || last >= completions {
+			return 0, false
+		}
+		count, previous = count+last-first+1, last
+	}
+	return count, true
+}

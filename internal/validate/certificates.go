@@ -1,0 +1,79 @@
+package validate
+
+import (
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"strings"
+)
+
+func certificates() group {
+	signerName := format{isSignerName, "a lower-case domain, '/' and a name, like example.com/signer, and not the legacy signer"}
+	return group{
+		"CertificateSigningRequestSpec": onCreate(required{"usages"}, fields{
+			"request":           format{isSigningRequest, "a signed CERTIFICATE REQUEST in PEM"},
+			"signerName":        signerName,
+			"usages":            unique{},
+			"expirationSeconds": atLeast(600),
+		}),
+		"ClusterTrustBundle": check(checkBundleName),
+		"ClusterTrustBundleSpec": fields{
+			"signerName": signerName, "trustBundle": format{isTrustBundle, "one or more different certificates of authorities, in PEM"},
+		},
+		"PodCertificateRequestSpec": onCreate(fields{
+			"signerName": signerName, "podName": subdomain, "serviceAccountName": subdomain, "nodeName": subdomain,
+			"podUID": maxLength(128), "serviceAccountUID": maxLength(128), "nodeUID": maxLength(128),
+			"maxExpirationSeconds": between{60 * 60, 91 * 24 * 60 * 60},
+		}),
+	}
+}
+
+func checkBundleName(bundle *place) {
+	name, hasPrefix := bundle.objectName(), true
+	if signer := bundle.text("spec", "signerName"); signer != "" {
+		name, hasPrefix = strings.CutPrefix(name, strings.ReplaceAll(signer, "/", ":")+":")
+	}
+	bundle.at("metadata", "name").refuseIf(bundle.objectName() != "" && (!hasPrefix || !isSubdomain(name)), Invalid,
+		"must be a lower-case domain, after any signerName with ':' for '/' and a ':'")
+}
+
+func isTrustBundle(text string) bool {
+	seen := map[string]bool{}
+	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
+		certificate, err := x509.ParseCertificate(block.Bytes)
+		if block.Type != "CERTIFICATE" || err != nil || !certificate.IsCA || seen[string(block.Bytes)] {
+			return false
+		}
+		seen[string(block.Bytes)] = true
+	}
+	return len(seen) > 0
+}
+
+func isSignerName(name string) bool {
+	domain, path, _ := strings.Cut(name, "/")
+	for part := range strings.SplitSeq(domain, ".") {
+		if !dnsLabel.accepts(part) {
+			return false
+		}
+	}
+	for part := range strings.SplitSeq(path, ".") {
+		if !isSubdomain(part) {
+			return false
+		}
+	}
+	return strings.Contains(domain, ".") && isSubdomain(domain) && name != "kubernetes.io/legacy-unknown"
+}
+
+// isSigningRequest leaves bad base64, which is a fault of type, to the caller.
+func isSigningRequest(encoded string) bool {
+	text, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return true
+	}
+	block, _ := pem.Decode(text)
+	if block == nil || block.Type != "CERTIFICATE REQUEST" {
+		return false
+	}
+	request, err := x509.ParseCertificateRequest(block.Bytes)
+	return err == nil && request.CheckSignature() == nil
+}

@@ -1,0 +1,72 @@
+package validate
+
+import (
+	"path"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// claims has the rules for persistent volumes and their claims.
+func claims() group {
+	storage := all{required{"storage"}, fields{"storage": check(positiveQuantity)}}
+	accessModes := all{required{"accessModes"}, check(checkExclusiveAccess)}
+	dataSource := all{
+		fields{"apiGroup": subdomain.or("")},
+		provided(func(source *place) bool { return source.text("apiGroup") == "" }, "when there is no apiGroup", fields{"kind": enum{"PersistentVolumeClaim"}}),
+	}
+	return group{
+		"PersistentVolume": fields{"spec": all{required{"capacity"}, fields{"capacity": all{storage, maxItems(1)}}}},
+		"PersistentVolumeSpec": all{
+			accessModes, fields{"storageClassName": subdomain},
+			since(34, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
+			with("local", required{"nodeAffinity"}), check(checkOneSource), check(checkVolumeSource),
+		},
+		"VolumeNodeAffinity": required{"required"},
+
+		// A claim has a struct for its status only inside a StatefulSet.
+		"PersistentVolumeClaim":         unchecked("status"),
+		"PersistentVolumeClaimTemplate": fields{"metadata": templateMetadata()},
+		"PersistentVolumeClaimSpec": all{
+			passOver(isDroppedSource), accessModes,
+			fields{
+				"resources":        all{required{"requests"}, fields{"requests": storage}},
+				"storageClassName": subdomain.or(""), "volumeAttributesClassName": since(34, subdomain.or("")),
+			},
+			check(func(spec *place) {
+				for _, field := range [...]string{"dataSource", "dataSourceRef"} {
+					if source := spec.at(field); source.has() && !isDroppedSource(source) {
+						dataSource.apply(source)
+					}
+				}
+			}),
+			check(checkSameSource),
+		},
+	}
+}
+
+// isDroppedSource is true of the data sources that the server may drop from a claim before it validates.
+func isDroppedSource(field *place) bool {
+	isAlone := field.key == "dataSource" && !field.parent.has("dataSourceRef")
+	return field.isIn("PersistentVolumeClaim") && (isAlone || field.key == "dataSourceRef" && field.has("namespace"))
+}
+
+func checkSameSource(spec *place) {
+	if spec.has("dataSource") && spec.has("dataSourceRef") && !spec.has("dataSourceRef", "namespace") && !tree.Equal(spec.get("dataSource"), spec.get("dataSourceRef")) {
+		spec.at("dataSource").refuse(Invalid, "must equal dataSourceRef")
+	}
+}
+
+func checkExclusiveAccess(spec *place) {
+	if modes := spec.strings("accessModes"); modes["ReadWriteOncePod"] && len(modes) > 1 {
+		spec.at("accessModes").refuse(Forbidden, "must have no other mode beside ReadWriteOncePod")
+	}
+}
+
+func checkVolumeSource(spec *place) {
+	if len(sourcesOf(spec)) == 0 {
+		atLeastOne{"csi", "nfs", "local", "another volume source"}.apply(spec)
+	}
+	if policy := spec.at("persistentVolumeReclaimPolicy"); policy.text() == "Recycle" && path.Clean(spec.text("hostPath", "path")) == "/" {
+		policy.refuse(Forbidden, "must not be Recycle for the host's root")
+	}
+}

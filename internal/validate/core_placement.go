@@ -1,0 +1,49 @@
+package validate
+
+// placement has the rules for where pods and volumes go.
+func placement() group {
+	weight := fields{"weight": between{1, 100}}
+	oneValue := all{required{"values"}, fields{"values": maxItems(1)}}
+	labelKeys := all{
+		fields{"matchLabelKeys": each(qualifiedName), "mismatchLabelKeys": each(qualifiedName)},
+		without("labelSelector", forbidden{"matchLabelKeys", "mismatchLabelKeys"}),
+	}
+	return group{
+		"Toleration": all{
+			fields{"key": qualifiedName},
+			without("key", required{"operator"}, fields{"operator": enum{"Exists"}}),
+			with("tolerationSeconds", required{"effect"}, fields{"effect": enum{"NoExecute"}}),
+			when("operator", "Exists", forbidden{"value"}),
+			check(func(toleration *place) {
+				if operator := toleration.text("operator"); operator == "" || operator == "Equal" {
+					labelValue.apply(toleration.at("value"))
+				}
+			}),
+		},
+		// A preference may have any values.
+		"NodeSelector": since(32, fields{"nodeSelectorTerms": each(fields{"matchExpressions": each(fields{"values": each(labelValue)})})}),
+		"NodeSelectorTerm": fields{
+			"matchExpressions": each(fields{"key": qualifiedName}, operands(), when("operator", "Gt", oneValue), when("operator", "Lt", oneValue)),
+			"matchFields":      each(oneValue, fields{"key": enum{"metadata.name"}, "operator": enum{"In", "NotIn"}, "values": each(subdomain)}),
+		},
+		"PreferredSchedulingTerm": weight,
+		"WeightedPodAffinityTerm": weight,
+		"PodAffinityTerm": all{
+			fields{"topologyKey": qualifiedName, "namespaces": each(dnsLabel)},
+			since(31, labelKeys, check(checkMismatchKeys)),
+		},
+		"TopologySpreadConstraint": all{
+			fields{"maxSkew": positive, "minDomains": positive}, labelKeys,
+			unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"}),
+		},
+		"TopologySelectorTerm":             fields{"matchLabelExpressions": unique{"key"}},
+		"TopologySelectorLabelRequirement": fields{"key": qualifiedName, "values": unique{}},
+	}
+}
+
+func checkMismatchKeys(term *place) {
+	mismatched := term.strings("mismatchLabelKeys")
+	for key := range term.items("matchLabelKeys") {
+		key.refuseIf(mismatched[key.text()], Duplicate, "must not also be in mismatchLabelKeys")
+	}
+}

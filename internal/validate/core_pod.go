@@ -1,0 +1,189 @@
+package validate
+
+import (
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+const maxSearchListLength = 2048
+
+func pods() group {
+	podMetadata := fields{"annotations": fields{"controller.kubernetes.io/pod-deletion-cost": format{isDeletionCost, "a 32-bit integer"}}}
+	trimmedImages := each(fields{"image": unpadded})
+	return group{
+		"Pod": all{
+			fields{"metadata": podMetadata, "spec": fields{"containers": trimmedImages, "initContainers": trimmedImages}},
+			onCreate(fields{"spec": all{
+				forbidden{"ephemeralContainers"}, atMostOne{"schedulingGates", "nodeName"}, without("runtimeClassName", forbidden{"overhead"}),
+			}}),
+			check(checkProfileAnnotations),
+		},
+		"PodTemplateSpec": all{
+			passOver(func(field *place) bool { return field.key == "spec" && field.isIn("StatefulSet") && !field.since(34) }),
+			fields{"metadata": all{labelsAndAnnotations(), podMetadata}, "spec": forbidden{"ephemeralContainers"}},
+			check(checkProfileAnnotations),
+		},
+		"PodSpec": all{
+			unchecked("ephemeralContainers", "hostnameOverride"), uncheckedBefore(34, "resources"),
+			fields{
+				"nodeSelector": labels(), "serviceAccountName": subdomain, "nodeName": subdomain, "priorityClassName": subdomain,
+				"runtimeClassName": subdomain, "activeDeadlineSeconds": between{1, math.MaxInt32}, "overhead": containerResources(),
+				"volumes": check(checkVolumeNames), "resourceClaims": unique{"name"}, "schedulingGates": unique{"name"},
+				"topologySpreadConstraints": unique{"topologyKey", "whenUnsatisfiable"},
+			},
+			when("dnsPolicy", "None", required{"dnsConfig"}, fields{"dnsConfig": required{"nameservers"}}),
+			when("hostPID", true, notTrue("shareProcessNamespace")),
+			when("restartPolicy", "Never", eachContainer(fields{"resizePolicy": each(fields{"restartPolicy": enum{"NotRequired"}})})),
+			since(33, when("hostUsers", false, forbidden{"hostPID", "hostIPC"}, before(35, forbidden{"hostNetwork"}))),
+			since(34, check(checkPodResources)),
+			operatingSystem(),
+			check(checkHostname), check(checkContainerNames), check(checkHostPorts), check(checkMounts), check(checkClaimNames),
+			check(checkSleeps), check(checkHostNamespaces), check(checkHostProcess),
+		},
+		"PodOS":             fields{"name": enum{"linux", "windows"}},
+		"PodReadinessGate":  fields{"conditionType": qualifiedName},
+		"PodSchedulingGate": fields{"name": qualifiedName},
+		"PodResourceClaim": all{
+			fields{"name": dnsLabel, "resourceClaimName": subdomain, "resourceClaimTemplateName": subdomain},
+			exactlyOne("resourceClaimName", "resourceClaimTemplateName"),
+		},
+		"HostAlias": fields{"ip": ipAddress, "hostnames": each(subdomain)},
+		"PodDNSConfig": fields{
+			"nameservers": all{maxItems(3), each(ipAddress)},
+			"searches":    all{maxItems(32), each(format{isSearchDomain, "a domain in lower case"}), check(checkSearchListLength)},
+		},
+		"PodDNSConfigOption": required{"name"},
+		"ReplicationControllerSpec": all{
+			required{"selector", "template"}, fields{"replicas": nonNegative, "minReadySeconds": nonNegative}, runsForever(),
+			check(func(spec *place) { checkTemplateLabels(spec, tree.Map{"matchLabels": spec.get("selector")}) }),
+		},
+	}
+}
+
+// allContainers yields a pod's containers, and then its init containers.
+func allContainers(spec *place) iter.Seq[*place] {
+	return func(yield func(*place) bool) {
+		for _, list := range [...]string{"containers", "initContainers"} {
+			for container := range spec.items(list) {
+				if !yield(container) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func eachContainer(rules ...rule) rule {
+	return fields{"containers": each(rules...), "initContainers": each(rules...)}
+}
+
+func notTrue(field string) check {
+	return func(p *place) { p.at(field).refuseIf(p.isTrue(field), Forbidden, "must not be true") }
+}
+
+// runsForever is for the spec of a controller that keeps its pods running.
+func runsForever() rule {
+	return fields{"template": fields{"spec": all{fields{"restartPolicy": enum{"Always"}}, forbidden{"activeDeadlineSeconds"}}}}
+}
+
+func checkTemplateLabels(spec *place, selector any) {
+	labels := spec.at("template", "metadata", "labels")
+	labels.refuseIf(!selects(selector, tree.GetMap(labels.value)), Invalid, "must match the selector")
+}
+
+func isDeletionCost(text string) bool {
+	_, err := strconv.ParseInt(text, 10, 32)
+	return err == nil && text[0] != '+' && (text == "0" || text[0] != '0')
+}
+
+func isSearchDomain(domain string) bool {
+	return domain == "." || len(validation.IsDNS1123SubdomainWithUnderscore(strings.TrimSuffix(domain, "."))) == 0
+}
+
+func checkSearchListLength(searches *place) {
+	length := -1
+	for _, domain := range searches.list() {
+		length += 1 + len(tree.GetString(domain))
+	}
+	searches.refuseIf(length > maxSearchListLength, TooLarge, "may total at most 2048 characters")
+}
+
+// checkHostname spares a StatefulSet, which replaces both fields.
+func checkHostname(spec *place) {
+	for _, field := range [...]string{"hostname", "subdomain"} {
+		if spec.has(field) && !spec.isIn("StatefulSet") {
+			dnsLabel.apply(spec.at(field))
+		}
+	}
+}
+
+func checkContainerNames(spec *place) {
+	seen := distinct{}
+	for container := range allContainers(spec) {
+		seen.add(container, "name")
+	}
+}
+
+// checkHostPorts lets init containers, which run in turn, reuse a port.
+func checkHostPorts(spec *place) {
+	taken := distinct{}
+	for container := range allContainers(spec) {
+		isInit := container.parent.key == "initContainers"
+		if isInit {
+			clear(taken)
+		}
+		for port := range container.items("ports") {
+			if !port.has("hostPort") {
+				continue
+			}
+			taken.add(port, "hostPort", "protocol", "hostIP")
+			if spec.isTrue("hostNetwork") && !isInit && !tree.Same(port.get("hostPort"), port.get("containerPort")) {
+				port.at("hostPort").refuse(Invalid, "must equal containerPort when hostNetwork is true")
+			}
+		}
+	}
+}
+
+func checkMounts(spec *place) {
+	isClaim := map[string]bool{} // by the name of each volume
+	for volume := range spec.items("volumes") {
+		isClaim[volume.text("name")] = volume.has("persistentVolumeClaim") || volume.has("ephemeral")
+	}
+	for _, template := range tree.GetList(spec.Object, "spec", "volumeClaimTemplates") {
+		isClaim[tree.GetString(template, "metadata", "name")] = true
+	}
+	for container := range allContainers(spec) {
+		for mount := range container.items("volumeMounts") {
+			if _, found := isClaim[mount.text("name")]; !found {
+				mount.at("name").refuse(NotFound, "must name one of the pod's volumes")
+			}
+		}
+		for device := range container.items("volumeDevices") {
+			device.at("name").refuseIf(!isClaim[device.text("name")], NotFound, "must name one of the pod's volumes that is a claim")
+		}
+	}
+}
+
+func checkClaimNames(spec *place) {
+	claims := spec.names("resourceClaims")
+	for container := range allContainers(spec) {
+		for claim := range container.items("resources", "claims") {
+			claim.at("name").refuseIf(!claims[claim.text("name")], NotFound, "must name one of the pod's resourceClaims")
+		}
+	}
+}
+
+func checkSleeps(spec *place) {
+	for container := range allContainers(spec) {
+		for hook := range container.entries("lifecycle") {
+			seconds := hook.at("sleep", "seconds")
+			seconds.refuseIf(seconds.exceeds(spec.at("terminationGracePeriodSeconds")), Invalid, "must not exceed terminationGracePeriodSeconds")
+		}
+	}
+}

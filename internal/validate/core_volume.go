@@ -1,0 +1,132 @@
+package validate
+
+import (
+	"net"
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/catalog"
+)
+
+func volumes() group {
+	fileMode := check(checkFileMode)
+	defaultMode, partition := fields{"defaultMode": fileMode}, fields{"partition": between{0, 255}}
+	fileName := format{func(s string) bool { return isRelativePath(s) && !strings.HasPrefix(s, "..") }, "a relative path without '..'"}
+	file := fields{"path": fileName, "mode": fileMode}
+	namedSecret, placedSecret := fields{"secretRef": required{"name"}}, fields{"secretRef": required{"name", "namespace"}}
+	csiSecret := all{required{"name", "namespace"}, fields{"name": subdomain, "namespace": dnsLabel}}
+	storageOS := all{required{"volumeName"}, fields{"volumeName": dnsLabel, "volumeNamespace": dnsLabel}}
+	flex := fields{"options": format{func(key string) bool {
+		domain, _, _ := strings.Cut(key, "/")
+		return !isUnder(strings.ToLower(domain), "kubernetes.io", "k8s.io")
+	}, "outside kubernetes.io and k8s.io"}.keys()}
+	iscsiName := pattern(`^(iqn.*\.\d{4}-\d{2}\.[[:alnum:].-]+:[^,;*&$|\s]+|eui.[[:alnum:]]{16}|naa.[[:alnum:]]{32})$`, "an iSCSI name like iqn.2001-04.com.example:storage")
+	iscsi := all{
+		fields{"iqn": iscsiName, "initiatorName": iscsiName, "lun": between{0, 255}},
+		when("chapAuthDiscovery", true, required{"secretRef"}), when("chapAuthSession", true, required{"secretRef"}),
+	}
+	return group{
+		"Volume": all{passOver(func(field *place) bool { return mayBeDropped(field.parent) }), check(func(volume *place) {
+			if !mayBeDropped(volume) {
+				dnsLabel.apply(volume.at("name"))
+				checkOneSource(volume)
+			}
+		})},
+
+		"AWSElasticBlockStoreVolumeSource": partition,
+		"AzureDiskVolumeSource": all{
+			when("kind", "Managed", fields{"diskURI": startingWith("/subscriptions/")}), unless("kind", "Managed", fields{"diskURI": startingWith("https://")}),
+		},
+		"AzureFilePersistentVolumeSource": fields{"secretNamespace": notEmpty},
+		"CinderPersistentVolumeSource":    placedSecret,
+		"CinderVolumeSource":              namedSecret,
+		"ConfigMapVolumeSource":           all{required{"name"}, defaultMode},
+		"CSIPersistentVolumeSource": fields{
+			"driver": driverName, "controllerPublishSecretRef": csiSecret, "controllerExpandSecretRef": csiSecret,
+			"nodePublishSecretRef": csiSecret, "nodeExpandSecretRef": csiSecret,
+		},
+		"CSIVolumeSource":                 fields{"driver": driverName, "nodePublishSecretRef": all{required{"name"}, fields{"name": subdomain}}},
+		"DownwardAPIVolumeSource":         defaultMode,
+		"EmptyDirVolumeSource":            fields{"sizeLimit": check(nonNegativeQuantity)},
+		"EphemeralVolumeSource":           required{"volumeClaimTemplate"},
+		"FCVolumeSource":                  all{exactlyOne("targetWWNs", "wwids"), with("targetWWNs", required{"lun"}, fields{"lun": between{0, 255}})},
+		"FlexPersistentVolumeSource":      flex,
+		"FlexVolumeSource":                flex,
+		"FlockerVolumeSource":             all{exactlyOne("datasetName", "datasetUUID"), fields{"datasetName": pattern(`^[^/]*$`, "free of '/'")}},
+		"GCEPersistentDiskVolumeSource":   partition,
+		"GitRepoVolumeSource":             fields{"directory": relativePath},
+		"GlusterfsPersistentVolumeSource": fields{"endpointsNamespace": dnsLabel},
+		"HostPathVolumeSource":            fields{"path": pathWithoutBacksteps},
+		"ISCSIPersistentVolumeSource":     all{iscsi, namedSecret},
+		"ISCSIVolumeSource":               iscsi,
+		"LocalVolumeSource":               fields{"path": pathWithoutBacksteps},
+		"NFSVolumeSource":                 fields{"path": startingWith("/")},
+		"ProjectedVolumeSource":           all{defaultMode, check(checkProjectedPaths)},
+		"QuobyteVolumeSource":             fields{"tenant": maxLength(64), "registry": format{isHostPortList, "host:port pairs joined by ','"}},
+		"ScaleIOPersistentVolumeSource":   required{"volumeName"},
+		"ScaleIOVolumeSource":             required{"volumeName"},
+		"SecretVolumeSource":              all{required{"secretName"}, defaultMode},
+		"StorageOSPersistentVolumeSource": all{storageOS, placedSecret},
+		"StorageOSVolumeSource":           all{storageOS, namedSecret},
+
+		"KeyToPath": file,
+		"DownwardAPIVolumeFile": all{file, exactlyOne("fieldRef", "resourceFieldRef"), fields{
+			"fieldRef":         podField("metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"),
+			"resourceFieldRef": required{"containerName"},
+		}},
+		"VolumeProjection":              all{unchecked("clusterTrustBundle", "podCertificate"), atMostOne{"secret", "configMap", "downwardAPI", "serviceAccountToken"}},
+		"ConfigMapProjection":           required{"name"},
+		"SecretProjection":              required{"name"},
+		"ServiceAccountTokenProjection": fields{"path": fileName, "expirationSeconds": tokenLifetime},
+	}
+}
+
+var tokenLifetime = between{600, 1 << 32}
+
+func checkFileMode(p *place) {
+	mode, _ := p.integer()
+	p.refuseIf(mode < 0 || mode > 0o777, Invalid, "must be from 0 to 0777 in octal, which is 511: a number without a leading 0 is decimal")
+}
+
+// sourcesOf takes a pod's volume or a PersistentVolume's spec, whose structs are nearly all sources.
+func sourcesOf(volume *place) (sources []string) {
+	for field := range volume.entries() {
+		if field.typ.Form == catalog.Struct && field.key != "claimRef" && field.key != "nodeAffinity" {
+			sources = append(sources, field.key)
+		}
+	}
+	slices.Sort(sources)
+	return sources
+}
+
+func checkOneSource(volume *place) { atMostOne(sourcesOf(volume)).apply(volume) }
+
+// mayBeDropped is true of an image volume, unless the server is known to have those switched on.
+func mayBeDropped(volume *place) bool { return volume.has("image") && !volume.since(35) }
+
+func checkVolumeNames(volumes *place) {
+	seen := distinct{}
+	for volume := range volumes.items() {
+		if !mayBeDropped(volume) {
+			seen.add(volume, "name")
+		}
+	}
+}
+
+func checkProjectedPaths(projected *place) {
+	seen := distinct{}
+	for source := range projected.items("sources") {
+		for _, kind := range [...]string{"secret", "configMap", "downwardAPI"} {
+			for item := range source.items(kind, "items") {
+				seen.add(item, "path")
+			}
+		}
+	}
+}
+
+func isHostPortList(list string) bool {
+	return !slices.ContainsFunc(strings.Split(list, ","), func(pair string) bool {
+		_, _, err := net.SplitHostPort(pair)
+		return err != nil
+	})
+}

@@ -1,0 +1,26 @@
+package validate
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+func discovery() group {
+	addresses := func(rules ...rule) rule { return fields{"endpoints": each(fields{"addresses": each(rules...)})} }
+	inFamily := func(family string, rules ...rule) rule {
+		ofFamily := format{func(s string) bool { return familyOf(s) == family }, "an " + family + " address"}
+		return when("addressType", family, addresses(routableAddress, ofFamily, all(rules)))
+	}
+	domain := format{func(s string) bool { return len(validation.IsFullyQualifiedDomainName(nil, s)) == 0 }, "a lower-case domain with at least one dot"}
+	hints := all{maxItems(8), unique{"name"}}
+	return group{
+		"EndpointSlice": all{
+			fields{"endpoints": maxItems(1000), "ports": all{maxItems(20000), unique{"name"}}},
+			inFamily("IPv4"), inFamily("IPv6", since(33, canonicalAddress)), when("addressType", "FQDN", addresses(domain)),
+		},
+		"Endpoint":      fields{"addresses": maxItems(100), "hostname": dnsLabel, "nodeName": subdomain},
+		"EndpointPort":  fields{"name": dnsLabel.or(""), "appProtocol": qualifiedName},
+		"EndpointHints": all{uncheckedBefore(34, "forNodes"), fields{"forZones": hints, "forNodes": since(34, hints)}},
+		"ForZone":       fields{"name": labelValue},
+		"ForNode":       fields{"name": subdomain},
+	}
+}

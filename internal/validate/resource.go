@@ -1,0 +1,89 @@
+package validate
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+const (
+	maxDeviceListItems   = 32
+	maxDeviceConfigBytes = 10 << 10
+)
+
+// resources is the group resource.k8s.io, for dynamic resource allocation.
+func resources() group {
+	short := maxItems(maxDeviceListItems)
+	request := all{
+		unchecked("tolerations", "capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
+		when("allocationMode", "All", forbidden{"count"}), when("allocationMode", "ExactCount", fields{"count": positive}),
+	}
+	identifier := pattern(`^[A-Za-z_]\w{0,31}$`, "")
+	attributeName := format{func(s string) bool {
+		parts := strings.Split(s, "/")
+		return len(parts) > 2 || identifier.accepts(parts[len(parts)-1]) && (len(parts) == 1 || driverName.accepts(parts[0]))
+	}, "an identifier of at most 32 letters, digits and '_', after an optional domain and '/'"}
+	device := scope{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
+	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
+	return group{
+		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
+		"DeviceClaim":               all{fields{"requests": all{short, unique{"name"}}, "constraints": short, "config": short}, check(checkRequestNames)},
+		"DeviceRequest":             all{alternativeRequests, exactlyOne("exactly", "firstAvailable")},
+		"v1beta1.DeviceRequest":     append(all{alternativeRequests, exactlyOne("deviceClassName", "firstAvailable")}, request...),
+		"ExactDeviceRequest":        request,
+		"DeviceSubRequest":          request,
+		"DeviceConstraint": all{
+			atLeastOne{"matchAttribute", "distinctAttribute"},
+			fields{"requests": unique{}, "matchAttribute": all{attributeName, pattern(`/`, "a name with a domain, like example.com/model")}},
+		},
+		"DeviceClaimConfiguration": all{required{"opaque"}, fields{"requests": unique{}}},
+		"DeviceClassSpec":          fields{"selectors": short, "config": short},
+		"DeviceClassConfiguration": required{"opaque"},
+		"DeviceSelector":           required{"cel"},
+		"CELDeviceSelector":        fields{"expression": all{maxLength(maxDeviceConfigBytes), expression(func(*place) scope { return device }), check(checkIsCondition)}},
+		"OpaqueDeviceConfiguration": fields{"driver": driverName, "parameters": all{check(checkIsObject), check(func(p *place) {
+			p.refuseIf(len(tree.AppendJSON(nil, p.value)) > maxDeviceConfigBytes, TooLarge, "may be at most 10 KiB as JSON")
+		})}},
+
+		"ResourceSliceSpec": all{
+			unchecked("sharedCounters"), atMostOne{"nodeName", "nodeSelector", "allNodes"},
+			atLeastOne{"nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"},
+			fields{
+				"driver": driverName, "nodeName": subdomain, "nodeSelector": fields{"nodeSelectorTerms": maxItems(1)},
+				"devices": all{maxItems(128), unique{"name"}},
+			},
+		},
+		"ResourcePool": fields{
+			"name":       all{maxLength(253), format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "lower-case domains joined by '/'"}},
+			"generation": nonNegative, "resourceSliceCount": positive,
+		},
+		"Device": all{
+			unchecked("consumesCounters", "nodeSelector", "taints"),
+			fields{"name": dnsLabel, "attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}},
+		},
+		"DeviceTaint":    fields{"key": qualifiedName, "value": labelValue},
+		"v1beta1.Device": fields{"name": dnsLabel},
+		"BasicDevice":    unchecked("consumesCounters", "nodeSelector", "taints"),
+		"DeviceCapacity": unchecked("requestPolicy"),
+		"DeviceAttribute": all{
+			atMostOne{"int", "bool", "string", "version"}, atLeastOne{"int", "bool", "string", "version", "ints", "bools", "strings", "versions"},
+			fields{"string": maxLength(64), "version": all{maxLength(64), semanticVersion()}},
+		},
+	}
+}
+
+func checkRequestNames(claim *place) {
+	names := claim.names("requests")
+	for request := range claim.items("requests") {
+		for alternative := range request.names("firstAvailable") {
+			names[request.text("name")+"/"+alternative] = true
+		}
+	}
+	for _, list := range [...]string{"constraints", "config"} {
+		for item := range claim.items(list) {
+			for name := range item.items("requests") {
+				name.refuseIf(!names[name.text()], NotFound, "must name one of the claim's requests")
+			}
+		}
+	}
+}
