@@ -44,6 +44,9 @@ func isLatest(image string) bool {
 	if isImageID := len(image) == 64 && strings.Trim(image, "0123456789abcdef") == ""; isImageID {
 		return false
 	}
+	if !strings.Contains(image, "/") {
+		image = "docker.io/library/" + image // the limit counts the path in full
+	}
 	match := imageReference().FindStringSubmatch(image)
 	return match != nil && len(match[1]) <= maxImagePathLength
 }

@@ -294,6 +294,8 @@ func TestLatestImages(t *testing.T) {
 		"example.com/Team/web":          false,
 		strings.Repeat("a", 64):         false,
 		"a/" + strings.Repeat("x", 256): false,
+		strings.Repeat("x", 247):        true,
+		strings.Repeat("x", 248):        false,
 	} {
 		if got := isLatest(image); got != want {
 			t.Errorf("isLatest(%q) = %v, want %v: it decides the pull policy", image, got, want)
