@@ -14,7 +14,7 @@ func (c *comparison) changes(differences []compare.Difference) []Change {
 	changes, status := make([]Change, len(differences)), c.liveStatus()
 	for i, d := range differences {
 		change := Change{Op: Op(d.Op), Path: pathOf(d.Path), From: d.From, To: d.To, Masked: d.Masked, Manager: d.Manager}
-		change.Immutable = d.Immutable || (c.kind.Refuses != nil && c.kind.Refuses(d.Path, c.predicted, c.live.Canonical, status))
+		change.Immutable = c.isImmutable(d, c.predicted, status)
 		change.RestartsPods = c.kind.Restarts != nil && c.kind.Restarts(d.Path, c.predicted)
 		if c.differ.options.Locate != nil {
 			change.Position = c.differ.locate(c.desiredSource, inManifest(d.Path, c.desired, c.kind.Root).Pointer())
@@ -22,6 +22,11 @@ func (c *comparison) changes(differences []compare.Difference) []Change {
 		changes[i] = change
 	}
 	return changes
+}
+
+// isImmutable reports whether the server refuses an update to next for this difference.
+func (p *pair) isImmutable(d compare.Difference, next, status tree.Map) bool {
+	return !p.plan.Anew && (d.Immutable || (p.kind.Refuses != nil && p.kind.Refuses(d.Path, next, p.live.Canonical, status)))
 }
 
 // inManifest follows a change's path through the manifest, whose lists may lack

@@ -48,7 +48,7 @@ func (c *comparison) verdict(warn *warnings) (Status, []Change) {
 		warn.add(WarnInvalid, misfit.Path, misfit.Cause.Error()+", so it is compared as written")
 	}
 	for _, list := range outcome.Reordered {
-		if c.kind.Refuses != nil && c.kind.Refuses(list, c.predicted, c.live.Canonical, c.liveStatus()) {
+		if c.isImmutable(compare.Difference{Path: list}, c.predicted, c.liveStatus()) {
 			warn.add(WarnInvalid, list, "the new order does not count, but the field is immutable, so the server would refuse it")
 		}
 	}

@@ -44,12 +44,15 @@ type Differ struct {
 
 // New validates and compiles options. An error names the faulty rule and its part.
 func New(options Options) (*Differ, error) {
-	if err := options.Mode.validate(); err != nil {
+	if err := errors.Join(options.Mode.validate(), options.Deployer.validate()); err != nil {
 		return nil, err
 	}
 	release, err := parseRelease(options.KubeVersion)
 	if err != nil {
 		return nil, err
+	}
+	if options.Mode == Update && options.FieldManager == "" && options.Deployer == "" && options.Policy == nil {
+		return nil, errUpdaterUnnamed
 	}
 	all := options.Rules
 	if !options.NoRecommended {

@@ -15,8 +15,9 @@ import (
 type role string
 
 const (
-	desiredRole role = "desired"
-	liveRole    role = "live"
+	desiredRole   role = "desired"
+	liveRole      role = "live"
+	inventoryRole role = "inventory"
 )
 
 // input is one of the caller's objects. The zero value is an absent one.

@@ -1,6 +1,9 @@
 package diff
 
 import (
+	"sync"
+
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 )
 
@@ -9,6 +12,8 @@ type group struct {
 	id            object.ID
 	desired, live []*input
 	err           error
+	// listed is the object's entry in Options.Inventory, if it has one.
+	listed *input
 }
 
 // matching is two sets, paired up.
@@ -16,6 +21,8 @@ type matching struct {
 	groups []*group
 	byID   map[object.ID]*group
 	live   *liveSet
+	// usualPlan is how the set's objects were deployed, or nil if that varies.
+	usualPlan func() *deployer.Plan
 }
 
 func kindOf(id object.ID) object.ID { return object.ID{Group: id.Group, Kind: id.Kind} }
@@ -54,6 +61,14 @@ func (d *Differ) match(wanted, found []input) *matching {
 			g.err = err
 		}
 	}
+	for i, listed := range d.options.Inventory {
+		in := readInput(listed, inventoryRole)
+		if in.index = i; in.exists() {
+			m.groupFor(&in, d.place(in.ID, clusterScoped[kindOf(in.ID)])).listed = &in
+		}
+	}
+	m.splitRecreated()
+	m.usualPlan = sync.OnceValue(func() *deployer.Plan { return d.usualPlan(m.groups) })
 	return m
 }
 

@@ -11,17 +11,21 @@ import (
 type Mode string
 
 const (
-	// Auto is ServerSide if the live object's managedFields has an Apply entry
-	// from Options.FieldManager or, when that is empty, from a known deployer
-	// (kubectl, Argo CD, Flux, Helm). It is also ServerSide for a manifest of only
-	// nulls with no last-applied, since such an apply leaves no entry. Otherwise it
-	// is ClientSide.
+	// Auto goes by the object's deployer and its latest record. Under a FieldManager
+	// that is no known deployer's, it is ServerSide if that manager has an Apply entry
+	// in managedFields, and otherwise ClientSide. It is also ServerSide for a manifest
+	// of only nulls with no last-applied, since such an apply leaves no entry.
 	Auto Mode = ""
-	// ClientSide is kubectl apply: three-way with the last-applied annotation,
-	// two-way without.
+	// ClientSide is a patch from the last manifest to this one, as kubectl apply and
+	// Helm 3 make it. With no record of the last one, it removes nothing.
 	ClientSide Mode = "ClientSide"
-	// ServerSide is server-side apply, with conflicts forced.
+	// ServerSide is server-side apply. The changes are those of a forced one; a
+	// conflict that the deployer would not force is a refusal.
 	ServerSide Mode = "ServerSide"
+	// Update is for a controller that creates and updates. What FieldManager holds,
+	// under any operation, is ours, and is removed if the manifest lacks it. A null
+	// sets nothing.
+	Update Mode = "Update"
 	// Manifests predicts no apply. Both sides are normalized and each difference
 	// that remains counts. "Live" is then the old manifest, and has no health.
 	Manifests Mode = "Manifests"
@@ -29,13 +33,13 @@ const (
 
 func (m Mode) validate() error {
 	switch m {
-	case Auto, ClientSide, ServerSide, Manifests:
+	case Auto, ClientSide, ServerSide, Update, Manifests:
 		return nil
 	}
-	return fmt.Errorf("unknown mode %q: use Auto, ClientSide, ServerSide or Manifests", string(m))
+	return fmt.Errorf("unknown mode %q: use Auto, ClientSide, ServerSide, Update or Manifests", string(m))
 }
 
-var modesByWay = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide}
+var modesByWay = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide, deployer.Update: Update}
 
 func modeOf(way deployer.Way) Mode { return modesByWay[way] }
 

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/normalize"
@@ -15,8 +16,13 @@ import (
 // may be called concurrently, and must not modify the objects they are given.
 type Options struct {
 	Mode Mode
-	// FieldManager is who applies.
+	// Deployer is the tool that applies. If it is empty, it is detected for each object.
+	Deployer Deployer
+	// FieldManager is who applies. Without a Deployer, a name that is no known
+	// deployer's stands for a client that adds nothing and forces conflicts.
 	FieldManager string
+	// ForceConflicts says that Helm or kubectl is run with --force-conflicts.
+	ForceConflicts bool
 	// Namespace is given to namespaced objects that name none. If it is empty,
 	// such an object pairs with the one live object of its kind and name.
 	Namespace string
@@ -46,6 +52,9 @@ type Options struct {
 	// that does, has no manifest and has no controller is Extraneous. If Owns is
 	// nil none does, except in Manifests mode, where all do.
 	Owns func(live *unstructured.Unstructured) bool
+	// Inventory names the objects that the last deploy made. In CompareAll, one that
+	// has no manifest is Extraneous, whatever Owns says and even if the view lacks it.
+	Inventory []*unstructured.Unstructured
 	// Policy gives the exceptions for one pair. Either object may be nil.
 	Policy func(desired, live *unstructured.Unstructured) Policy
 	// Health holds checks that come before the built-in ones.
@@ -62,8 +71,17 @@ type Options struct {
 type Policy struct {
 	// Mode, unless Auto, overrides Options.Mode, except where that is Manifests.
 	Mode Mode
+	// Deployer, unless empty, overrides Options.Deployer.
+	Deployer Deployer
 	// FieldManager, unless empty, overrides Options.FieldManager.
 	FieldManager string
+	// Owner, unless empty, is the Helm release or Argo CD Application that deploys
+	// the object. Otherwise the live object's marks are taken to be right.
+	Owner types.NamespacedName
+	// Released is the object's manifest in the record of its Helm release.
+	Released *unstructured.Unstructured
+	// Warnings are added to the result's.
+	Warnings []Warning
 	// Exclude, unless empty, is the reason why the object is not compared.
 	Exclude string
 	// Ignore lists more paths where no difference counts, as in a rule.

@@ -9,7 +9,6 @@ import (
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
@@ -19,8 +18,8 @@ import (
 // Only newPair writes to it. Its trees lack status and bookkeeping.
 type pair struct {
 	rules.Subject
+	deployment
 	differ                    *Differ
-	policy                    Policy
 	desiredSource, liveSource *unstructured.Unstructured
 
 	kind    *catalog.Kind
@@ -33,14 +32,9 @@ type pair struct {
 }
 
 // newPair finds the schema and the rules, and checks both objects.
-func (d *Differ) newPair(t *task, subject *rules.Subject, policy Policy, warn *warnings) (_ *pair, err error) {
-	p := &pair{Subject: *subject, differ: d, policy: policy, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
-	p.live.Object = p.Live
-	if p.liveSource != nil && !p.Manifests {
-		if p.live.Managers, err = ownership.Read(p.Live.Metadata["managedFields"]); err != nil {
-			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), err.Error()+"; that part is not used")
-		}
-	}
+func (d *Differ) newPair(t *task, subject *rules.Subject, dep deployment, warn *warnings) (_ *pair, err error) {
+	p := &pair{Subject: *subject, deployment: dep, differ: d, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
+	p.live.Object, p.live.Managers = p.Live, dep.managers
 	// A manifest goes through its own version's defaults, but live is the object to patch.
 	version, liveVersion := p.Desired.APIVersion, p.Live.APIVersion
 	if p.desiredSource == nil {

@@ -1,12 +1,12 @@
 package diff
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/livediff/livediff/internal/apply"
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -24,9 +24,7 @@ func (p *pair) predict(warn *warnings) (c *comparison, err error) {
 			return c, err
 		}
 	default:
-		if c.request, err = p.newRequest(); err != nil {
-			return nil, err
-		}
+		c.request = p.newRequest(warn)
 		if c.predicted, err = p.runApply(&c.request, warn); err != nil {
 			return nil, err
 		}
@@ -35,16 +33,22 @@ func (p *pair) predict(warn *warnings) (c *comparison, err error) {
 	return c, err
 }
 
-func (p *pair) newRequest() (apply.Request, error) {
-	options := &p.differ.options
-	if err := p.policy.Mode.validate(); err != nil {
-		return apply.Request{}, fmt.Errorf("policy: %w", err)
+func (p *pair) newRequest(warn *warnings) apply.Request {
+	request := apply.Request{Manifest: &p.Desired, Desired: p.desired, Live: &p.live, Kind: p.kind, Plan: p.plan}
+	if p.policy.Released == nil || p.plan.Tool != deployer.Helm || p.plan.Anew {
+		return request
 	}
-	plan := deployer.Detect(&deployer.Evidence{
-		Desired: p.desired, Live: p.Live, Managers: p.live.Managers,
-		Way: cmp.Or(p.policy.Mode, options.Mode).way(), Manager: cmp.Or(p.policy.FieldManager, options.FieldManager),
-	})
-	return apply.Request{Desired: p.desired, Live: &p.live, Kind: p.kind, Plan: plan}, nil
+	// The record is the server's input no longer, so its types are not checked.
+	released, err := object.Read(p.policy.Released.Object)
+	if err == nil {
+		var checked canon.Checked
+		checked, err = canon.Check(released.Content(p.Live.APIVersion, p.Namespace), catalog.Unknown)
+		request.Released = checked.Map()
+	}
+	if err != nil {
+		warn.add(WarnBadRecord, nil, "this object's manifest in Helm's release record is malformed, and is not used")
+	}
+	return request
 }
 
 // runApply returns what the apply would leave or, under Strict, what it would if
@@ -77,8 +81,11 @@ func (p *pair) runApply(request *apply.Request, warn *warnings) (tree.Map, error
 	if err := p.warnOfEach(meant.Object, unedited.Object, WarnHandEdit, describeHandEdit, warn); err != nil {
 		return nil, err
 	}
-	if p.differ.options.Strict {
+	switch {
+	case p.differ.options.Strict:
 		return unedited.Object, nil
+	case request.LeavesDrift():
+		return meant.Object, nil
 	}
 	return outcome.Object, nil
 }

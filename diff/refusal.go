@@ -40,6 +40,7 @@ const (
 	RefusedDuplicate    RefusalReason = "duplicate"     // a name or an item is repeated
 	RefusedForbidden    RefusalReason = "forbidden"     // a field may not be set here
 	RefusedNotFound     RefusalReason = "not-found"     // a name refers to nothing in the object
+	RefusedConflict     RefusalReason = "conflict"      // another manager holds the field, or another release the object
 	RefusedTooLarge     RefusalReason = "too-large"     // a size or a count is past its limit
 )
 

@@ -63,6 +63,9 @@ func (r *review) run() error {
 		}
 		r.merged = outcome.Object
 		r.checkNotes(outcome.Notes)
+		if err := r.checkDeployer(&outcome); err != nil {
+			return err
+		}
 	}
 	request := validate.Request{Object: r.withRecord(), Old: r.live.Canonical, OldStatus: r.liveStatus(), Release: r.differ.release}
 	if !r.kind.Inferred {
@@ -174,7 +177,7 @@ func (r *review) isQuotable(path paths.Path) bool {
 
 func (r *review) checkImmutable() error {
 	// With CEL, a custom kind's rules have given their own words.
-	if r.liveSource == nil || r.kind.Custom != nil && r.differ.options.CEL != nil {
+	if r.liveSource == nil || r.plan.Anew || r.plan.Recreates || r.kind.Custom != nil && r.differ.options.CEL != nil {
 		return nil
 	}
 	config, err := r.configFor(r.live.Canonical, r.merged)

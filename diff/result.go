@@ -37,6 +37,8 @@ type Result struct {
 	Status Status
 	// Mode is the mode that was used. It is Auto if no pair was compared.
 	Mode Mode
+	// Deployer is the tool whose apply was predicted, or empty if nothing tells it.
+	Deployer Deployer
 	// Changes holds what would change, in the order of the object's keys and
 	// items. It is empty unless Status is OutOfSync.
 	Changes  []Change
@@ -117,18 +119,20 @@ type WarningCode string
 
 // The codes.
 const (
-	WarnNoRecord      WarningCode = "no-record"      // no last-applied or ownership: removals cannot be seen
-	WarnBadRecord     WarningCode = "bad-record"     // last-applied or managedFields is malformed, or of another version
-	WarnNoSchema      WarningCode = "no-schema"      // the kind's defaults are unknown
-	WarnUnknownField  WarningCode = "unknown-field"  // a typo, or a feature gate
-	WarnPruned        WarningCode = "pruned"         // the CRD drops the field
-	WarnInvalid       WarningCode = "invalid"        // the server would refuse the manifest
-	WarnHandEdit      WarningCode = "hand-edit"      // an apply leaves a person's edit in place
-	WarnSkippedChange WarningCode = "skipped-change" // an apply silently skips a change
-	WarnEncrypted     WarningCode = "encrypted"      // SOPS values cannot be compared
-	WarnSnapshots     WarningCode = "snapshots"      // the live object was given twice
-	WarnExcluded      WarningCode = "excluded"       // why the object was not compared
-	WarnRemovedAPI    WarningCode = "removed-api"    // later releases do not serve the API version
-	WarnUnchecked     WarningCode = "unchecked"      // the server checks something that livediff could not
-	WarnUnusedRule    WarningCode = "unused-rule"    // a rule matched nothing
+	WarnNoRecord         WarningCode = "no-record"         // no last-applied or ownership: removals cannot be seen
+	WarnBadRecord        WarningCode = "bad-record"        // last-applied or managedFields is malformed, or of another version
+	WarnNoSchema         WarningCode = "no-schema"         // the kind's defaults are unknown
+	WarnUnknownField     WarningCode = "unknown-field"     // a typo, or a feature gate
+	WarnPruned           WarningCode = "pruned"            // the CRD drops the field
+	WarnInvalid          WarningCode = "invalid"           // the server would refuse the manifest
+	WarnHandEdit         WarningCode = "hand-edit"         // an apply leaves a person's edit in place
+	WarnSkippedChange    WarningCode = "skipped-change"    // an apply silently skips a change
+	WarnEncrypted        WarningCode = "encrypted"         // SOPS values cannot be compared
+	WarnSnapshots        WarningCode = "snapshots"         // the live object was given twice
+	WarnExcluded         WarningCode = "excluded"          // why the object was not compared
+	WarnRemovedAPI       WarningCode = "removed-api"       // later releases do not serve the API version
+	WarnUnchecked        WarningCode = "unchecked"         // the server checks something that livediff could not
+	WarnSeveralDeployers WarningCode = "several-deployers" // another deployer may be the one that counts
+	WarnNotObserved      WarningCode = "not-observed"      // the view lacks an object that would be deleted
+	WarnUnusedRule       WarningCode = "unused-rule"       // a rule matched nothing
 )

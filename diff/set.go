@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,7 +24,8 @@ import (
 //     and either before Options.Schemas.
 //   - Equal duplicates merge. Of two snapshots of a live object the newer is
 //     judged. Other duplicates are an error that names both.
-//   - A live object with no manifest has a result only if Options.Owns claims it.
+//   - A live object with no manifest has a result only if Options.Owns or
+//     Options.Inventory claims it. It is Excluded if its deployer would keep it.
 //   - A nil in either set is passed over.
 func (d *Differ) CompareAll(desired []*unstructured.Unstructured, live View) *Report {
 	report, _ := d.CompareAllContext(context.Background(), desired, live) // only the context can fail it
@@ -109,7 +111,14 @@ func (d *Differ) runGroup(g *group, matched *matching, view View, usage rules.Us
 	if err := guard.Run(func() error { return d.choose(&t, g) }); t.err == nil {
 		t.err = err
 	}
-	if len(g.desired) == 0 && t.live.err == nil {
+	switch {
+	case len(g.desired) > 0 || t.live.err != nil:
+	case g.listed != nil && len(g.live) == 0:
+		t.live, t.unseen = *g.listed, true
+		t.warnings = []Warning{{Code: WarnNotObserved, Message: "the last deploy made it, so it would be deleted if it still exists; the dump does not have it"}}
+		t.err = cmp.Or(t.err, view.explainsAbsence(false, true))
+		return d.run(&t, usage)
+	case g.listed == nil:
 		ours := false
 		if err := guard.Run(func() error { ours = d.owns(&t.live, matched); return nil }); err != nil {
 			t.err = err

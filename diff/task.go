@@ -27,8 +27,7 @@ type task struct {
 // run returns the result for t. usage may be nil.
 func (d *Differ) run(t *task, usage rules.Usage) *Result {
 	result := &Result{Key: Key(t.id), Health: health.Result{Status: health.None}, Warnings: t.warnings}
-	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
-	t.conceal = concealer{d.masks.For(&subject)}
+	subject := d.begin(t)
 	err := guard.Run(func() error { return d.fill(result, t, subject, usage) })
 	if err != nil {
 		result.Status, result.Changes, result.state = Unknown, nil, nil
@@ -38,22 +37,36 @@ func (d *Differ) run(t *task, usage rules.Usage) *Result {
 	return result
 }
 
+// begin returns the task as rules see it, and finds what must stay masked in it.
+func (d *Differ) begin(t *task) rules.Subject {
+	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
+	t.conceal = concealer{d.masks.For(&subject)}
+	return subject
+}
+
 // fill is the only writer of a result, and nothing that it calls reads one.
 func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage rules.Usage) error {
 	result.ResourceVersion = t.live.ResourceVersion()
 	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
-	var policy Policy
+	warn := (*warnings)(&result.Warnings)
+	var dep deployment
 	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
-		if d.options.Policy != nil {
-			policy = d.options.Policy(t.desired.source, t.live.source)
+		policy := d.policyFor(t)
+		subject.Manifests = subject.Manifests || policy.Mode == Manifests
+		reason := cmp.Or(d.exclusion(&subject), policy.Exclude)
+		if reason == "" {
+			var err error
+			if dep, err = d.deploymentOf(t, &subject, policy, warn); err != nil {
+				return err
+			}
+			result.Deployer, reason = deployerOf(&dep.plan), dep.plan.Skip
 		}
-		if reason := cmp.Or(d.exclusion(&subject), policy.Exclude); reason != "" {
+		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
 			return nil
 		}
-		subject.Manifests = subject.Manifests || policy.Mode == Manifests
+		result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
 	}
-	result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
 	if !subject.Manifests {
 		result.Health = d.assess(t)
 		if t.peers != nil && t.live.exists() && t.live.err == nil && !t.unseen {
@@ -64,8 +77,7 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage rule
 		return t.err
 	}
 
-	warn := (*warnings)(&result.Warnings)
-	p, err := d.newPair(t, &subject, policy, warn)
+	p, err := d.newPair(t, &subject, dep, warn)
 	if err != nil {
 		return err
 	}
@@ -78,6 +90,13 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage rule
 	result.state = func() *comparison { return c }
 	usage.Note(&p.Subject, p.live.Managers, p.desired, p.live.Canonical, c.predicted)
 	return nil
+}
+
+func (d *Differ) policyFor(t *task) Policy {
+	if d.options.Policy == nil {
+		return Policy{}
+	}
+	return d.options.Policy(t.desired.source, t.live.source)
 }
 
 func (d *Differ) assess(t *task) health.Result {

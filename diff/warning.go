@@ -30,7 +30,7 @@ func (w *warnings) addFindings(findings []canon.Finding, content tree.Map, confi
 	}
 }
 
-var noteCodes = [...]WarningCode{apply.NoRecord: WarnNoRecord, apply.BadRecord: WarnBadRecord, apply.BadKeys: WarnInvalid}
+var noteCodes = [...]WarningCode{apply.NoRecord: WarnNoRecord, apply.BadRecord: WarnBadRecord, apply.BadKeys: WarnInvalid, apply.Skipped: WarnSkippedChange}
 
 func (w *warnings) addNotes(notes []apply.Note) {
 	for _, note := range notes {

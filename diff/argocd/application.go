@@ -74,9 +74,11 @@ func (l *loader) readSyncPolicy(policy setting) {
 			if value != "true" && value != "false" {
 				option.unused("ServerSideApply is neither true nor false")
 			}
-		case "Replace", "Force":
+		case "Replace":
+			l.replace = l.replace || value == "true"
+		case "Force":
 			if value != "false" {
-				option.unused(name + " is not predicted: the comparison is that of an apply")
+				option.unused("Force is read only from an object's own annotation")
 			}
 		case "ApplyOutOfSyncOnly", "ClientSideApplyMigration", "CreateNamespace", "Delete", "FailOnSharedResource", "Prune",
 			"PruneLast", "PrunePropagationPolicy", "RespectIgnoreDifferences", "SkipDryRunOnMissingResource", "Validate":

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -26,11 +27,12 @@ type Settings struct {
 	// the reason. It holds no value.
 	Unused []string
 
-	rules      []normalize.Rule
-	filter     filter
-	tracking   tracking
-	namespace  string
-	serverSide bool
+	rules     []normalize.Rule
+	filter    filter
+	tracking  tracking
+	namespace string
+	// These are the Application's sync options.
+	serverSide, replace bool
 }
 
 // Load reads an argocd-cm ConfigMap, an Application, or both, in any order.
@@ -51,7 +53,6 @@ func Load(objs ...*unstructured.Unstructured) (*Settings, error) {
 		return nil, l.err
 	}
 	l.addDefaultTypes()
-	l.rules = append(l.rules, trackingRule())
 	// The rest serve every Application, so they need not match in this one.
 	for i := own; i < len(l.rules); i++ {
 		l.rules[i].Optional = true
@@ -70,7 +71,7 @@ func (s *Settings) Apply(base diff.Options) diff.Options {
 	opts.Rules = slices.Concat(base.Rules, s.rules)
 	opts.Namespace = cmp.Or(base.Namespace, s.namespace)
 	if s.serverSide {
-		opts.Mode, opts.FieldManager = cmp.Or(base.Mode, diff.ServerSide), cmp.Or(base.FieldManager, fieldManager)
+		opts.Mode, opts.FieldManager = cmp.Or(base.Mode, diff.ServerSide), cmp.Or(base.FieldManager, deployer.ArgoManager)
 	}
 	opts.Policy = func(desired, live *unstructured.Unstructured) diff.Policy {
 		return s.policy(base, desired, live)

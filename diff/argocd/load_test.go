@@ -19,7 +19,7 @@ func TestUnusedNamesEachSettingAndNoValue(t *testing.T) {
 		strings.Replace(application(`novelty: hunter2, project: p, source: {path: a}, destination: {name: far},
 			ignoreDifferences: [{kind: A, jsonPointer: [/a]}, {group: apps}, {kind: A, name: "*"}, {kind: "[A"},
 				{kind: A, jsonPointers: [a, /a/*, /b], managedFieldsManagers: ["*"]}],
-			syncPolicy: {automated: {}, managedNamespaceMetadata: {}, syncOptions: [CreateNamespace=true, Replace=true, Novel=hunter2, ServerSideApply=True]}`),
+			syncPolicy: {automated: {}, managedNamespaceMetadata: {}, syncOptions: [CreateNamespace=true, Force=true, Novel=hunter2, ServerSideApply=True]}`),
 			"name: shop,", "name: shop, annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true},", 1),
 		configMap(
 			"dex.config", "hunter2", "url", "hunter2", "novelty", "hunter2",

@@ -9,19 +9,17 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 const (
-	syncOptionsAnnotation    = "argocd.argoproj.io/sync-options"
 	compareOptionsAnnotation = "argocd.argoproj.io/compare-options"
-	hookAnnotation           = "argocd.argoproj.io/hook"
-	helmHookAnnotation       = "helm.sh/hook"
 	ignoreHealthAnnotation   = "argocd.argoproj.io/ignore-healthcheck"
 
 	ignoreExtraneous = "IgnoreExtraneous"
-	fieldManager     = "argocd-controller"
 )
 
 // policy returns the exceptions for one pair: base's, and then Argo CD's.
@@ -39,22 +37,30 @@ func (s *Settings) policy(base diff.Options, desired, live *unstructured.Unstruc
 	if annotation(live, ignoreHealthAnnotation) == "true" || annotation(desired, ignoreHealthAnnotation) == "true" {
 		p.OmitHealth = true
 	}
-	if base.Mode != diff.Manifests && s.tracking.wroteLabel(desired, live) {
+	if base.Mode == diff.Manifests {
+		p.Ignore = slices.Concat(p.Ignore, trackingPaths)
+	} else if s.tracking.wroteLabel(desired, live) {
 		p.Ignore = append(slices.Clip(p.Ignore), paths.Of("metadata", "labels", s.tracking.label()).String())
 	}
 	mode := requestedMode(desired)
+	if s.replace {
+		mode = diff.Update
+	}
 	if base.Mode == diff.Auto {
 		p.Mode = cmp.Or(p.Mode, mode)
 	}
-	if base.FieldManager == "" && mode == diff.ServerSide {
-		p.FieldManager = cmp.Or(p.FieldManager, fieldManager)
+	if base.Deployer == "" && (len(s.tracking.instances) > 0 || mode != diff.Auto || desired == nil) {
+		p.Deployer = cmp.Or(p.Deployer, diff.ArgoCD)
 	}
+	p.Owner.Name = cmp.Or(p.Owner.Name, s.tracking.instanceOf(live))
 	return p
 }
 
 // requestedMode is how a manifest asks to be applied, if it does.
 func requestedMode(desired *unstructured.Unstructured) diff.Mode {
-	switch options := splitOptions(annotation(desired, syncOptionsAnnotation)); {
+	switch options := splitOptions(annotation(desired, deployer.ArgoSyncOptionsAnnotation)); {
+	case slices.Contains(options, "Replace=true"):
+		return diff.Update
 	case slices.Contains(options, "ServerSideApply=false"):
 		return diff.ClientSide
 	case slices.Contains(options, "ServerSideApply=true"):
@@ -64,15 +70,8 @@ func requestedMode(desired *unstructured.Unstructured) diff.Mode {
 }
 
 func hookReason(obj *unstructured.Unstructured) string {
-	switch hook, helmHook := annotation(obj, hookAnnotation), annotation(obj, helmHookAnnotation); {
-	case hook == "Skip":
-		return "Argo CD skips it (" + hookAnnotation + ")"
-	case hook != "":
-		return "it is a hook (" + hookAnnotation + ")"
-	case helmHook != "" && helmHook != "crd-install": // Helm 2's mark on an ordinary CRD
-		return "it is a hook (" + helmHookAnnotation + ")"
-	}
-	return ""
+	read, _ := object.Read(obj.Object) // a policy is asked only about objects that can be read
+	return deployer.WhyArgoSkips(&read)
 }
 
 func splitOptions(text string) []string {

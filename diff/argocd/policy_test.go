@@ -140,7 +140,7 @@ func TestTotals(t *testing.T) {
 		{"ignore-healthcheck", job(unjudged), job(unjudged), diff.InSync, diff.InSync, health.None},
 		{"IgnoreExtraneous", "", job(spared), diff.Extraneous, diff.InSync, health.None},
 		{"IgnoreExtraneous spares nothing else", job(spared + ", a: b"), job(spared), diff.OutOfSync, diff.OutOfSync, health.Degraded},
-		{"Prune=false changes no verdict", "", job("argocd.argoproj.io/sync-options: Prune=false"), diff.Extraneous, diff.OutOfSync, health.None},
+		{"Prune=false keeps the object", "", job("argocd.argoproj.io/sync-options: Prune=false"), diff.Excluded, diff.InSync, health.None},
 	} {
 		report := differ(t, diff.Options{}, application("")).CompareAll(objects(t, c.desired), diff.View{Objects: objects(t, c.live)})
 		if len(report.Results) != 1 {

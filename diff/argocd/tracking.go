@@ -7,16 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/normalize"
-)
-
-const (
-	trackingAnnotation     = "argocd.argoproj.io/tracking-id"
-	installationAnnotation = "argocd.argoproj.io/installation-id"
-	lastAppliedAnnotation  = "kubectl.kubernetes.io/last-applied-configuration"
-	defaultLabelKey        = "app.kubernetes.io/instance"
 )
 
 // trackingMethod is a value of application.resourceTrackingMethod.
@@ -57,17 +51,17 @@ func (t *tracking) identify(application, configMap setting) {
 	}
 }
 
-func (t *tracking) label() string { return cmp.Or(t.labelKey, defaultLabelKey) }
+func (t *tracking) label() string { return cmp.Or(t.labelKey, deployer.ArgoDefaultLabel) }
 
 // owns reports whether Argo CD would prune a live object that has no manifest.
 func (t *tracking) owns(live *unstructured.Unstructured) bool {
-	id := annotation(live, trackingAnnotation)
+	id := annotation(live, deployer.ArgoTrackingAnnotation)
 	switch {
 	case !tree.IsZero(valueAt(live, "metadata", "ownerReferences")):
 		return false
 	case t.method == byLabel || t.method == byEither && id == "":
 		return slices.Contains(t.instances, textAt(live, "metadata", "labels", t.label())) && !isStatefulClaim(live)
-	case t.installation != "" && annotation(live, installationAnnotation) != t.installation:
+	case t.installation != "" && annotation(live, deployer.ArgoInstallationAnnotation) != t.installation:
 		return false
 	}
 	instance, subject, _ := strings.Cut(id, ":")
@@ -89,7 +83,7 @@ func names(subject string, obj *unstructured.Unstructured) bool {
 // labels and no owner reference.
 func isStatefulClaim(live *unstructured.Unstructured) bool {
 	group, kind := groupKind(live)
-	if group != "" || kind != "PersistentVolumeClaim" || annotation(live, lastAppliedAnnotation) != "" {
+	if group != "" || kind != "PersistentVolumeClaim" || annotation(live, object.LastAppliedAnnotation) != "" {
 		return false
 	}
 	name := textAt(live, "metadata", "name")
@@ -97,12 +91,22 @@ func isStatefulClaim(live *unstructured.Unstructured) bool {
 	return stem != name && strings.HasSuffix(stem, "-")
 }
 
-// trackingRule dismisses the annotations that Argo CD adds to a manifest as it applies it.
-func trackingRule() normalize.Rule {
-	return normalize.Rule{Name: "Argo CD's tracking", Ignore: []string{
-		paths.Of("metadata", "annotations", trackingAnnotation).String(),
-		paths.Of("metadata", "annotations", installationAnnotation).String(),
-	}}
+// trackingPaths are the annotations that Argo CD adds, which only some renders have.
+var trackingPaths = []string{
+	paths.Of("metadata", "annotations", deployer.ArgoTrackingAnnotation).String(),
+	paths.Of("metadata", "annotations", deployer.ArgoInstallationAnnotation).String(),
+}
+
+// instanceOf returns what a sync would call the Application in live's marks, or "".
+func (t *tracking) instanceOf(live *unstructured.Unstructured) string {
+	marked, _, _ := strings.Cut(annotation(live, deployer.ArgoTrackingAnnotation), ":")
+	switch {
+	case len(t.instances) == 0:
+		return ""
+	case t.method == byLabel || slices.Contains(t.instances, marked):
+		return cmp.Or(marked, t.instances[0])
+	}
+	return t.instances[0]
 }
 
 // wroteLabel reports whether the tracking label of live is Argo CD's doing, and
@@ -117,7 +121,7 @@ func (t *tracking) wroteLabel(desired, live *unstructured.Unstructured) bool {
 		return true
 	}
 	// The manifest's own value is overwritten only under tracking by label.
-	return known && annotation(live, trackingAnnotation) == ""
+	return known && annotation(live, deployer.ArgoTrackingAnnotation) == ""
 }
 
 func (t *tracking) isLabelValue(value string) bool {

@@ -15,6 +15,7 @@ var layers = []string{
 	"diff/report",
 	"internal/display",
 	"diff/argocd",
+	"diff/helm",
 	"diff/cel",
 	"diff/config",
 	"diff/manifest",

@@ -14,7 +14,7 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Target is the live object that an apply goes to.
+// Target is the live object that an apply goes to. For a create it is zero.
 type Target struct {
 	object.Object
 	// Canonical is its content in canonical form.
@@ -26,11 +26,14 @@ type Target struct {
 
 // Request is one apply.
 type Request struct {
+	Manifest *object.Object
 	// Desired is the manifest's checked content.
 	Desired tree.Map
-	Live    *Target
-	Kind    *catalog.Kind
-	Plan    deployer.Plan
+	// Released is the content of the manifest in Helm's release record, or nil.
+	Released tree.Map
+	Live     *Target
+	Kind     *catalog.Kind
+	Plan     deployer.Plan
 	// AsMeant asks for what the manifest's author meant, where the real apply
 	// silently skips a change.
 	AsMeant bool
@@ -47,6 +50,9 @@ type Outcome struct {
 	Findings []canon.Finding
 	// MaySkip says that the same request AsMeant may have another outcome.
 	MaySkip bool
+
+	sent   tree.Map // the manifest, as the deployer sends it
+	merged tree.Map // before the server's defaults
 }
 
 // Note is something that weakens the prediction or fails the apply. It holds no
@@ -65,6 +71,7 @@ const (
 	NoRecord  Problem = iota // nothing says what was applied last
 	BadRecord                // the record is malformed
 	BadKeys                  // the merge refuses a list of the manifest
+	Skipped                  // the deployer may not make this change
 )
 
 type notes []Note
@@ -77,10 +84,18 @@ func (n *notes) add(problem Problem, path paths.Path, message string) {
 func Run(r *Request) (Outcome, error) {
 	var merged merge.Outcome
 	var found notes
-	if r.Plan.Way == deployer.ServerSide {
-		merged = r.serverSide(&found)
-	} else {
-		merged = r.clientSide(&found)
+	sent := r.send()
+	switch {
+	case r.Live.Canonical == nil:
+		merged.Merged = sent
+	case r.Plan.Way == deployer.ServerSide:
+		merged = r.serverSide(sent, &found)
+	case r.Plan.Way == deployer.Update:
+		merged = r.update(sent, &found)
+	case r.Plan.Tool == deployer.Helm:
+		merged = r.helmClientSide(sent, &found)
+	default:
+		merged = r.clientSide(sent, &found)
 	}
 	if merged.BadKeys {
 		found.add(BadKeys, nil, "a list has items that lack their key or repeat it; the apply would refuse the manifest")
@@ -89,37 +104,48 @@ func Run(r *Request) (Outcome, error) {
 		found.add(BadRecord, nil, "part of the record of the last apply is malformed, so a field removed from the manifest may go unseen")
 	}
 	outcome, err := r.Store(merged.Merged, r.Live.Canonical)
-	outcome.Notes, outcome.MaySkip = found, merged.MaySkip
+	outcome.Notes, outcome.MaySkip, outcome.sent, outcome.merged = found, merged.MaySkip, sent, merged.Merged
 	return outcome, err
 }
 
-// Store returns what the server stores when an update sends it merged. like is a
-// similar canonical object, with which the outcome shares what it can.
+// LeavesDrift reports whether the apply may leave drift in fields that the manifest
+// sets. What the same request AsMeant would change then counts as drift all the same.
+func (r *Request) LeavesDrift() bool {
+	return r.Plan.Tool == deployer.Helm && r.Plan.Way == deployer.ClientSide && deployer.PatchesTwoWay(r.Manifest.ID, r.Kind)
+}
+
+// send returns the manifest as it reaches the server.
+func (r *Request) send() tree.Map {
+	manifest := r.Desired
+	if r.Plan.UsesGoType(r.Manifest.ID, r.Kind) {
+		if root := r.Kind.Root.Def; root.Aliases != nil {
+			manifest = root.Default(manifest) // Flux sends stringData as data
+		}
+		manifest = canon.ThroughGoType(manifest, r.Kind.Root)
+	}
+	return r.Plan.Send(manifest, &r.Live.Object)
+}
+
+// Store returns what the server stores when it is sent merged. like is a similar
+// canonical object, or nil, with which the outcome shares what it can.
 func (r *Request) Store(merged, like tree.Map) (Outcome, error) {
-	former, live := canon.Former{Accepted: r.Live.Accepted}, r.Live.Canonical
+	former, live := canon.Former{Accepted: r.Live.Accepted, DropsUndeclared: r.Plan.DropsUnknownFields()}, r.Live.Canonical
 	requested, findings := former.Object(merged, like, r.Kind.Root)
 	stored := requested
-	if r.Kind.Update != nil && !tree.SameMap(requested, live) {
-		if stored = r.Kind.Update(requested, live, tree.GetMap(r.Live.Root, "status")); !tree.SameMap(stored, requested) {
-			stored, _ = former.Object(stored, live, r.Kind.Root)
-		}
+	switch {
+	case live == nil && r.Kind.Create != nil:
+		stored = r.Kind.Create(requested)
+	case live != nil && r.Kind.Update != nil && !tree.SameMap(requested, live):
+		stored = r.Kind.Update(requested, live, tree.GetMap(r.Live.Root, "status"))
+	}
+	if !tree.SameMap(stored, requested) {
+		stored, _ = former.Object(stored, live, r.Kind.Root)
 	}
 	return Outcome{Object: stored, Requested: requested, Findings: findings}, former.Err()
 }
 
 func (r *Request) mergeInput(desired tree.Map) merge.Input {
 	return merge.Input{Desired: desired, Live: r.Live.Canonical, Type: r.Kind.Root, AsMeant: r.AsMeant}
-}
-
-// fieldsOf returns the field sets of the entries whose index is chosen.
-func (t *Target) fieldsOf(chosen func(index int) bool) []ownership.Node {
-	var sets []ownership.Node
-	for i, entry := range t.Managers {
-		if chosen(i) {
-			sets = append(sets, entry.Fields)
-		}
-	}
-	return sets
 }
 
 const removalsUnseen = ", so a field removed from the manifest cannot be seen"

@@ -3,12 +3,14 @@ package apply
 import (
 	"github.com/livediff/livediff/internal/merge"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // clientSide merges as kubectl apply does: three-way with last-applied.
-func (r *Request) clientSide(found *notes) merge.Outcome {
-	in := r.mergeInput(merge.AsKubectlSends(r.Desired))
+func (r *Request) clientSide(sent tree.Map, found *notes) merge.Outcome {
+	in := r.mergeInput(merge.AsKubectlSends(sent))
 	last, err := r.Live.LastApplied(in.Desired)
 	switch {
 	case err != nil:
@@ -20,21 +22,22 @@ func (r *Request) clientSide(found *notes) merge.Outcome {
 	case r.Kind.Builtin:
 		return merge.Strategic(in, last)
 	case r.Kind.Inferred:
-		return merge.JSONMerge(in, last, r.Live.untouchedSinceApply)
+		return merge.JSONMerge(in, last, r.Live.heldOnlyBy((*ownership.Entry).WroteLastApplied))
 	}
 	return merge.JSONMerge(in, last, nil)
 }
 
-// untouchedSinceApply reports whether the manager that wrote last-applied holds
-// the whole list under keys. Anyone else's write would have taken it over.
-func (t *Target) untouchedSinceApply(keys []string) bool {
-	held := false
-	for _, entry := range t.Managers {
-		if entry.Fields.Under(keys...) != nil {
-			if held = entry.WroteLastApplied(); !held {
-				break
+// heldOnlyBy returns a test of whether the chosen managers hold the whole list
+// under some keys. Anyone else's write would have taken it over.
+func (t *Target) heldOnlyBy(chosen func(*ownership.Entry) bool) func(keys []string) bool {
+	return func(keys []string) (held bool) {
+		for i := range t.Managers {
+			if entry := &t.Managers[i]; entry.Fields.Under(keys...) != nil {
+				if held = chosen(entry); !held {
+					break
+				}
 			}
 		}
+		return held
 	}
-	return held
 }

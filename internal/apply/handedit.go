@@ -2,6 +2,7 @@ package apply
 
 import (
 	"github.com/livediff/livediff/internal/merge"
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -12,9 +13,12 @@ const maxHandEdits = 32
 // UndoHandEdits returns applied, an outcome of r, as it would be had nobody
 // edited the object by hand.
 func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
-	entries := r.Live.Managers
-	isHandEdit := func(i int) bool { return entries[i].IsHandEdit() && entries[i].Manager != r.Plan.Manager }
-	edits := r.Live.fieldsOf(isHandEdit)
+	var edits []ownership.Node
+	for i := range r.Live.Managers {
+		if entry := &r.Live.Managers[i]; r.isHandEdit(entry) {
+			edits = append(edits, entry.Fields)
+		}
+	}
 	if len(edits) == 0 {
 		return Outcome{Object: applied}, nil
 	}
@@ -23,11 +27,13 @@ func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
 		found.add(BadRecord, managedFieldsPath, "managedFields has more hand edits than a server keeps; the rest are not used")
 		edits = edits[:maxHandEdits]
 	}
-	wanted := server.KeepActions(r.Desired, applied)
-	if root := r.Kind.Root.Def; root.Aliases != nil {
-		wanted = root.Default(wanted) // a value under a field's other name is wanted too
+	var others []ownership.Node
+	for i := range r.Live.Managers {
+		if entry := &r.Live.Managers[i]; !r.isHandEdit(entry) {
+			others = append(others, entry.Fields)
+		}
 	}
-	released, others := applied, r.Live.fieldsOf(func(i int) bool { return !isHandEdit(i) })
+	released, wanted := applied, r.wanted(server.KeepActions(r.send(), applied))
 	for _, held := range edits {
 		released = merge.Release(released, wanted, r.Kind.Root, held, others)
 	}
@@ -37,4 +43,8 @@ func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
 	outcome, err := r.Store(released, applied)
 	outcome.Notes = found
 	return outcome, err
+}
+
+func (r *Request) isHandEdit(entry *ownership.Entry) bool {
+	return entry.IsHandEdit() && !r.Plan.Holds(entry)
 }

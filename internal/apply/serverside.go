@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/livediff/livediff/internal/merge"
@@ -9,21 +8,46 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// serverSide merges as a forced server-side apply does.
-func (r *Request) serverSide(found *notes) merge.Outcome {
-	var ours ownership.Node
-	if r.Plan.Entry < 0 {
-		found.add(NoRecord, nil, "managedFields has no apply by "+cmp.Or(r.Plan.Manager, "a known deployer")+removalsUnseen)
-	} else {
-		entry := r.Live.Managers[r.Plan.Entry]
-		if ours = entry.Fields; entry.APIVersion != "" && entry.APIVersion != r.Live.APIVersion {
+// serverSide merges as a server-side apply does, whether or not it conflicts.
+func (r *Request) serverSide(sent tree.Map, found *notes) merge.Outcome {
+	ours, others := r.split(found)
+	if len(r.Live.Managers) == 0 && r.Released != nil {
+		var err error
+		if ours, err = ownership.NodeOf(ownership.Applied(r.Released, r.Kind.Root)); err != nil {
+			found.add(BadRecord, nil, err.Error())
+		}
+	}
+	if ours == nil {
+		found.add(NoRecord, nil, "managedFields has no apply by "+r.Plan.Manager+removalsUnseen)
+	}
+	in := r.mergeInput(sent)
+	if r.Kind.Inferred {
+		in.Desired = tree.GetMap(merge.CompleteKeys(sent, in.Live, in.Type, ours))
+	}
+	return merge.ServerSide(in, ours, others)
+}
+
+// split returns all that our record holds, or nil, and each other manager's fields.
+func (r *Request) split(found *notes) (ours ownership.Node, others []ownership.Node) {
+	var held []ownership.Node
+	for i := range r.Live.Managers {
+		entry := &r.Live.Managers[i]
+		if !r.Plan.Holds(entry) {
+			others = append(others, entry.Fields)
+			continue
+		}
+		if ours == nil {
+			ours = entry.Fields
+		} else {
+			held = append(held, entry.Fields)
+		}
+		if entry.Manager == r.Plan.Manager && entry.APIVersion != "" && entry.APIVersion != r.Live.APIVersion {
 			found.add(BadRecord, managedFieldsPath, fmt.Sprintf(
 				"%s last applied %s, so the removal of a field that %s names otherwise goes unseen", entry.Manager, entry.APIVersion, r.Live.APIVersion))
 		}
 	}
-	in := r.mergeInput(r.Desired)
-	if r.Kind.Inferred {
-		in.Desired = tree.GetMap(merge.CompleteKeys(r.Desired, in.Live, in.Type, ours))
+	if held != nil {
+		ours = ownership.Union(append(held, ours))
 	}
-	return merge.ServerSide(in, ours, r.Live.fieldsOf(func(i int) bool { return i != r.Plan.Entry }))
+	return ours, others
 }

@@ -19,6 +19,9 @@ type Former struct {
 	// Accepted holds undeclared fields that the live object has. The server
 	// evidently stores them, so they are neither pruned nor reported.
 	Accepted FieldSet
+	// DropsUndeclared says that the other undeclared fields are reported and dropped,
+	// as the server does unless it is asked to validate strictly.
+	DropsUndeclared bool
 	trail
 	defaultBytes int
 }
@@ -174,7 +177,7 @@ func (f *Former) keepsUndeclared(key string, v any, t *catalog.Type) bool {
 	f.report(Undeclared, errUndeclared)
 	// Whatever its Go type, a built-in field does not store an empty list.
 	items, isList := v.([]any)
-	return !isList || len(items) > 0
+	return !f.DropsUndeclared && (!isList || len(items) > 0)
 }
 
 // element forms a map's value or a list's item, where Go decodes null as zero.

@@ -1,5 +1,6 @@
 // Package deployer knows the tools that apply manifests: how to recognise each
-// from a live object, and how it would apply the next one.
+// from a live object, and how it would apply the next one. Each tool is a row of
+// data and a few functions, in a file of its own.
 package deployer
 
 import (
@@ -8,61 +9,106 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
+// Tool is one deployer.
+type Tool struct {
+	Name string
+	// managers holds the field managers that it writes as. The first is the usual one.
+	managers []string
+	// isMarked reports whether a live object bears its mark.
+	isMarked func(live *object.Object) bool
+	// plan completes a plan that has its Tool, and any Manager and Way that the
+	// caller or the record gave.
+	plan func(e *Evidence, p *Plan)
+	// send returns the manifest as the tool sends it.
+	send func(p *Plan, manifest tree.Map, live *object.Object) tree.Map
+	// adopts reports whether the tool takes over another manager's entry before it applies.
+	adopts func(p *Plan, entry *ownership.Entry) bool
+	// keeps returns why the tool would not delete an object that has lost its manifest, or "".
+	keeps func(obj *object.Object) string
+}
+
+// tools is ordered for records of the same age. kubectl is last, since it is also
+// what a person uses on an object that another tool deploys.
+var tools = [...]*Tool{ArgoCD, Flux, Helm, Kubectl}
+
+// Named returns the tool with this name, or nil.
+func Named(name string) *Tool {
+	for _, tool := range tools {
+		if tool.Name == name {
+			return tool
+		}
+	}
+	return nil
+}
+
 // Way is how a manifest gets merged into a live object.
 type Way uint8
 
 // The ways. The zero value leaves the choice to Detect.
 const (
+	// ClientSide is a patch made from the last manifest.
 	ClientSide Way = iota + 1
+	// ServerSide is server-side apply.
 	ServerSide
+	// Update is a plain write, of which managedFields is the only record.
+	Update
 )
 
-// Evidence is what a deployer is told from.
-type Evidence struct {
-	Desired  tree.Map
-	Live     object.Object
-	Managers []ownership.Entry
-	// Way and Manager are what the caller said, if anything.
-	Way     Way
-	Manager string
+// Owner is the Helm release or Argo CD Application that deploys an object.
+type Owner struct {
+	Namespace, Name string
 }
 
 // Plan is how one manifest will be applied.
 type Plan struct {
+	// Tool is nil for a client that adds nothing to an apply.
+	Tool *Tool
+	// Assumed says that nothing tells the Tool, and kubectl stands in for it.
+	Assumed bool
 	Way     Way
 	Manager string
-	// Entry is the index of our record in managedFields, or -1.
-	Entry int
+	Owner   Owner
+	// Forces says that ownership conflicts do not fail the apply.
+	Forces bool
+	// Anew says that the object is created on each deploy, and never updated.
+	Anew bool
+	// Recreates says that the object is deleted and created if its update is refused.
+	Recreates bool
+	// Skip says why the deployer leaves the object alone, if it does.
+	Skip string
+	// Refusal says why the deployer itself would fail on the object, if it would.
+	Refusal string
+	// Doubt says why another deployer may be the right one, if one may.
+	Doubt string
+
+	keepsEdits bool // Flux leaves what kubectl set
 }
 
-// Detect returns the plan for one object.
-func Detect(e *Evidence) Plan {
-	plan := Plan{Way: e.Way, Manager: e.Manager, Entry: ownership.Applier(e.Managers, e.Manager)}
-	if plan.Way == 0 {
-		if plan.Way = ClientSide; plan.Entry >= 0 || e.leftNoRecord() {
-			plan.Way = ServerSide
-		}
+// Holds reports whether an entry of managedFields is part of our record.
+func (p *Plan) Holds(entry *ownership.Entry) bool {
+	if entry.Manager == p.Manager && entry.Subresource == "" && (entry.IsApply || p.Way != ServerSide) {
+		return true
 	}
-	if plan.Way == ServerSide && plan.Entry >= 0 {
-		plan.Manager = e.Managers[plan.Entry].Manager
-	}
-	return plan
+	return p.Tool != nil && p.Tool.adopts != nil && p.Tool.adopts(p, entry)
 }
 
-// leftNoRecord reports whether live looks like the outcome of a server-side apply
-// of a manifest that sets no value, such as a Secret for a controller to fill.
-// The server keeps no entry for a manager that holds nothing, while a client-side
-// apply always leaves last-applied.
-func (e *Evidence) leftNoRecord() bool {
-	if len(e.Managers) == 0 || e.Live.Annotations()[object.LastAppliedAnnotation] != nil {
-		return false
+// Send returns the manifest with what the deployer adds to it. live may be absent.
+func (p *Plan) Send(manifest tree.Map, live *object.Object) tree.Map {
+	if p.Tool == nil || p.Tool.send == nil {
+		return manifest
 	}
-	hasNull := false
-	for key, v := range e.Desired {
-		if v != nil && key != "apiVersion" && key != "kind" && key != "metadata" {
-			return false
-		}
-		hasNull = hasNull || v == nil
-	}
-	return hasNull && tree.IsZero(tree.Get(e.Desired, "metadata", "labels")) && tree.IsZero(tree.Get(e.Desired, "metadata", "annotations"))
+	return p.Tool.send(p, manifest, live)
+}
+
+// WritesLastApplied reports whether the apply records the manifest in the object.
+func (p *Plan) WritesLastApplied() bool { return p.Way == ClientSide && p.Tool != Helm }
+
+// MigratesLastApplied reports whether the server keeps an existing last-applied up
+// to date through the apply, as it does for kubectl alone.
+func (p *Plan) MigratesLastApplied() bool { return p.Way == ServerSide && p.Manager == kubectlManager }
+
+// DropsUnknownFields reports whether a field that a built-in kind lacks is dropped
+// in silence. Any other apply is refused for it.
+func (p *Plan) DropsUnknownFields() bool {
+	return p.Tool == Flux || p.Way == Update || (p.Tool == Helm && p.Way == ClientSide)
 }

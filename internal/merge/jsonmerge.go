@@ -71,7 +71,7 @@ func (m *jsonMerger) value(desired, last, live any) any {
 		if tree.Equal(desired, live) || (m.untouched != nil && tree.Equal(desired, last) && contains(live, desired) && m.untouched(m.keys)) {
 			return live
 		}
-		return withoutNulls(desired)
+		return WithoutNulls(desired)
 	}
 	return desired
 }

@@ -96,7 +96,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 			continue
 		}
 		want, wanted := desired[key]
-		if !isField || (len(node) == 0 && want != nil) {
+		if !isField || (len(node) == 0 && want != nil && !(p.releasing && tree.IsContainer(want))) {
 			continue
 		}
 		have, present := m[key]
@@ -110,8 +110,10 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 			wanted = false
 		}
 		p.trail = append(p.trail, hop{key: key})
-		if !wanted && p.mayRemove(node, declared) && !p.heldByOthers(declared) {
-			edit.Delete(key)
+		if p.releasing {
+			p.release(&edit, key, want, childType, node)
+		} else if !wanted && (ownership.Node(node).IsMember() || declared) && !p.heldByOthers(declared) {
+			edit.Delete(key) // an apply that held anything in a declared field takes all of it along
 		} else if pruned := p.value(have, want, childType, node); !tree.Same(pruned, have) {
 			edit.Set(key, pruned)
 		}
@@ -123,10 +125,28 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 	return p.settleAliases(edit.Map, desired, t, func(keys ...string) bool { return ours.Under(keys...) != nil })
 }
 
-// mayRemove reports whether our node covers the whole value. An apply that held
-// anything in a declared field takes all of it along; an update does not.
-func (p *pruner) mayRemove(ours ownership.Node, isDeclaredField bool) bool {
-	return ours.IsMember() || (isDeclaredField && !p.releasing)
+// release takes out of one field what an update set there and the manifest lacks.
+func (p *pruner) release(edit *tree.Edit, key string, want any, t *catalog.Type, ours ownership.Node) {
+	have := edit.Map[key]
+	_, isMap := have.(tree.Map)
+	// Anyone can add to a dictionary or a keyed list, and admission does so with no entry.
+	hasOwnParts := t.IsAssociative() || (isMap && !t.Atomic && (t.Form == catalog.Map || (t.Custom && !ours.IsLeaf())))
+	isWhole := ours.IsLeaf() && (t.Atomic || (!isMap && !t.IsAssociative()))
+	switch {
+	case want == nil && !hasOwnParts && ours.IsMember() && !p.heldByOthers(true):
+		edit.Delete(key)
+	case want != nil && isWhole:
+		if !tree.Equal(want, have) && (!t.OrAny || !contains(have, want)) && !p.heldByOthers(true) {
+			edit.Set(key, WithoutNulls(want))
+		}
+	default:
+		pruned := p.value(have, want, t, ours)
+		if want == nil && tree.IsZero(pruned) && tree.IsContainer(have) && ours.IsMember() && !p.heldByOthers(true) {
+			edit.Delete(key)
+		} else if !tree.Same(pruned, have) {
+			edit.Set(key, pruned)
+		}
+	}
 }
 
 // list also reports whether it found an item for each of our node's keys.

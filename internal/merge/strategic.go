@@ -45,14 +45,14 @@ func (s *strategic) value(desired, last, live any, t *catalog.Type) any {
 		have, ok := live.(tree.Map)
 		switch {
 		case !ok:
-			return withoutNulls(desired)
+			return WithoutNulls(desired)
 		case !t.PatchReplace:
 			return s.object(want, tree.GetMap(last), have, t)
 		}
 	case []any:
 		switch _, ok := live.([]any); {
 		case !ok:
-			return withoutNulls(desired)
+			return WithoutNulls(desired)
 		case t.PatchMerge:
 			return s.list(want, tree.GetList(last), live, t)
 		}
@@ -104,18 +104,18 @@ func deleteAllBut(edit *tree.Edit, candidates, kept tree.Map) {
 	}
 }
 
-// withoutNulls drops null members at every level, as a patch does in a value
+// WithoutNulls drops null members at every level, as a patch does in a value
 // that is new.
-func withoutNulls(v any) any {
+func WithoutNulls(v any) any {
 	m, isMap := v.(tree.Map)
 	if !isMap {
-		return tree.MapItems(v, func(_ int, item any) any { return withoutNulls(item) })
+		return tree.MapItems(v, func(_ int, item any) any { return WithoutNulls(item) })
 	}
 	edit := tree.Edit{Map: m}
 	for key, child := range m {
 		if child == nil {
 			edit.Delete(key)
-		} else if kept := withoutNulls(child); !tree.Same(kept, child) {
+		} else if kept := WithoutNulls(child); !tree.Same(kept, child) {
 			edit.Set(key, kept)
 		}
 	}

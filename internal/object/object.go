@@ -152,6 +152,12 @@ func (o Object) ResourceVersion() string {
 	return ""
 }
 
+// HasGeneratedName reports whether the server names the object, and so makes a
+// new one each time.
+func (o Object) HasGeneratedName() bool {
+	return strings.HasSuffix(o.Name, "*") && tree.GetString(o.Metadata, "name") == ""
+}
+
 // FromCluster reports whether a server wrote the object.
 func (o Object) FromCluster() bool {
 	return o.ResourceVersion() != "" || tree.GetString(o.Metadata, "uid") != ""
@@ -175,6 +181,11 @@ func (o Object) IsGenerated(exists func(ID) bool) bool {
 		}
 	}
 	return false
+}
+
+// IsEvent reports whether the object is an Event of either API.
+func (o Object) IsEvent() bool {
+	return o.Kind == "Event" && (o.Group == "" || o.Group == "events.k8s.io")
 }
 
 // IsEncrypted reports whether SOPS wrote the object.

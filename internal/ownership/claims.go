@@ -63,8 +63,18 @@ func (c Claims) descend(leafHoldsAll bool, child func(Node) Node) Claims {
 			out = append(out, Claim{claim.Manager, node})
 		}
 	}
+	// Where anyone names a child the value is not atomic, and a leaf is a parent that others have emptied.
+	if len(out) > 1 && slices.ContainsFunc(out, func(claim Claim) bool { return len(claim.Node) > 0 }) {
+		for i, claim := range out {
+			if claim.Node.IsLeaf() {
+				out[i].Node = emptiedNode
+			}
+		}
+	}
 	return out
 }
+
+var emptiedNode = Node{".": tree.Map{}}
 
 // Managers names those that hold the place or, if none does, something in it.
 func (c Claims) Managers() string {

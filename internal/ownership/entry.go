@@ -5,9 +5,9 @@
 package ownership
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/internal/server"
@@ -20,6 +20,7 @@ type Entry struct {
 	IsApply     bool
 	Subresource string
 	APIVersion  string
+	Time        string
 	Fields      Node
 }
 
@@ -40,6 +41,7 @@ func Read(managedFields any) ([]Entry, error) {
 			IsApply:     record["operation"] == "Apply",
 			Subresource: tree.GetString(record["subresource"]),
 			APIVersion:  tree.GetString(record["apiVersion"]),
+			Time:        tree.GetString(record["time"]),
 			Fields:      tree.GetMap(record["fieldsV1"]),
 		}
 		if record != nil && (entry.Fields != nil || record["fieldsV1"] == nil) && entry.Fields.isSound() {
@@ -51,29 +53,15 @@ func Read(managedFields any) ([]Entry, error) {
 	return entries, err
 }
 
-// deployers are the known tools' managers. kubectl is last, since it is also
-// what a person uses on an object that a tool deploys.
-var deployers = [...]string{
-	"argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller", "helm", "flux", "kubectl",
-}
-
-// Applier returns the index of manager's Apply entry or, if manager is empty,
-// of a known deployer's. It returns -1 if there is none.
-func Applier(entries []Entry, manager string) int {
-	candidates := deployers[:]
-	if manager != "" {
-		candidates = []string{manager}
-	}
-	for _, name := range candidates {
-		if i := slices.IndexFunc(entries, func(e Entry) bool { return e.IsApply && e.Subresource == "" && e.Manager == name }); i >= 0 {
-			return i
-		}
-	}
-	return -1
+// CompareTimes orders two entries' times, which the server writes in UTC. An entry
+// with none is the later: it was predicted, and so came after all that was observed.
+func CompareTimes(a, b string) int {
+	const never = "~"
+	return strings.Compare(cmp.Or(a, never), cmp.Or(b, never))
 }
 
 // WroteLastApplied reports whether the entry is that of a client-side apply.
-func (e Entry) WroteLastApplied() bool {
+func (e *Entry) WroteLastApplied() bool {
 	return e.Fields.Under("metadata", "annotations", server.LastAppliedAnnotation) != nil
 }
 
@@ -86,8 +74,8 @@ func (e Entry) IsHandEdit() bool {
 		// The server takes the name from the User-Agent: a browser's, and Lens's.
 		"mozilla", "node-fetch":
 		return true
-	case "kubectl":
-		return e.Subresource == "scale"
+	case "kubectl": // scale and rollout undo, and any edit before 1.19
+		return e.Fields != nil && !e.IsApply && !e.WroteLastApplied()
 	}
 	return false
 }

@@ -55,6 +55,32 @@ func (n Node) Under(keys ...string) Node {
 	return n
 }
 
+// Union returns the node that holds all that any of nodes holds.
+func Union(nodes []Node) Node { return union(nodes, 1) }
+
+func union(nodes []Node, depth int) Node {
+	if len(nodes) == 1 || depth > tree.MaxDepth {
+		return nodes[0]
+	}
+	children, isMember := map[string][]Node{}, false
+	for _, node := range nodes {
+		isMember = isMember || (depth > 1 && node.IsMember())
+		for key, child := range node {
+			if child, isNode := child.(tree.Map); isNode && key != "." {
+				children[key] = append(children[key], child)
+			}
+		}
+	}
+	out := make(Node, len(children)+1)
+	for key, group := range children {
+		out[key] = tree.Map(union(group, depth+1))
+	}
+	if isMember && len(out) > 0 {
+		out["."] = tree.Map{}
+	}
+	return out
+}
+
 // Item returns the node of an item of the list type t.
 func (n Node) Item(t *catalog.Type, item any) Node {
 	if len(n) == 0 || !t.IsAssociative() {

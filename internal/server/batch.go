@@ -11,6 +11,7 @@ func batch() group {
 	return group{
 		types: map[string]Type{"Job": {Default: defaultJob}},
 		kinds: map[string]Kind{"Job": {
+			Create: selectJobPods,
 			fixed: []string{
 				"spec.selector", "spec.completionMode", "spec.podFailurePolicy", "spec.successPolicy", "spec.backoffLimitPerIndex", "spec.managedBy",
 			},

@@ -16,7 +16,7 @@ func namespaces() group {
 			"ScopedResourceSelectorRequirement": unordered("values"),
 		},
 		kinds: map[string]Kind{
-			"Namespace":     {Update: keepNamespaceFinalizers},
+			"Namespace":     {Create: withFinalizer("kubernetes", "spec", "finalizers"), Update: keepNamespaceFinalizers},
 			"ResourceQuota": {Refuses: altersQuotaScopes},
 		},
 	}

@@ -17,15 +17,19 @@ func admitPod(next, live, _ tree.Map) tree.Map {
 	return within(next, "spec", func(spec tree.Map) tree.Map {
 		spec = fill(spec, "priority", old["priority"])
 		spec = fill(spec, "preemptionPolicy", old["preemptionPolicy"])
-		for _, taint := range [...]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"} {
-			// A live pod that lacks the toleration shows that the plugin is off.
-			if !toleratesEviction(spec, taint) && toleratesEviction(old, taint) {
-				toleration := tree.Map{"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": defaultTolerationSeconds}
-				spec = tree.With(spec, append(slices.Clip(tree.GetList(spec, "tolerations")), toleration), "tolerations")
-			}
-		}
-		return spec
+		// A live pod that lacks the toleration shows that the plugin is off.
+		return tolerateEviction(spec, func(taint string) bool { return toleratesEviction(old, taint) })
 	})
+}
+
+func tolerateEviction(spec tree.Map, isWanted func(taint string) bool) tree.Map {
+	for _, taint := range [...]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"} {
+		if !toleratesEviction(spec, taint) && isWanted(taint) {
+			toleration := tree.Map{"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": defaultTolerationSeconds}
+			spec = tree.With(spec, append(slices.Clip(tree.GetList(spec, "tolerations")), toleration), "tolerations")
+		}
+	}
+	return spec
 }
 
 func toleratesEviction(spec tree.Map, taint string) bool {

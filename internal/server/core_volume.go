@@ -18,8 +18,8 @@ func volumes() group {
 			"TopologySelectorLabelRequirement": unordered("values"),
 		},
 		kinds: map[string]Kind{
-			"PersistentVolume":      {Refuses: volumeRefuses},
-			"PersistentVolumeClaim": {Update: updateClaim, Refuses: claimRefuses},
+			"PersistentVolume":      {Create: withFinalizer("kubernetes.io/pv-protection", "metadata", "finalizers"), Refuses: volumeRefuses},
+			"PersistentVolumeClaim": {Create: admitNewClaim, Update: updateClaim, Refuses: claimRefuses},
 		},
 	}
 }

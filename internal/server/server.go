@@ -37,9 +37,12 @@ type Type struct {
 	HoldsSecrets bool
 }
 
-// Kind is the behaviour of one kind on an update. Its functions get whole
+// Kind is the behaviour of one kind on a write. Its functions get whole
 // objects in canonical form, without status.
 type Kind struct {
+	// Create returns a new object with what the server and its default admission
+	// plugins add to it, less what needs a clock or an allocator.
+	Create func(obj tree.Map) tree.Map
 	// Update returns next with what the server keeps from live, clears, or
 	// adds by admission. status is live's status.
 	Update func(next, live, status tree.Map) tree.Map

@@ -13,12 +13,14 @@ func storage() group {
 			"CSINodeSpec":   unordered("drivers"),
 		},
 		kinds: map[string]Kind{
-			"StorageClass":          frozen("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"),
-			"VolumeAttributesClass": frozen("driverName", "parameters"),
-			"VolumeAttachment":      frozen("spec"),
-			"CSIDriver":             frozen("spec.attachRequired", "spec.volumeLifecycleModes"),
-			"CSIStorageCapacity":    frozen("nodeTopology", "storageClassName"),
-			"CSINode":               {Refuses: altersNodeDriver},
+			"StorageClass": frozen("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"),
+			"VolumeAttributesClass": {
+				Create: withFinalizer("kubernetes.io/vac-protection", "metadata", "finalizers"), fixed: []string{"driverName", "parameters"},
+			},
+			"VolumeAttachment":   frozen("spec"),
+			"CSIDriver":          frozen("spec.attachRequired", "spec.volumeLifecycleModes"),
+			"CSIStorageCapacity": frozen("nodeTopology", "storageClassName"),
+			"CSINode":            {Refuses: altersNodeDriver},
 		},
 	}
 }

@@ -24,11 +24,11 @@ type CompareFlags struct {
 	Namespace, Output, Mode, FieldManager, Selector, Color string
 	CRDs, ArgoCD, Ignore, Exclude, ObservedNamespaces      []string
 	Include, MapNamespaces                                 []string
-	KubeVersion                                            string
+	KubeVersion, Deployer, HelmRelease                     string
 	FailOn                                                 []string
 	// Quiet drops notes and hints, and NoReport the report.
-	Quiet, NoReport                     bool
-	Explain, Strict, Prune, ShowSecrets bool
+	Quiet, NoReport                                     bool
+	Explain, Strict, Prune, ShowSecrets, ForceConflicts bool
 }
 
 // comparison is a run whose flags and settings have been checked.
@@ -90,7 +90,7 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 // prepare does all that can fail before the inputs, which may be slow, are read.
 func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, error) {
 	run := &comparison{flags: flags, output: report.Options{Format: report.Format(flags.Output), Explain: flags.Explain}}
-	var errs [7]error
+	var errs [8]error
 	run.mode, errs[0] = parseMode(flags.Mode)
 	run.selected, errs[1] = parseSelection(flags.Selector)
 	run.output.Color, errs[2] = c.useColor(flags.Color)
@@ -98,6 +98,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	errs[4] = oneOf("--output", flags.Output, Formats()...)
 	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
 	run.fails, errs[6] = parseFailOn(flags.FailOn)
+	errs[7] = oneOf("--deployer", flags.Deployer, Deployers()...)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -116,7 +117,10 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	opts.KubeVersion = cmp.Or(flags.KubeVersion, opts.KubeVersion)
 	opts.CEL = cel.New()
 	opts.Strict = opts.Strict || flags.Strict
-	opts.ShowSecrets = flags.ShowSecrets
+	opts.ShowSecrets, opts.ForceConflicts = flags.ShowSecrets, flags.ForceConflicts
+	if flags.Deployer != "auto" {
+		opts.Deployer = diff.Deployer(flags.Deployer)
+	}
 	run.options = opts
 	return run, nil
 }
@@ -156,7 +160,8 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 	if r.argoCD != nil {
 		opts = r.argoCD.Apply(opts)
 	}
-	return scope{selection: r.selected, prune: r.flags.Prune, applying: opts.Mode != diff.Manifests}.restrict(opts), nil
+	opts = scope{selection: r.selected, prune: r.flags.Prune, applying: opts.Mode != diff.Manifests}.restrict(opts)
+	return withReleases(opts, s, r.flags.HelmRelease)
 }
 
 func (r *comparison) view(s sides) diff.View {

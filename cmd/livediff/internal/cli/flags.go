@@ -10,7 +10,12 @@ import (
 )
 
 // Modes returns the values of --mode.
-func Modes() []string { return []string{"auto", "client-side", "server-side", "manifests"} }
+func Modes() []string { return []string{"auto", "client-side", "server-side", "update", "manifests"} }
+
+// Deployers returns the values of --deployer.
+func Deployers() []string {
+	return []string{"auto", string(diff.Kubectl), string(diff.Helm), string(diff.Flux), string(diff.ArgoCD)}
+}
 
 // Formats returns the values of --output for a comparison.
 func Formats() []string {
@@ -30,6 +35,8 @@ func parseMode(text string) (diff.Mode, error) {
 		return diff.ClientSide, nil
 	case "serverside":
 		return diff.ServerSide, nil
+	case "update":
+		return diff.Update, nil
 	case "manifests":
 		return diff.Manifests, nil
 	}

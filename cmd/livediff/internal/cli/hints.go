@@ -15,7 +15,7 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	if opts.Mode == diff.Manifests {
 		return namespaceHint(r, opts)
 	}
-	var found []string
+	found := recordHint(r, s)
 	if len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+
 			"take it with kubectl get --show-managed-fields")

@@ -69,43 +69,10 @@ func (s scope) restrict(opts diff.Options) diff.Options {
 		if inherited != nil {
 			policy = inherited(desired, live)
 		}
-		if policy.Exclude == "" {
-			policy.Exclude = s.whyNot(desired, live)
+		if policy.Exclude == "" && !s.has(desired) && !s.has(live) {
+			policy.Exclude = "outside the label selector"
 		}
 		return policy
 	}
 	return opts
-}
-
-// whyNot returns the reason to leave a pair out, or "".
-func (s scope) whyNot(desired, live *unstructured.Unstructured) string {
-	switch {
-	case !s.has(desired) && !s.has(live):
-		return "outside the label selector"
-	case !s.applying:
-		return ""
-	case live == nil && isHelmHook(desired):
-		return "a Helm hook, which need not be in the cluster"
-	case desired == nil && isHelmHook(live):
-		return "a Helm hook, which Helm leaves behind"
-	case desired == nil && isRecord(live):
-		return "an Event or a record of Helm's, which has no manifest"
-	}
-	return ""
-}
-
-func isHelmHook(obj *unstructured.Unstructured) bool {
-	return tree.GetString(obj.Object, "metadata", "annotations", "helm.sh/hook") != ""
-}
-
-// isRecord reports whether an object is an Event or one of Helm's releases,
-// which no manifest declares and no controller owns.
-func isRecord(obj *unstructured.Unstructured) bool {
-	switch key := keyOf(obj); key.Kind {
-	case "Event":
-		return key.Group == "" || key.Group == "events.k8s.io"
-	case "Secret":
-		return key.Group == "" && tree.GetString(obj.Object, "type") == "helm.sh/release.v1"
-	}
-	return false
 }

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/helm"
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
+)
+
+// withReleases adds the Helm records that the dump has. release is --helm-release.
+func withReleases(opts diff.Options, s sides, release string) (diff.Options, error) {
+	releases := helm.Load(s.live.Objects...)
+	if release == "" {
+		return releases.Apply(opts), nil
+	}
+	opts, err := releases.Upgrade(release, opts)
+	if err != nil {
+		return opts, fmt.Errorf("--helm-release: %w", err)
+	}
+	return opts, nil
+}
+
+// recordHint gives the command that fetches the records which the dump lacks.
+func recordHint(r *diff.Report, s sides) []string {
+	byHelm := map[diff.Key]bool{}
+	for _, result := range r.Results {
+		if result.Deployer == diff.Helm {
+			byHelm[result.Key] = true
+		}
+	}
+	if len(byHelm) == 0 {
+		return nil
+	}
+	var releases []deployer.Owner
+	recorded := map[string]bool{}
+	for _, obj := range s.live.Objects {
+		live, _ := object.Read(obj.Object) // the report tells of one that is malformed
+		if name, _ := deployer.RevisionOf(&live); name != "" {
+			recorded[name] = true
+		} else if release := deployer.ReleaseOf(&live); release.Name != "" && byHelm[diff.Key(live.ID)] {
+			releases = append(releases, release)
+		}
+	}
+	releases = slices.DeleteFunc(releases, func(release deployer.Owner) bool { return recorded[release.Name] })
+	slices.SortFunc(releases, func(a, b deployer.Owner) int {
+		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+	})
+	if releases = slices.Compact(releases); len(releases) == 0 {
+		return nil
+	}
+	// The marks are an object's text, and a reader will paste this into a shell.
+	scope := "-A -l owner=helm"
+	if only := releases[0]; len(releases) == 1 && strings.Trim(only.Namespace+only.Name, "abcdefghijklmnopqrstuvwxyz0123456789.-") == "" && only.Namespace != "" {
+		scope = "-n " + only.Namespace + " -l owner=helm,name=" + only.Name
+	}
+	return []string{"the dump lacks Helm's release record, which tells what an upgrade removes and deletes: add the output of kubectl get secret " + scope + " -o yaml"}
+}

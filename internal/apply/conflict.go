@@ -1,0 +1,70 @@
+package apply
+
+import (
+	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/ownership"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Conflict is a field that an apply would change and another manager holds.
+type Conflict struct {
+	// Path leads into the merged object, and names items by index.
+	Path    paths.Path
+	Manager string
+}
+
+// No message lists more, and each costs a search of the lists on its path.
+const maxConflicts = 100
+
+// Conflicts returns the conflicts for which the server would refuse the apply.
+func Conflicts(r *Request, outcome *Outcome) ([]Conflict, error) {
+	if r.Plan.Way != deployer.ServerSide || r.Plan.Forces || r.Live.Canonical == nil {
+		return nil, nil
+	}
+	changed := ownership.Between(r.Live.Canonical, outcome.merged, r.Kind.Root).Set
+	if r.Plan.MigratesLastApplied() {
+		changed = changed.Difference(r.unchangedSinceLastApplied())
+	}
+	return r.heldByOthers(changed, outcome.merged)
+}
+
+// unchangedSinceLastApplied returns the fields that still have the value that
+// last-applied gives them. The server lets kubectl take those from anyone.
+func (r *Request) unchangedSinceLastApplied() *fieldpath.Set {
+	last, err := r.Live.LastApplied(nil)
+	if err == nil && last != nil {
+		if checked, err := canon.Check(last, r.Kind.Root); err == nil {
+			delta := ownership.Between(checked.Map(), r.Live.Canonical, r.Kind.Root)
+			return ownership.Applied(checked.Map(), r.Kind.Root).Difference(delta.Set).Difference(delta.Removed)
+		}
+	}
+	return fieldpath.NewSet() // the server, too, allows nothing for a record that it cannot read
+}
+
+// heldByOthers returns those of the changed fields of obj that another manager holds.
+func (r *Request) heldByOthers(changed *fieldpath.Set, obj tree.Map) ([]Conflict, error) {
+	var conflicts []Conflict
+	for i := range r.Live.Managers {
+		entry := &r.Live.Managers[i]
+		if r.Plan.Holds(entry) || changed.Empty() {
+			continue
+		}
+		held, err := entry.Fields.Set()
+		if err != nil {
+			return conflicts, err
+		}
+		held.Intersection(changed).Iterate(func(path fieldpath.Path) {
+			// A stand-in may well be the value that live has.
+			if len(conflicts) < maxConflicts {
+				if at := ownership.Resolve(path, obj, r.Kind.Root); !tree.IsStandIn(at.Get(obj, paths.After)) {
+					conflicts = append(conflicts, Conflict{at, entry.Manager})
+				}
+			}
+		})
+	}
+	return conflicts, nil
+}

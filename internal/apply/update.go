@@ -1,0 +1,54 @@
+package apply
+
+import (
+	"github.com/livediff/livediff/internal/merge"
+	"github.com/livediff/livediff/internal/ownership"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// update merges as a controller means to that reads the object, sets what it wants
+// and writes it back. A null is what its Go type writes for no opinion.
+func (r *Request) update(sent tree.Map, found *notes) merge.Outcome {
+	ours, others := r.split(found)
+	if ours == nil {
+		found.add(NoRecord, nil, "managedFields has no entry of "+r.Plan.Manager+removalsUnseen)
+	}
+	in := r.mergeInput(tree.GetMap(merge.WithoutNulls(sent)))
+	var outcome merge.Outcome
+	if r.Kind.Inferred {
+		outcome = merge.JSONMerge(in, in.Desired, r.Live.heldOnlyBy(r.Plan.Holds))
+	} else {
+		outcome = merge.ServerSide(in, nil, nil)
+	}
+	outcome.Merged = r.withoutDropped(outcome.Merged, in.Desired, ours, others, found)
+	return outcome
+}
+
+// withoutDropped removes what our updates set and the manifest now lacks. Their
+// entry also holds the server's defaults, which the server fills in again.
+func (r *Request) withoutDropped(merged, sent tree.Map, ours ownership.Node, others []ownership.Node, found *notes) tree.Map {
+	wanted := r.wanted(sent)
+	released := merge.Release(merged, wanted, r.Kind.Root, ours, others)
+	if !r.Kind.Inferred {
+		return released
+	}
+	// Taking an unknown default for a removal would be drift that no deploy ends.
+	sure := tree.With(merged, released["metadata"], "metadata")
+	if !tree.Equal(sure, released) {
+		found.add(NoRecord, nil, r.Plan.Manager+" holds fields that the manifest lacks; without the CRD, a removal cannot be told from a default")
+	}
+	return sure
+}
+
+// wanted returns a manifest with the values that it asks for indirectly: under a
+// field's other name, or as labels that the server derives.
+func (r *Request) wanted(manifest tree.Map) tree.Map {
+	root := r.Kind.Root.Def
+	switch {
+	case root == nil || root.Default == nil:
+		return manifest
+	case root.Aliases != nil:
+		return root.Default(manifest)
+	}
+	return tree.With(manifest, root.Default(manifest)["metadata"], "metadata")
+}

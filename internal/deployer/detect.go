@@ -1,0 +1,246 @@
+package deployer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/ownership"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Evidence is what a deployer is told from. An absent object has no Root.
+type Evidence struct {
+	Desired, Live *object.Object
+	Managers      []ownership.Entry
+	// Renders says that Live is an earlier manifest.
+	Renders bool
+	// InRelease says that a Helm release's record has the object.
+	InRelease bool
+	// Usual is the plan of the objects around a new one. It may be nil.
+	Usual *Plan
+
+	// The rest is what the caller said, if anything.
+	Tool    *Tool
+	Way     Way
+	Manager string
+	Owner   Owner
+	Force   bool
+}
+
+// Detect returns the plan for one object.
+func Detect(e *Evidence) Plan {
+	p := Plan{Tool: e.Tool, Way: e.Way, Manager: e.Manager, Owner: e.Owner}
+	if p.Tool == nil && p.Way != Update {
+		p.Tool = toolOf(p.Manager)
+	}
+	switch {
+	case p.Tool == nil && p.Manager != "":
+		// Controllers force, as Kubernetes advises them to.
+		p.Way, p.Forces = cmp.Or(p.Way, e.wayOf(p.Manager)), true
+	case e.Desired.Root == nil:
+		p.Skip = whyKept(e.Live, p.Tool)
+	default:
+		e.identify(&p)
+		p.Tool.plan(e, &p)
+	}
+	p.Forces = p.Forces || e.Force
+	p.Anew = p.Anew || e.Desired.HasGeneratedName()
+	return p
+}
+
+// identify sets p's Tool, and its Way and Manager where a record tells them.
+func (e *Evidence) identify(p *Plan) {
+	latest, rival := e.latestRecord(p.Tool)
+	switch {
+	case latest.tool != nil:
+		p.Tool, p.Manager = latest.tool, cmp.Or(p.Manager, latest.Manager)
+		if p.Way == 0 && latest.IsApply {
+			p.Way = ServerSide
+		}
+		if rival.tool != nil {
+			p.Doubt = "both " + latest.Manager + " and " + rival.Manager + " have deployed this object; an apply by " + latest.Manager + " is predicted"
+		}
+	case p.Tool == nil:
+		p.Tool = e.toolWithoutRecord()
+		p.Tool, p.Assumed = cmp.Or(p.Tool, Kubectl), p.Tool == nil
+	}
+	if usual := e.Usual; usual != nil && usual.Tool == p.Tool {
+		p.Way, p.Manager = cmp.Or(p.Way, usual.Way), cmp.Or(p.Manager, usual.Manager)
+	}
+}
+
+// toolWithoutRecord goes by marks, since the dump may lack managedFields, and an
+// object loses an entry when others have taken all its fields. It may return nil.
+func (e *Evidence) toolWithoutRecord() *Tool {
+	if e.Live.Root != nil && !e.Renders {
+		for _, tool := range tools {
+			if tool.isMarked(e.Live) {
+				return tool
+			}
+		}
+		if len(e.Managers) > 0 {
+			return nil
+		}
+	}
+	switch {
+	case e.Usual != nil:
+		return e.Usual.Tool
+	case annotation(e.Desired, ArgoHookAnnotation) != "" || annotation(e.Desired, ArgoSyncOptionsAnnotation) != "":
+		return ArgoCD
+	case IsHelmHook(e.Desired):
+		return Helm
+	case hasFluxSetting(e.Desired):
+		return Flux
+	}
+	return nil
+}
+
+// record is an entry of managedFields that a deployer wrote.
+type record struct {
+	*ownership.Entry
+	tool *Tool
+}
+
+// latestRecord returns the record that counts among only's, or among all if only is
+// nil. rival is another tool's record if that one might count instead.
+func (e *Evidence) latestRecord(only *Tool) (latest, rival record) {
+	for i := range e.Managers {
+		r := record{&e.Managers[i], e.writerOf(&e.Managers[i])}
+		if r.tool == nil || (only != nil && r.tool != only) || (e.Manager != "" && r.Manager != e.Manager) {
+			continue
+		}
+		if latest.tool == nil {
+			latest = r
+			continue
+		}
+		order, certain := e.compareRecords(r, latest)
+		if order > 0 {
+			latest, r = r, latest
+		}
+		if !certain {
+			rival = r
+		} else if order > 0 {
+			rival = record{}
+		}
+	}
+	return latest, rival
+}
+
+// compareRecords is positive if a counts rather than b.
+func (e *Evidence) compareRecords(a, b record) (order int, certain bool) {
+	later := ownership.CompareTimes(a.Time, b.Time)
+	switch {
+	case a.tool == b.tool:
+		// A server-side apply takes over the tool's client-side record, so one that is left came after it.
+		return cmp.Or(later, rank(b.IsApply)-rank(a.IsApply)), true
+	case a.tool == Kubectl && e.outlastsKubectl(b.tool):
+		return -1, true
+	case b.tool == Kubectl && e.outlastsKubectl(a.tool):
+		return 1, true
+	}
+	order = cmp.Or(later, slices.Index(tools[:], b.tool)-slices.Index(tools[:], a.tool))
+	// A later kubectl apply may as well be a hotfix as a move away from Helm.
+	isHotfix := (order > 0 && a.tool == Kubectl && b.tool.isMarked(e.Live)) || (order < 0 && b.tool == Kubectl && a.tool.isMarked(e.Live))
+	return order, later != 0 && !isHotfix
+}
+
+// outlastsKubectl reports whether the tool will deploy the object again, whatever
+// kubectl has applied since: Flux and Argo CD reconcile what bears their mark.
+func (e *Evidence) outlastsKubectl(tool *Tool) bool {
+	return tool.isMarked(e.Live) && (tool != Helm || e.InRelease)
+}
+
+func rank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// writerOf returns the tool whose deploy an entry records, or nil.
+func (e *Evidence) writerOf(entry *ownership.Entry) *Tool {
+	if entry.Subresource != "" {
+		return nil
+	}
+	switch tool := toolOf(entry.Manager); {
+	case tool == Kubectl && !entry.IsApply && entry.Manager == kubectlManager && !entry.WroteLastApplied():
+		return nil // kubectl rollout undo, and other edits
+	case tool == nil && e.isHelmUnderAnotherName(entry):
+		return Helm
+	default:
+		return tool
+	}
+}
+
+// toolOf returns the tool that writes as manager, or nil.
+func toolOf(manager string) *Tool {
+	for _, tool := range tools {
+		if slices.Contains(tool.managers, manager) {
+			return tool
+		}
+	}
+	return nil
+}
+
+// wayOf picks the way for a manager that may have left no record.
+func (e *Evidence) wayOf(manager string) Way {
+	isOurs := func(entry ownership.Entry) bool {
+		return entry.IsApply && entry.Subresource == "" && entry.Manager == manager
+	}
+	if slices.ContainsFunc(e.Managers, isOurs) || e.leftNoRecord() {
+		return ServerSide
+	}
+	return ClientSide
+}
+
+// leftNoRecord reports whether live looks like the outcome of a server-side apply
+// of a manifest that sets no value, such as a Secret for a controller to fill.
+// The server keeps no entry for a manager that holds nothing, while a client-side
+// apply always leaves last-applied.
+func (e *Evidence) leftNoRecord() bool {
+	if len(e.Managers) == 0 || hasLastApplied(e.Live) {
+		return false
+	}
+	hasNull := false
+	for key, v := range e.Desired.Root {
+		if v != nil && key != "apiVersion" && key != "kind" && key != "metadata" && key != "status" {
+			return false
+		}
+		hasNull = hasNull || (v == nil && key != "status")
+	}
+	return hasNull && len(e.Desired.Labels()) == 0 && len(e.Desired.Annotations()) == 0
+}
+
+// whyKept returns why no deploy would delete an object that has no manifest, or "".
+// Unless the tool is known, any tool's request to keep it is taken at its word.
+func whyKept(obj *object.Object, known *Tool) string {
+	for _, tool := range tools {
+		// Argo CD follows Helm's annotations too.
+		if tool.keeps != nil && (known == nil || known == tool || (known == ArgoCD && tool == Helm)) {
+			if reason := tool.keeps(obj); reason != "" {
+				return reason
+			}
+		}
+	}
+	return ""
+}
+
+func annotation(obj *object.Object, key string) string { return tree.GetString(obj.Annotations(), key) }
+
+func label(obj *object.Object, key string) string { return tree.GetString(obj.Labels(), key) }
+
+func hasLastApplied(obj *object.Object) bool {
+	return obj.Annotations()[object.LastAppliedAnnotation] != nil
+}
+
+// lists reports whether a comma-separated annotation has this item.
+func lists(text, item string) bool {
+	for part := range strings.SplitSeq(text, ",") {
+		if strings.EqualFold(strings.TrimSpace(part), item) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,42 @@
+package deployer
+
+import "github.com/livediff/livediff/internal/tree"
+
+// marks adds a deployer's labels or annotations to a manifest.
+type marks struct {
+	tree.Edit
+	field string
+}
+
+// marksOf starts on "labels" or "annotations". The getters that deployers use
+// read a null value as "".
+func marksOf(manifest tree.Map, field string) marks {
+	m := marks{tree.Edit{Map: tree.GetMap(manifest, "metadata", field)}, field}
+	for key, v := range m.Map {
+		if v == nil {
+			m.Set(key, "")
+		}
+	}
+	return m
+}
+
+// override sets a mark, unless its value is not known.
+func (m *marks) override(key, value string) {
+	if value != "" && m.Map[key] != value {
+		m.Set(key, value)
+	}
+}
+
+// fill sets a mark that the manifest lacks. A deployer's own render has its marks.
+func (m *marks) fill(key, value string) {
+	if m.Map[key] == nil {
+		m.override(key, value)
+	}
+}
+
+func (m *marks) on(manifest tree.Map) tree.Map {
+	if !m.Owned {
+		return manifest
+	}
+	return tree.With(manifest, m.Map, "metadata", m.field)
+}
