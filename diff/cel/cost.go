@@ -25,7 +25,9 @@ func (costs) CallCost(function, _ string, args []ref.Val, result ref.Val) *uint6
 		}
 	case operators.Add:
 		// Lists are joined without a copy, and macros build theirs item by item.
-		if _, isList := result.(traits.Lister); !isList {
+		if _, isList := result.(traits.Lister); isList {
+			cost += min(size(args[0]), size(args[1]))
+		} else {
 			cost += size(result)
 		}
 	default:

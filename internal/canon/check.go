@@ -2,7 +2,6 @@ package canon
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/livediff/livediff/internal/catalog"
@@ -195,11 +194,6 @@ func mismatch(v any, t *catalog.Type) error {
 	}
 	return Mismatch{want, tree.Describe(v)}
 }
-
-// Mismatch is a value of the wrong type. Both types are worded as by tree.Describe.
-type Mismatch struct{ Want, Found string }
-
-func (m Mismatch) Error() string { return fmt.Sprintf("expected %s, found %s", m.Want, m.Found) }
 
 // Map returns the value of an object.
 func (c Checked) Map() tree.Map { return tree.GetMap(c.Value) }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/openapi"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
@@ -20,11 +21,11 @@ import (
 // has the schema's type.
 func (w *walker) checkValue(v any, s *openapi.Schema) bool {
 	if want, fits := hasType(v, s); !fits {
-		w.refuse(WrongType, fmt.Sprintf("expected %s, found %s", want, tree.Describe(v)))
+		w.refuse(WrongType, canon.Mismatch{Want: want, Found: tree.Describe(v)}.WithAdvice())
 		return false
 	}
-	// The server finds null in no enum, even if the enum lists it.
-	if len(s.Enum) > 0 && (v == nil || !slices.ContainsFunc(s.Enum, func(allowed any) bool { return tree.Equal(v, allowed) })) {
+	// The server finds null in no enum, but kubectl drops a null before it gets there.
+	if len(s.Enum) > 0 && v != nil && !slices.ContainsFunc(s.Enum, func(allowed any) bool { return tree.Equal(v, allowed) }) {
 		w.refuse(validate.Unsupported, "must be one of "+listValues(s.Enum))
 	}
 	switch v := v.(type) {

@@ -68,7 +68,7 @@ func Object(request Request) Verdict {
 		root.old = request.Old
 	}
 	w.walk(root, schema)
-	if request.Old != nil && hasDuplicate(w.Refusals) && hasDuplicate(Object(Request{Object: request.Old, Kind: request.Kind}).Refusals) {
+	if request.Old != nil && hasDuplicate(w.Refusals) && hasDuplicate(violations(request.Old, schema)) {
 		// The server checks no list of an object that already has a duplicate.
 		w.Refusals = slices.DeleteFunc(w.Refusals, isDuplicate)
 	}
@@ -76,6 +76,19 @@ func Object(request Request) Verdict {
 		w.evaluateRules()
 	}
 	return w.Verdict
+}
+
+// Violations checks a value alone against the OpenAPI constraints of a schema.
+func Violations(value any, schema tree.Map) []validate.Refusal {
+	return violations(value, openapi.Read(schema))
+}
+
+func violations(value any, schema *openapi.Schema) []validate.Refusal {
+	var w walker
+	if schema != nil {
+		w.walk(place{value: value}, schema)
+	}
+	return w.Refusals
 }
 
 func isDuplicate(r validate.Refusal) bool { return r.Reason == validate.Duplicate }

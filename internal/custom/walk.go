@@ -134,13 +134,12 @@ func (w *walker) checkAlternatives(v any, s *openapi.Schema) {
 func try(v any, branches []*openapi.Schema) (matches int, why string) {
 	var reasons []string
 	for _, branch := range branches {
-		trial := walker{}
-		trial.walk(place{value: v}, branch)
-		if len(trial.Refusals) == 0 {
+		refusals := violations(v, branch)
+		if len(refusals) == 0 {
 			matches++
 			continue
 		}
-		first := trial.Refusals[0]
+		first := refusals[0]
 		reason := first.Message
 		if len(first.Path) > 0 {
 			reason = strings.TrimPrefix(first.Path.String(), ".") + " " + reason

@@ -77,12 +77,15 @@ func Parse(text string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	schema := reader{}.read(tree.GetMap(root))
+	schema := Read(tree.GetMap(root))
 	if schema != nil {
 		schema.IsResource = true
 	}
 	return schema, nil
 }
+
+// Read reads the schema of any value. It returns nil for nil.
+func Read(schema tree.Map) *Schema { return reader{}.read(schema) }
 
 // reader shares the patterns that a schema repeats.
 type reader map[string]*Pattern
