@@ -1,35 +1,31 @@
-// Package golden shows golden-file tests of code that generates Kubernetes
-// objects. The example is in golden_test.go; this file is the code under test.
+// Package golden shows golden-file tests of a Helm chart that makes up a password
+// and a name. The example is in golden_test.go.
 package golden
 
-import "fmt"
+import (
+	"bytes"
+	"crypto/rand"
+	_ "embed"
+	"strconv"
+	"strings"
+	"text/template"
+)
 
-// Render returns the manifests of a small application.
-func Render(image, password string) []byte {
-	return fmt.Appendf(nil, `apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: web
-spec:
-  selector:
-    matchLabels: {app: web}
-  template:
-    metadata:
-      labels: {app: web}
-    spec:
-      containers:
-      - name: web
-        image: %q
-        envFrom:
-        - secretRef: {name: web}
-        resources:
-          requests: {cpu: 0.5, memory: 1024Mi}
----
-apiVersion: v1
-kind: Secret
-metadata:
-  name: web
-stringData:
-  PASSWORD: %q
-`, image, password)
+//go:embed chart/templates/web.yaml
+var chart string
+
+// Render stands in for "helm template ./chart --set image=...,password=...", so that
+// the tests need no Helm.
+func Render(image, password string) ([]byte, error) {
+	parsed, err := template.New("chart").Funcs(template.FuncMap{
+		"quote":        strconv.Quote,
+		"lower":        strings.ToLower,
+		"randAlphaNum": func(n int) string { return rand.Text()[:n] },
+	}).Parse(chart)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = parsed.Execute(&out, map[string]any{"Values": map[string]string{"image": image, "password": password}})
+	return out.Bytes(), err
 }

@@ -2,7 +2,7 @@ package golden_test
 
 import (
 	"bytes"
-	"crypto/rand"
+	"regexp"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -16,9 +16,18 @@ import (
 
 // To update the files in testdata: LIVEDIFF_UPDATE=1 go test ./examples/golden
 
-// The password is new on every run. The golden file has only its key.
-func TestRender(t *testing.T) {
-	difftest.Manifests(t, "testdata/app.yaml", golden.Render("example.com/web:1.0", rand.Text()), difftest.Options{})
+// The password and the Job's name are new on every run. The golden file has the
+// password's key, and a placeholder in the name.
+func TestChart(t *testing.T) {
+	difftest.Manifests(t, "testdata/app.yaml", render(t, "example.com/web:1.0", ""), difftest.Options{
+		Volatile:     []*regexp.Regexp{regexp.MustCompile(`^migrate-([a-z0-9]{5})$`)},
+		FailOnUnused: true,
+	})
+}
+
+// The file lists a few fields, and the rest may change freely.
+func TestRequirements(t *testing.T) {
+	difftest.Manifests(t, "testdata/requirements.yaml", render(t, "example.com/web:2.0", ""), difftest.Options{Subset: true})
 }
 
 // An upgrade must change the image and nothing else.
@@ -27,7 +36,8 @@ func TestUpgrade(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, after := render(t, "example.com/web:1.0", "example"), render(t, "example.com/web:1.1", "example")
+	// The Job, which comes last, is a new one each time.
+	before, after := objects(t, "example.com/web:1.0")[:2], objects(t, "example.com/web:1.1")[:2]
 	difftest.Report(t, "testdata/upgrade.json", differ.CompareAll(after, diff.View{Objects: before}))
 }
 
@@ -39,15 +49,24 @@ func TestPassword(t *testing.T) {
 		"metadata":   map[string]any{"name": "web"},
 		"data":       map[string]any{"PASSWORD": []byte("example")},
 	}}
-	got := render(t, "example.com/web:1.0", "example")[1]
+	got := objects(t, "example.com/web:1.0")[1]
 	if d := cmp.Diff(want, got, difftest.Equate(difftest.Options{})); d != "" {
 		t.Errorf("the Secret differs (-want +got):\n%s", d)
 	}
 }
 
-func render(t *testing.T, image, password string) []*unstructured.Unstructured {
+func render(t *testing.T, image, password string) []byte {
 	t.Helper()
-	set, err := manifest.Read("render", bytes.NewReader(golden.Render(image, password)), manifest.Options{})
+	text, err := golden.Render(image, password)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func objects(t *testing.T, image string) []*unstructured.Unstructured {
+	t.Helper()
+	set, err := manifest.Read("render", bytes.NewReader(render(t, image, "example")), manifest.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
