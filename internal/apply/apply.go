@@ -45,14 +45,16 @@ type Outcome struct {
 	Object tree.Map
 	// Requested is Object before the server put back what an update cannot change.
 	Requested tree.Map
-	Notes     []Note
+	// Merged is the merge's own result, which is not canonical: it has no defaults,
+	// and a map that a server-side apply has emptied is null in it.
+	Merged tree.Map
+	Notes  []Note
 	// Findings holds the fields of Requested that the schema lacks.
 	Findings []canon.Finding
 	// MaySkip says that the same request AsMeant may have another outcome.
 	MaySkip bool
 
-	sent   tree.Map // the manifest, as the deployer sends it
-	merged tree.Map // before the server's defaults
+	sent tree.Map // the manifest, as the deployer sends it
 }
 
 // Note is something that weakens the prediction or fails the apply. It holds no
@@ -104,7 +106,7 @@ func Run(r *Request) (Outcome, error) {
 		found.add(BadRecord, nil, "part of the record of the last apply is malformed, so a field removed from the manifest may go unseen")
 	}
 	outcome, err := r.Store(merged.Merged, r.Live.Canonical)
-	outcome.Notes, outcome.MaySkip, outcome.sent, outcome.merged = found, merged.MaySkip, sent, merged.Merged
+	outcome.Notes, outcome.MaySkip, outcome.sent, outcome.Merged = found, merged.MaySkip, sent, merged.Merged
 	return outcome, err
 }
 

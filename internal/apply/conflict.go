@@ -25,11 +25,11 @@ func Conflicts(r *Request, outcome *Outcome) ([]Conflict, error) {
 	if r.Plan.Way != deployer.ServerSide || r.Plan.Forces || r.Live.Canonical == nil {
 		return nil, nil
 	}
-	changed := ownership.Between(r.Live.Canonical, outcome.merged, r.Kind.Root).Set
+	changed := ownership.Between(r.Live.Canonical, outcome.Merged, r.Kind.Root).Set
 	if r.Plan.MigratesLastApplied() {
 		changed = changed.Difference(r.unchangedSinceLastApplied())
 	}
-	return r.heldByOthers(changed, outcome.merged)
+	return r.heldByOthers(changed, outcome.Merged)
 }
 
 // unchangedSinceLastApplied returns the fields that still have the value that
