@@ -96,7 +96,7 @@ func indentOf(line string) int {
 }
 
 func startsItem(text string) bool {
-	return strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "-\n")
+	return text == "-" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "-\n")
 }
 
 // cutFlowItems cuts the "items" of a JSON or flow-style map, or a bare array.

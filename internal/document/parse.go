@@ -93,6 +93,9 @@ func (p *parser) piece(f fragment, dashed bool) Parsed {
 	if len(f.text) > maxObjectBytes {
 		return failed(f.at, errObjectSize)
 	}
+	if t, ok := p.fromBlock(f, dashed); ok {
+		return t
+	}
 	t, root := p.syntax(f)
 	if root == nil {
 		return t
@@ -108,6 +111,9 @@ func (p *parser) piece(f fragment, dashed bool) Parsed {
 
 // whole parses a document in one go. The limits still apply to each item of a List.
 func (p *parser) whole(doc fragment) Parsed {
+	if t, ok := p.fromBlock(doc, false); ok && !IsList(tree.GetMap(t.Value)) {
+		return t
+	}
 	t, root := p.syntax(doc)
 	if root == nil {
 		return t

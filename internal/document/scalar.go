@@ -15,6 +15,9 @@ var (
 	errTag       = errors.New("the value is not of the type that its tag names")
 )
 
+// asWritten stands for a scalar that is its own text. Unlike a string, it costs no allocation.
+type asWritten struct{}
+
 // scalarValue returns what a server receives when kubectl reads a scalar as
 // YAML 1.1 and sends it as JSON.
 func scalarValue(n *yaml.Node) (any, error) {
@@ -51,6 +54,8 @@ func scalarKey(n *yaml.Node) (string, error) {
 		return "", err
 	}
 	switch v := value.(type) {
+	case asWritten:
+		return n.Value, nil
 	case string:
 		return v, nil
 	case bool:
@@ -70,7 +75,7 @@ func resolve(n *yaml.Node) (any, error) {
 	case n.Style&yaml.TaggedStyle != 0:
 		return resolveTagged(n)
 	case n.Style != 0: // quoted, or a block
-		return n.Value, nil
+		return asWritten{}, nil
 	}
 	return resolvePlain(n.Value), nil
 }
@@ -97,7 +102,7 @@ func resolveTagged(n *yaml.Node) (any, error) {
 		// JSON has U+FFFD for each byte that is not UTF-8, as does this conversion.
 		value, ok = string([]rune(string(data))), err == nil
 	default: // a date stays text, and other tags mean nothing
-		return n.Value, nil
+		return asWritten{}, nil
 	}
 	if !ok {
 		return nil, errTag
@@ -121,7 +126,7 @@ func resolvePlain(text string) any {
 		return math.NaN()
 	}
 	switch c := text[0]; {
-	case c == '.':
+	case c == '.' && len(text) > 1:
 		if f, err := strconv.ParseFloat(text, 64); err == nil {
 			return f
 		}
@@ -130,11 +135,14 @@ func resolvePlain(text string) any {
 			return number
 		}
 	}
-	return text
+	return asWritten{}
 }
 
 // parseNumber reads Go's integer forms (0644, 0o644, 0x1f, 0b11) and decimal floats.
 func parseNumber(text string) (any, bool) {
+	if strings.Trim(text, "0123456789+-.abcdefABCDEFxXoO") != "" {
+		return nil, false // as most do, and a failed parse allocates
+	}
 	if n, err := strconv.ParseInt(text, 0, 64); err == nil {
 		return n, true
 	}

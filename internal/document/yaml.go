@@ -83,7 +83,7 @@ func (r *yamlReader) value(n *yaml.Node, path pathHash, depth int) any {
 	case r.failure != nil:
 		return nil
 	case n.Kind == yaml.ScalarNode:
-		return r.scalar(n)
+		return r.scalar(n, r.place(n))
 	case depth > maxDepth:
 		r.fail(r.place(n), errDepth)
 		return nil
@@ -92,30 +92,40 @@ func (r *yamlReader) value(n *yaml.Node, path pathHash, depth int) any {
 	}
 	first := len(r.open)
 	for i, item := range n.Content {
-		value := r.value(item, r.mark(path.index(i), r.place(item)), depth+1)
-		r.open = append(r.open, member{value: value})
+		r.item(item, path.index(i), depth)
 	}
 	return r.closeList(first, depth)
 }
 
-func (r *yamlReader) scalar(n *yaml.Node) any {
+// item adds an item to the open list.
+func (r *yamlReader) item(n *yaml.Node, path pathHash, depth int) {
+	value := r.value(n, r.mark(path, r.place(n)), depth+1)
+	r.open = append(r.open, member{value: value})
+}
+
+func (r *yamlReader) scalar(n *yaml.Node, at Place) any {
 	value, err := scalarValue(n)
 	if err != nil {
-		r.fail(r.place(n), err)
+		r.fail(at, err)
 	}
 	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 && hasHelmAction(n.Value) {
-		r.remarks = append(r.remarks, Problem{r.place(n), ErrHelmAction})
+		r.remarks = append(r.remarks, Problem{at, ErrHelmAction})
 	}
-	if text, ok := value.(string); ok {
-		return r.shared.text(text)
+	if value == (asWritten{}) {
+		return r.shared.text(n.Value)
 	}
 	return value
 }
 
-// mapping sets the keys in order. As in kubectl, a merge overrides the keys
-// before it, and is overridden by those after it.
 func (r *yamlReader) mapping(n *yaml.Node, path pathHash, depth int) tree.Map {
 	first := len(r.open)
+	r.entries(n, path, depth)
+	return r.closeMap(first, depth)
+}
+
+// entries adds a mapping's entries to the open map. As in kubectl, a merge
+// overrides the keys before it, and is overridden by those after it.
+func (r *yamlReader) entries(n *yaml.Node, path pathHash, depth int) {
 	for i := 0; i < len(n.Content) && r.failure == nil; i += 2 {
 		keyNode, valueNode := n.Content[i], n.Content[i+1]
 		if keyNode.Tag == "!!merge" && keyNode.Value == "<<" {
@@ -134,7 +144,6 @@ func (r *yamlReader) mapping(n *yaml.Node, path pathHash, depth int) tree.Map {
 		value := r.value(valueNode, r.mark(path.key(key), at), depth+1)
 		r.open = append(r.open, member{key: key, value: value, at: at})
 	}
-	return r.closeMap(first, depth)
 }
 
 func (r *yamlReader) merge(n *yaml.Node, path pathHash, depth int) {
