@@ -1,42 +1,87 @@
 package report
 
 import (
-	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/tree"
 )
 
-const (
-	maxInlineWidth = 100 // of a path with its values
-	maxRunLines    = 20  // added or removed in a row
-	maxChangeLines = 80
-	textContext    = 2
-	maskedValue    = "***"
-)
+const maxInlineWidth = 120 // of a path with its values
 
 // changeLines describes one change: its path, its values, and what else to know.
-func changeLines(c diff.Change, depth int) []line {
-	head := line{depth, opMark(c.Op), []span{{display.Plain, clip(c.Path.String(), 0)}}}
+func (d *document) changeLines(c change, depth int) []line {
+	head := line{depth, opMark(c.Op), []span{{display.Plain, clip(c.label)}}}
 	var values []line
-	if spans := inlineValues(c); spans != nil {
+	var asides []string
+	if c.item != "" {
+		asides = append(asides, c.item)
+	}
+	if c.isDecoded {
+		asides = append(asides, "decoded")
+	}
+	found, isFile := diffEmbedded(c)
+	switch spans := inlineValues(c); {
+	case len(found.changes) > 0 && (spans == nil || len(found.changes) == 1):
+		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
+	case spans != nil:
 		head.spans = append(head.spans, spans...)
-	} else {
+	case isFile && !c.Masked:
+		asides, values = append(asides, "the same "+found.language+", written differently"), valueLines(c, depth+1)
+	default:
 		values = valueLines(c, depth+1)
+	}
+	if c.Masked && !isHidden(c) {
+		asides = append(asides, "partly hidden")
+	}
+	if c.repeats > 0 {
+		asides = append(asides, display.Count(c.repeats, "time"))
+	}
+	if asides != nil {
+		head.spans = append(head.spans, span{display.Faint, "  (" + strings.Join(asides, ", ") + ")"})
 	}
 	if c.Immutable {
 		head.spans = append(head.spans, span{display.Alarm, "  [IMMUTABLE]"})
 	}
 	if c.RestartsPods {
-		head.spans = append(head.spans, span{display.Notice, "  [restarts pods]"})
+		head.spans = append(head.spans, span{display.Notice, "  [" + d.restartWords() + "]"})
 	}
 	lines := append([]line{head}, values...)
 	if c.Manager != "" {
-		lines = append(lines, line{depth, unmarked, []span{managerNote(c)}})
+		lines = append(lines, line{depth, unmarked, []span{managerNote(c.Change)}})
 	}
 	return lines
 }
+
+// foldRepeats makes one change of those that differ only by the indexes in their paths.
+func foldRepeats(changes []change) []change {
+	if len(changes) < minSharers {
+		return changes
+	}
+	keys, counts := make([]sameChange, len(changes)), map[sameChange]int{}
+	for i, c := range changes {
+		c.item = ""
+		keys[i] = c.key()
+		if keys[i].label = anyIndex.ReplaceAllString(c.label, "[*]"); !c.Masked && !c.Immutable {
+			counts[keys[i]]++
+		}
+	}
+	var folded []change
+	for i, c := range changes {
+		switch n := counts[keys[i]]; {
+		case n < 0:
+			continue
+		case n >= minSharers:
+			c.label, c.item, c.repeats, counts[keys[i]] = keys[i].label, "", n, -1
+		}
+		folded = append(folded, c)
+	}
+	return folded
+}
+
+var anyIndex = regexp.MustCompile(`\[\d+\]`)
 
 func opMark(op diff.Op) mark {
 	switch op {
@@ -50,9 +95,9 @@ func opMark(op diff.Op) mark {
 }
 
 // inlineValues returns the values if they fit beside the path, or nil.
-func inlineValues(c diff.Change) []span {
-	if c.Masked && (c.From == nil || c.From == maskedValue) && (c.To == nil || c.To == maskedValue) {
-		return []span{{display.Plain, ": "}, {display.Faint, maskedValue + " (value hidden)"}}
+func inlineValues(c change) []span {
+	if isHidden(c) {
+		return []span{{display.Plain, ": "}, {display.Faint, tree.Masked + " (value hidden)"}}
 	}
 	if isText(c.From) || isText(c.To) {
 		return nil
@@ -73,10 +118,16 @@ func inlineValues(c diff.Change) []span {
 	for _, s := range spans {
 		width += len(s.text)
 	}
-	if width > maxInlineWidth/5 && width+len(c.Path.String()) > maxInlineWidth {
+	if width > maxInlineWidth/5 && width+len(c.label) > maxInlineWidth {
 		return nil
 	}
 	return spans
+}
+
+// isHidden reports whether masking leaves nothing of a change to see.
+func isHidden(c change) bool {
+	isMask := func(v any) bool { return v == nil || v == tree.Masked }
+	return c.Masked && ((isMask(c.From) && isMask(c.To)) || tree.Equal(c.From, c.To))
 }
 
 // isText reports whether a value is a string of several lines.
@@ -86,13 +137,13 @@ func isText(value any) bool {
 }
 
 // valueLines shows the values below the path, as a line diff.
-func valueLines(c diff.Change, depth int) []line {
+func valueLines(c change, depth int) []line {
 	from, fromString := c.From.(string)
 	to, toString := c.To.(string)
 	var before, after []string
 	var remark string
 	switch {
-	case fromString && toString && (isText(from) || isText(to)):
+	case fromString && toString:
 		before, after = textLines(from), textLines(to)
 		if ends := strings.HasSuffix(to, "\n"); ends && !strings.HasSuffix(from, "\n") {
 			remark = "(a final newline is added)"
@@ -100,9 +151,9 @@ func valueLines(c diff.Change, depth int) []line {
 			remark = "(the final newline is removed)"
 		}
 	case c.Op == diff.Add:
-		after = blockLines(c.To)
+		after = briefLines(c.To)
 	case c.Op == diff.Remove:
-		before = blockLines(c.From)
+		before = briefLines(c.From)
 	default:
 		before, after = blockLines(c.From), blockLines(c.To)
 	}
@@ -116,6 +167,24 @@ func valueLines(c diff.Change, depth int) []line {
 	return lines
 }
 
+// briefLines gives each field or item of a large value one line, so that a new
+// container's image is not folded away behind its args and env.
+func briefLines(value any) []string {
+	texts := blockLines(value)
+	if len(texts) <= maxRunLines || !tree.IsContainer(value) {
+		return texts
+	}
+	texts = nil
+	for _, item := range tree.GetList(value) {
+		texts = append(texts, "- "+inline(item))
+	}
+	fields := tree.GetMap(value)
+	for _, key := range tree.SortedKeys(fields) {
+		texts = append(texts, yamlString(key)+": "+inline(fields[key]))
+	}
+	return texts
+}
+
 func blockLines(value any) []string {
 	s, ok := value.(string)
 	switch {
@@ -125,75 +194,4 @@ func blockLines(value any) []string {
 		return textLines(s)
 	}
 	return []string{inline(s)}
-}
-
-// foldedDiff returns a line diff of bounded size, which says what it leaves out.
-func foldedDiff(before, after []string, depth int) []line {
-	var lines []line
-	omitted := 0
-	all := hunks(diffLines(before, after), textContext)
-	for _, h := range all {
-		if len(lines) < maxChangeLines && (len(all) > 1 || h.skippedBefore > 0) {
-			lines = append(lines, newLine(depth, unmarked, display.Cyan, h.header()))
-		}
-		runs := splitRuns(h.edits)
-		for i, run := range runs {
-			if len(lines) < maxChangeLines {
-				lines = append(lines, runLines(run, counterpart(runs, i), depth)...)
-			} else if run[0].mark != unmarked {
-				omitted += len(run)
-			}
-		}
-	}
-	if omitted > 0 {
-		lines = append(lines, foldLine(depth, omitted, "more changed line"))
-	}
-	return lines
-}
-
-// splitRuns cuts edits where their mark changes.
-func splitRuns(edits []edit) [][]edit {
-	var runs [][]edit
-	start := 0
-	for i := 1; i <= len(edits); i++ {
-		if i == len(edits) || edits[i].mark != edits[start].mark {
-			runs, start = append(runs, edits[start:i]), i
-		}
-	}
-	return runs
-}
-
-// counterpart returns the run that replaces, or is replaced by, runs[i].
-func counterpart(runs [][]edit, i int) []edit {
-	switch m := runs[i][0].mark; {
-	case m == removed && i+1 < len(runs) && runs[i+1][0].mark == added:
-		return runs[i+1]
-	case m == added && i > 0 && runs[i-1][0].mark == removed:
-		return runs[i-1]
-	}
-	return nil
-}
-
-func runLines(run, other []edit, depth int) []line {
-	shown := run
-	if len(run) > maxRunLines {
-		shown = run[:maxRunLines/2]
-	}
-	var lines []line
-	for i, e := range shown {
-		focus := 0
-		if i < len(other) { // a long line is cut to where it differs
-			focus = commonPrefix(e.text, other[i].text)
-		}
-		lines = append(lines, newLine(depth, e.mark, e.mark.style(), clip(e.text, focus)))
-	}
-	if len(shown) < len(run) {
-		lines = append(lines, foldLine(depth, len(run)-len(shown), "more line"))
-	}
-	return lines
-}
-
-func foldLine(depth, n int, noun string) line {
-	text := fmt.Sprintf("... %s (the unified format has all)", display.Count(n, noun))
-	return newLine(depth, unmarked, display.Faint, text)
 }

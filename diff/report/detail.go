@@ -2,104 +2,120 @@ package report
 
 import (
 	"fmt"
-	"maps"
+	"slices"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
 )
 
-// maxObjectLines is the largest created object that is shown whole.
-const maxObjectLines = 15
+// maxCauses is how many causes people are shown. The first is the likeliest.
+const maxCauses = 3
 
-// outcome says what would happen to an object.
-func outcome(result *diff.Result) (mark, span) {
-	switch result.Status {
-	case diff.OutOfSync:
-		if result.NeedsReplace() {
-			return changed, span{display.Alarm, "would have to be REPLACED"}
+// details returns all that there is to say under a block's heading.
+func (d *document) details(b *block, depth int) []line {
+	if b.findings != nil {
+		return findingLines(b.findings, depth)
+	}
+	if b.isShared() {
+		return append(d.changesLines(b, depth), nameLines(b, depth)...)
+	}
+	e := b.entries[0]
+	lines := slices.Concat(refusalLines(e, depth), d.changesLines(b, depth), d.statusLines(e, depth))
+	return append(lines, d.remarks(e.Result, depth)...)
+}
+
+func refusalLines(e *entry, depth int) []line {
+	var lines []line
+	distinct, ofChanges := e.splitRefusals()
+	if len(ofChanges) > 0 {
+		lines = append(lines, newLine(depth, refused, display.Red, ofChanges[0].Message))
+	}
+	for _, refusal := range distinct {
+		l := newLine(depth, refused, display.Red, atPath(refusal.Path, refusal.Message))
+		if isFile(refusal.Position) && refusal.Position.Line != e.Position.Line {
+			l.spans = append(l.spans, span{display.Faint, fmt.Sprintf("  (line %d)", refusal.Position.Line)})
 		}
-		return changed, span{display.Yellow, "would change"}
-	case diff.Missing:
-		return added, span{display.Green, "would be created"}
-	case diff.Extraneous:
-		return removed, span{display.Alarm, "would be DELETED"}
-	case diff.InSync:
-		return same, span{display.Plain, "is in sync"}
-	case diff.Excluded:
-		return same, span{display.Plain, "is excluded"}
-	default:
-		return failed, span{display.Alarm, "could not be compared"}
-	}
-}
-
-// details returns all that there is to say of a result besides its outcome.
-func (d *document) details(result *diff.Result, depth int) []line {
-	var lines []line
-	if result.Err != nil {
-		lines = append(lines, newLine(depth, failed, display.Red, cause(result)))
-	}
-	for _, change := range result.Changes {
-		lines = append(lines, changeLines(change, depth)...)
-	}
-	if result.Status == diff.Missing {
-		lines = append(lines, createdLines(result, depth)...)
-	}
-	return append(lines, d.remarks(result, depth)...)
-}
-
-// remarks returns a result's health, warnings and explanation.
-func (d *document) remarks(result *diff.Result, depth int) []line {
-	var lines []line
-	if needsAttention(result) {
-		lines = append(lines, newLine(depth, warned, display.OfHealth(result.Health.Status), healthText(result)))
-	}
-	for _, warning := range d.ownWarnings(result) {
-		lines = append(lines, newLine(depth, warned, display.Plain, warningText(warning)))
-	}
-	for _, text := range explanations(d.dismissed(result)) {
-		lines = append(lines, newLine(depth, same, display.Faint, text))
+		lines = append(lines, l)
 	}
 	return lines
 }
 
-// createdLines shows a new object, less what its heading says.
-func createdLines(result *diff.Result, depth int) []line {
-	_, object := result.BeforeAfter()
-	body := without(object, "apiVersion", "kind", "metadata")
-	if metadata, ok := object["metadata"].(map[string]any); ok {
-		if rest := without(metadata, "name", "namespace"); len(rest) > 0 {
-			body["metadata"] = rest
-		}
+// statusLines shows a new object, or why one could not be compared.
+func (d *document) statusLines(e *entry, depth int) []line {
+	if d.showsContent(e) {
+		return createdLines(e.Result, depth)
 	}
-	if len(body) == 0 {
+	return errorLines(e, depth)
+}
+
+func (d *document) showsContent(e *entry) bool {
+	return e.Status == diff.Missing && e.renamedFrom == nil && e.standing != ofChild && d.wording != Validation
+}
+
+// errorLines is empty for a malformed manifest, whose refusal says the same.
+func errorLines(e *entry, depth int) []line {
+	if e.Err == nil || len(e.refusals) > 0 {
 		return nil
 	}
-	texts := yamlLines(body)
-	if len(texts) > maxObjectLines {
-		return []line{foldLine(depth, len(texts), "line")}
-	}
-	return foldedDiff(nil, texts, depth)
+	return []line{newLine(depth, failed, display.Red, errorWithin(e.Result))}
 }
 
-func without(members map[string]any, keys ...string) map[string]any {
-	rest := make(map[string]any, len(members))
-	maps.Copy(rest, members)
-	for _, key := range keys {
-		delete(rest, key)
+func (d *document) changesLines(b *block, depth int) []line {
+	ofSchema, others := splitSchema(b.changes)
+	var lines []line
+	for _, c := range foldRepeats(others) {
+		lines = append(lines, d.changeLines(c, depth)...)
 	}
-	return rest
+	return append(lines, schemaLines(b.entries[0].Key, ofSchema, depth)...)
 }
 
-func healthText(result *diff.Result) string {
+// remarks returns a result's health, warnings and explanation.
+func (d *document) remarks(result *diff.Result, depth int) []line {
+	lines := healthLines(result, depth)
+	for _, warning := range d.ownWarnings(result) {
+		lines = append(lines, newLine(depth, warned, display.Plain, warningText(warning)))
+	}
+	for _, why := range explanations(d.dismissed(result)) {
+		lines = append(lines, newLine(depth, same, display.Faint, why.text))
+	}
+	return lines
+}
+
+// healthLines gives a verdict that is not well, and the causes, which a well one may have too.
+func healthLines(result *diff.Result, depth int) []line {
+	var causes []string
+	if result.Status != diff.Excluded {
+		for _, cause := range result.Causes() {
+			causes = append(causes, "cause: "+display.Cause(cause))
+		}
+	}
+	if len(causes) == 0 && !needsAttention(result) {
+		return nil
+	}
+	if len(causes) > maxCauses+1 {
+		causes = append(slices.Clip(causes[:maxCauses]), fmt.Sprintf("and %d more causes (livediff health has all)", len(causes)-maxCauses))
+	}
+	verdict := string(result.Health.Status)
 	if grounds := display.Grounds(result.Health); grounds != "" {
-		return fmt.Sprintf("%s (%s)", result.Health.Status, grounds)
+		verdict += " (" + grounds + ")"
 	}
-	return string(result.Health.Status)
+	lines := []line{newLine(depth, warned, display.OfHealth(result.Health.Status), verdict)}
+	for _, cause := range causes {
+		lines = append(lines, newLine(depth+1, unmarked, display.Plain, cause))
+	}
+	return lines
 }
 
 func warningText(w diff.Warning) string {
-	if w.Path.Pointer() == "" {
-		return w.Message
+	if w.Code == diff.WarnUnchecked {
+		return "not checked: " + atPath(w.Path, w.Message)
 	}
-	return w.Path.String() + ": " + w.Message
+	return atPath(w.Path, w.Message)
+}
+
+func atPath(path diff.Path, message string) string {
+	if path.String() == "" {
+		return message
+	}
+	return path.String() + ": " + message
 }

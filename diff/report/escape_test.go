@@ -92,9 +92,9 @@ func TestMarkdownKeepsItsStructure(t *testing.T) {
 			}
 			fenced = !fenced
 		case fenced:
-		case strings.Contains(line, "<b>"), strings.Contains(line, "]("), strings.Count(line, "</code>") > 1:
+		case strings.Contains(line, "<b>"), strings.Contains(line, "]("), strings.Count(line, "</code>") != strings.Count(line, "<code>"):
 			t.Errorf("text became markup: %q", line)
-		case strings.HasPrefix(line, "|") && strings.Count(line, "|") != 3:
+		case strings.HasPrefix(line, "|") && strings.Count(line, "|") != 4:
 			t.Errorf("text added a cell: %q", line)
 		}
 	}
@@ -108,8 +108,8 @@ func TestColorOnlyAddsColor(t *testing.T) {
 	colors := regexp.MustCompile("\x1b\\[[0-9;]+m")
 	for _, format := range report.Formats() {
 		plain, colored := write(t, r, report.Options{Format: format}), write(t, r, report.Options{Format: format, Color: true})
-		if want := format == report.Text || format == report.Unified; (plain != colored) != want {
-			t.Errorf("%s: only text and unified have colour", format)
+		if want := format == report.Text || format == report.Unified || format == report.Summary; (plain != colored) != want {
+			t.Errorf("%s: only text, summary and unified have colour", format)
 		}
 		if colors.ReplaceAllString(colored, "") != plain {
 			t.Errorf("%s: colour must change nothing else", format)

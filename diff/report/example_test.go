@@ -38,5 +38,5 @@ func ExampleWrite() {
 
 func ExampleFormats() {
 	fmt.Println(report.Formats())
-	// Output: [text unified json markdown github sarif junit]
+	// Output: [text unified json markdown github sarif junit summary]
 }

@@ -7,31 +7,38 @@ import (
 	"github.com/livediff/livediff/diff"
 )
 
+// explanation is one line about differences that do not count.
+type explanation struct {
+	path diff.Path // zero for the bookkeeping
+	text string
+}
+
 // explanations returns a line for each dismissal, and one for all the
 // bookkeeping, which every live object has and which would bury the rest.
-func explanations(dismissed []diff.Dismissal) []string {
-	var texts, bookkeeping []string
+func explanations(dismissed []diff.Dismissal) []explanation {
+	var all []explanation
+	var bookkeeping []string
 	var why diff.Dismissal
 	for _, d := range dismissed {
 		if d.Reason == diff.ReasonServer && d.Desired == nil && d.Live == nil && (bookkeeping == nil || d.Message == why.Message) {
 			bookkeeping, why = append(bookkeeping, d.Path.String()), d
 		} else {
-			texts = append(texts, dismissalText(d))
+			all = append(all, explanation{d.Path, dismissalText(d)})
 		}
 	}
 	if bookkeeping != nil {
-		texts = append(texts, fmt.Sprintf("%s: %s [%s]", strings.Join(bookkeeping, ", "), why.Message, why.Reason))
+		all = append(all, explanation{text: fmt.Sprintf("%s: %s [%s]", strings.Join(bookkeeping, ", "), why.Message, why.Reason)})
 	}
-	return texts
+	return all
 }
 
 func dismissalText(d diff.Dismissal) string {
 	var facts []string
 	if d.Desired != nil {
-		facts = append(facts, "desired "+clip(inline(d.Desired), 0))
+		facts = append(facts, "desired "+clip(inline(d.Desired)))
 	}
 	if d.Live != nil {
-		facts = append(facts, "live "+clip(inline(d.Live), 0))
+		facts = append(facts, "live "+clip(inline(d.Live)))
 	}
 	if d.Manager != "" && !strings.Contains(d.Message, d.Manager) {
 		facts = append(facts, "set by "+d.Manager)

@@ -1,94 +1,95 @@
 package report
 
 import (
-	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
 )
 
-// level is a finding's gravity, in SARIF's words.
-type level string
+// Finding is something that a caller's own rule found. Its text is escaped and
+// not masked, so it should quote only values that diff has masked.
+type Finding struct {
+	// Rule is the rule's ID, such as "latest-image".
+	Rule    string
+	Level   Level
+	Message string
+	// Object, Path and Position say where, as far as that is known.
+	// [diff.Result.Locate] gives the position of a path.
+	Object   diff.Key
+	Path     diff.Path
+	Position diff.Position
+}
 
+// Level is how grave a finding is, in SARIF's words.
+type Level string
+
+// The levels.
 const (
-	levelError   level = "error"
-	levelWarning level = "warning"
-	levelNote    level = "note"
+	LevelError   Level = "error"
+	LevelWarning Level = "warning"
+	LevelNote    Level = "note"
 )
 
-// findingKind is a sort of finding, which SARIF calls a rule.
-type findingKind struct {
-	id          string
-	level       level
-	description string
+var levels = []Level{LevelError, LevelWarning, LevelNote}
+
+func (l Level) style() display.Style {
+	return map[Level]display.Style{LevelError: display.Alarm, LevelWarning: display.Yellow}[l]
 }
 
-// finding is one thing to say at one place, for the formats that annotate files.
-type finding struct {
-	kind     findingKind
-	object   string // empty if it is about no one object
-	path     string
-	position diff.Position
-	message  string // safe to print; may have several lines
+func (f Finding) object() string {
+	if f.Object == (diff.Key{}) {
+		return ""
+	}
+	return f.Object.String()
 }
 
-func (d *document) findings() []finding {
-	var all []finding
-	for _, err := range d.inputErrors {
-		kind := findingKind{"input-error", levelError, "Some input could not be read"}
-		all = append(all, finding{kind: kind, position: err.position, message: display.Line(err.String())})
+// subject returns the object and the path, either of which may be empty.
+func (f Finding) subject() string { return strings.TrimSpace(f.object() + " " + f.Path.String()) }
+
+func (f Finding) text() string { return strings.TrimPrefix(f.subject()+": "+f.Message, ": ") }
+
+// withFindings adds a block for each level of the caller's findings. Somebody
+// wrote a rule for these, so even a warning goes before the ordinary changes.
+func (d *document) withFindings(blocks []*block) []*block {
+	var own []*block
+	for i, gravity := range []gravity{ofRefusal, ofRestart, ofRemark} {
+		if found := slices.DeleteFunc(slices.Clone(d.findings), func(f Finding) bool { return f.Level != levels[i] }); len(found) > 0 {
+			own = append(own, &block{findings: found, gravity: gravity})
+		}
 	}
-	for _, result := range d.results {
-		all = append(all, d.findingsOf(result)...)
-	}
-	for _, note := range d.notes() {
-		all = append(all, finding{kind: warningKind(note.Code), message: display.Line(warningText(note))})
-	}
-	return all
+	blocks = append(own, blocks...)
+	slices.SortStableFunc(blocks, func(a, b *block) int { return int(a.gravity - b.gravity) })
+	return blocks
 }
 
-func (d *document) findingsOf(result *diff.Result) []finding {
-	var found []finding
-	object := display.Line(result.Key.String())
-	add := func(kind findingKind, text string) {
-		found = append(found, finding{kind, object, "", result.Position, object + display.Line(text)})
+// countFindings is as in "1 error, 2 warnings".
+func countFindings(findings []Finding) string {
+	counts := map[Level]int{}
+	for _, f := range findings {
+		counts[f.Level]++
 	}
-	_, words := outcome(result)
-	switch result.Status {
-	case diff.Missing:
-		add(findingKind{"missing", levelWarning, "An object would be created"}, " "+words.text)
-	case diff.Extraneous:
-		add(findingKind{"extraneous", levelError, "An object would be deleted"}, " "+words.text)
-	case diff.Unknown:
-		add(findingKind{"unknown", levelError, "An object could not be compared"}, " "+words.text+": "+cause(result))
-	default:
+	var parts []string
+	for _, level := range levels {
+		if counts[level] > 0 {
+			parts = append(parts, display.Count(counts[level], string(level)))
+		}
 	}
-	for _, c := range result.Changes {
-		message := object + " " + words.text + "\n" + plain(changeLines(c, 0))
-		found = append(found, finding{changeKind(c), object, c.Path.String(), cmp.Or(c.Position, result.Position), message})
+	if parts == nil {
+		return "nothing"
 	}
-	if needsAttention(result) {
-		add(findingKind{"health", levelNote, "An object is not healthy"}, " is "+healthText(result))
-	}
-	for _, warning := range d.ownWarnings(result) {
-		add(warningKind(warning.Code), ": "+warningText(warning))
-	}
-	for _, text := range explanations(d.dismissed(result)) {
-		add(findingKind{"dismissed", levelNote, "A difference does not count"}, ": "+text)
-	}
-	return found
+	return strings.Join(parts, ", ")
 }
 
-func changeKind(c diff.Change) findingKind {
-	switch {
-	case c.Immutable:
-		return findingKind{"immutable-change", levelError, "An immutable field would change"}
-	case c.RestartsPods:
-		return findingKind{"restarts-pods", levelWarning, "A change would restart pods"}
+func findingLines(findings []Finding, depth int) []line {
+	lines := make([]line, len(findings))
+	for i, f := range findings {
+		aside := f.Rule
+		if isFile(f.Position) {
+			aside += "; " + f.Position.String()
+		}
+		lines[i] = line{depth, warned, []span{{display.Plain, f.text()}, {display.Faint, "  (" + aside + ")"}}}
 	}
-	return findingKind{"change", levelWarning, "A field would change"}
-}
-
-func warningKind(code diff.WarningCode) findingKind {
-	return findingKind{"warning/" + string(code), levelNote, "Something that the verdict does not show"}
+	return lines
 }

@@ -19,13 +19,12 @@ type jsonReport struct {
 	Results  []jsonResult  `json:"results"`
 	Warnings []jsonWarning `json:"warnings,omitempty"`
 	Errors   []jsonError   `json:"errors,omitempty"`
+	Tool     string        `json:"tool,omitempty"`
+	Findings []jsonFinding `json:"findings,omitempty"`
 }
 
 type jsonResult struct {
-	Group           string           `json:"group"`
-	Kind            string           `json:"kind"`
-	Namespace       string           `json:"namespace"`
-	Name            string           `json:"name"`
+	jsonKey
 	Status          diff.Status      `json:"status"`
 	Mode            diff.Mode        `json:"mode,omitempty"`
 	Health          health.Result    `json:"health"`
@@ -87,10 +86,28 @@ type jsonDismissal struct {
 }
 
 type jsonWarning struct {
-	Code    diff.WarningCode `json:"code"`
-	Path    string           `json:"path,omitempty"`
-	Pointer string           `json:"pointer,omitempty"`
-	Message string           `json:"message"`
+	Code     diff.WarningCode `json:"code"`
+	Path     string           `json:"path,omitempty"`
+	Pointer  string           `json:"pointer,omitempty"`
+	Message  string           `json:"message"`
+	Position jsonPosition     `json:"position,omitzero"`
+}
+
+type jsonFinding struct {
+	Rule     string       `json:"rule"`
+	Level    Level        `json:"level"`
+	Message  string       `json:"message"`
+	Object   jsonKey      `json:"object,omitzero"`
+	Path     string       `json:"path,omitempty"`
+	Pointer  string       `json:"pointer,omitempty"`
+	Position jsonPosition `json:"position,omitzero"`
+}
+
+type jsonKey struct {
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
 }
 
 type jsonError struct {
@@ -110,7 +127,7 @@ func writeJSON(w io.Writer, doc *document) error {
 		Status:   doc.status,
 		Health:   doc.health,
 		Results:  make([]jsonResult, len(doc.results)),
-		Warnings: jsonWarnings(doc.warnings),
+		Warnings: jsonWarnings(doc.warnings, nil),
 	}
 	written := make(map[*diff.Result]*jsonResult, len(doc.results))
 	for i, result := range doc.results {
@@ -123,15 +140,18 @@ func writeJSON(w io.Writer, doc *document) error {
 	for _, err := range doc.inputErrors {
 		out.Errors = append(out.Errors, jsonError{err.message, jsonPosition(err.position)})
 	}
+	if doc.tool != ownName {
+		out.Tool = doc.tool
+	}
+	for _, f := range doc.findings {
+		out.Findings = append(out.Findings, jsonFinding{f.Rule, f.Level, f.Message, jsonKey(f.Object), f.Path.String(), f.Path.Pointer(), jsonPosition(f.Position)})
+	}
 	return display.JSON(w, out)
 }
 
 func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
 	out := jsonResult{
-		Group:           result.Key.Group,
-		Kind:            result.Key.Kind,
-		Namespace:       result.Key.Namespace,
-		Name:            result.Key.Name,
+		jsonKey:         jsonKey(result.Key),
 		Status:          result.Status,
 		Mode:            result.Mode,
 		Health:          result.Health,
@@ -140,8 +160,8 @@ func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
 		NeedsReplace:    result.NeedsReplace(),
 		Changes:         jsonChanges(result.Changes),
 		Causes:          result.Causes(),
-		Unchecked:       jsonWarnings(result.Unchecked()),
-		Warnings:        jsonWarnings(result.Warnings),
+		Unchecked:       jsonWarnings(result.Unchecked(), result),
+		Warnings:        jsonWarnings(result.Warnings, result),
 		Error:           errorText(result),
 	}
 	out.Health.Status = cmp.Or(out.Health.Status, health.None)
@@ -181,14 +201,15 @@ func jsonChangeOf(c *diff.Change) jsonChange {
 	return out
 }
 
-func jsonWarnings(warnings []diff.Warning) []jsonWarning {
+// jsonWarnings takes a nil result for the warnings about no object.
+func jsonWarnings(warnings []diff.Warning, of *diff.Result) []jsonWarning {
 	var out []jsonWarning
 	for _, w := range warnings {
-		path := ""
-		if w.Path.Pointer() != "" {
-			path = w.Path.String()
+		written := jsonWarning{Code: w.Code, Path: w.Path.String(), Pointer: w.Path.Pointer(), Message: w.Message}
+		if of != nil && written.Path != "" {
+			written.Position = jsonPosition(of.Locate(w.Path))
 		}
-		out = append(out, jsonWarning{w.Code, path, w.Path.Pointer(), w.Message})
+		out = append(out, written)
 	}
 	return out
 }

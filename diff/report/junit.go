@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -42,19 +43,26 @@ type junitCase struct {
 }
 
 type junitProblem struct {
-	Message string      `xml:"message,attr"`
-	Type    diff.Status `xml:"type,attr,omitempty"`
-	Details string      `xml:",chardata"`
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Details string `xml:",chardata"`
 }
 
 func writeJUnit(w io.Writer, doc *document) error {
-	suite := junitSuite{junitTotals: junitTotals{Name: "livediff"}}
+	suite := junitSuite{junitTotals: junitTotals{Name: display.Line(doc.tool)}}
 	for _, err := range doc.inputErrors {
 		text := display.Line(err.String())
 		suite.add(junitCase{Name: text, Class: "input", Error: &junitProblem{Message: text}}, err.position)
 	}
-	for _, result := range doc.results {
-		suite.add(junitCaseOf(doc, result), result.Position)
+	for _, e := range doc.entries {
+		c := junitCaseOf(doc, e)
+		if suite.add(c, e.Position); e.renamedFrom != nil { // each result has a case
+			c.Name = display.Line(e.renamedFrom.Key.String())
+			suite.add(c, e.renamedFrom.Position)
+		}
+	}
+	for _, finding := range doc.findings {
+		suite.add(junitFinding(finding), finding.Position)
 	}
 	var notes []string
 	for _, note := range doc.notes() {
@@ -85,20 +93,33 @@ func (s *junitSuite) add(c junitCase, position diff.Position) {
 	}
 }
 
-func junitCaseOf(doc *document, result *diff.Result) junitCase {
-	c := junitCase{Name: display.Line(result.Key.String()), Class: display.Line(result.Key.Kind)}
-	_, words := outcome(result)
-	problem := &junitProblem{c.Name + " " + words.text, result.Status, plain(doc.details(result, 0))}
+func junitCaseOf(doc *document, e *entry) junitCase {
+	c := junitCase{Name: display.Line(e.Key.String()), Class: display.Line(e.Key.Kind)}
+	_, words := doc.outcome(e)
+	problem := &junitProblem{c.Name + " " + display.Line(words.text), string(e.Status), plain(doc.details(blockOf(e), 0))}
 	switch {
-	case result.Status == diff.Excluded:
+	case e.Status == diff.Excluded:
 		problem.Type = ""
 		c.Skipped = problem
-	case result.Status == diff.Unknown:
+	case e.Status == diff.Unknown && (doc.wording != Validation || len(e.refusals) == 0):
 		c.Error = problem
-	case result.Status == diff.InSync, doc.status != diff.OutOfSync: // a policy kept it out of the total
+	case len(e.refusals) > 0:
+		problem.Type = "Refused"
+		c.Failure = problem
+	case e.Status == diff.InSync, doc.wording == Validation, doc.status != diff.OutOfSync: // a policy kept it out of the total
 		c.Output = problem.Details
 	default:
 		c.Failure = problem
+	}
+	return c
+}
+
+func junitFinding(f Finding) junitCase {
+	c, text := junitCase{Name: display.Line(cmp.Or(f.subject(), f.Rule)), Class: display.Line(f.Rule)}, display.Line(f.Message)
+	if f.Level == LevelNote {
+		c.Output = text
+	} else {
+		c.Failure = &junitProblem{text, string(f.Level), text}
 	}
 	return c
 }

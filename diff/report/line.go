@@ -24,13 +24,14 @@ const (
 	warned   mark = "!"
 	failed   mark = "?"
 	same     mark = "="
+	refused  mark = "x"
 )
 
 func (m mark) style() display.Style {
 	switch m {
 	case added:
 		return display.Green
-	case removed, failed:
+	case removed, failed, refused:
 		return display.Red
 	case changed, warned:
 		return display.Yellow

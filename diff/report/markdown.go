@@ -1,12 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -14,141 +11,162 @@ import (
 // the lines that say what was cut, and for a heading of the caller's.
 const (
 	maxMarkdownBytes = 60_000
-	maxTableBytes    = maxMarkdownBytes / 3
 	maxFenceBytes    = maxMarkdownBytes / 6
+	// maxBareBytes is kept for the headings of the blocks whose details are cut.
+	maxBareBytes = maxMarkdownBytes / 6
+	// maxOpenBytes is the most details that show without a click.
+	maxOpenBytes = 3000
+
+	// The table has minRows blocks, and more while they are graver than a plain change.
+	minRows = 8
+	maxRows = 20
 )
 
-// section is what the Markdown says of one object.
-type section struct {
-	result  *diff.Result
-	details []line
+// sectionOf names the fold that holds a block.
+func (d *document) sectionOf(b *block) string {
+	switch {
+	case b.findings != nil:
+		return "Findings"
+	case b.gravity <= ofFailure:
+		return "Refusals and errors"
+	case b.gravity <= ofReplacement:
+		return "Deletions and replacements"
+	case b.gravity <= ofImage:
+		return "Restarts and images"
+	case b.gravity == ofIllHealth:
+		return "Health"
+	case b.gravity <= ofData:
+		return "Spec and data"
+	case b.gravity == ofCreation:
+		return "New objects"
+	case b.gravity == ofBulk:
+		return "Long changes to spec and data"
+	case b.gravity == ofAnnotation:
+		return "Annotations"
+	case b.gravity == ofSchema:
+		return "CRD schemas"
+	case b.gravity == ofLabel:
+		return "Labels and prose"
+	case b.gravity == ofChild:
+		return "What controllers did"
+	}
+	return "Remarks"
 }
 
 func writeMarkdown(p printer, doc *document) {
-	var sections []section
-	for _, result := range doc.results {
-		if details := doc.details(result, 0); len(details) > 0 || !isQuiet(result) {
-			sections = append(sections, section{result, details})
-		}
-	}
-	// Gravest first, so that the cap cuts what matters least.
-	slices.SortStableFunc(sections, func(a, b section) int { return cmp.Compare(rank(a.result), rank(b.result)) })
-
-	head := "### " + paint(doc.summary(), false) + "\n"
+	blocks := doc.withFindings(sharedBlocks(doc.entries))
+	head := "### " + markdownText(paint(doc.headline(), false)) + "\n"
 	if cautions := doc.cautions(); cautions != "" {
 		head += "\n**Caution: " + cautions + ".**\n"
 	}
-	head += markdownTable(sections)
-	notes := markdownNotes(doc)
-	body := markdownDetails(sections, maxMarkdownBytes-len(head)-len(notes))
-	p.raw(strings.TrimSuffix(head+body+notes, "\n"))
+	var errors, notes []line
+	for _, err := range doc.inputErrors {
+		errors = append(errors, newLine(0, failed, display.Plain, err.String()))
+	}
+	if errors != nil {
+		head += "\n" + fence(errors)
+	}
+	head += doc.markdownTable(blocks)
+	for _, note := range doc.notes() {
+		notes = append(notes, newLine(0, warned, display.Plain, warningText(note)))
+	}
+	tail := ""
+	if notes != nil {
+		tail = fold("Notes", len(notes), fence(notes), false)
+	}
+	p.raw(strings.TrimSuffix(head+doc.markdownSections(blocks, maxMarkdownBytes-len(head)-len(tail))+tail, "\n"))
 }
 
-func rank(result *diff.Result) int {
-	return slices.Index([]bool{
-		result.Status == diff.Unknown, result.Status == diff.Extraneous, result.NeedsReplace(), restartsPods(result),
-		result.Status == diff.OutOfSync, result.Status == diff.Missing, true,
-	}, true)
-}
-
-func markdownTable(sections []section) string {
-	if len(sections) == 0 {
+func (d *document) markdownTable(blocks []*block) string {
+	if len(blocks) == 0 {
 		return ""
 	}
 	var table strings.Builder
-	table.WriteString("\n| Object | Outcome |\n|---|---|\n")
-	for i, s := range sections {
-		if table.Len() > maxTableBytes {
-			fmt.Fprintf(&table, "| %s | not listed, to fit a comment |\n", display.Count(len(sections)-i, "more object"))
+	table.WriteString("\n| Object | Outcome | What |\n|---|---|---|\n")
+	for i, b := range blocks {
+		if i >= maxRows || (i >= minRows && b.gravity >= ofSpec && i < len(blocks)-1) {
+			fmt.Fprintf(&table, "| %d more | | see below |\n", len(blocks)-i)
 			break
 		}
-		_, words := outcome(s.result)
-		if words.style == display.Alarm {
-			words.text = "**" + words.text + "**"
+		subject, outcome := d.markdownTitle(b)
+		if b.restartsPods() {
+			outcome += ", **" + d.restartWords() + "**"
 		}
-		if restartsPods(s.result) {
-			words.text += ", **restarts pods**"
+		shown, rest := d.gist(b)
+		for j, text := range shown {
+			shown[j] = markdownCode(text)
 		}
-		fmt.Fprintf(&table, "| %s | %s |\n", markdownCode(s.result.Key.String()), words.text)
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+andMore(rest))
 	}
 	return table.String()
 }
 
-func markdownDetails(sections []section, room int) string {
-	var body strings.Builder
-	omitted := 0
-	for _, s := range sections {
-		if len(s.details) == 0 {
-			continue
+func (d *document) markdownTitle(b *block) (subject, outcome string) {
+	_, subject, words := d.title(b)
+	if !b.isShared() {
+		subject = markdownCode(subject)
+	}
+	if outcome = markdownText(words.text); words.style == display.Alarm {
+		outcome = "**" + outcome + "**"
+	}
+	return subject, outcome
+}
+
+// markdownSections gives the gravest blocks their details, the next ones a
+// heading, and the rest a count.
+func (d *document) markdownSections(blocks []*block, room int) string {
+	texts, detailed, size := make([]string, 0, len(blocks)), 0, 0
+	headings := make([]string, 0, len(blocks))
+	reserved := 0
+	for _, b := range blocks {
+		subject, outcome := d.markdownTitle(b)
+		heading := "\n" + subject + " " + outcome + "\n"
+		if b.isShared() {
+			heading = "\n" + subject + " " + outcome + ": " + markdownText(kindCounts(b.entries)) + "\n"
 		}
-		if omitted == 0 {
-			text := "\n#### " + markdownCode(s.result.Key.String()) + "\n\n" + fence(s.details)
-			if body.Len()+len(text) <= room {
-				body.WriteString(text)
-				continue
+		if reserved += len(heading); reserved > room {
+			reserved -= len(heading)
+			break
+		}
+		headings = append(headings, heading)
+	}
+	for i, heading := range headings {
+		text := heading
+		reserved -= len(heading)
+		if detailed == i {
+			if details := d.details(blocks[i], 0); len(details) > 0 {
+				text += "\n" + fence(details)
+			}
+			if size+len(text)+min(reserved, maxBareBytes) <= room {
+				detailed++
+			} else {
+				text = heading
 			}
 		}
-		omitted++
+		if size += len(text); size > room {
+			break
+		}
+		texts = append(texts, text)
 	}
-	if omitted > 0 {
-		fmt.Fprintf(&body, "\n_The details of %s are omitted, to fit a comment. The text format has all._\n",
-			display.Count(omitted, "more object"))
+
+	var body strings.Builder
+	for start, end := 0, 0; start < len(texts); start = end {
+		name := d.sectionOf(blocks[start])
+		for end < len(texts) && d.sectionOf(blocks[end]) == name {
+			end++
+		}
+		body.WriteString(fold(name, end-start, strings.TrimPrefix(strings.Join(texts[start:end], ""), "\n"), size <= maxOpenBytes))
+	}
+	if omitted := len(blocks) - detailed; omitted > 0 {
+		fmt.Fprintf(&body, "\n_To fit a comment, the details of the %d least grave are omitted. The text format has all._\n", omitted)
 	}
 	return body.String()
 }
 
-func markdownNotes(doc *document) string {
-	var lines []line
-	for _, err := range doc.inputErrors {
-		lines = append(lines, newLine(0, failed, display.Plain, err.String()))
+func fold(title string, count int, content string, isOpen bool) string {
+	tag := "<details>"
+	if isOpen {
+		tag = "<details open>"
 	}
-	for _, note := range doc.notes() {
-		lines = append(lines, newLine(0, warned, display.Plain, warningText(note)))
-	}
-	if len(lines) == 0 {
-		return ""
-	}
-	return "\n#### Notes\n\n" + fence(lines)
-}
-
-// fence returns a code block with the marks in the first column, where they are
-// highlighted. No line can close it: each starts with a mark or four spaces.
-func fence(lines []line) string {
-	var body strings.Builder
-	for i, l := range lines {
-		if body.Len() > maxFenceBytes {
-			fmt.Fprintf(&body, "    ... %s omitted, to fit a comment\n", display.Count(len(lines)-i, "more line"))
-			break
-		}
-		m, indent := l.mark, l.indent()
-		if m == changed {
-			m = warned
-		} else if m == unmarked && l.depth == 0 {
-			indent = "  "
-		}
-		text := paint(l.spans, false)
-		if len(text) > maxFenceBytes/10 {
-			text = clip(text, 0)
-		}
-		body.WriteString(string(m) + " " + indent + text + "\n")
-	}
-	return "```diff\n" + body.String() + "```\n"
-}
-
-// markdownCode returns text as inline code that is safe in a table's cell.
-func markdownCode(text string) string {
-	text = display.Line(clip(text, 0))
-	special := func(r rune) bool { return !isLetter(r) && !isDigit(r) && !strings.ContainsRune(" -./:", r) }
-	if strings.TrimSpace(text) != "" && !strings.ContainsFunc(text, special) {
-		return "`" + text + "`"
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if special(r) || r == ':' { // between tags, a colon could still make a link or an emoji
-			fmt.Fprintf(&out, "&#%d;", r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return "<code>" + out.String() + "</code>"
+	return fmt.Sprintf("\n%s<summary>%s (%d)</summary>\n\n%s\n</details>\n", tag, title, count, content)
 }

@@ -9,14 +9,43 @@ import (
 	"github.com/livediff/livediff/internal/display"
 )
 
-// folds reports whether a warning is said once for all objects, because it
-// tends to hold for many. An explanation leaves each with its object.
+// warningsOf returns a result's warnings and what was left unchecked, less what a refusal says again.
+func (d *document) warningsOf(result *diff.Result) []diff.Warning {
+	if d.wording == History {
+		return result.Warnings
+	}
+	refusedAt := map[string]bool{}
+	if len(result.Warnings) > 0 {
+		for _, refusal := range result.Refusals() {
+			refusedAt[refusal.Path.String()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Concat(result.Warnings, result.Unchecked()), func(w diff.Warning) bool {
+		return refusedAt[w.Path.String()] && (w.Code == diff.WarnInvalid || w.Code == diff.WarnUnknownField || w.Code == diff.WarnPruned)
+	})
+}
+
+func (d *document) countWarnings() map[diff.Warning]int {
+	counts := map[diff.Warning]int{}
+	for _, result := range d.results {
+		for _, warning := range d.warningsOf(result) {
+			if warning.Path.String() == "" {
+				counts[warning]++
+			}
+		}
+	}
+	return counts
+}
+
+// folds reports whether a warning is said once for all objects, because it holds
+// for many or tends to. An explanation leaves each with its object.
 func (d *document) folds(w diff.Warning) bool {
-	return !d.explain && (w.Code == diff.WarnNoRecord || w.Code == diff.WarnNoSchema || w.Code == diff.WarnExcluded)
+	return !d.explain && (w.Code == diff.WarnNoRecord || w.Code == diff.WarnNoSchema || w.Code == diff.WarnExcluded ||
+		(w.Code == diff.WarnUnchecked && w.Path.String() == "") || d.common[w] >= minSharers)
 }
 
 func (d *document) ownWarnings(result *diff.Result) []diff.Warning {
-	return slices.DeleteFunc(slices.Clone(result.Warnings), d.folds)
+	return slices.DeleteFunc(slices.Clone(d.warningsOf(result)), d.folds)
 }
 
 // notes returns the warnings about no one object: the report's, and the folded ones.
@@ -24,13 +53,12 @@ func (d *document) notes() []diff.Warning {
 	var topics []diff.Warning
 	subjects := map[diff.Warning][]diff.Key{}
 	for _, result := range d.results {
-		for _, warning := range result.Warnings {
-			if !d.folds(warning) {
+		for _, topic := range d.warningsOf(result) {
+			if !d.folds(topic) {
 				continue
 			}
-			topic := diff.Warning{Code: warning.Code}
-			if warning.Code == diff.WarnExcluded {
-				topic.Message = warning.Message
+			if topic.Code == diff.WarnNoRecord || topic.Code == diff.WarnNoSchema {
+				topic = diff.Warning{Code: topic.Code}
 			}
 			if subjects[topic] == nil {
 				topics = append(topics, topic)
@@ -61,7 +89,8 @@ func foldedMessage(topic diff.Warning, keys []diff.Key) string {
 		return fmt.Sprintf("no record of the last apply for %s: a field removed from a manifest cannot be seen", count)
 	case diff.WarnNoSchema:
 		return fmt.Sprintf("no schema for %s (%s): defaults are unknown without the CRD", some, count)
-	default:
+	case diff.WarnExcluded:
 		return fmt.Sprintf("not compared: %s: %s", some, topic.Message)
 	}
+	return some + ": " + topic.Message
 }

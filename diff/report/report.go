@@ -1,5 +1,5 @@
 // Package report writes a [diff.Report] for people and for programs: as text,
-// a unified diff, JSON, Markdown, GitHub annotations, SARIF or JUnit.
+// a summary, a unified diff, JSON, Markdown, GitHub annotations, SARIF or JUnit.
 //
 // It decides nothing, and prints only what diff has masked. Text from an object
 // stays text in every format: it cannot send a terminal escape, leave a Markdown
@@ -21,34 +21,56 @@ type Format string
 
 // The formats.
 const (
-	Text     Format = "text"     // counts, then each object's changes; long values are folded
+	Text     Format = "text"     // counts, then the changes, gravest first; long values are folded
 	Unified  Format = "unified"  // a diff of each object's YAML; nothing is folded
 	JSON     Format = "json"     // everything, in a versioned form
 	Markdown Format = "markdown" // capped to fit a pull request comment
 	GitHub   Format = "github"   // annotations, as GitHub Actions workflow commands
 	SARIF    Format = "sarif"    // SARIF 2.1.0
 	JUnit    Format = "junit"    // one test case for each object
+	Summary  Format = "summary"  // one line for each object
 )
 
 // Formats returns every format.
-func Formats() []Format { return []Format{Text, Unified, JSON, Markdown, GitHub, SARIF, JUnit} }
+func Formats() []Format {
+	return []Format{Text, Unified, JSON, Markdown, GitHub, SARIF, JUnit, Summary}
+}
+
+// Wording says what question a report answers. JSON is the same for all.
+type Wording string
+
+// The wordings.
+const (
+	Prediction Wording = ""           // what an apply would do
+	History    Wording = "history"    // what happened between two dumps of a cluster
+	Validation Wording = "validation" // which manifests would be refused, as from [diff.Differ.Validate]
+)
 
 // Options adjusts [Write]. The zero value gives plain text.
 type Options struct {
-	Format Format
-	// Color adds a terminal's colours to Text and Unified.
+	Format  Format
+	Wording Wording
+	// Color adds a terminal's colours to Text, Summary and Unified.
 	Color bool
 	// Explain also lists each difference that does not count, and why.
 	Explain bool
 	// InputErrors tells of input that could not be read, such as the errors of
 	// manifest.Load. A report that has any never says that all is in sync.
 	InputErrors []error
+	// Findings are the caller's own, which every format adds to the report's. To
+	// write them alone, give Write an empty report.
+	Findings []Finding
+	// Tool names who reports, in place of "livediff".
+	Tool string
 }
 
 // Write writes r to w. The same report always gives the same bytes.
 func Write(w io.Writer, r *diff.Report, opts Options) error {
 	if r == nil || slices.Contains(r.Results, nil) {
 		return errors.New("the report, or a result in it, is nil")
+	}
+	if err := opts.validate(); err != nil {
+		return err
 	}
 	doc := newDocument(r, opts)
 	// A bufio.Writer keeps its first error, so the formats need not check each write.
@@ -57,6 +79,8 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 	switch opts.Format {
 	case Text, "":
 		writeText(printer{out, opts.Color}, doc)
+	case Summary:
+		writeSummary(printer{out, opts.Color}, doc)
 	case Unified:
 		writeUnified(printer{out, opts.Color}, doc)
 	case JSON:
@@ -76,4 +100,16 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 		return err
 	}
 	return out.Flush()
+}
+
+func (o Options) validate() error {
+	if o.Wording != Prediction && o.Wording != History && o.Wording != Validation {
+		return fmt.Errorf("unknown wording %q: use Prediction, History or Validation", string(o.Wording))
+	}
+	for i, finding := range o.Findings {
+		if finding.Rule == "" || !slices.Contains(levels, finding.Level) {
+			return fmt.Errorf("finding %d needs a rule, and one of the levels %v", i, levels)
+		}
+	}
+	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -32,7 +31,7 @@ type sarifRun struct {
 
 type sarifDriver struct {
 	Name           string      `json:"name"`
-	InformationURI string      `json:"informationUri"`
+	InformationURI string      `json:"informationUri,omitempty"`
 	Rules          []sarifRule `json:"rules"`
 }
 
@@ -47,14 +46,14 @@ type sarifInvocation struct {
 }
 
 type sarifNotification struct {
-	Level   level        `json:"level"`
+	Level   Level        `json:"level"`
 	Message sarifMessage `json:"message"`
 }
 
 type sarifResult struct {
 	RuleID    string          `json:"ruleId"`
 	RuleIndex int             `json:"ruleIndex"`
-	Level     level           `json:"level"`
+	Level     Level           `json:"level"`
 	Message   sarifMessage    `json:"message"`
 	Locations []sarifLocation `json:"locations"`
 }
@@ -84,8 +83,10 @@ type sarifLogical struct {
 func writeSARIF(w io.Writer, doc *document) error {
 	run := sarifRun{Results: []sarifResult{}}
 	rules := []sarifRule{}
-	invocation := sarifInvocation{ExecutionSuccessful: len(doc.inputErrors) == 0 && doc.counts[diff.Unknown] == 0}
-	for _, f := range doc.findings() {
+	// An object that could not be compared is a result of a run that worked.
+	invocation := sarifInvocation{ExecutionSuccessful: len(doc.inputErrors) == 0}
+	// Code scanning tracks each place, so changes are not shared.
+	for _, f := range doc.annotations(blocksOf(doc.entries)) {
 		message := sarifText(f.message)
 		if f.object == "" && !isFile(f.position) { // code scanning refuses a result with no location
 			invocation.Notifications = append(invocation.Notifications, sarifNotification{f.kind.level, message})
@@ -93,11 +94,13 @@ func writeSARIF(w io.Writer, doc *document) error {
 		}
 		index := slices.IndexFunc(rules, func(r sarifRule) bool { return r.ID == f.kind.id })
 		if index < 0 {
-			index, rules = len(rules), append(rules, sarifRule{f.kind.id, sarifMessage{f.kind.description}})
+			index, rules = len(rules), append(rules, sarifRule{f.kind.id, sarifText(f.kind.description)})
 		}
 		run.Results = append(run.Results, sarifResult{f.kind.id, index, f.kind.level, message, []sarifLocation{sarifLocationOf(f)}})
 	}
-	run.Tool.Driver = sarifDriver{"livediff", projectURL, rules}
+	if run.Tool.Driver = (sarifDriver{Name: doc.tool, Rules: rules}); doc.tool == ownName {
+		run.Tool.Driver.InformationURI = projectURL
+	}
 	run.Invocations = []sarifInvocation{invocation}
 	return display.JSON(w, sarifLog{sarifSchema, "2.1.0", []sarifRun{run}})
 }
@@ -111,7 +114,7 @@ func sarifText(text string) sarifMessage {
 	return sarifMessage{text}
 }
 
-func sarifLocationOf(f finding) sarifLocation {
+func sarifLocationOf(f annotation) sarifLocation {
 	var location sarifLocation
 	if isFile(f.position) {
 		location.Physical.Artifact.URI = fileURI(f.position.File)

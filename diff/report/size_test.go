@@ -68,14 +68,14 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	for i := range 1500 {
 		name := fmt.Sprint("files-", i)
 		before = append(before, configMap(name, map[string]any{"file": file(10, 1, "old")}))
-		after = append(after, configMap(name, map[string]any{"file": file(10, 1, "new")}))
+		after = append(after, configMap(name, map[string]any{"file": file(10, 1, name)}))
 	}
 	r := compare(t, diff.Options{Mode: diff.Manifests}, after, append(before, configMap("zz-last", nil)))
 	got := write(t, r, report.Options{Format: report.Markdown})
 	if len(got) > 61_000 || strings.Count(got, "```")%2 != 0 {
 		t.Errorf("Markdown must fit a comment and close its fences, but has %d bytes", len(got))
 	}
-	for _, want := range []string{"1500 to change", "zz-last` | **would be DELETED**", "more objects are omitted"} {
+	for _, want := range []string{"1500 to change", "zz-last` | **would be DELETED**", "least grave are omitted"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("a capped report must keep the counts and the deletions, and say what it cut: no %q", want)
 		}

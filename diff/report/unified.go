@@ -14,18 +14,17 @@ func writeUnified(p printer, doc *document) {
 	for _, err := range doc.inputErrors {
 		p.spans(span{display.Red, "# input error: " + err.String()})
 	}
-	for _, result := range doc.results {
-		remarks := append(unifiedRemarks(result), doc.remarks(result, 0)...)
-		if len(remarks) == 0 && isQuiet(result) {
+	for _, b := range doc.withFindings(blocksOf(doc.entries)) {
+		if b.gravity == ofNothing {
 			continue
 		}
-		_, words := outcome(result)
-		p.spans(span{display.Bold, "# " + result.Key.String() + " "}, words)
-		for _, remark := range remarks {
+		_, subject, outcome := doc.title(b)
+		p.spans(span{display.Bold, "# " + subject + " "}, outcome)
+		for _, remark := range doc.unifiedRemarks(b) {
 			p.raw("#   " + paint(remark.spans, p.color))
 		}
-		if !isQuiet(result) && result.Status != diff.Unknown {
-			writeObjectDiff(p, result)
+		if len(b.entries) > 0 && doc.wording != Validation && !isQuiet(b.entries[0].Result) {
+			writeObjectDiff(p, b.entries[0])
 		}
 	}
 	for _, note := range doc.notes() {
@@ -33,30 +32,36 @@ func writeUnified(p printer, doc *document) {
 	}
 }
 
-func unifiedRemarks(result *diff.Result) []line {
-	var lines []line
-	add := func(style display.Style, text string) { lines = append(lines, newLine(0, warned, style, text)) }
-	if result.Err != nil {
-		add(display.Red, errorText(result))
+func (d *document) unifiedRemarks(b *block) []line {
+	if b.findings != nil {
+		return d.details(b, 0)
 	}
-	for _, c := range result.Changes {
+	e := b.entries[0]
+	lines := append(refusalLines(e, 0), errorLines(e, 0)...)
+	add := func(style display.Style, text string) { lines = append(lines, newLine(0, warned, style, text)) }
+	for _, c := range e.changes {
 		if c.Immutable {
-			add(display.Alarm, c.Path.String()+" is IMMUTABLE")
+			add(display.Alarm, c.label+" is IMMUTABLE")
 		}
 		if c.Masked {
-			add(display.Plain, c.Path.String()+" changes (value hidden)")
+			add(display.Plain, c.label+" changes (value hidden)")
 		}
 	}
-	if restartsPods(result) {
-		add(display.Notice, "restarts pods")
+	if restartsPods(e.Result) {
+		add(display.Notice, d.restartWords())
 	}
-	return lines
+	return append(lines, d.remarks(e.Result, 0)...)
 }
 
-func writeObjectDiff(p printer, result *diff.Result) {
-	before, after := result.BeforeAfter()
-	oldName, oldLines := unifiedSide("before", result.Key, before)
-	newName, newLines := unifiedSide("after", result.Key, after)
+func writeObjectDiff(p printer, e *entry) {
+	before, after := e.BeforeAfter()
+	oldKey := e.Key
+	if e.renamedFrom != nil {
+		before, _ = e.renamedFrom.BeforeAfter()
+		oldKey = e.renamedFrom.Key
+	}
+	oldName, oldLines := unifiedSide("before", oldKey, before)
+	newName, newLines := unifiedSide("after", e.Key, after)
 	for i, h := range hunks(diffLines(oldLines, newLines), unifiedContext) {
 		if i == 0 {
 			p.spans(span{display.Bold, "--- " + oldName})
@@ -73,5 +78,5 @@ func unifiedSide(side string, key diff.Key, object map[string]any) (name string,
 	if object == nil {
 		return "/dev/null", nil
 	}
-	return side + "/" + strings.ReplaceAll(key.String(), " ", "/"), yamlLines(object)
+	return side + "/" + strings.ReplaceAll(key.String(), " ", "/"), yamlLines(decodedObject(key, object))
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // inline returns a value on one line. Strings are quoted, so that "1" differs from 1.
@@ -119,38 +118,4 @@ func textLines(s string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
-}
-
-// maxWidth is the most bytes of one line of a value that are shown.
-const maxWidth = 200
-
-// clip shortens a long line to the part around the byte at focus.
-func clip(text string, focus int) string {
-	if len(text) <= maxWidth {
-		return text
-	}
-	start := max(0, min(focus-maxWidth/4, len(text)-maxWidth))
-	end := start + maxWidth
-	for start > 0 && !utf8.RuneStart(text[start]) {
-		start--
-	}
-	for end < len(text) && !utf8.RuneStart(text[end]) {
-		end++
-	}
-	clipped := text[start:end]
-	if start > 0 {
-		clipped = fmt.Sprintf("(%d bytes)...%s", start, clipped)
-	}
-	if end < len(text) {
-		clipped = fmt.Sprintf("%s...(%d bytes)", clipped, len(text)-end)
-	}
-	return clipped
-}
-
-func commonPrefix(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -36,7 +36,7 @@ func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err
 	if c.Error(unread); unread != nil && len(result.Results) == 0 {
 		return false, ErrReported
 	}
-	run.output.InputErrors = []error{unread}
+	run.output.InputErrors, run.output.Wording = []error{unread}, report.Validation
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
 		return false, fmt.Errorf("writing the report: %w", err)
 	}

@@ -1,0 +1,201 @@
+package report
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	yaml "go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/compare"
+	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+const (
+	// maxEmbeddedBytes is above what a server stores.
+	maxEmbeddedBytes = 4 << 20
+	maxEmbeddedDepth = 100
+	// maxNesting is how many files deep a file within a file is read.
+	maxNesting = 3
+	// The changed strings of a report share embeddedBudget lines, within these bounds for each.
+	embeddedBudget   = 160
+	minEmbeddedLines = 6
+	maxEmbeddedLines = 80
+)
+
+// embedded is a JSON or YAML file that a string holds.
+type embedded struct {
+	value    any
+	language string
+	comments []string
+}
+
+// embeddedDiff is how two such files differ.
+type embeddedDiff struct {
+	language       string
+	changes        []change
+	commentsDiffer bool
+}
+
+// diffEmbedded compares a change's two strings by structure, if both have one.
+func diffEmbedded(c change) (embeddedDiff, bool) {
+	if c.nesting >= maxNesting {
+		return embeddedDiff{}, false
+	}
+	before, ok := parseEmbedded(tree.GetString(c.From))
+	if !ok {
+		return embeddedDiff{}, false
+	}
+	after, ok := parseEmbedded(tree.GetString(c.To))
+	if !ok || tree.Describe(before.value) != tree.Describe(after.value) {
+		return embeddedDiff{}, false
+	}
+	found := embeddedDiff{language: after.language, commentsDiffer: !slices.Equal(before.comments, after.comments)}
+	// What had to be masked was, before the strings got here.
+	config := compare.Config{Type: catalog.Unknown, ShowSecrets: true}
+	for _, d := range config.Compare(tree.Map{"file": before.value}, tree.Map{"file": after.value}).Changes {
+		inner := diff.Change{Op: diff.Op(d.Op), Path: diff.Path(d.Path[1:].Print()), From: d.From, To: d.To}
+		item := itemOf(inner.Path, func() any { return before.value })
+		found.changes = append(found.changes, change{Change: inner, label: inner.Path.String(), item: item, nesting: c.nesting + 1})
+	}
+	return found, true
+}
+
+// embeddedLimit returns where the changes within one string are folded, so that
+// one dashboard is shown at length and thirty in brief.
+func embeddedLimit(entries []*entry) int {
+	files := 0
+	for _, e := range entries {
+		for _, c := range e.changes {
+			if len(tree.GetString(c.From)) > maxGlanceBytes/2 && c.topic != ofSchema {
+				files++
+			}
+		}
+	}
+	return min(max(embeddedBudget/max(files, 1), minEmbeddedLines), maxEmbeddedLines)
+}
+
+func (d *document) embeddedLines(found embeddedDiff, depth int) []line {
+	var lines []line
+	changes := foldRepeats(found.changes)
+	for i, c := range changes {
+		if len(lines) >= d.embeddedLimit && i < len(changes)-1 {
+			return append(lines, foldLine(depth, display.Count(len(changes)-i, "more change")))
+		}
+		lines = append(lines, d.changeLines(c, depth)...)
+	}
+	if found.commentsDiffer {
+		lines = append(lines, newLine(depth, unmarked, display.Faint, "(comments change too)"))
+	}
+	return lines
+}
+
+// parseEmbedded reads a map or a list. One line counts only as JSON, since any
+// sentence with a colon is YAML.
+func parseEmbedded(text string) (embedded, bool) {
+	if len(text) > maxEmbeddedBytes {
+		return embedded{}, false
+	}
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+		file := embedded{language: "JSON"}
+		err := json.Unmarshal([]byte(text), &file.value)
+		return file, err == nil && depthOf(file.value) <= maxEmbeddedDepth
+	}
+	if !isText(text) {
+		return embedded{}, false
+	}
+	file := embedded{language: "YAML"}
+	var documents []any
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var node yaml.Node
+		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return file, false
+		}
+		document, ok := file.read(&node, 0)
+		if !ok || !tree.IsContainer(document) {
+			return file, false
+		}
+		documents = append(documents, document)
+	}
+	if file.value = documents; len(documents) == 1 {
+		file.value = documents[0]
+	}
+	return file, len(documents) > 0
+}
+
+func depthOf(v any) (depth int) {
+	for _, item := range tree.GetList(v) {
+		depth = max(depth, 1+depthOf(item))
+	}
+	for _, field := range tree.GetMap(v) {
+		depth = max(depth, 1+depthOf(field))
+	}
+	return depth
+}
+
+// read keeps what a manifest's reader would resolve, since the program that reads
+// this file may not: 1.10 is not 1.1, nor yes true. It gives up on what a tree
+// cannot show, which leaves the string to a line diff.
+func (f *embedded) read(node *yaml.Node, depth int) (any, bool) {
+	for _, comment := range []string{node.HeadComment, node.LineComment, node.FootComment} {
+		if comment != "" {
+			f.comments = append(f.comments, comment)
+		}
+	}
+	if node.Anchor != "" || node.Kind == yaml.AliasNode || node.Style&yaml.TaggedStyle != 0 || depth > maxEmbeddedDepth {
+		return nil, false
+	}
+	if node.Kind == yaml.ScalarNode {
+		return scalarAsWritten(node), true
+	}
+	children := make([]any, len(node.Content))
+	for i, child := range node.Content {
+		var ok bool
+		if children[i], ok = f.read(child, depth+1); !ok {
+			return nil, false
+		}
+	}
+	switch node.Kind {
+	case yaml.DocumentNode:
+		return children[0], true
+	case yaml.SequenceNode:
+		return children, true
+	default:
+	}
+	fields := make(tree.Map, len(children)/2)
+	for i := 0; i+1 < len(children); i += 2 {
+		key := node.Content[i]
+		if _, repeated := fields[key.Value]; repeated || key.Kind != yaml.ScalarNode {
+			return nil, false
+		}
+		fields[key.Value] = children[i+1]
+	}
+	return fields, true
+}
+
+// scalarAsWritten gives a scalar its type only where that prints as the same text.
+func scalarAsWritten(node *yaml.Node) any {
+	var typed any
+	switch node.Tag {
+	case "!!str":
+		return node.Value
+	case "!!bool":
+		typed = node.Value == "true"
+	case "!!int":
+		typed, _ = strconv.ParseInt(node.Value, 10, 64)
+	case "!!float":
+		typed, _ = strconv.ParseFloat(node.Value, 64)
+	}
+	if node.Value == "" || inline(typed) == node.Value {
+		return typed
+	}
+	return node.Value
+}

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/object"
+)
+
+// entry is one object as people read of it. A rename's two results are one entry.
+type entry struct {
+	*diff.Result
+	// renamedFrom is nil unless the object takes over from another.
+	renamedFrom *diff.Result
+	changes     []change // gravest first
+	refusals    []diff.Refusal
+	// standing is the entry's gravity apart from its changes.
+	standing gravity
+}
+
+// change is a change as it is shown.
+type change struct {
+	diff.Change
+	// label is the path, which within a string is not one of the object's.
+	label string
+	// item tells which item an index in the path means, if anything does.
+	item  string
+	topic gravity
+	// isDecoded says that the values were base64.
+	isDecoded bool
+	// nesting counts the strings that the change lies within.
+	nesting int
+	// repeats counts the items of lists that change alike, if the label stands for several.
+	repeats int
+}
+
+func (c change) gravity() gravity {
+	switch {
+	case c.Immutable:
+		return ofReplacement
+	case c.RestartsPods:
+		return ofRestart
+	}
+	return c.topic
+}
+
+// gravest orders changes. Among those that restart pods, an image comes before a label.
+func gravest(a, b change) int {
+	return cmp.Or(cmp.Compare(a.gravity(), b.gravity()), cmp.Compare(a.topic, b.topic))
+}
+
+// newEntries returns the objects in the report's order.
+func (d *document) newEntries() []*entry {
+	renameTo, renamed := map[*diff.Result]diff.Rename{}, map[*diff.Result]bool{}
+	for _, rename := range d.renames {
+		renameTo[rename.To], renamed[rename.From] = rename, true
+	}
+	entries := make([]*entry, 0, len(d.results))
+	for _, result := range d.results {
+		if !renamed[result] {
+			entries = append(entries, d.newEntry(result, renameTo[result]))
+		}
+	}
+	return entries
+}
+
+// newEntry takes the zero Rename for an object that has none.
+func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
+	e := &entry{Result: result, renamedFrom: rename.From, refusals: d.refusals(result)}
+	before := sync.OnceValue(func() any {
+		old, _ := cmp.Or(rename.From, result).BeforeAfter()
+		return old
+	})
+	for _, c := range slices.Concat(result.Changes, rename.Changes) {
+		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c)}
+		if shown.topic != ofSchema {
+			shown.item = itemOf(c.Path, before)
+		}
+		e.changes = append(e.changes, decoded(result.Key, shown))
+	}
+	slices.SortStableFunc(e.changes, gravest)
+	e.standing = d.standingOf(e)
+	return e
+}
+
+func (d *document) standingOf(e *entry) gravity {
+	switch {
+	case len(e.refusals) > 0:
+		return ofRefusal
+	case e.Status == diff.Unknown:
+		return ofFailure
+	case d.wording == History && !isQuiet(e.Result) && isChild(e.Result):
+		return ofChild
+	case e.Status == diff.Extraneous:
+		return ofDeletion
+	case e.renamedFrom != nil && holdsOnlyData(e.Key):
+		return ofData
+	case e.renamedFrom != nil:
+		return ofReplacement
+	case e.Status == diff.Missing && d.wording != Validation:
+		return ofCreation
+	case needsAttention(e.Result) && health.Compare(e.Health.Status, health.Degraded) >= 0:
+		return ofIllHealth
+	case len(d.remarks(e.Result, 0)) > 0:
+		return ofRemark
+	}
+	return ofNothing
+}
+
+// splitRefusals sets apart the refusals that a change shows, by being marked immutable.
+func (e *entry) splitRefusals() (distinct, ofChanges []diff.Refusal) {
+	immutable := map[string]bool{}
+	for _, c := range e.Changes {
+		if c.Immutable {
+			immutable[c.Path.String()] = true
+		}
+	}
+	for _, refusal := range e.refusals {
+		if refusal.Reason == diff.RefusedImmutable && immutable[refusal.Path.String()] {
+			ofChanges = append(ofChanges, refusal)
+		} else {
+			distinct = append(distinct, refusal)
+		}
+	}
+	return distinct, ofChanges
+}
+
+// holdsOnlyData reports whether nothing stops when an object gives way to another.
+func holdsOnlyData(key diff.Key) bool {
+	return key.Group == "" && (key.Kind == "ConfigMap" || key.Kind == "Secret")
+}
+
+// isChild reports whether the cluster made an object, as it does Pods and Events.
+func isChild(result *diff.Result) bool {
+	before, after := result.BeforeAfter()
+	if after == nil {
+		after = before
+	}
+	read, _ := object.Read(after) // it was compared, or is nil
+	return read.Kind == "Event" || read.IsGenerated(func(object.ID) bool { return true })
+}
+
+// isQuiet reports whether a result's status needs no mention.
+func isQuiet(result *diff.Result) bool {
+	return result.Status == diff.InSync || result.Status == diff.Excluded
+}
+
+// needsAttention reports whether a live object that is compared is anything but well.
+func needsAttention(result *diff.Result) bool {
+	if result.Status == diff.Unknown && result.Health.Status == health.Unknown {
+		return false // its error says why
+	}
+	return result.Status != diff.Excluded && result.Health.Status != health.Missing &&
+		health.Compare(result.Health.Status, health.Healthy) > 0
+}
+
+func restartsPods(result *diff.Result) bool {
+	return slices.ContainsFunc(result.Changes, func(c diff.Change) bool { return c.RestartsPods })
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/livediff/livediff/internal/display"
+)
+
+// fence returns a code block with the marks in the first column, where they are
+// highlighted. No line can close it: each starts with a mark or four spaces.
+func fence(lines []line) string {
+	var body strings.Builder
+	for i, l := range lines {
+		if body.Len() > maxFenceBytes {
+			fmt.Fprintf(&body, "    ... %s omitted, to fit a comment\n", display.Count(len(lines)-i, "more line"))
+			break
+		}
+		m, indent := l.mark, l.indent()
+		switch {
+		case m == changed:
+			m = warned
+		case m == refused:
+			m, indent = removed, indent+"refused: "
+		case m == unmarked && l.depth == 0:
+			indent = "  "
+		}
+		text := paint(l.spans, false)
+		if len(text) > maxFenceBytes/10 {
+			text = clip(text)
+		}
+		body.WriteString(string(m) + " " + indent + text + "\n")
+	}
+	return "```diff\n" + body.String() + "```\n"
+}
+
+// markdownCode returns text as inline code that is safe in a table's cell.
+func markdownCode(text string) string {
+	text = display.Line(clip(text))
+	// Between backticks these alone mean something: to the span, to a table, or to a strict filter of HTML.
+	if strings.TrimSpace(text) == text && text != "" && !strings.ContainsAny(text, "`|\\<") && !strings.Contains(text, "](") {
+		return "`" + text + "`"
+	}
+	return "<code>" + withEntities(text, " -./") + "</code>"
+}
+
+// markdownText escapes the names within a sentence of ours.
+func markdownText(text string) string {
+	words := strings.Split(display.Line(text), " ")
+	for i, word := range words {
+		// Punctuation within a word could make a link, a mention or an emoji.
+		core := strings.TrimRight(word, ".,:)")
+		if bare := strings.TrimPrefix(core, "("); withEntities(bare, "") != bare {
+			words[i] = markdownCode(core) + word[len(core):]
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// withEntities writes all but letters, digits and the harmless characters as entities.
+func withEntities(text, harmless string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if isLetter(r) || isDigit(r) || strings.ContainsRune(harmless, r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "&#%d;", r)
+		}
+	}
+	return out.String()
+}

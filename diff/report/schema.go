@@ -1,0 +1,172 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// maxSchemaLines is the most lines for one CRD's schemas.
+const maxSchemaLines = 12
+
+func isCRD(key diff.Key) bool { return key.Group == catalog.CRDGroup && key.Kind == catalog.CRDKind }
+
+// schemaSteps returns the rest of a path that leads into a CRD's schema, or nil.
+func schemaSteps(key diff.Key, steps []diff.Step) []diff.Step {
+	root := slices.IndexFunc(steps, func(s diff.Step) bool { return s.Field == "openAPIV3Schema" })
+	if !isCRD(key) || root < 0 || root == len(steps)-1 {
+		return nil
+	}
+	return steps[root+1:]
+}
+
+func splitSchema(changes []change) (schema, others []change) {
+	for _, c := range changes {
+		if c.topic == ofSchema {
+			schema = append(schema, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	return schema, others
+}
+
+// schemaPlace reads a path in a schema as the custom kind's field, such as
+// .spec.ports[].name, and the keyword that changes there: "" for the field itself.
+func schemaPlace(steps []diff.Step) (field, keyword string) {
+	for i := 0; i < len(steps); i++ {
+		switch name := steps[i].Field; {
+		case i == len(steps)-1:
+			return field, name
+		case name == "properties":
+			i++
+			field += "." + steps[i].Field
+		case name == "items":
+			field += "[]"
+		case name == "additionalProperties":
+			field += ".*"
+		default:
+			for _, step := range steps[i:] {
+				if !step.IsItem {
+					keyword += "." + step.Field
+				}
+			}
+			return field, strings.TrimPrefix(keyword, ".")
+		}
+	}
+	return field, ""
+}
+
+// schemaEdit is one sort of change, which may be made to many fields.
+type schemaEdit struct {
+	// rank puts first what can lose data, and then what can refuse an object.
+	rank int
+	mark mark
+	text string
+}
+
+func schemaEditOf(keyword string, c change) schemaEdit {
+	value := func(v any) string {
+		if rule := tree.GetString(v, "rule"); rule != "" {
+			v = rule
+		}
+		return excerpt(inline(v), 0, maxInlineWidth/2)
+	}
+	switch {
+	case keyword == "" && c.Op == diff.Remove:
+		return schemaEdit{0, removed, ""}
+	case keyword == "" && c.Op == diff.Add:
+		return schemaEdit{2, added, ""}
+	case c.Op == diff.Remove:
+		return schemaEdit{4, removed, keyword + " " + value(c.From)}
+	}
+	rank := 3
+	if keyword == "required" || keyword == "type" || keyword == "default" {
+		rank = 1
+	}
+	if c.Op == diff.Add {
+		return schemaEdit{rank, added, keyword + " " + value(c.To)}
+	}
+	from, to := excerpts(inline(c.From), inline(c.To), maxInlineWidth/2)
+	return schemaEdit{rank, changed, keyword + " " + from + " -> " + to}
+}
+
+// schemaLines sums up the changes to a CRD's schemas, in the custom kind's own paths.
+func schemaLines(key diff.Key, changes []change, depth int) []line {
+	if len(changes) == 0 {
+		return nil
+	}
+	var edits []schemaEdit
+	fields, versions, descriptions := map[schemaEdit][]string{}, []string{}, 0
+	for _, c := range changes {
+		steps := c.Path.Steps()
+		if len(steps) > 2 && steps[2].Keys["name"] != nil {
+			versions = append(versions, fmt.Sprint(steps[2].Keys["name"]))
+		}
+		field, keyword := schemaPlace(schemaSteps(key, steps))
+		if keyword == "description" {
+			descriptions++
+			continue
+		}
+		e := schemaEditOf(keyword, c)
+		if keyword == "enum" && c.Op == diff.Remove {
+			e.rank = 1
+		}
+		if fields[e] == nil {
+			edits = append(edits, e)
+		}
+		fields[e] = append(fields[e], cmp.Or(field, "."))
+	}
+	slices.SortStableFunc(edits, func(a, b schemaEdit) int { return a.rank - b.rank })
+
+	head := strings.TrimSuffix("schema of "+strings.Join(distinct(versions), ", "), " of ") + ": "
+	var counts []string
+	if n := len(changes) - descriptions; n > 0 {
+		counts = append(counts, display.Count(n, "change"))
+	}
+	if descriptions > 0 {
+		counts = append(counts, display.Count(descriptions, "description"))
+	}
+	lines := []line{newLine(depth, changed, display.Plain, head+strings.Join(counts, " and "))}
+	for i, e := range edits {
+		if i >= maxSchemaLines && e.rank > 1 {
+			omitted := 0
+			for _, rest := range edits[i:] {
+				omitted += len(fields[rest])
+			}
+			return append(lines, foldLine(depth+1, display.Count(omitted, "more change")))
+		}
+		lines = append(lines, e.lines(distinct(fields[e]), depth+1)...)
+	}
+	return lines
+}
+
+// lines names every field that comes or goes, and a few of those that a keyword changes in.
+func (e schemaEdit) lines(fields []string, depth int) []line {
+	if e.text != "" {
+		where := fields[0]
+		if len(fields) > 1 {
+			where += " and " + display.Count(len(fields)-1, "other field")
+		}
+		return []line{{depth, e.mark, []span{{display.Plain, clip(where) + ": "}, {e.mark.style(), e.text}}}}
+	}
+	limit := maxSchemaLines / 2
+	if e.mark == removed {
+		limit = maxChangeLines
+	}
+	var lines []line
+	texts, rest := wrap(fields, limit)
+	for _, text := range texts {
+		lines = append(lines, newLine(depth, e.mark, e.mark.style(), "field "+text))
+	}
+	if rest > 0 {
+		lines = append(lines, foldLine(depth, display.Count(rest, "more field")))
+	}
+	return lines
+}
