@@ -47,7 +47,7 @@ func (c concealer) dismissals(dismissals []Dismissal) {
 
 func (c concealer) refusals(refusals []Refusal) {
 	for i, r := range refusals {
-		refusals[i].Path, refusals[i].Message = c.path(r.Path), c.secrets.Message(r.Message)
+		refusals[i].Path, refusals[i].Message = c.path(r.Path), c.secrets.Text(r.Message)
 	}
 }
 

@@ -78,6 +78,9 @@ func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy Policy, wa
 		return dep, errUpdaterUnnamed
 	}
 	dep.plan = deployer.Detect(&evidence)
+	if d.validating {
+		dep.plan = planToValidate(&evidence)
+	}
 	if dep.plan.Doubt != "" {
 		warn.add(WarnSeveralDeployers, nil, dep.plan.Doubt)
 	}

@@ -1,14 +1,10 @@
 package diff
 
 import (
-	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/custom"
-	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
 )
 
@@ -43,9 +39,6 @@ const (
 	RefusedConflict     RefusalReason = "conflict"      // another manager holds the field, or another release the object
 	RefusedTooLarge     RefusalReason = "too-large"     // a size or a count is past its limit
 )
-
-// CEL evaluates the CEL rules of CRDs. Package diff/cel makes one.
-type CEL custom.CEL
 
 // Refusals returns why the apply would fail, in order of path: a create for a
 // Missing object, and otherwise an update. It judges the merged object, and never
@@ -88,53 +81,7 @@ func malformed(err error) (refusal Refusal, found bool) {
 	case envelope != nil:
 		refusal.Message = envelope.Problem
 	case errors.As(err, &mismatch):
-		refusal.Message = withAdvice(mismatch)
+		refusal.Message = mismatch.WithAdvice()
 	}
 	return refusal, refusal.Message != ""
-}
-
-// withAdvice adds to an error of type the slip in YAML that usually causes it.
-func withAdvice(err error) string {
-	var m canon.Mismatch
-	errors.As(err, &m)
-	isScalar := m.Found == "a number" || m.Found == "a boolean"
-	switch {
-	case m.Want == "a string" && isScalar:
-		return err.Error() + ": put it in quotes"
-	case m.Found == "a string" && (m.Want == "an integer" || m.Want == "a number" || m.Want == "a boolean"):
-		return err.Error() + ": write it without quotes"
-	case m.Want == "a list" && m.Found == "a map":
-		return err.Error() + `: start each item with "- "`
-	}
-	return err.Error()
-}
-
-// review returns the comparison's refusals, which it finds once.
-func (c *comparison) review() *review {
-	if done := c.reviewed.Load(); done != nil {
-		return done
-	}
-	r := &review{comparison: c}
-	if err := guard.Run(r.run); err != nil {
-		r.unchecked.add(WarnUnchecked, nil, "the checks did not finish: "+err.Error())
-	}
-	// Sources overlap, and the first to speak of a place is the most precise.
-	slices.SortStableFunc(r.refusals, func(a, b Refusal) int { return comparePointers(a.Path.Pointer(), b.Path.Pointer()) })
-	r.refusals = slices.CompactFunc(r.refusals, func(a, b Refusal) bool {
-		return a.Path == b.Path && (a.Message == b.Message || a.Reason == RefusedWrongType || b.Reason == RefusedWrongType)
-	})
-	c.conceal.refusals(r.refusals)
-	c.conceal.warnings(r.unchecked)
-	c.reviewed.Store(r)
-	return r
-}
-
-// comparePointers orders item 2 before item 10.
-func comparePointers(a, b string) int {
-	return slices.CompareFunc(strings.Split(a, "/"), strings.Split(b, "/"), func(a, b string) int {
-		if strings.Trim(a+b, "0123456789") == "" {
-			return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
-		}
-		return cmp.Compare(a, b)
-	})
 }

@@ -16,13 +16,26 @@ func (m *matching) versionsOf(id object.ID) (desired, live []*input) {
 	return m.byID[id].desired, m.byID[id].live
 }
 
+// checkOthers finds the refusals that hang on another object.
+func (r *review) checkOthers() {
+	if kindOf(r.ID) == (object.ID{Kind: "PersistentVolumeClaim"}) {
+		r.checkExpansion()
+	}
+	r.checkNamespace()
+}
+
+// checkNamespace refuses a new object in a namespace that is being deleted.
+func (r *review) checkNamespace() {
+	_, live := r.differ.atHand.versionsOf(object.ID{Kind: "Namespace", Name: r.Namespace})
+	if r.old == nil && len(live) == 1 && tree.Get(live[0].Root, "status", "phase") == "Terminating" {
+		r.refuseNamed(paths.Of("metadata", "namespace"), RefusedForbidden, "the namespace is being deleted, so nothing can be created in it")
+	}
+}
+
 // checkExpansion refuses a larger claim whose StorageClass does not allow one.
 func (r *review) checkExpansion() {
-	if kindOf(r.ID) != (object.ID{Kind: "PersistentVolumeClaim"}) {
-		return
-	}
 	size := paths.Of("spec", "resources", "requests", "storage")
-	before, beforeErr := tree.Quantity(size.Get(r.live.Canonical, paths.Before))
+	before, beforeErr := tree.Quantity(size.Get(r.old, paths.Before))
 	after, afterErr := tree.Quantity(size.Get(r.merged, paths.After))
 	if beforeErr != nil || afterErr != nil || after.Cmp(before) <= 0 {
 		return

@@ -1,27 +1,194 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/internal/apply"
-	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/custom"
 	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/unknown"
 	"github.com/livediff/livediff/internal/validate"
 )
 
-// review gathers the refusals of one comparison from every source.
+// review gathers the refusals of one create or update from every source.
 type review struct {
 	*comparison
+	// old is what the server holds, in canonical form. It is nil for a create.
+	old tree.Map
 	// merged is what the server would be asked to store. Unlike the prediction,
 	// it is the same under Strict.
 	merged    tree.Map
 	refusals  []Refusal
 	unchecked warnings
+}
+
+// review returns the comparison's refusals, which it finds once.
+func (c *comparison) review() *review {
+	if done := c.reviewed.Load(); done != nil {
+		return done
+	}
+	r := &review{comparison: c}
+	if !c.plan.Anew {
+		r.old = c.live.Canonical
+	}
+	if r.gather(); c.plan.Recreates && r.old != nil && len(r.refusals) > 0 {
+		r = &review{comparison: c}
+		r.gather()
+	}
+	// Sources overlap, and the first to speak of a place is the most precise.
+	slices.SortStableFunc(r.refusals, func(a, b Refusal) int { return comparePointers(a.Path.Pointer(), b.Path.Pointer()) })
+	r.refusals = slices.CompactFunc(r.refusals, func(a, b Refusal) bool {
+		return a.Path == b.Path && (a.Message == b.Message || a.Reason == RefusedWrongType || b.Reason == RefusedWrongType)
+	})
+	c.conceal.refusals(r.refusals)
+	c.conceal.warnings(r.unchecked)
+	c.reviewed.Store(r)
+	return r
+}
+
+// comparePointers orders item 2 before item 10.
+func comparePointers(a, b string) int {
+	return slices.CompareFunc(strings.Split(a, "/"), strings.Split(b, "/"), func(a, b string) int {
+		if strings.Trim(a+b, "0123456789") == "" {
+			return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+		}
+		return cmp.Compare(a, b)
+	})
+}
+
+func (r *review) gather() {
+	// Of two dumps, a server has accepted both.
+	if r.desiredSource == nil || r.Manifests && r.Desired.FromCluster() && (r.liveSource == nil || r.Live.FromCluster()) {
+		return
+	}
+	if err := guard.Run(r.check); err != nil {
+		r.unchecked.add(WarnUnchecked, nil, "the checks did not finish: "+err.Error())
+	}
+}
+
+// check goes in the server's order: find the kind, decode, merge, validate, admit.
+func (r *review) check() error {
+	if !r.checkServed() {
+		return nil
+	}
+	if err := r.checkDecoding(); err != nil {
+		return err
+	}
+	lastApplied, err := r.merge()
+	if err != nil {
+		return err
+	}
+	r.checkRules(lastApplied)
+	if r.kind.Custom != nil {
+		r.checkCustom()
+	}
+	r.checkOthers()
+	return r.checkImmutable()
+}
+
+// merge sets r.merged, and returns the last-applied annotation that the apply writes, or "".
+func (r *review) merge() (lastApplied string, err error) {
+	request, updates := r.request, r.old != nil && !r.Manifests
+	if !updates {
+		request = apply.Request{Manifest: &r.Desired, Desired: r.desired, Live: &apply.Target{Accepted: r.live.Accepted}, Kind: r.kind, Plan: r.plan}
+	}
+	outcome, err := apply.Run(&request)
+	if err != nil {
+		return "", err
+	}
+	switch {
+	case updates:
+		r.merged = outcome.Object
+		r.checkMerge(outcome.Notes)
+		err = r.checkDeployer(&outcome)
+	case r.Manifests:
+		r.merged = r.predicted // like the old side, it lacks a deployer's marks
+	default:
+		r.merged = outcome.Requested
+	}
+	if err != nil || !r.plan.WritesLastApplied() {
+		return "", err
+	}
+	return apply.LastApplied(&request, &outcome)
+}
+
+func (r *review) checkMerge(notes []apply.Note) {
+	for _, note := range notes {
+		if note.Problem == apply.BadKeys && !slices.ContainsFunc(r.refusals, func(f Refusal) bool { return f.Reason == RefusedDuplicate }) {
+			r.refuseNamed(note.Path, RefusedInvalid, "a list has items that lack their key or repeat it, so it cannot be merged")
+		}
+	}
+}
+
+// checkRules applies the server's rules for metadata and for built-in kinds.
+func (r *review) checkRules(lastApplied string) {
+	request := validate.Request{Object: r.merged, Old: r.old, Release: r.differ.release, Violations: custom.Violations}
+	if !r.kind.Inferred {
+		request.Kind = r.kind
+	}
+	if r.Manifests && r.Live.APIVersion != r.Desired.APIVersion && r.kind.Builtin {
+		request.Old = nil // its fields may mean something else
+	}
+	if request.Old != nil {
+		request.OldStatus = r.liveStatus()
+	}
+	switch {
+	case lastApplied != "" && r.isKnownClientSide():
+		request.Object = tree.With(r.merged, lastApplied, "metadata", "annotations", object.LastAppliedAnnotation)
+	case len(lastApplied) > maxAnnotationBytes:
+		r.unchecked.add(WarnUnchecked, nil, "the manifest is too large for a client-side apply, and nothing tells how it is applied")
+	}
+	for _, refusal := range validate.Object(request) {
+		if refusal.Reason != validate.TooNew {
+			r.refuse(r.merged, refusal.Path, RefusalReason(refusal.Reason), refusal.Message)
+		} else if r.refusesUnknownFields() {
+			r.refuseUnknownField(r.merged, refusal.Path, refusal.Message)
+		}
+	}
+}
+
+const maxAnnotationBytes = 256 << 10
+
+// isKnownClientSide reports whether a plan's client-side apply is more than a default.
+func (r *review) isKnownClientSide() bool {
+	switch options := &r.differ.options; {
+	case cmp.Or(r.policy.Mode, options.Mode) == ClientSide, cmp.Or(r.policy.Deployer, options.Deployer) == Kubectl:
+		return true
+	case r.Manifests:
+		return false
+	case r.liveSource != nil:
+		return r.Live.Annotations()[object.LastAppliedAnnotation] != nil
+	}
+	return r.differ.atHand != nil && r.differ.atHand.usualPlan() != nil && r.differ.atHand.usualPlan().Way == deployer.ClientSide
+}
+
+func (r *review) checkImmutable() error {
+	// With CEL, a custom kind's rules have given their own words.
+	if r.old == nil || r.kind.Custom != nil && r.differ.options.CEL != nil {
+		return nil
+	}
+	config, err := r.configFor(r.old, r.merged)
+	if err != nil {
+		return err
+	}
+	outcome, status := config.Compare(r.old, r.merged), r.liveStatus()
+	for _, d := range outcome.Changes {
+		if r.isImmutable(d, r.merged, status) {
+			r.refuseNamed(d.Path, RefusedImmutable, "an update may not make this change: the object must be deleted and created again")
+		}
+	}
+	for _, list := range outcome.Reordered {
+		if r.isImmutable(compare.Difference{Path: list}, r.merged, status) {
+			r.refuseNamed(list, RefusedImmutable, "an update may not reorder this list")
+		}
+	}
+	return nil
 }
 
 // refuse records a refusal at a path into content, which is the manifest or the merged object.
@@ -33,168 +200,12 @@ func (r *review) refuse(content tree.Map, path paths.Path, reason RefusalReason,
 func (r *review) refuseNamed(path paths.Path, reason RefusalReason, message string) {
 	refusal := Refusal{Path: pathOf(path), Reason: reason, Message: message}
 	if r.differ.options.Locate != nil {
-		refusal.Position = r.differ.locate(r.desiredSource, inManifest(path, r.desired, r.kind.Root).Pointer())
+		written := inManifest(path, r.desired, r.kind.Root)
+		// The search stops before a null, and before status.
+		if len(written) < len(path) && !path[len(written)].IsItem {
+			written = append(written, path[len(written)])
+		}
+		refusal.Position = r.differ.locate(r.desiredSource, written.Pointer())
 	}
 	r.refusals = append(r.refusals, refusal)
-}
-
-func (r *review) refuseAll(refusals []validate.Refusal) {
-	for _, refusal := range refusals {
-		r.refuse(r.merged, refusal.Path, RefusalReason(refusal.Reason), refusal.Message)
-	}
-}
-
-func (r *review) run() error {
-	// Of two dumps, a server has accepted both.
-	if r.desiredSource == nil || r.Manifests && r.Desired.FromCluster() && (r.liveSource == nil || r.Live.FromCluster()) {
-		return nil
-	}
-	if !r.checkServed() {
-		return nil
-	}
-	if err := r.checkDecoding(); err != nil {
-		return err
-	}
-	r.merged = r.predicted
-	if r.request.Live != nil {
-		outcome, err := apply.Run(&r.request)
-		if err != nil {
-			return err
-		}
-		r.merged = outcome.Object
-		r.checkNotes(outcome.Notes)
-		if err := r.checkDeployer(&outcome); err != nil {
-			return err
-		}
-	}
-	request := validate.Request{Object: r.withRecord(), Old: r.live.Canonical, OldStatus: r.liveStatus(), Release: r.differ.release}
-	if !r.kind.Inferred {
-		request.Kind = r.kind
-	}
-	if r.Manifests && r.Live.APIVersion != r.Desired.APIVersion && r.kind.Builtin {
-		request.Old = nil // its fields may mean something else
-	}
-	r.refuseAll(validate.Object(request))
-	if r.kind.Custom != nil {
-		r.checkCustom()
-	}
-	r.checkExpansion()
-	return r.checkImmutable()
-}
-
-// checkDecoding finds the scalars of a wrong type, and the unknown fields.
-func (r *review) checkDecoding() error {
-	checked, err := canon.Check(r.desired, r.kind.Root)
-	if err != nil {
-		return err
-	}
-	for _, finding := range checked.Invalid {
-		// The merged object of a custom kind is checked as a whole, with what it held before.
-		if r.kind.Custom == nil || finding.Path.Under("metadata") || r.liveSource == nil {
-			r.refuse(r.desired, finding.Path, RefusedWrongType, withAdvice(finding.Cause))
-		}
-	}
-	if len(checked.Undeclared) > 0 && r.refusesUnknownFields() {
-		r.checkUnknownFields()
-	}
-	return nil
-}
-
-func (r *review) checkUnknownFields() {
-	for _, path := range unknown.Fields(r.desired, r.liveAsRead, r.kind.Root) {
-		// In a patch, a null only deletes.
-		deletes := path.Get(r.desired, paths.After) == nil && r.liveSource != nil && r.request.Plan.Way != deployer.ServerSide
-		// To ignore a field is the way to say that the cluster has it.
-		if named, ignored := r.config.Name(path, r.desired); !ignored && !deletes {
-			message := "unknown field"
-			if advice := unknown.Advice(path, r.desired, r.kind.Root); advice != "" {
-				message += ": " + advice
-			}
-			r.refuseNamed(named, RefusedUnknownField, message)
-		}
-	}
-}
-
-func (r *review) refusesUnknownFields() bool { return true }
-
-func (r *review) checkNotes(notes []apply.Note) {
-	for _, note := range notes {
-		if note.Problem == apply.BadKeys {
-			r.refuseNamed(note.Path, RefusedDuplicate, note.Message)
-		}
-	}
-}
-
-// withRecord returns the merged object with the annotation that a client-side
-// apply adds, if the apply is known to be one.
-func (r *review) withRecord() tree.Map {
-	asked := r.differ.options.Mode == ClientSide || r.policy.Mode == ClientSide
-	seen := r.request.Plan.Way == deployer.ClientSide && r.Live.Annotations()[object.LastAppliedAnnotation] != nil
-	if !asked && !seen {
-		return r.merged
-	}
-	return tree.With(r.merged, string(tree.AppendJSON(nil, r.desired)), "metadata", "annotations", object.LastAppliedAnnotation)
-}
-
-func (r *review) checkCustom() {
-	request := custom.Request{Object: r.merged, Old: r.live.Canonical, Kind: r.kind.Custom, CEL: (*custom.CEL)(r.differ.options.CEL), Quotable: r.isQuotable}
-	// Rules for the whole object may read its status.
-	status := r.formStatus(r.Live)
-	if status != nil && request.Old != nil {
-		request.Old = tree.With(request.Old, status, "status")
-	}
-	if !r.kind.Custom.HasStatusSubresource && r.Desired.Root["status"] != nil {
-		status = r.formStatus(r.Desired)
-	}
-	if status != nil {
-		request.Object = tree.With(request.Object, status, "status")
-	}
-	verdict := custom.Object(request)
-	r.refuseAll(verdict.Refusals)
-	for _, skipped := range verdict.Unchecked {
-		named, _ := r.config.Name(skipped.Path, r.merged)
-		r.unchecked.add(WarnUnchecked, named, skipped.Message)
-	}
-}
-
-// formStatus returns an object's status in canonical form, or nil if it has none that fits.
-func (r *review) formStatus(obj object.Object) any {
-	t, declared := r.kind.Root.Child("status")
-	checked, err := canon.Check(obj.Root["status"], t)
-	if err != nil || checked.Value == nil || !declared && !r.kind.Root.Def.Open {
-		return nil
-	}
-	formed, _ := new(canon.Former).Form(checked.Value, nil, t)
-	return formed
-}
-
-// isQuotable reports whether nothing is masked at or below a path, before or after.
-func (r *review) isQuotable(path paths.Path) bool {
-	masked := r.fullConfig.Masked(r.merged, nil, paths.After)
-	return tree.Equal(path.Get(masked, paths.After), path.Get(r.merged, paths.After)) &&
-		tree.Equal(r.fullConfig.Masked(r.live.Canonical, nil, paths.Before), r.live.Canonical)
-}
-
-func (r *review) checkImmutable() error {
-	// With CEL, a custom kind's rules have given their own words.
-	if r.liveSource == nil || r.plan.Anew || r.plan.Recreates || r.kind.Custom != nil && r.differ.options.CEL != nil {
-		return nil
-	}
-	config, err := r.configFor(r.live.Canonical, r.merged)
-	if err != nil {
-		return err
-	}
-	outcome, status := config.Compare(r.live.Canonical, r.merged), r.liveStatus()
-	refuses := func(path paths.Path) bool {
-		return r.kind.Refuses != nil && r.kind.Refuses(path, r.merged, r.live.Canonical, status)
-	}
-	for _, d := range outcome.Changes {
-		if d.Immutable || refuses(d.Path) {
-			r.refuseNamed(d.Path, RefusedImmutable, "an update may not make this change: the object must be deleted and created again")
-		}
-	}
-	for _, list := range slices.DeleteFunc(outcome.Reordered, func(list paths.Path) bool { return !refuses(list) }) {
-		r.refuseNamed(list, RefusedImmutable, "an update may not reorder this list")
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/parallel"
 )
 
@@ -13,7 +14,8 @@ import (
 // in the order given, with one for each manifest, repeated or malformed ones too;
 // see [Result.Refusals] for why one would fail. A nil is passed over.
 //
-// CRDs among the manifests describe the kinds that Options.Schemas lacks.
+// The deployer is kubectl unless the Options name another, and none skips an
+// object. CRDs among the manifests describe the kinds that Options.Schemas lacks.
 func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 	inputs := d.readInputs(manifests, desiredRole)
 	differ := *d
@@ -39,4 +41,14 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 	report := NewReport(results...)
 	report.Results, report.Warnings = results, warnings
 	return report
+}
+
+// planToValidate goes by what the caller said, and not by a manifest's annotations.
+func planToValidate(evidence *deployer.Evidence) deployer.Plan {
+	if evidence.Tool == nil && evidence.Manager == "" {
+		evidence.Tool = deployer.Kubectl
+	}
+	plan := deployer.Detect(evidence)
+	plan.Skip = ""
+	return plan
 }

@@ -36,6 +36,7 @@ func (a *app) validateCommand() *cobra.Command {
 	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
 	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
 	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies, if not kubectl", cli.Deployers()...)
 	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", "auto", "client-side", "server-side")
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "allow an unknown field at a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")

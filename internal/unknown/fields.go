@@ -26,9 +26,18 @@ func (l level) child(step paths.Step) level {
 	return level{append(slices.Clip(l.path), step), paths.Path{step}.Get(l.value, paths.After), typ}
 }
 
+// Field is a field that its struct does not declare.
+type Field struct {
+	Path   paths.Path
+	Parent *catalog.Type
+}
+
+// Name returns the last key of the field's path.
+func (f Field) Name() string { return f.Path[len(f.Path)-1].Key }
+
 // Fields returns the fields of a manifest that strict decoding refuses, less
 // those that held has too, anywhere in the same type. held may be nil.
-func Fields(manifest, held tree.Map, root *catalog.Type) (found []paths.Path) {
+func Fields(manifest, held tree.Map, root *catalog.Type) (found []Field) {
 	type field struct {
 		parent *catalog.Fields
 		name   string
@@ -37,7 +46,7 @@ func Fields(manifest, held tree.Map, root *catalog.Type) (found []paths.Path) {
 	level{value: held, typ: root}.walk(func(parent level, name string) { known[field{parent.typ.Def, name}] = true })
 	level{value: manifest, typ: root}.walk(func(parent level, name string) {
 		if !known[field{parent.typ.Def, name}] {
-			found = append(found, parent.child(paths.Field(name)).path)
+			found = append(found, Field{parent.child(paths.Field(name)).path, parent.typ})
 		}
 	})
 	return found
