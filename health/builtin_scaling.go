@@ -12,9 +12,6 @@ const autoscalerConditions = "autoscaling.alpha.kubernetes.io/conditions"
 
 func autoscaler(o *object) Result {
 	status := o.root.Map("status")
-	if result, ok := trailing(o, status); ok {
-		return result
-	}
 	conditions := status.List("conditions")
 	if conditions.Len() == 0 {
 		if text := o.annotation(autoscalerConditions); text != "" {
@@ -41,6 +38,10 @@ func autoscaler(o *object) Result {
 		default:
 			result = because(c, Progressing)
 		}
+	}
+	// A failure comes first, since the controller stamps the generation only on success.
+	if stale, ok := trailing(o, status); ok {
+		return stale
 	}
 	return result
 }

@@ -1,6 +1,11 @@
 package health
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
+)
 
 func volumeClaim(o *object) Result {
 	status := o.root.Map("status")
@@ -15,7 +20,7 @@ func volumeClaim(o *object) Result {
 	default:
 		return unknownPhase(phase)
 	}
-	result := Result{Status: Healthy}
+	result := worseOf(Result{Status: Healthy}, worseOf(claimResize(o), claimModification(o)))
 	conditions := status.List("conditions")
 	for i := range conditions.Len() {
 		item := conditions.At(i)
@@ -27,10 +32,44 @@ func volumeClaim(o *object) Result {
 		case "ControllerResizeError", "NodeResizeError", "ModifyVolumeError":
 			return because(c, Degraded)
 		case "Resizing", "FileSystemResizePending", "ModifyingVolume":
-			result = because(c, Progressing)
+			result = worseOf(because(c, Progressing), result)
 		}
 	}
 	return result
+}
+
+// claimResize returns the zero Result unless a claim has less storage than it asks for.
+func claimResize(o *object) Result {
+	status := o.root.Map("status")
+	requests, capacity := o.root.Map("spec").Map("resources").Map("requests"), status.Map("capacity")
+	progress := "the volume has " + capacity.Text("storage") + " of the " + requests.Text("storage") + " requested"
+	// Before 1.28 the field was resizeStatus, and before 1.31 Infeasible was Failed.
+	switch step := cmp.Or(status.Map("allocatedResourceStatuses").String("storage"), status.String("resizeStatus")); {
+	case strings.HasSuffix(step, "Infeasible") || strings.HasSuffix(step, "Failed"):
+		return verdict(Degraded, step, "the driver cannot resize it: "+progress)
+	case strings.HasSuffix(step, "InProgress") || strings.HasSuffix(step, "Pending"):
+		return verdict(Progressing, step, progress)
+	}
+	want, wantErr := tree.Quantity(requests.Get("storage"))
+	have, haveErr := tree.Quantity(capacity.Get("storage"))
+	if wantErr == nil && haveErr == nil && have.Cmp(want) < 0 {
+		return verdict(Progressing, "ResizePending", progress)
+	}
+	return Result{}
+}
+
+// claimModification returns the zero Result unless a claim is to get another VolumeAttributesClass.
+func claimModification(o *object) Result {
+	status := o.root.Map("status")
+	modification, wanted := status.Map("modifyVolumeStatus"), o.root.Map("spec").String("volumeAttributesClassName")
+	class := "the VolumeAttributesClass " + cmp.Or(modification.String("targetVolumeAttributesClassName"), wanted)
+	switch step := modification.String("status"); {
+	case step == "Infeasible":
+		return verdict(Degraded, "ModifyVolumeInfeasible", "the driver refuses "+class)
+	case step != "" || wanted != "" && wanted != status.String("currentVolumeAttributesClassName"):
+		return verdict(Progressing, "ModifyVolume"+cmp.Or(step, "Pending"), class+" is not applied yet")
+	}
+	return Result{}
 }
 
 func volume(o *object) Result {

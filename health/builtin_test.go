@@ -10,6 +10,7 @@ const (
 
 func TestWorkloads(t *testing.T) {
 	deployments := []verdictCase{
+		{"a ReplicaSet that cannot be created is not stamped", Degraded, generation2 + "status: {observedGeneration: 1, " + conditionsOf("Progressing False ReplicaSetCreateError") + "}", ""},
 		{"all replicas are updated and available", Healthy, wantThree + "status: {" + threeUp + "}", ""},
 		{"no status is not healthy", Progressing, "spec: {replicas: 0}", "NoStatus"},
 		{"scaled to zero", Healthy, generation2 + "spec: {replicas: 0}, status: {observedGeneration: 2}", ""},
@@ -66,6 +67,7 @@ func TestPods(t *testing.T) {
 		{"an image that cannot be pulled, under any policy", Degraded, "spec: {restartPolicy: Never}, status: {phase: Pending, containerStatuses: [{name: app, state: {waiting: {reason: ErrImagePull, message: no such tag}}}]}", "no such tag"},
 		{"a missing ConfigMap", Degraded, "status: {phase: Pending, containerStatuses: [{state: {waiting: {reason: CreateContainerConfigError}}}]}", ""},
 		{"between two back-offs", Degraded, "status: {phase: Running, containerStatuses: [{name: app, state: {running: {}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled}}}]}", "OOMKilled: container app exited with code 137"},
+		{"a crash loop", Degraded, crashing(41), "CrashLoopBackOff: container app exited with code 137 (OOMKilled); restarted 41 times"},
 		{"OnFailure is meant to retry", Progressing, "spec: {restartPolicy: OnFailure}, status: {phase: Running, containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}}}]}", ""},
 		{"unschedulable may pass, as nodes are added", Progressing, "status: {phase: Pending, conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: no room}]}", "no room"},
 		{"evicted", Degraded, "status: {phase: Failed, reason: Evicted, message: low on disk}", "Evicted: low on disk"},
@@ -107,6 +109,7 @@ func TestScaling(t *testing.T) {
 			{"no conditions yet", Progressing, "status: {desiredReplicas: 0}", ""},
 			{"a failure after a good condition", Degraded, "status: {conditions: [" + able + ", {type: ScalingActive, status: 'False', reason: AmbiguousSelector}]}", "AmbiguousSelector"},
 			{"a failure before a good condition", Degraded, "status: {conditions: [{type: ScalingActive, status: 'False', reason: FailedGetPodsMetric}, " + able + "]}", ""},
+			{"a failure is not stamped", Degraded, generation2 + "status: {observedGeneration: 1, conditions: [{type: AbleToScale, status: 'False', reason: FailedGetScale}]}", ""},
 			{"held at a limit", Healthy, "status: {conditions: [" + able + ", {type: ScalingLimited, status: 'True', reason: TooManyReplicas}]}", ""},
 			{"its target is at zero on purpose", Healthy, "status: {conditions: [" + able + ", {type: ScalingActive, status: 'False', reason: ScalingDisabled}]}", ""},
 			{"resting after a rescale", Healthy, "status: {conditions: [{type: AbleToScale, status: 'False', reason: BackoffBoth}]}", ""},
@@ -142,6 +145,13 @@ func TestOtherBuiltinKinds(t *testing.T) {
 			{"lost", Degraded, "status: {phase: Lost}", ""},
 			{"resizing", Progressing, "status: {phase: Bound, conditions: [{type: Resizing, status: 'True'}]}", ""},
 			{"the resize failed", Degraded, "status: {phase: Bound, conditions: [{type: Resizing, status: 'True'}, {type: ControllerResizeError, status: 'True'}]}", ""},
+			{"a resize that has not started", Progressing, "spec: {resources: {requests: {storage: 2Gi}}}, status: {phase: Bound, capacity: {storage: 1Gi}}", "1Gi of the 2Gi"},
+			{"more than it asked for", Healthy, "spec: {resources: {requests: {storage: 1G}}}, status: {phase: Bound, capacity: {storage: 1Gi}}", ""},
+			{"a resize that cannot work", Degraded, "status: {phase: Bound, allocatedResourceStatuses: {storage: NodeResizeInfeasible}, conditions: [{type: Resizing, status: 'True'}]}", "NodeResizeInfeasible"},
+			{"a resize that waits for its node", Progressing, "status: {phase: Bound, allocatedResourceStatuses: {storage: NodeResizePending}}", ""},
+			{"a class that is not applied yet", Progressing, "spec: {volumeAttributesClassName: gold}, status: {phase: Bound}", "gold"},
+			{"a class that is applied", Healthy, "spec: {volumeAttributesClassName: gold}, status: {phase: Bound, currentVolumeAttributesClassName: gold}", ""},
+			{"a class that cannot be applied", Degraded, "status: {phase: Bound, modifyVolumeStatus: {status: Infeasible, targetVolumeAttributesClassName: gold}}", "gold"},
 			{"no such phase", Unknown, "status: {phase: Molten}", "Molten"},
 		},
 		"v1 PersistentVolume": {

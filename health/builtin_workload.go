@@ -7,6 +7,11 @@ func deployment(o *object) Result {
 	if spec.Bool("paused") {
 		return verdict(Suspended, "DeploymentPaused", "the rollout is paused")
 	}
+	progress := findCondition(status, "Progressing")
+	// This failure is recorded without the generation that it is about.
+	if progress.Reason == "ReplicaSetCreateError" {
+		return because(progress, Degraded)
+	}
 	if result, ok := unobserved(o, status); ok {
 		return result
 	}
@@ -15,7 +20,6 @@ func deployment(o *object) Result {
 	if c := findCondition(status, "ReplicaFailure"); c.IsTrue() {
 		return because(c, Degraded)
 	}
-	progress := findCondition(status, "Progressing")
 	switch {
 	case progress.Reason == "ProgressDeadlineExceeded":
 		message := outOf(available, want, "replicas available")
@@ -23,8 +27,6 @@ func deployment(o *object) Result {
 			message += ", " + itoa(updated) + " updated, " + itoa(max(total-updated, 0)) + " old"
 		}
 		return verdict(Degraded, progress.Reason, message)
-	case progress.Reason == "ReplicaSetCreateError":
-		return because(progress, Degraded)
 	case updated < want:
 		return verdict(Progressing, "Updating", outOf(updated, want, "replicas updated"))
 	case total > updated:

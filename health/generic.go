@@ -1,6 +1,9 @@
 package health
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/words"
 )
@@ -23,10 +26,26 @@ const (
 	paused              // Suspended
 )
 
-// reading collects signs, and keeps the first of the weightiest.
+// reading collects the signs in a status, or in a part of one, and keeps the
+// first of the weightiest.
 type reading struct {
 	weight weight
 	result Result
+
+	// name is the object's kind, or the field that holds the part.
+	name string
+	// depth is 0 for the status itself.
+	depth int
+	// summarized says that a condition such as Ready is true.
+	summarized bool
+	// finished says that a phase or a condition calls the work done.
+	finished bool
+	// partReady says that something other than a counter calls a part ready.
+	partReady bool
+	// byPart says that a part decided.
+	byPart bool
+	// wordless says that a failed phase decided, with no message beside it.
+	wordless bool
 }
 
 func (r *reading) note(w weight, result Result) {
@@ -42,29 +61,91 @@ func generic(o *object) Result {
 		return result
 	}
 	status := o.root.Map("status")
-	if len(status.Fields()) == 0 {
-		return Result{Status: None}
-	}
-	r := reading{result: Result{Status: None}}
 	conditions := status.Conditions()
-	if result, ok := outdated(o, status, conditions); ok {
-		// A controller that fails on the new spec may update one condition only.
-		r.conditions(ofGeneration(conditions, o.generation))
-		if r.weight >= failing {
-			return r.result
-		}
-		return result
+	stale, isStale := outdated(o, status, conditions)
+	if !isStale {
+		return readStatus(o, status, conditions).result
 	}
+	current := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return c.OlderThan(o.generation) })
+	r := readConditions(o.kind, current)
+	if r.weight < failing && !failedEarlier(o, conditions) {
+		r = readStatus(o, status, current)
+	}
+	switch {
+	case r.weight == failing:
+		return despiteStamp(o, r.result, stale)
+	case r.weight == paused && slices.ContainsFunc(current, func(c fields.Condition) bool { return c.Generation > 0 }):
+		return r.result
+	}
+	return withLastFailure(stale, readStatus(o, status, conditions).result)
+}
+
+func readConditions(name string, conditions []fields.Condition) *reading {
+	r := &reading{name: name, result: Result{Status: None}}
 	r.conditions(conditions)
+	return r
+}
+
+func readStatus(o *object, status *fields.Map, conditions []fields.Condition) *reading {
+	r := readConditions(o.kind, conditions)
 	r.attachments(o, status)
-	r.phases(o, status)
-	r.flags(status)
-	r.counters(o, status)
-	if r.weight == noSign {
-		r.otherPhases(o, status)
+	r.fields(o, status, o.customSpec())
+	if r.weight == noSign && awaitsStatus(o, status) {
+		r.note(earlyStep, noStatus())
 	}
-	r.errors(status)
-	return r.result
+	return r
+}
+
+// fields reads all of a status, or of a part, but its conditions.
+func (r *reading) fields(o *object, holder *fields.Map, spec map[string]any) {
+	keys := splitKeys(holder)
+	r.phases(holder, keys)
+	r.containerState(holder)
+	r.flags(holder, keys)
+	r.counters(holder, keys, spec)
+	r.taskCounters(holder)
+	r.otherPhases(holder, keys)
+	r.parts(o, holder, keys)
+	r.errors(holder, keys)
+}
+
+// key is the name of a field, and its words.
+type key struct {
+	name  string
+	words []string
+}
+
+func (k key) first() string { return k.words[0] }
+func (k key) last() string  { return k.words[len(k.words)-1] }
+
+// splitKeys returns the keys in order, without those that are not about the present.
+func splitKeys(holder *fields.Map) []key {
+	keys := make([]key, 0, len(holder.Fields()))
+	for name := range holder.Fields() {
+		if name == "conditions" || name == "observedGeneration" {
+			continue
+		}
+		k := key{name, words.Split(name)}
+		if len(k.words) == 0 {
+			k.words = []string{""} // A map's parts may be numbered.
+		}
+		_, isCount := fields.Int(holder.Get(name))
+		wished := (k.first() == "desired" || k.first() == "target") && !isCount
+		if !wished && name != "lastState" && !slices.ContainsFunc(k.words, words.IsNotAboutNow) {
+			keys = append(keys, k)
+		}
+	}
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.name, b.name) })
+	return keys
+}
+
+// awaitsStatus reports whether an object with no sign is of a sort that will get one.
+func awaitsStatus(o *object, status *fields.Map) bool {
+	hasEmptyPlace := slices.ContainsFunc([]string{"conditions", "phase", "state"}, func(name string) bool {
+		return status.Has(name) && fields.Empty(status.Get(name))
+	})
+	isManagedByCrossplane := o.customSpec()["forProvider"] != nil
+	return hasEmptyPlace || isManagedByCrossplane || isTask(o.kind) && !status.Has("completionTime")
 }
 
 // customSpec is lenient, since a custom resource's spec need not be a map.
@@ -74,53 +155,26 @@ func (o *object) customSpec() map[string]any {
 }
 
 func suspendedOnRequest(o *object) (Result, bool) {
-	spec := o.customSpec()
-	for _, key := range [...]string{"suspend", "suspended", "paused", "pause"} {
-		if fields.Plain(spec[key]) == true {
-			return verdict(Suspended, "Suspended", ".spec."+key+" is true"), true
+	spec := fields.Lenient(o.customSpec())
+	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate"} {
+		if spec.Get(name) == true {
+			return verdict(Suspended, "Suspended", ".spec."+name+" is true"), true
 		}
 	}
-	return Result{}, false
-}
-
-// outdated reports whether a custom resource's status describes an older
-// generation. The summary condition knows best, then the newest of the others,
-// then the status as a whole, which some controllers stamp only on success.
-func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Result, bool) {
-	var observed int64
-	for _, c := range conditions {
-		if c.Generation > 0 && words.RoleOf(c.Type) == words.Summary {
-			observed = c.Generation
-			break
-		}
-		observed = max(observed, c.Generation)
-	}
-	if observed == 0 {
-		stamp := status.Get("observedGeneration")
-		if _, isScalar := fields.Text(stamp); !isScalar && stamp != nil {
-			status.Reject("observedGeneration", "a number")
-		}
-		var isNumber bool
-		// Some controllers put a hash there.
-		if observed, isNumber = fields.Int(stamp); !isNumber {
-			return Result{}, false
+	for _, name := range [...]string{"strategy", "updateStrategy"} {
+		if strategy := spec.Map(name); strategy.Bool("paused") || strategy.Map("rollingUpdate").Bool("paused") {
+			return verdict(Suspended, "Paused", "the rollout is paused"), true
 		}
 	}
-	switch {
-	case o.generation == 0 || observed >= o.generation:
+	annotations, _ := o.root.Map("metadata").Get("annotations").(map[string]any)
+	var pausedBy string
+	for name, value := range annotations {
+		if value == "true" && words.AsksForPause(name) {
+			pausedBy = max(pausedBy, name)
+		}
+	}
+	if pausedBy == "" {
 		return Result{}, false
-	case observed <= 0:
-		return noStatus(), true
 	}
-	return staleStatus(observed, o.generation), true
-}
-
-func ofGeneration(conditions []fields.Condition, generation int64) []fields.Condition {
-	var current []fields.Condition
-	for _, c := range conditions {
-		if c.Generation >= generation {
-			current = append(current, c)
-		}
-	}
-	return current
+	return verdict(Suspended, "Paused", "the annotation "+pausedBy+" is true"), true
 }

@@ -1,8 +1,8 @@
 package health
 
 import (
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/words"
@@ -10,19 +10,38 @@ import (
 
 func (r *reading) conditions(conditions []fields.Condition) {
 	// The summary speaks for the parts: with it true, a false one is optional.
-	summarized := slices.ContainsFunc(conditions, func(c fields.Condition) bool {
-		return c.IsTrue() && words.RoleOf(c.Type) == words.Summary
-	})
-	for _, c := range conditions {
-		switch role := words.RoleOf(c.Type); {
+	roles := make([]words.Role, len(conditions))
+	var goodSince string
+	allTrue := true
+	for i, c := range conditions {
+		roles[i], allTrue = r.roleOf(c.Type), allTrue && c.IsTrue()
+		if c.IsTrue() && (roles[i] == words.Summary || roles[i] == words.Completion && words.ToneOf(c.Reason) != words.Failure) {
+			r.summarized = r.summarized || roles[i] == words.Summary
+			goodSince = max(goodSince, c.Since)
+		}
+	}
+	for i, c := range conditions {
+		switch role := roles[i]; {
+		case c.Since != "" && c.Since < goodSince && (role == words.Setup || allTrue && role == words.Trouble && r.summarized && c.Type != "Degraded"):
+			// Some operators keep each state that they have passed through as true.
 		case c.IsTrue():
 			r.trueCondition(c, role)
 		case c.IsFalse():
-			r.falseCondition(c, role, summarized)
+			r.falseCondition(c, role)
 		default:
 			r.undecidedCondition(c, role)
 		}
 	}
+}
+
+// roleOf takes KilnSuspended on a Kiln for Suspended.
+func (r *reading) roleOf(conditionType string) words.Role {
+	if rest, ok := strings.CutPrefix(conditionType, r.name); ok && rest != "" && unicode.IsUpper(rune(rest[0])) {
+		if role := words.RoleOf(rest); role == words.Pause || role == words.Completion {
+			return role
+		}
+	}
+	return words.RoleOf(conditionType)
 }
 
 func (r *reading) trueCondition(c fields.Condition, role words.Role) {
@@ -32,12 +51,19 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		r.note(works, because(c, Healthy))
 	case words.NotSummary:
 		r.unmet(c)
+	case words.Shortfall:
+		if causeOf(c) == words.Failure {
+			r.note(failing, because(c, Degraded))
+		}
+		r.note(fallsShort, because(c, Progressing))
 	case words.Completion:
 		if tone == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
+		r.finished = true
 		r.note(works, because(c, Healthy))
 	case words.Required, words.Part:
+		r.partReady = r.partReady || words.SaysReady(c.Type)
 		if c.Type == "Synced" && c.Reason == "ReconcileSuccess" { // Crossplane, which goes on to set Ready.
 			r.note(earlyStep, verdict(Progressing, "NoStatus", "waiting for the Ready condition"))
 			return
@@ -48,7 +74,7 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 			r.note(partsWork, because(c, Healthy))
 		}
 		r.note(earlyStep, because(c, Progressing))
-	case words.Work:
+	case words.Work, words.Setup:
 		if !isFinishedRollout(c) {
 			r.note(underWay, because(c, Progressing))
 		}
@@ -75,19 +101,27 @@ func isFinishedRollout(c fields.Condition) bool {
 		!strings.HasSuffix(c.Reason, "Created") && !strings.HasSuffix(c.Reason, "Updated")
 }
 
-func (r *reading) falseCondition(c fields.Condition, role words.Role, summarized bool) {
+func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 	switch role {
 	case words.Summary, words.Required:
 		r.unmet(c)
-	case words.Trouble, words.NotSummary:
+	case words.Trouble, words.NotSummary, words.Shortfall:
+		// Some operators set the status to whether all went well, whatever the type.
+		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
+			r.note(partInDoubt, because(c, Degraded))
+		}
 		r.note(noTrouble, Result{Status: Healthy})
+	case words.Setup:
+		if words.ToneOf(c.Reason) == words.Good {
+			r.note(noTrouble, Result{Status: Healthy})
+		}
 	case words.Work:
 		// A rollout can fail while the old version stays available.
 		if c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
 	case words.Completion, words.Part, words.Step, words.Activity, words.Unrelated:
-		if !summarized {
+		if !r.summarized {
 			r.falsePart(c, role)
 		}
 	case words.Pause:
@@ -100,6 +134,9 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 		// Its polarity is unknown, so only a failure named in the reason counts.
 		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure {
 			r.note(failing, because(c, Degraded))
+		}
+		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy {
+			r.note(earlyStep, because(c, Progressing))
 		}
 	case cause == words.Failure:
 		r.note(failing, because(c, Degraded))
@@ -120,6 +157,9 @@ func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 		r.note(paused, because(c, Suspended))
 	case c.Type == "Progressing" && c.Reason+c.Message != "":
 		r.note(fallsShort, because(c, Progressing))
+	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
+		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step):
+		r.note(failing, because(c, Degraded))
 	case role == words.Unrelated || role == words.Step:
 		r.note(earlyStep, because(c, Progressing))
 	case role != words.Summary && role != words.Required && role != words.Part && role != words.Completion:
@@ -141,6 +181,8 @@ func (r *reading) unmet(c fields.Condition) {
 		r.note(failing, because(c, Degraded))
 	case cause == words.Paused:
 		r.note(paused, because(c, Suspended))
+	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
+		r.note(unexplained, because(c, Degraded)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:
 		r.note(underWay, because(c, Progressing))
 	case c.Reason == "" && c.Message == "":
@@ -207,9 +249,7 @@ func (r *reading) parents(o *object, parents fields.List) {
 			}
 			continue
 		}
-		var own reading
-		own.conditions(conditions)
-		switch {
+		switch own := readConditions("", conditions); {
 		case own.weight <= noTrouble:
 			r.note(fallsShort, notAttached())
 		case own.result.Status == Degraded:

@@ -2,73 +2,94 @@ package health
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/words"
 )
 
-// phases reads the fields that hold a state in words.
-func (r *reading) phases(o *object, status *fields.Map) {
-	named := strings.ToLower(o.kind[:1]) + o.kind[1:]
-	for _, key := range [...]string{
-		"phase", "state", "status", "health", "healthStatus", "currentState", "currentStatus", "overallStatus",
-		"clusterStatus", "lifecycleState", "updateStatus", named + "Status", named + "State", named + "Phase",
-	} {
-		switch value := status.Get(key).(type) {
+// isPhase reports whether a field holds the state of the whole, not of one side of it.
+func (r *reading) isPhase(k key) bool {
+	switch strings.Join(k.words, " ") {
+	case "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
+		"overall status", "overall state", "overall health", "cluster status", "cluster state", "lifecycle state", "lifecycle phase", "update status",
+		"printable status", "display status":
+		return true
+	}
+	return namesState(k) && len(k.name) == len(r.name)+len(k.last()) && strings.EqualFold(k.name[:len(r.name)], r.name)
+}
+
+func namesState(k key) bool {
+	switch k.last() {
+	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant":
+		return true
+	}
+	return false
+}
+
+// phases reads the fields that hold the state in words.
+func (r *reading) phases(holder *fields.Map, keys []key) {
+	for _, k := range keys {
+		if !r.isPhase(k) {
+			continue
+		}
+		switch value := holder.Get(k.name).(type) {
 		case string:
-			r.phase(o, status, key, value)
+			r.phase(holder, k.name, value)
 		case map[string]any:
-			inner := status.Map(key)
-			for _, innerKey := range [...]string{"phase", "state", "status"} {
+			inner := holder.Map(k.name)
+			for _, innerKey := range [...]string{"phase", "state", "status", "health"} {
 				if text, ok := inner.Get(innerKey).(string); ok {
-					r.phase(o, inner, key, text)
+					r.phase(inner, k.name, text)
 				}
 			}
 		case nil:
 		default:
-			if key == "phase" {
+			if k.name == "phase" && r.depth == 0 {
 				r.note(unclearState, verdict(Unknown, "Malformed", ".status.phase is "+fields.Shape(value)+", not a string"))
 			}
 		}
 	}
 }
 
-// otherPhases is the last resort: any field whose name ends like a state's.
-func (r *reading) otherPhases(o *object, status *fields.Map) {
-	for _, key := range slices.Sorted(maps.Keys(status.Fields())) {
-		if !namesState(key) {
+// otherPhases reads fields such as syncStatus and result. They are the state if
+// nothing else is, and otherwise that of a part.
+func (r *reading) otherPhases(holder *fields.Map, keys []key) {
+	alone := r.weight <= unclearState
+	for _, k := range keys {
+		text, isText := holder.Get(k.name).(string)
+		if !isText || !namesState(k) || r.isPhase(k) || words.PhaseTone(text) == words.Neutral {
 			continue
 		}
-		holder, text := status, status.Text(key)
-		if _, nested := status.Get(key).(map[string]any); nested {
-			holder = status.Map(key)
-			text = cmp.Or(holder.Text("phase"), holder.Text("state"), holder.Text("status"))
+		if alone {
+			r.phase(holder, k.name, text)
+			continue
 		}
-		if words.PhaseTone(text) != words.Neutral {
-			r.phase(o, holder, key, text)
+		part := reading{name: k.name, depth: r.depth + 1}
+		part.phase(holder, k.name, text)
+		if len(k.words) == 1 && part.weight == failing {
+			r.note(failing, part.result) // The work is done, and its result is bad.
 		}
+		r.adopt(&part, k)
 	}
 }
 
-func namesState(key string) bool {
-	list := words.Split(key)
-	return len(list) > 1 &&
-		slices.Contains([]string{"status", "state", "phase", "health"}, list[len(list)-1]) &&
-		!slices.Contains([]string{"desired", "target", "requested", "next", "previous", "prev"}, list[0])
-}
-
-func (r *reading) phase(o *object, holder *fields.Map, key, value string) {
+func (r *reading) phase(holder *fields.Map, name, value string) {
 	if len(words.Split(value)) == 0 {
 		return
 	}
 	explained := func(status Status) Result {
-		return verdict(status, fields.AsReason(value), cmp.Or(holder.Remark(), "the "+key+" is "+value))
+		return verdict(status, fields.AsReason(value), cmp.Or(holder.Remark(), "the "+name+" is "+value))
 	}
-	switch words.PhaseTone(value) {
+	tone := words.PhaseTone(value)
+	if tone != words.Good && tone != words.Paused && words.Opening(holder.Remark()) == words.Failure {
+		tone = words.Failure // It keeps its phase while it retries.
+	}
+	switch tone {
 	case words.Failure:
+		r.wordless = r.wordless || r.weight < failing && holder.Remark() == ""
 		r.note(failing, explained(Degraded))
 	case words.Paused:
 		r.note(paused, explained(Suspended))
@@ -77,43 +98,100 @@ func (r *reading) phase(o *object, holder *fields.Map, key, value string) {
 	case words.Unready:
 		r.note(fallsShort, explained(Progressing))
 	case words.Good:
-		if strings.EqualFold(value, "Running") && runsToCompletion(o.kind) {
+		if runsToCompletion(r.name) && words.IsUnfinished(value) {
 			r.note(underWay, explained(Progressing))
 		}
+		r.finished = r.finished || words.IsFinished(value)
 		r.note(works, verdict(Healthy, fields.AsReason(value), ""))
 	case words.Neutral:
-		r.note(unclearState, explained(Unknown))
+		if r.depth == 0 {
+			r.note(unclearState, explained(Unknown))
+		}
 	}
 }
 
-// runsToCompletion guesses from a kind's name that Running means "not done yet".
-func runsToCompletion(kind string) bool {
-	list := words.Split(kind)
-	if len(list) == 0 || list[0] == "cron" || list[0] == "scheduled" {
+// runsToCompletion guesses from a name that Running means "not done yet".
+func runsToCompletion(name string) bool {
+	list := words.Split(name)
+	if len(list) > 1 && list[len(list)-1] == "result" {
+		list = list[:len(list)-1]
+	}
+	if len(list) == 0 || slices.ContainsFunc(list, words.IsRecurring) {
 		return false
 	}
 	switch list[len(list)-1] {
-	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test":
+	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test",
+		"operation", "upgrade", "scan", "import", "export", "promotion", "execution":
 		return true
 	}
 	return false
 }
 
-// flags reads the fields that hold a state as a boolean, or as a ratio such as 2/3.
-func (r *reading) flags(status *fields.Map) {
-	for _, key := range [...]string{"ready", "readyToUse", "available", "healthy", "valid"} {
-		flag := status.Text(key)
-		switch have, want, isRatio := ratio(flag); {
-		case isRatio && have < want:
-			r.note(fallsShort, verdict(Progressing, "NotReady", outOf(have, want, key)))
-		case isRatio || strings.EqualFold(flag, "true"):
+// isTask reports whether a kind is surely one run of something, and not its definition.
+func isTask(kind string) bool {
+	return (strings.HasSuffix(kind, "Job") || strings.HasSuffix(kind, "Run")) && runsToCompletion(kind)
+}
+
+// containerState reads the kubelet's form of a state, which operators copy from their Pod.
+func (r *reading) containerState(holder *fields.Map) {
+	for _, name := range [...]string{"containerState", "state"} {
+		tree, _ := holder.Get(name).(map[string]any)
+		state := fields.Lenient(tree)
+		waiting, exit := state.Map("waiting"), state.Map("terminated")
+		switch reason := cmp.Or(waiting.Text("reason"), exit.Text("reason")); {
+		case exit.Fields() != nil && (exit.Int("exitCode") != 0 || words.ToneOf(reason) == words.Failure):
+			r.note(failing, verdict(Degraded, cmp.Or(reason, "Error"), "the container"+howItExited(exit)))
+		case exit.Fields() != nil:
+			r.note(partsWork, verdict(Healthy, reason, ""))
+		case cannotStart(reason) || reason == "CrashLoopBackOff":
+			r.note(failing, verdict(Degraded, reason, cmp.Or(waiting.Text("message"), "the container cannot start")))
+		case waiting.Fields() != nil:
+			r.note(underWay, verdict(Progressing, reason, cmp.Or(waiting.Text("message"), "the container has not started yet")))
+		case state.Map("running").Fields() != nil:
 			r.note(partsWork, Result{Status: Healthy})
-		case !strings.EqualFold(flag, "false"):
-		case key == "healthy" || key == "valid":
-			r.note(unexplained, verdict(Degraded, "Unhealthy", cmp.Or(status.Remark(), ".status."+key+" is false")))
-		default:
-			r.note(fallsShort, verdict(Progressing, "NotReady", cmp.Or(status.Remark(), ".status."+key+" is false")))
 		}
+	}
+}
+
+// flags reads the fields that hold a state as a boolean, or as a ratio such as 2/3.
+func (r *reading) flags(holder *fields.Map, keys []key) {
+	for _, k := range keys {
+		value := holder.Get(k.name)
+		text, isText := value.(string)
+		if have, want, isRatio := ratio(text); isRatio && slices.ContainsFunc(k.words, words.CountsWorkers) {
+			if have < want {
+				r.note(fallsShort, verdict(Progressing, "NotReady", outOf(have, want, strings.Join(k.words, " "))))
+			}
+			r.note(partsWork, Result{Status: Healthy})
+		}
+		if isTrue := value == true || isText && strings.EqualFold(text, "true"); isTrue || value == false || strings.EqualFold(text, "false") {
+			r.flag(holder, k, isTrue)
+		}
+	}
+}
+
+func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
+	said := func(status Status, reason string) Result {
+		return verdict(status, reason, cmp.Or(holder.Remark(), k.name+" is "+strconv.FormatBool(isTrue)))
+	}
+	switch meaning := words.FlagOf(k.words); {
+	case meaning == words.NoFlag:
+	case meaning == words.FailureFlag && isTrue:
+		r.note(failing, said(Degraded, "Failed"))
+	case meaning == words.PauseFlag && isTrue:
+		r.note(paused, said(Suspended, "Suspended"))
+	case meaning == words.FailureFlag, meaning == words.PauseFlag:
+	case isTrue:
+		r.partReady = r.partReady || meaning != words.StepFlag
+		r.note(partsWork, Result{Status: Healthy})
+	case words.ToneOf(holder.Remark()) == words.Failure && (meaning != words.StepFlag || r.weight < works):
+		r.note(failing, said(Degraded, "Error"))
+	case meaning == words.SoundFlag, meaning == words.OutcomeFlag && r.finished:
+		r.note(unexplained, said(Degraded, "Unhealthy"))
+	case meaning == words.ReadyFlag:
+		r.note(fallsShort, said(Progressing, "NotReady"))
+	default:
+		r.note(partInDoubt, said(Progressing, "NotReady"))
 	}
 }
 
@@ -122,23 +200,32 @@ func ratio(text string) (have, want int64, ok bool) {
 	if !found {
 		return 0, 0, false
 	}
-	have, haveOK := fields.Int(before)
-	want, wantOK := fields.Int(after)
+	have, haveOK := fields.Int(strings.TrimSpace(before))
+	want, wantOK := fields.Int(strings.TrimSpace(after))
 	return have, want, haveOK && wantOK
 }
 
 // errors reads the fields that hold an error's text.
-func (r *reading) errors(status *fields.Map) {
-	for _, key := range [...]string{"failureMessage", "failureReason", "error", "errors", "errorMessage", "errMsg", "lastError"} {
-		text := errorText(status.Get(key))
-		switch {
-		case text == "":
-		case strings.HasPrefix(key, "failure"), key != "lastError" && r.result.Status != Healthy && r.result.Status != Suspended:
-			r.note(failing, verdict(Degraded, "Error", text))
-		case key != "lastError" || r.weight < partsWork:
-			// Beside a state that says all is well, it may be left from an earlier attempt.
-			r.note(partInDoubt, verdict(Degraded, "Error", text))
+func (r *reading) errors(holder *fields.Map, keys []key) {
+	for _, k := range keys {
+		if !words.NamesError(k.words) {
+			continue
 		}
+		switch text := errorText(holder.Get(k.name)); {
+		case text == "":
+		case r.wordless && r.weight == failing:
+			r.result.Message, r.wordless = text, false
+		case k.first() == "last":
+			// Beside a state that says all is well, it is left from an earlier attempt.
+			if r.weight < partsWork || r.weight == fallsShort || r.weight == unexplained {
+				r.note(max(partInDoubt, r.weight+1), verdict(Degraded, "Error", text))
+			}
+		case k.first() == "failure" || r.result.Status != Healthy || !r.summarized && r.depth == 0:
+			r.note(failing, verdict(Degraded, "Error", text))
+		}
+	}
+	if remark := holder.Remark(); r.weight == noSign && r.depth == 0 && words.Opening(remark) == words.Failure {
+		r.note(partInDoubt, verdict(Degraded, "Error", remark))
 	}
 }
 
@@ -148,53 +235,11 @@ func errorText(v any) string {
 		v = fields.Plain(list[0])
 	}
 	if detail, ok := v.(map[string]any); ok {
-		v = fields.Plain(detail["message"])
+		v = fields.Lenient(detail).Remark()
 	}
 	text, _ := v.(string)
+	if words.IsNoError(text) {
+		return ""
+	}
 	return text
-}
-
-// counter names a count of what is ready, and of what is wanted.
-type counter struct{ have, want, what string }
-
-// counters compares what is ready with what is wanted.
-func (r *reading) counters(o *object, status *fields.Map) {
-	spec := o.customSpec()
-	for _, c := range [...]counter{
-		{"readyReplicas", "replicas", "replicas ready"},
-		{"availableReplicas", "replicas", "replicas available"},
-		{"updatedReplicas", "replicas", "replicas updated"},
-		{"numberReady", "desiredNumberScheduled", "pods ready"},
-		{"readyInstances", "instances", "instances ready"},
-		{"readyMembers", "members", "members ready"},
-		{"availableNodes", "expectedNodes", "nodes available"},
-	} {
-		have, counted := fields.Int(status.Get(c.have))
-		want, known := fields.Int(status.Get(c.want))
-		if asked, ok := fields.Int(fields.Plain(spec[c.want])); ok {
-			want, known = asked, true
-		}
-		if desired, ok := fields.Int(status.Get("desiredReplicas")); ok && c.want == "replicas" {
-			want, known = desired, true // An autoscaler may overrule the spec.
-		}
-		switch {
-		case !counted || !known:
-		case have < want:
-			r.note(fallsShort, verdict(Progressing, "ReplicasUnavailable", outOf(have, want, c.what)))
-		case c.have != "updatedReplicas":
-			r.note(partsWork, Result{Status: Healthy})
-		default:
-			// Counters at zero are left out, so none is ready unless another says so.
-			if want > 0 {
-				r.note(earlyStep, verdict(Progressing, "ReplicasUnavailable", outOf(0, want, "replicas ready")))
-			}
-		}
-	}
-	total, _ := fields.Int(status.Get("replicas"))
-	if updated, ok := fields.Int(status.Get("updatedReplicas")); ok && updated < total {
-		r.note(fallsShort, verdict(Progressing, "Updating", outOf(total-updated, total, "replicas are old and still running")))
-	}
-	if n, _ := fields.Int(status.Get("unavailableReplicas")); n > 0 {
-		r.note(partInDoubt, verdict(Progressing, "ReplicasUnavailable", "unavailable replicas: "+itoa(n)))
-	}
 }

@@ -32,6 +32,10 @@ type verdictCase struct {
 	says   string
 }
 
+func (c verdictCase) holdsFor(got Result) bool {
+	return got.Status == c.want && strings.Contains(got.Reason+": "+got.Message, c.says)
+}
+
 func checkVerdicts(t *testing.T, byKind map[string][]verdictCase, custom ...Func) {
 	t.Helper()
 	for kind, cases := range byKind {
@@ -39,7 +43,7 @@ func checkVerdicts(t *testing.T, byKind map[string][]verdictCase, custom ...Func
 			obj := build(t, kind, c.body)
 			got := Assess(obj, custom...)
 			said := got.Reason + ": " + got.Message
-			if got.Status != c.want || !strings.Contains(said, c.says) {
+			if !c.holdsFor(got) {
 				t.Errorf("%s: %s:\n got %s (%s)\nwant %s (%s)", kind, c.reason, got.Status, said, c.want, c.says)
 			}
 			if got.Status != Healthy && got.Status != None && got.Message == "" {

@@ -24,7 +24,7 @@ var operatorKinds = [...]kindCode{
 func kruiseWorkload(o *object) Result {
 	status := o.root.Map("status")
 	want := o.root.Map("spec").IntOr("replicas", 1)
-	ready := status.Int("updatedReadyReplicas")
+	ready := status.IntOr("updatedReadyReplicas", min(status.Int("updatedReplicas"), status.Int("availableReplicas")))
 	updated := status.IntOr("updatedReplicas", ready)
 	if result, ok := kruiseRollout(o, want, updated); ok {
 		return result

@@ -1,9 +1,6 @@
 package health
 
-import (
-	"strings"
-	"testing"
-)
+import "strings"
 
 // conditionsOf spells a conditions field from entries of the form "Type Status [Reason]".
 func conditionsOf(entries ...string) string {
@@ -18,8 +15,8 @@ func conditionsOf(entries ...string) string {
 
 func statusOf(entries ...string) string { return "status: {" + conditionsOf(entries...) + "}" }
 
-func TestDeliveryProjects(t *testing.T) {
-	checkVerdicts(t, map[string][]verdictCase{
+func deliveryCases() map[string][]verdictCase {
+	return map[string][]verdictCase{
 		"argoproj.io/v1alpha1 Application": {
 			{"a sync is asked for", Progressing, "operation: {sync: {revision: main}}, status: {health: {status: Healthy}}", "SyncRequested"},
 		},
@@ -58,12 +55,12 @@ func TestDeliveryProjects(t *testing.T) {
 			{"new", Progressing, "", ""},
 		},
 		"triggers.tekton.dev/v1beta1 EventListener": {{"new", Progressing, "", ""}},
-	})
+	}
 }
 
-func TestPlatformProjects(t *testing.T) {
+func platformCases() map[string][]verdictCase {
 	const synced = "status: {syncedResourceVersion: 1-abc, conditions: [{type: Ready, status: 'True'}]}"
-	checkVerdicts(t, map[string][]verdictCase{
+	return map[string][]verdictCase{
 		"cert-manager.io/v1 CertificateRequest": {
 			{"waiting for its order", Progressing, statusOf("Approved True", "Ready False Pending"), ""},
 			{"denied", Degraded, statusOf("Denied True policy.cert-manager.io"), ""},
@@ -127,11 +124,11 @@ func TestPlatformProjects(t *testing.T) {
 			{"moving partitions", Progressing, statusOf("Rebalancing True"), "Rebalancing"},
 			{"stopped", Suspended, statusOf("Stopped True"), ""},
 		},
-	})
+	}
 }
 
-func TestInfrastructureProjects(t *testing.T) {
-	checkVerdicts(t, map[string][]verdictCase{
+func infrastructureCases() map[string][]verdictCase {
+	return map[string][]verdictCase{
 		"apiextensions.crossplane.io/v1 CompositeResourceDefinition": {
 			{"new", Progressing, "", ""},
 			{"established", Healthy, statusOf("Established True WatchingCompositeResource"), ""},
@@ -163,36 +160,111 @@ func TestInfrastructureProjects(t *testing.T) {
 			{"its nodes cannot join", Degraded, statusOf("Ready True", "NodeRegistrationHealthy False RegistrationFailed"), ""},
 			{"it has launched no node yet", Healthy, statusOf("Ready True", "NodeRegistrationHealthy Unknown AwaitingReconciliation"), ""},
 		},
-	})
+	}
 }
 
 // The generic reader calls an object with no status None, which no total would wait for.
-func TestNewObjectsOfKnownKindsAreProgressing(t *testing.T) {
+func unseenCases() map[string][]verdictCase {
 	byKind := map[string][]verdictCase{}
 	for _, kind := range []string{
+		"acid.zalan.do/v1 postgresql",
+		"acme.cert-manager.io/v1 Order",
+		"apps.kruise.io/v1alpha1 SidecarSet",
+		"apps.openshift.io/v1 DeploymentConfig",
+		"argoproj.io/v1alpha1 Rollout",
+		"astra.netapp.io/v1 AppVault",
+		"bitnami.com/v1alpha1 SealedSecret",
+		"capabilities.3scale.net/v1beta1 Product",
+		"cassandra.rook.io/v1alpha1 Cluster",
+		"cdi.kubevirt.io/v1beta1 DataVolume",
+		"ceph.rook.io/v1 CephCluster",
 		"cert-manager.io/v1 CertificateRequest",
+		"cert-manager.io/v1 Issuer",
+		"certmanager.k8s.io/v1alpha1 Certificate",
+		"cilium.io/v2 CiliumLoadBalancerIPPool",
+		"clickhouse.altinity.com/v1 ClickHouseInstallation",
 		"cluster.x-k8s.io/v1beta2 Cluster",
+		"coralogix.com/v1alpha1 Alert",
+		"core.gardener.cloud/v1beta1 Shoot",
+		"core.humio.com/v1alpha1 HumioCluster",
+		"core.spinkube.dev/v1alpha1 SpinApp",
+		"external-secrets.io/v1 SecretStore",
 		"flagger.app/v1beta1 Canary",
 		"flink.apache.org/v1beta1 FlinkDeployment",
+		"game.kruise.io/v1alpha1 GameServer",
+		"gateway.networking.k8s.io/v1 GatewayClass",
+		"gloo.solo.io/v1 Upstream",
+		"grafana-org-operator.kubitus-project.gitlab.io/v1beta1 GrafanaOrganization",
+		"grafana.integreatly.org/v1beta1 GrafanaDashboard",
+		"iammanager.keikoproj.io/v1alpha1 Iamrole",
+		"jaegertracing.io/v1 Jaeger",
+		"k8s.keycloak.org/v2alpha1 Keycloak",
+		"k8s.mariadb.com/v1alpha1 MariaDB",
+		"kafka.banzaicloud.io/v1beta1 KafkaCluster",
+		"karpenter.k8s.aws/v1 EC2NodeClass",
+		"karpenter.sh/v1 NodePool",
+		"keda.sh/v1alpha1 ScaledObject",
 		"kiali.io/v1alpha1 Kiali",
+		"kibana.k8s.elastic.co/v1 Kibana",
+		"kubeflow.org/v1 Notebook",
+		"kubernetes-client.io/v1 ExternalSecret",
+		"kubevirt.io/v1 VirtualMachine",
+		"kubevirt.io/v1 VirtualMachineInstance",
 		"longhorn.io/v1beta2 Node",
+		"longhorn.io/v1beta2 Volume",
+		"mariadb.mmontes.io/v1alpha1 MariaDB",
+		"metal3.io/v1alpha1 BareMetalHost",
+		"metrics.keptn.sh/v1 Analysis",
+		"metrics.keptn.sh/v1 KeptnMetric",
+		"minio.min.io/v2 Tenant",
+		"networking.gke.io/v1 ManagedCertificate",
+		"nmstate.io/v1 NodeNetworkConfigurationPolicy",
+		"numaflow.numaproj.io/v1alpha1 Pipeline",
+		"numaplane.numaproj.io/v1alpha1 PipelineRollout",
+		"onepassword.com/v1 OnePasswordItem",
+		"openfaas.com/v1 Function",
 		"operator.knative.dev/v1beta1 KnativeServing",
 		"operator.victoriametrics.com/v1beta1 VMAgent",
 		"operators.coreos.com/v1alpha1 CatalogSource",
 		"operators.coreos.com/v1alpha1 InstallPlan",
+		"operators.coreos.com/v1alpha1 Subscription",
+		"pkg.crossplane.io/v1 Provider",
 		"platform.confluent.io/v1beta1 Kafka",
+		"policy.open-cluster-management.io/v1 Policy",
+		"postgres-operator.crunchydata.com/v1beta1 PGUpgrade",
+		"postgres-operator.crunchydata.com/v1beta1 PostgresCluster",
 		"postgresql.cnpg.io/v1 Backup",
+		"postgresql.cnpg.io/v1 Cluster",
 		"postgresql.cnpg.io/v1 Database",
+		"proclaim.dogmatiq.io/v1 DNSSDServiceInstance",
+		"projectcontour.io/v1 HTTPProxy",
+		"promoter.argoproj.io/v1alpha1 ScmProvider",
+		"pxc.percona.com/v1 PerconaXtraDBCluster",
+		"rabbitmq.com/v1beta1 Queue",
+		"ray.io/v1 RayCluster",
+		"ray.io/v1 RayService",
+		"rollouts.kruise.io/v1beta1 Rollout",
+		"route.openshift.io/v1 Route",
+		"s3.services.k8s.aws/v1alpha1 Bucket",
+		"services.cloud.sap.com/v1 ServiceBinding",
+		"serving.kserve.io/v1beta1 InferenceService",
+		"snapshot.storage.k8s.io/v1 VolumeSnapshot",
+		"solr.apache.org/v1beta1 SolrCloud",
 		"sparkoperator.k8s.io/v1beta2 SparkApplication",
+		"stacks.crossplane.io/v1alpha1 StackInstall",
 		"storage.cnrm.cloud.google.com/v1beta1 StorageBucket",
+		"trident.netapp.io/v1 TridentBackendConfig",
+		"velero.io/v1 Backup",
+		"velero.io/v1 DownloadRequest",
+		"work.karmada.io/v1alpha2 ResourceBinding",
 	} {
 		byKind[kind] = []verdictCase{{"its controller has not seen it", Progressing, "", ""}}
 	}
-	checkVerdicts(t, byKind)
+	return byKind
 }
 
-func TestStatesInAnOperatorsOwnWords(t *testing.T) {
-	checkVerdicts(t, map[string][]verdictCase{
+func ownWordsCases() map[string][]verdictCase {
+	return map[string][]verdictCase{
 		"install.istio.io/v1alpha1 IstioOperator":       {{"it needs a person", Degraded, "status: {status: ACTION_REQUIRED}", ""}},
 		"longhorn.io/v1beta2 BackupTarget":              {{"none is set up", None, "spec: {backupTargetURL: ''}, " + statusOf("Unavailable True"), ""}},
 		"longhorn.io/v1beta2 Node":                      {{"a disk is down", Degraded, "status: {diskStatus: {a: {" + conditionsOf("Ready False") + "}}, " + conditionsOf("Ready True") + "}", ""}},
@@ -201,5 +273,5 @@ func TestStatesInAnOperatorsOwnWords(t *testing.T) {
 		"postgresql.cnpg.io/v1 Backup":                  {{"started is not done", Progressing, "status: {phase: started}", ""}},
 		"postgresql.cnpg.io/v1 Database":                {{"not applied", Degraded, "status: {applied: false, message: no such role}", "no such role"}},
 		"sparkoperator.k8s.io/v1beta2 SparkApplication": {{"no executor yet", Progressing, "status: {applicationState: {state: RUNNING}}", "executor"}},
-	})
+	}
 }

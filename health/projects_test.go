@@ -1,11 +1,9 @@
 package health
 
-import "testing"
-
-func TestKnownKinds(t *testing.T) {
+func knownKindCases() map[string][]verdictCase {
 	with := func(conditions string) string { return "status: {conditions: [" + conditions + "]}" }
 	const programmed = "conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: 'True'}]"
-	checkVerdicts(t, map[string][]verdictCase{
+	return map[string][]verdictCase{
 		"argoproj.io/v1alpha1 Application": {
 			{"healthy, though out of sync", Healthy, "status: {health: {status: Healthy}, sync: {status: OutOfSync}}", ""},
 			{"a warning is no failure", Healthy, "status: {health: {status: Healthy}, conditions: [{type: OrphanedResourceWarning}]}", ""},
@@ -116,5 +114,5 @@ func TestKnownKinds(t *testing.T) {
 			{"some ready", Progressing, "status: {scale: {statusReplicas: 1/4}}", "1 of 4"},
 			{"not a ratio", Unknown, "status: {scale: {statusReplicas: many}}", ".status.scale.statusReplicas"},
 		},
-	})
+	}
 }

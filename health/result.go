@@ -42,6 +42,14 @@ func verdict(status Status, reason, message string) Result {
 	return Result{Status: status, Reason: reason, Message: message}
 }
 
+// worseOf returns the first if they are alike.
+func worseOf(first, second Result) Result {
+	if Compare(second.Status, first.Status) > 0 {
+		return second
+	}
+	return first
+}
+
 // oneLine makes a controller's text fit to print: they write stack traces and
 // terminal colours into their messages.
 func oneLine(text string, limit int) string {

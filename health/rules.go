@@ -3,7 +3,6 @@ package health
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/rules"
 )
 
@@ -33,7 +32,10 @@ func ParseRules(filename string, text []byte) (Func, error) {
 			return Result{}, false
 		}
 		o := read(obj)
-		result, ok := byRules(set, o)
+		result, current, ok := byRules(set, o)
+		if stale, isStale := staleness(o, result); ok && isStale && !current {
+			result = withLastFailure(stale, result)
+		}
 		return o.checked(result), ok
 	}, nil
 }
@@ -47,44 +49,34 @@ func knownKind(o *object) (Result, bool) {
 	if err != nil {
 		return verdict(Unknown, "BadRule", err.Error()), true
 	}
-	result, ok := byRules(set, o)
-	if ok {
-		// Unlike a user's kind, a known one is known to have a conventional status.
-		o.root.Map("status").Conditions()
-	}
-	return result, ok
+	return byEmbeddedRules(set, o)
 }
 
-func byRules(set rules.Set, o *object) (Result, bool) {
+func byEmbeddedRules(set rules.Set, o *object) (Result, bool) {
+	result, current, ok := byRules(set, o)
+	if !ok {
+		return result, false
+	}
+	// Unlike a user's kind, a known one is known to have a conventional status.
+	o.root.Map("status").Conditions()
+	if current {
+		return result, true
+	}
+	return unlessStale(o, result), true
+}
+
+// byRules also tells whether the verdict holds whatever generation the status claims.
+func byRules(set rules.Set, o *object) (result Result, current, ok bool) {
 	if !set.Covers(o.group, o.kind) {
-		return Result{}, false
+		return Result{}, false, false
 	}
 	found, ok := set.Judge(rules.Subject{
 		Group: o.group, Kind: o.kind, Generation: o.generation,
 		Root: &o.root, Fault: &o.fault, Secret: o.isSecret(),
 	})
 	if !ok {
-		return Result{}, o.fault != ""
+		return Result{}, false, o.fault != ""
 	}
-	result := verdict(Status(found.Status), found.Reason, found.Message)
-	if found.Current && result.Status != Healthy {
-		return result, true
-	}
-	return unlessStale(o, result), true
-}
-
-// unlessStale replaces a verdict on a status that trails the spec: what was
-// healthy or failing then may not be now.
-func unlessStale(o *object, result Result) Result {
-	if result.Status == Suspended || result.Status == None {
-		return result
-	}
-	// A rule may be there just because its kind's status has an unusual shape.
-	var unusual fields.Fault
-	root := fields.Root(o.root.Fields(), &unusual)
-	status := root.Map("status")
-	if stale, ok := outdated(o, status, status.Conditions()); ok {
-		return stale
-	}
-	return result
+	result = verdict(Status(found.Status), found.Reason, found.Message)
+	return result, found.Current && result.Status != Healthy, true
 }

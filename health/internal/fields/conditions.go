@@ -12,6 +12,8 @@ import (
 // absent one, which is neither true nor false.
 type Condition struct {
 	Type, Status, Reason, Message, Severity string
+	// Since is its lastTransitionTime, which sorts as text.
+	Since string
 	// Generation is the condition's own observedGeneration, or 0.
 	Generation int64
 }
@@ -35,6 +37,7 @@ func (c Condition) Explain() (reason, message string) {
 // Condition reads m as a condition.
 func (m *Map) Condition() Condition {
 	c := Condition{Type: m.String("type"), Reason: m.Text("reason"), Message: m.Text("message"), Severity: m.Text("severity")}
+	c.Since = m.Text("lastTransitionTime")
 	c.Generation, _ = Int(m.Get("observedGeneration"))
 	// An unquoted True in YAML is a boolean.
 	switch m.Get("status") {
@@ -78,7 +81,7 @@ func (m *Map) Conditions() []Condition {
 // Remark returns what m says in words about its own state, under any of the
 // names that operators use for that.
 func (m *Map) Remark() string {
-	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "reason", "description"} {
+	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "statusMessage", "stateMessage", "msg", "reason", "description"} {
 		if text, ok := m.Get(key).(string); ok && text != "" {
 			return text
 		}

@@ -14,7 +14,7 @@ type Fault string
 // check once.
 type Map struct {
 	fields map[string]any
-	fault  *Fault
+	fault  *Fault // nil if lenient
 	place  place
 }
 
@@ -52,6 +52,11 @@ func Root(fields map[string]any, fault *Fault) Map {
 	return Map{fields: fields, fault: fault}
 }
 
+// Lenient starts reading a map in which a field of the wrong shape is no fault.
+func Lenient(fields map[string]any) *Map {
+	return &Map{fields: fields}
+}
+
 // Fields returns the map itself, which must not be modified.
 func (m *Map) Fields() map[string]any { return m.fields }
 
@@ -67,7 +72,7 @@ func (m *Map) Reject(key, want string) {
 }
 
 func (m *Map) fail(path string, got any, want string) {
-	if *m.fault == "" {
+	if m.fault != nil && *m.fault == "" {
 		*m.fault = Fault(path + " is " + Shape(got) + ", not " + want)
 	}
 }

@@ -135,9 +135,7 @@ func (t *existsTest) describe(v any) evidence {
 }
 
 func remark(holder map[string]any) string {
-	var ignored fields.Fault // Remark finds no faults.
-	m := fields.Root(holder, &ignored)
-	return m.Remark()
+	return fields.Lenient(holder).Remark()
 }
 
 type valueTest struct {

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
@@ -56,6 +57,22 @@ func (s Set) Covers(group, kind string) bool {
 
 func (r *Rule) matches(group, kind string) bool {
 	return (len(r.Groups) == 0 || glob.AnyFold(r.Groups, group)) && (len(r.Kinds) == 0 || glob.AnyFold(r.Kinds, kind))
+}
+
+// Omissions yields, for each verdict of each rule, its file and line and the
+// set without it. It lets a test prove that each is needed.
+func (s Set) Omissions() iter.Seq2[string, Set] {
+	return func(yield func(string, Set) bool) {
+		for i, rule := range s {
+			for j, l := range rule.lines {
+				rest := slices.Clone(s)
+				rest[i].lines = slices.Delete(slices.Clone(rule.lines), j, j+1)
+				if !yield(l.source, rest) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Judge returns the verdict of the first test that passes.

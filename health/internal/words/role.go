@@ -1,6 +1,9 @@
 package words
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Role is what it means for a condition of some type to be true.
 type Role int
@@ -16,6 +19,8 @@ const (
 	Step                   // Initialized: an early step is done
 	Activity               // Active: busy or idle, and either may be fine
 	Work                   // Reconciling: a change is under way
+	Setup                  // Provisioning: Work that comes before the object is first ready
+	Shortfall              // PodsNotReady, OutOfSync: a Part the other way round
 	Pause                  // Paused
 	Trouble                // Degraded, InvalidSpec
 )
@@ -39,6 +44,10 @@ func RoleOf(conditionType string) Role {
 		return Step
 	case "rolling update":
 		return Work
+	case "creating", "initializing", "provisioning", "installing", "pending", "starting", "deploying":
+		return Setup
+	case "update available", "upgrade available", "updates available", "new version available":
+		return Unrelated
 	case "paused", "suspended", "stopped", "hibernated", "reconciliation paused", "reconcile paused":
 		return Pause
 	}
@@ -50,12 +59,18 @@ func RoleOf(conditionType string) Role {
 		return Activity
 	case "pressure":
 		return Trouble
+	case "required", "needed":
+		if slices.Contains(list, "manual") || slices.Contains(list, "intervention") || slices.Contains(list, "action") {
+			return Trouble
+		}
 	}
 	switch whole := toneOf(list); {
 	case whole == Good || wordTone(last) == Good && !negatesLast(list):
 		return Part
 	case whole == Failure:
 		return Trouble
+	case whole == Unready && list[0] != "no":
+		return Shortfall
 	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || list[0] == "waiting"):
 		return Work
 	}
@@ -69,4 +84,18 @@ func negatesLast(list []string) bool {
 		}
 	}
 	return false
+}
+
+// SaysReady reports whether a condition's type says that something is up, and not only set up.
+func SaysReady(conditionType string) bool {
+	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
+		return word == "ready" || word == "available" || word == "healthy"
+	})
+}
+
+// SaysFailed reports whether a reason ends in a failure, as LaunchFailed does.
+// NodeNotFound does not: beside an unknown status it is ordinary waiting.
+func SaysFailed(reason string) bool {
+	list := Split(reason)
+	return len(list) > 0 && !negatesLast(list) && slices.Contains([]string{"failed", "failure", "error"}, list[len(list)-1])
 }

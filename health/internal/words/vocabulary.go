@@ -10,9 +10,11 @@ func wordTone(word string) Tone {
 		"timeout", "timedout", "exceeded", "exhausted", "insufficient", "unschedulable", "evicted",
 		"crash", "crashed", "crashing", "crashloop", "backoff", "aborted", "canceled", "cancelled",
 		"lost", "missing", "notfound", "orphan", "orphaned", "dangling", "unreachable", "disconnected", "offline",
-		"conflict", "conflicted", "conflicting", "noncompliant", "unable", "cannot":
+		"conflict", "conflicted", "conflicting", "noncompliant", "unable", "cannot",
+		"blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved", "unresolvable",
+		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned":
 		return Failure
-	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted":
+	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated":
 		return Paused
 	case "pending", "waiting", "wait", "awaiting", "queued", "progress", "progressing", "inprogress", "processing",
 		"init", "initializing", "initialising", "starting", "restarting", "bootstrapping", "preparing", "launching",
@@ -20,15 +22,18 @@ func wordTone(word string) Tone {
 		"reconciling", "syncing", "applying", "updating", "upgrading", "modifying", "rolling", "promoting", "propagating",
 		"scaling", "resizing", "expanding", "migrating", "rebalancing", "restoring", "recovering", "remediating", "retrying",
 		"importing", "cloning", "downloading", "pulling", "unpacking", "connecting", "verifying", "validating",
-		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating", "uninstalling":
+		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating", "uninstalling",
+		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "uploading", "loading", "suspending":
 		return Busy
-	case "unavailable", "unready", "notready", "incomplete", "partial", "partially", "outdated", "unsynced", "unbound":
+	case "unavailable", "unready", "notready", "incomplete", "partial", "partially", "outdated", "unsynced", "unbound",
+		"uninitialized", "unprovisioned", "unreconciled", "unconfigured", "outofsync":
 		return Unready
 	case "ready", "available", "availability", "healthy", "ok", "running", "active", "online", "operational", "serving", "stable", "normal",
 		"succeeded", "success", "successful", "successfully", "complete", "completed", "done", "passed",
 		"synced", "synchronized", "reconciled", "applied", "deployed", "installed", "provisioned", "configured",
 		"created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued", "provided",
-		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied":
+		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
+		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync":
 		return Good
 	}
 	return Neutral
@@ -41,12 +46,13 @@ func phaseWord(word string) Tone {
 		return Failure
 	case "false":
 		return Unready
-	case "inactive":
+	case "inactive", "shutdown", "shutoff":
 		return Paused
-	case "yellow", "new", "submitted", "scheduled", "requested":
+	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange":
 		return Busy
 	case "green", "idle", "finished", "started", "live", "passing", "listening",
-		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true":
+		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true",
+		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated":
 		return Good
 	}
 	return Neutral
@@ -55,12 +61,18 @@ func phaseWord(word string) Tone {
 // pairTone knows the phrases that mean more than their words.
 func pairTone(first, second string) Tone {
 	switch [2]string{first, second} {
-	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"}:
+	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
+		[2]string{"of", "memory"}, [2]string{"limit", "reached"}:
 		return Failure
+	case [2]string{"powered", "off"}:
+		return Paused
 	case [2]string{"of", "sync"}, [2]string{"of", "date"}:
 		return Unready
-	case [2]string{"to", "date"}, [2]string{"in", "sync"}:
+	case [2]string{"to", "date"}, [2]string{"in", "sync"}, [2]string{"in", "use"}:
 		return Good
+	}
+	if first == "being" {
+		return Busy
 	}
 	return Neutral
 }

@@ -12,7 +12,6 @@ health:
   # A failed sync stays on record after something else has put things right.
   - Degraded: {all: [{field: .status.operationState.phase, is: [Failed, Error]}, {field: .status.sync.status, isNot: Synced}]}
   - Healthy: {field: .status.health.status, is: Healthy}
-  - Suspended: {field: .status.health.status, is: Suspended}
   - Missing: {field: .status.health.status, is: Missing}
   - Unknown: {field: .status.health.status, is: Unknown}
   - Progressing: {field: .status.health.status, is: Progressing}
@@ -23,13 +22,14 @@ health:
   - Progressing: {field: '.metadata.annotations["rollout.argoproj.io/workload-generation"]', differsFrom: .status.workloadObservedGeneration}
     reason: StaleStatus
     message: the status describes an older generation of the referenced workload
+  # It stamps the generation on a failure too.
+  - Progressing: {all: [{field: .status.phase, is: Degraded}, {field: .metadata.generation, greaterThan: .status.observedGeneration}]}
   - Degraded: {field: .status.phase, is: Degraded}
   - Suspended: {field: .spec.paused, is: true}
   # Promotion clears the pause conditions; the controller then catches up.
   - Progressing: {all: [{field: .status.phase, is: Paused}, {field: .status.controllerPause, is: true}, {field: .status.pauseConditions, exists: false}]}
     reason: Resuming
     message: the rollout was promoted, and has not resumed yet
-  - Suspended: {all: [{field: .status.phase, is: Paused}, {not: {field: .status.observedGeneration, differsFrom: .metadata.generation}}]}
   - Healthy: {field: .status.phase, is: Healthy}
   - Progressing: {field: .status.phase, is: Progressing}
   # Versions before 1.0 have no phase.

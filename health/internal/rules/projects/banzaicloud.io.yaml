@@ -5,5 +5,4 @@ health:
   verdicts:
   - Progressing: {field: .status.state, isNot: ClusterRunning}
   - Degraded: {field: '.status.brokersState[*].configurationState', is: [ConfigOutOfSync, ConfigError]}
-  - Progressing: {field: .status.cruiseControlTopicStatus, isNot: [CruiseControlTopicReady, ""]}
   - Progressing: {field: .status, exists: false}

@@ -3,6 +3,7 @@ version: 1
 health:
 - match: {groups: cert-manager.io, kinds: Certificate}
   verdicts:
+  - Degraded: {condition: Ready, is: False, withReason: Expired}
   - Progressing: {condition: Issuing, is: True}
   # A renewal that failed leaves the old certificate Ready until it expires.
   - Degraded: {condition: Issuing, is: False, withReason: [Failed, Denied, InvalidRequest]}
@@ -14,6 +15,8 @@ health:
 - match: {groups: cert-manager.io, kinds: CertificateRequest}
   verdicts:
   - Degraded: {condition: [Denied, InvalidRequest], is: True}
+  # The reason is Pending whatever it waits for.
+  - Degraded: {all: [{condition: Ready, is: False}, {field: '.status.conditions[type="Ready"].message', is: ["Referenced * not found*", "Missing issuer type*"]}]}
   - Progressing: {condition: Ready, exists: false}
 - match: {groups: acme.cert-manager.io, kinds: [Order, Challenge]}
   verdicts:

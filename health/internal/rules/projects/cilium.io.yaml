@@ -4,8 +4,6 @@ health:
 - match: {groups: cilium.io, kinds: [CiliumNetworkPolicy, CiliumClusterwideNetworkPolicy]}
   verdicts:
   - Degraded: {condition: Valid, is: False}
-  - Degraded: {field: '.status.nodes[*].error', exists: true}
-  - Degraded: {field: '.status.derivativePolicies[*].error', exists: true}
 - match: {groups: cilium.io, kinds: CiliumLoadBalancerIPPool}
   verdicts:
   - Suspended: {field: .spec.disabled, is: true}

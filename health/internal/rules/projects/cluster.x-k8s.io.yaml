@@ -7,7 +7,7 @@ health:
     reason: Paused
     message: reconciliation is paused
   # Ready and Available leave these out.
-  - Degraded: {condition: [TopologyReconciled, NodeHealthy], is: False, withReason: ["*Failed", NodeNotFound]}
+  - Degraded: {condition: [TopologyReconciled, NodeHealthy], is: False, withReason: ["*Failed", NodeNotFound, NodeDeleted]}
   - Progressing:
       all:
       - {condition: [TopologyReconciled, NodeHealthy, MachinesUpToDate], is: False}
@@ -16,7 +16,8 @@ health:
 - match: {groups: cluster.x-k8s.io, kinds: MachineHealthCheck}
   verdicts:
   - Degraded: {condition: RemediationAllowed, is: False}
-  - Degraded: {field: .status.currentHealthy, lessThan: .status.expectedMachines}
+  # A Machine with no Node yet is not counted as healthy, and a sick one is being replaced.
+  - Progressing: {field: .status.currentHealthy, lessThan: .status.expectedMachines}
     reason: MachinesUnhealthy
   - Healthy: {field: .status, exists: true}
 - match: {groups: cluster.x-k8s.io, kinds: [Cluster, Machine, MachineSet, MachineDeployment, MachinePool, MachineHealthCheck]}

@@ -7,6 +7,10 @@ health:
     reason: ReconciliationDisabled
   - Suspended: {field: '.metadata.annotations["cnpg.io/hibernation"]', is: "on"}
     reason: Hibernated
+  # The list is ["*"] when all instances are fenced.
+  - Suspended: {field: '.metadata.annotations["cnpg.io/fencedInstances"]', is: '["?"]'}
+    reason: Fenced
+    message: every instance is fenced
   - Suspended: {field: .status.phase, is: [Waiting for user action, Cluster upgrade delayed]}
   - Degraded: {field: .status.phase, is: [Failing over, "*unrecoverable*", "*cannot*", "Unable*", "*invalid*"]}
   - Degraded: {condition: ContinuousArchiving, is: False}
@@ -14,10 +18,12 @@ health:
   - Progressing: {field: .status.phase, exists: false}
 - match: {groups: postgresql.cnpg.io, kinds: [Database, Publication, Subscription]}
   verdicts:
-  - Healthy: {field: .status.applied, is: true}
   - Degraded: {field: .status.applied, is: false}
   - Progressing: {field: .status.applied, exists: false}
 - match: {groups: postgresql.cnpg.io, kinds: Backup}
   verdicts:
-  - Progressing: {field: .status.phase, is: started}
   - Progressing: {field: .status.phase, exists: false}
+- match: {groups: postgresql.cnpg.io, kinds: Pooler}
+  verdicts:
+  # It waits for its cluster, or for a Secret.
+  - Progressing: {field: .status.phase, is: inactive}

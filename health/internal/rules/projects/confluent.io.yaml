@@ -5,8 +5,6 @@ health:
   verdicts:
   - Degraded: {field: .status.failedTasksCount, greaterThan: 0}
     reason: TasksFailed
-  - Degraded: {field: .status.connectorState, is: FAILED}
-  - Suspended: {field: .status.connectorState, is: PAUSED}
 - match: {groups: platform.confluent.io}
   verdicts:
   - Progressing: {field: .status, exists: false}

@@ -4,6 +4,13 @@ health:
 - match: {groups: pkg.crossplane.io, kinds: [Provider, Configuration, Function]}
   verdicts:
   - Suspended: {condition: Synced, is: False, withReason: ReconcilePaused}
+  - Suspended: {condition: Installed, is: False, withReason: InactivePackageRevision}
+  # A first download. One that fails has a message.
+  - Progressing:
+      all:
+      - {condition: Installed, is: False, withReason: UnpackingPackage}
+      - {field: '.status.conditions[type="Installed"].message', exists: false}
+      - not: {condition: Healthy, isNot: Unknown}
   - Degraded: {condition: [Installed, Healthy], is: False}
   - Progressing: {condition: Healthy, exists: false}
 - match: {groups: stacks.crossplane.io, kinds: "*StackInstall"}
@@ -25,4 +32,3 @@ health:
   verdicts:
   - Degraded: {condition: LastAsyncOperation, is: False}
   - Progressing: {all: [{condition: AsyncOperation, is: False, withReason: Ongoing}, {not: {condition: Synced, is: False}}]}
-  - Progressing: {all: [{field: .status.conditions, exists: false}, {field: .spec.forProvider, exists: true}]}

@@ -21,7 +21,6 @@ health:
   - Progressing: {condition: [Programmed, Ready], exists: false}
 - match: {groups: gateway.networking.k8s.io, kinds: [GatewayClass, "*Route", BackendTLSPolicy]}
   verdicts:
-  - Degraded: {anyItem: .status.parents, where: {condition: PartiallyInvalid, is: True}}
   - Progressing:
       all:
       - {field: .status.parents, exists: true}

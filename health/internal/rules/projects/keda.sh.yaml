@@ -11,6 +11,7 @@ health:
     reason: Paused
     message: scaling is paused by an annotation
   - Degraded: {condition: Ready, is: False}
-  - Degraded: {condition: Ready, is: Unknown, withReason: PartialTriggerError}
+  # Ready leaves out whether the autoscaler gets its metrics.
+  - Degraded: {condition: HPAActive, is: False}
   - Degraded: {condition: Fallback, is: True}
   - Progressing: {condition: Ready, exists: false}

@@ -8,6 +8,8 @@ health:
     groups: [serving.knative.dev, eventing.knative.dev, sources.knative.dev, messaging.knative.dev, flows.knative.dev]
     kinds: [Service, Configuration, Revision, Route, DomainMapping, Broker, Trigger, "*Source", SinkBinding, "*Channel", Subscription, Sequence, Parallel]
   verdicts:
+  # It stamps the generation on a failure too.
+  - Progressing: {field: .metadata.generation, greaterThan: .status.observedGeneration}
   # Ready is Unknown while work goes on, so False is always a failure.
   - Degraded: {condition: Ready, is: False}
   - Progressing: {condition: Ready, exists: false}

@@ -8,6 +8,9 @@ health:
     reason: Running
     message: a job is running
   - Healthy: otherwise
+- match: {groups: apps.kruise.io, kinds: [SidecarSet, UnitedDeployment]}
+  verdicts:
+  - Progressing: {field: .status, exists: false}
 - match: {groups: rollouts.kruise.io, kinds: Rollout}
   verdicts:
   - Degraded: {condition: Succeeded, is: False}
@@ -16,7 +19,6 @@ health:
       any:
       - {field: .status.canaryStatus.currentStepState, is: StepPaused}
       - {field: .status.blueGreenStatus.currentStepState, is: StepPaused}
-  - Progressing: {field: .status.phase, is: Initial}
   - Progressing: {field: .status.phase, exists: false}
 - match: {groups: game.kruise.io, kinds: GameServer}
   verdicts:

@@ -5,5 +5,4 @@ health:
   verdicts:
   - Suspended: {condition: Stopped, is: True}
   - Degraded: {field: .status.modelStatus.transitionStatus, is: [BlockedByFailedLoad, InvalidSpec]}
-  - Progressing: {field: .status.modelStatus.transitionStatus, is: InProgress}
   - Progressing: {condition: Ready, exists: false}

@@ -11,7 +11,6 @@ health:
   - Progressing: {condition: Ready, exists: false}
 - match: {groups: kubevirt.io, kinds: VirtualMachineInstance}
   verdicts:
-  - Suspended: {condition: Paused, is: True}
   - Suspended: {field: .status.phase, is: Succeeded}
     message: the guest has shut down
   - Progressing: {field: .status.phase, exists: false}

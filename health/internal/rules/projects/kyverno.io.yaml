@@ -7,6 +7,4 @@ health:
 - match: {groups: policies.kyverno.io, kinds: "*Policy"}
   verdicts:
   - Degraded: {field: '.status.conditionStatus.conditions[*].status', is: False}
-  - Healthy: {field: .status.conditionStatus.ready, is: true}
-  - Progressing: {field: .status.conditionStatus.ready, is: false}
   - Progressing: {field: .status, exists: false}

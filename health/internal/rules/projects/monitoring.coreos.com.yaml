@@ -8,10 +8,11 @@ health:
   - Healthy: {all: [{field: .spec.replicas, is: 0}, {condition: Reconciled, is: True}]}
   # Available is Degraded while some pods are ready, as in every rollout, and False when none is.
   - Progressing: {condition: Available, is: Degraded}
+  # The message is that of the first step that a pod has not passed: only a scheduling failure is no ordinary start.
+  - Progressing:
+      all:
+      - {condition: Available, is: False}
+      - {field: '.status.conditions[type="Available"].message', is: ["*containers with * status*", "*statefulset*not found*"]}
   - Degraded: {condition: Available, is: False}
-  - Progressing: {field: .status, exists: false}
   # Versions without conditions have only counters, and spec.replicas defaults to 1.
   - Progressing: {all: [{condition: Available, exists: false}, {field: .status.availableReplicas, lessThan: 1}, {not: {field: .spec.replicas, is: 0}}]}
-- match: {groups: monitoring.coreos.com, kinds: [ServiceMonitor, PodMonitor, Probe, ScrapeConfig, PrometheusRule]}
-  verdicts:
-  - Degraded: {anyItem: .status.bindings, where: {condition: Accepted, is: False}}

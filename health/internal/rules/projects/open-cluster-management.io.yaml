@@ -3,7 +3,8 @@ version: 1
 health:
 - match: {groups: policy.open-cluster-management.io, kinds: [Policy, CertificatePolicy, ConfigurationPolicy, OperatorPolicy]}
   verdicts:
-  - Progressing: {field: .metadata.generation, greaterThan: .status.lastEvaluatedGeneration}
+  # It stamps the generation on a failure too.
+  - Progressing: {any: [{field: .metadata.generation, greaterThan: .status.lastEvaluatedGeneration}, {field: .metadata.generation, greaterThan: .status.observedGeneration}]}
     reason: StaleStatus
   - Degraded: {field: .status.compliant, is: NonCompliant}
 - match: {groups: policy.open-cluster-management.io, kinds: OperatorPolicy}

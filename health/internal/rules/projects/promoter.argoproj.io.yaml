@@ -15,10 +15,6 @@ health:
   - Degraded: {field: .status.applicationsSelected, exists: false}
     reason: NoApplications
     message: the selector matches no Application
-- match: {groups: promoter.argoproj.io, kinds: "*CommitStatus"}
-  verdicts:
-  - Degraded: {field: '.status.environments[*].phase', is: failure}
-  - Progressing: {field: '.status.environments[*].phase', is: pending}
 - match: {groups: promoter.argoproj.io, kinds: ChangeTransferPolicy}
   verdicts:
   - Progressing:

@@ -14,4 +14,3 @@ health:
   verdicts:
   - Progressing: {anyItem: .status.racks, where: {field: .readyMembers, lessThan: .members}}
   - Progressing: {field: .status.racks, exists: false}
-  - Healthy: otherwise

@@ -4,5 +4,3 @@ health:
 - match: {groups: solr.apache.org, kinds: SolrCloud}
   verdicts:
   - Progressing: {field: .status, exists: false}
-  - Progressing: {field: .status.upToDateNodes, lessThan: .status.replicas}
-    reason: Updating

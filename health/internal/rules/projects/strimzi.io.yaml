@@ -17,10 +17,12 @@ health:
   - Suspended: {condition: ProposalReady, is: True}
     message: the proposal waits for approval
   - Progressing: {condition: [New, PendingProposal], is: True}
-- match: {groups: kafka.strimzi.io, kinds: [Kafka, KafkaBridge, KafkaConnect, KafkaConnector, "KafkaMirrorMaker*", KafkaRebalance, KafkaTopic, KafkaUser]}
+- match: {groups: kafka.strimzi.io, kinds: [Kafka, KafkaBridge, KafkaConnect, KafkaConnector, KafkaMirrorMaker2, KafkaRebalance, KafkaTopic, KafkaUser]}
   verdicts:
   # While it is paused, observedGeneration stands still.
   - Suspended: {condition: ReconciliationPaused, is: True}
+  # It stamps the generation on a failure too.
+  - Progressing: {field: .metadata.generation, greaterThan: .status.observedGeneration}
   # A Warning condition says nothing of the state.
   - Progressing: {not: {field: '.status.conditions[*].type', isNot: Warning}}
     reason: NoStatus

@@ -1,7 +1,7 @@
 # Tekton
 version: 1
 health:
-- match: {groups: tekton.dev, kinds: [PipelineRun, TaskRun, CustomRun, Run]}
+- match: {groups: tekton.dev, kinds: [PipelineRun, TaskRun, CustomRun]}
   verdicts:
   - Degraded: {condition: Succeeded, is: False}
   - Suspended: {field: .spec.status, is: "*Pending"}

@@ -8,4 +8,3 @@ health:
   verdicts:
   - Degraded: {condition: LastAsyncOperation, is: False}
   - Progressing: {all: [{condition: AsyncOperation, is: False, withReason: Ongoing}, {not: {condition: Synced, is: False}}]}
-  - Progressing: {all: [{field: .status.conditions, exists: false}, {field: .spec.forProvider, exists: true}]}

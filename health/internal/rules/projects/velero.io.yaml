@@ -16,7 +16,4 @@ health:
   - Progressing: {field: .status.phase, exists: false}
 - match: {groups: velero.io, kinds: [DeleteBackupRequest, DownloadRequest, ServerStatusRequest]}
   verdicts:
-  - Degraded: {field: .status.errors, exists: true}
-    reason: Error
-  - Healthy: {field: .status.phase, is: Processed}
   - Progressing: {field: .status.phase, exists: false}

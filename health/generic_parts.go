@@ -1,0 +1,79 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/words"
+)
+
+// maxPartDepth is how far into a status the reader looks, in maps.
+const maxPartDepth = 3
+
+// parts reads the maps inside a status, and the items of its lists, each as a
+// small status of its own.
+func (r *reading) parts(o *object, holder *fields.Map, keys []key) {
+	// Under a task that has a state, they are its steps and attempts, which may fail.
+	if r.depth == maxPartDepth || r.weight >= failing || r.weight >= works && runsToCompletion(r.name) {
+		return
+	}
+	whole := *r
+	for _, k := range keys {
+		if r.depth == 0 && (k.name == "parents" || k.name == "ancestors") || words.NamesError(k.words) {
+			continue
+		}
+		items, isList := holder.Get(k.name).([]any)
+		if !isList {
+			items = []any{holder.Get(k.name)}
+		}
+		for _, item := range items {
+			if tree, ok := fields.Plain(item).(map[string]any); ok {
+				w, result := whole.weigh(r.readPart(o, fields.Lenient(tree), k), k)
+				r.byPart = r.byPart || w > r.weight
+				r.note(w, result)
+			}
+		}
+	}
+}
+
+func (r *reading) readPart(o *object, holder *fields.Map, k key) *reading {
+	part := &reading{name: k.name, depth: r.depth + 1}
+	conditions := holder.Conditions()
+	if holder.Has("type") && holder.Has("status") && words.IsTruth(holder.Text("status")) {
+		conditions, holder = []fields.Condition{holder.Condition()}, fields.Lenient(nil) // A condition under another name.
+	}
+	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.generation) }))
+	part.fields(o, holder, nil)
+	if part.result.Status != Healthy && part.result.Message != "" {
+		part.result.Message = cmp.Or(holder.Text("name"), k.name) + ": " + part.result.Message
+	}
+	return part
+}
+
+func (r *reading) adopt(part *reading, k key) { r.note(r.weigh(part, k)) }
+
+// weigh returns what a part's verdict means for the whole, given what the whole says of itself.
+func (r *reading) weigh(part *reading, k key) (weight, Result) {
+	switch status := part.result.Status; {
+	case status == Healthy && (r.weight == earlyStep || r.weight == unclearState || isTask(r.name) && !part.finished):
+		// Working parts do not bring the whole any further.
+	case status == Healthy:
+		return min(part.weight, partsWork), Result{Status: Healthy}
+	case status != Degraded && status != Progressing, part.weight < partInDoubt && r.weight > noSign:
+		// A part that is turned off or not understood says nothing of the whole.
+	case r.finished:
+		// The parts of finished work are history.
+	case words.IsAboutLastRun(k.first()) && (r.summarized || status == Progressing && r.weight >= partsWork):
+		// Running now and then is a steady state.
+	case r.summarized && part.weight != failing && (part.byPart || part.weight != underWay && part.weight != fallsShort):
+		// Against the summary, only a failure counts, or a direct part that is not there yet.
+	case status == Degraded && part.weight >= unexplained:
+		return failing, part.result
+	case part.weight >= fallsShort:
+		return fallsShort, part.result
+	default:
+		return part.weight, part.result
+	}
+	return noSign, Result{}
+}

@@ -1,0 +1,84 @@
+package words
+
+import "strings"
+
+// Counted is which of its things a counter counts.
+type Counted int
+
+// What is counted.
+const (
+	Uncounted Counted = iota // nothing that tells of health
+	Total                    // replicas, totalPods
+	Desired                  // desiredReplicas, expectedNodes
+	Ready                    // readyPods, numberAvailable
+	Updated                  // updatedReplicas
+	NotReady                 // unavailableReplicas
+)
+
+// AnyNoun is the noun of a counter that names none, such as numberReady.
+const AnyNoun = "one"
+
+// Count is what the name of a counter says.
+type Count struct {
+	Of Counted
+	// Noun is in the singular, as in "worker replica".
+	Noun string
+	// IsWorker says that the noun is one word for something that runs.
+	IsWorker bool
+	// Label reads after a number, as in "replicas ready".
+	Label string
+}
+
+// CountOf classifies a field that holds a whole number.
+func CountOf(name []string) Count {
+	of, adjective, nouns := Total, "", make([]string, 0, 2)
+	for _, word := range name {
+		switch word {
+		case "number", "num", "count", "of", "scheduled", "total", "matched", "size", "to", "date":
+		case "current":
+			if len(name) > 1 && name[1] != "healthy" && name[1] != "ready" {
+				return Count{} // In a StatefulSet it counts the old revision.
+			}
+		case "desired", "expected", "wanted", "target":
+			of, adjective = Desired, word
+		case "ready", "available", "healthy":
+			if of == Total {
+				of, adjective = Ready, word
+			}
+		case "updated", "up":
+			if of != Desired {
+				of, adjective = Updated, "updated"
+			}
+		case "unavailable", "unready", "unhealthy", "not":
+			of, adjective = NotReady, "unavailable"
+		default:
+			nouns = append(nouns, strings.TrimSuffix(word, "s"))
+		}
+	}
+	if len(nouns) == 0 {
+		if of == Total && name[0] != "total" && name[0] != "size" {
+			return Count{}
+		}
+		return Count{Of: of, Noun: AnyNoun, IsWorker: true, Label: adjective}
+	}
+	// Addresses and bytes are "available" too, and then fewer is no fault.
+	runs := isWorker(nouns[len(nouns)-1])
+	if !runs && adjective != "ready" && adjective != "healthy" && of != Total && of != Desired {
+		return Count{}
+	}
+	noun := strings.Join(nouns, " ")
+	return Count{Of: of, Noun: noun, IsWorker: runs && len(nouns) == 1, Label: noun + "s " + adjective}
+}
+
+func isWorker(noun string) bool {
+	switch noun {
+	case "replica", "pod", "node", "instance", "member", "machine", "worker", "broker", "server", "agent":
+		return true
+	}
+	return false
+}
+
+// CountsWorkers reports whether a word in the name of a ratio says that it is of what is ready.
+func CountsWorkers(word string) bool {
+	return word == "ready" || word == "healthy" || word == "replicas" || word == "available"
+}

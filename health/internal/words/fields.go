@@ -1,0 +1,116 @@
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+// IsNotAboutNow reports whether a word in a field's name marks the past, a wish,
+// or a copy of something else, so that a state inside is not the object's own.
+func IsNotAboutNow(word string) bool {
+	switch word {
+	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transition", "transitions", "attempts",
+		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider",
+		"inventory", "related", "deprecated", "interfaces", "hardware":
+		return true
+	}
+	return false
+}
+
+// IsAboutLastRun reports whether a field that starts with word records the latest of many runs.
+func IsAboutLastRun(word string) bool { return word == "last" || word == "latest" }
+
+// IsRecurring reports whether a word in a kind's name says that it runs again and again.
+func IsRecurring(word string) bool {
+	switch word {
+	case "cron", "scheduled", "recurring", "scaled", "periodic":
+		return true
+	}
+	return false
+}
+
+// IsFinished reports whether a good state says that work has ended.
+func IsFinished(state string) bool {
+	return slices.ContainsFunc(Split(state), func(word string) bool {
+		return word == "succeeded" || word == "successful" || word == "complete" || word == "completed" || word == "done" || word == "finished"
+	})
+}
+
+// IsUnfinished reports whether a state that is good for a service is only a start for a task.
+func IsUnfinished(state string) bool {
+	switch strings.ToLower(state) {
+	case "running", "started", "active", "accepted", "initialized":
+		return true
+	}
+	return false
+}
+
+// AsksForPause reports whether an annotation, if true, stops the object's controller.
+func AsksForPause(annotation string) bool {
+	switch annotation[strings.LastIndexByte(annotation, '/')+1:] {
+	case "paused", "pause", "suspend", "suspended", "pause-reconciliation", "reconciliation-paused", "reconcile-paused":
+		return true
+	}
+	return false
+}
+
+// IsTruth reports whether text is a condition's status.
+func IsTruth(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "unknown")
+}
+
+// NamesError reports whether a field of this name holds an error's text.
+func NamesError(name []string) bool {
+	for i, word := range name {
+		if word != "error" && word != "errors" && word != "err" && word != "failure" && word != "failures" {
+			continue
+		}
+		switch strings.Join(name[i+1:], " ") {
+		case "", "message", "messages", "msg", "reason", "description", "details":
+			return true
+		}
+	}
+	return false
+}
+
+// IsNoError reports whether an error's text only says that there is none.
+func IsNoError(text string) bool {
+	switch strings.Join(Split(text), " ") {
+	case "", "none", "nil", "null", "false", "ok", "n a", "no error", "no errors", "success":
+		return true
+	}
+	return false
+}
+
+// Flag is what a boolean field says when it is true.
+type Flag int
+
+// The flags.
+const (
+	NoFlag      Flag = iota
+	ReadyFlag        // ready: false means not yet
+	SoundFlag        // healthy: false means broken
+	OutcomeFlag      // success: false means broken, once the work has ended
+	StepFlag         // provisioned: one step is done
+	FailureFlag      // failed
+	PauseFlag        // paused
+)
+
+// FlagOf classifies a boolean field by its name.
+func FlagOf(name []string) Flag {
+	switch strings.TrimPrefix(strings.Join(name, " "), "is ") {
+	case "ready", "ready to use", "available":
+		return ReadyFlag
+	case "healthy", "valid":
+		return SoundFlag
+	case "success", "successful", "succeeded", "pass", "passed":
+		return OutcomeFlag
+	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected":
+		return StepFlag
+	case "failed", "error", "degraded", "has errors":
+		return FailureFlag
+	case "paused", "suspended", "hibernated":
+		return PauseFlag
+	}
+	return NoFlag
+}
