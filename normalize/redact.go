@@ -5,6 +5,7 @@ import (
 
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
@@ -12,8 +13,9 @@ import (
 )
 
 // Redact returns a copy of obj that is fit for a log: a Secret's values, copies of
-// the object such as last-applied, and what a rule masks are "***". All else stays as
-// it is, status, bookkeeping and ignored fields included.
+// the object such as last-applied, and what a rule masks are "***", also where they
+// recur in another field. All else stays as it is, status, bookkeeping and ignored
+// fields included.
 func Redact(obj *unstructured.Unstructured, options Options) (*unstructured.Unstructured, error) {
 	set, err := rules.Compile(options.Rules)
 	if err != nil {
@@ -29,6 +31,10 @@ func Redact(obj *unstructured.Unstructured, options Options) (*unstructured.Unst
 		if err != nil {
 			return nil, err
 		}
-		return config.Masked(checked.Map(), nil, paths.Before), nil
+		redacted := config.Masked(checked.Map(), nil, paths.Before)
+		if !options.ShowSecrets {
+			redacted, _ = mask.NewSet(set).ForObject(obj).Objects(redacted, nil)
+		}
+		return redacted, nil
 	})
 }

@@ -17,7 +17,7 @@ metadata:
   name: db
   resourceVersion: "7"
   labels: {team: shop, owner: ada}
-  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"password":"hunter2"}}'}
+  annotations: {note: the password is hunter2, kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"password":"hunter2"}}'}
 stringData: {password: hunter2}`), normalize.Options{Rules: []normalize.Rule{{Mask: []string{".metadata.labels.owner"}, Ignore: []string{".metadata.labels.team"}}}})
 	if err != nil {
 		log.Fatal(err)
@@ -33,6 +33,7 @@ stringData: {password: hunter2}`), normalize.Options{Rules: []normalize.Rule{{Ma
 	// metadata:
 	//   annotations:
 	//     kubectl.kubernetes.io/last-applied-configuration: '***'
+	//     note: the password is ***
 	//   labels:
 	//     owner: '***'
 	//     team: shop
