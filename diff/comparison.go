@@ -52,6 +52,9 @@ func (c *comparison) verdict(warn *warnings) (Status, []Change) {
 			warn.add(WarnInvalid, list, "the new order does not count, but the field is immutable, so the server would refuse it")
 		}
 	}
+	for _, list := range outcome.Unexplained {
+		warn.add(WarnOrder, list, "the order differs, and nothing shows who changed it, so it does not count")
+	}
 	if len(outcome.Changes) == 0 {
 		return InSync, nil
 	}

@@ -79,7 +79,7 @@ func (p *pair) findKind(apiVersion string, warn *warnings) *catalog.Kind {
 func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 	config = compare.Config{
 		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.differ.options.ShowSecrets,
-		Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
+		BeforeIsStored: p.Live.FromCluster(), Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
 	}
 	if config.Rules, err = p.differ.rules.For(&p.Subject); err != nil {
 		return config, &inputError{p.desiredSource, desiredRole, err}

@@ -92,13 +92,5 @@ func (r *Result) Locate(path Path) Position {
 	if source == nil {
 		source, content = c.liveSource, c.liveAsRead
 	}
-	steps := path.steps()
-	for i := range steps {
-		// The search for keys runs down from this index, and the manifest may have
-		// the item on either side of the path's.
-		if steps[i].Filter != nil {
-			steps[i].Index[paths.After] += maxSearch / 2
-		}
-	}
-	return c.differ.locate(source, inManifest(steps, content, c.kind.Root).Pointer())
+	return c.differ.locate(source, inManifest(path.steps(), content, c.kind.Root).Pointer())
 }

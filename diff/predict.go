@@ -30,6 +30,7 @@ func (p *pair) predict(warn *warnings) (c *comparison, err error) {
 		}
 	}
 	c.fullConfig, err = p.configFor(p.live.Canonical, c.predicted)
+	c.fullConfig.Record = (*record)(c)
 	return c, err
 }
 

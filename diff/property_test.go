@@ -73,7 +73,11 @@ func TestManifestsAreInSyncJustWhenTheirCanonicalFormsAreEqual(t *testing.T) {
 		after, plain := g.edit(before), g.oneIn(2)
 		with := normalize.Options{Schemas: widgetSchemas, NoRecommended: plain, ShowSecrets: true}
 		equal := toJSON(must(normalize.Object(before, with))) == toJSON(must(normalize.Object(after, with)))
-		if result := mustCompare(t, diff.Options{Mode: diff.Manifests, NoRecommended: plain}, after, before); equal != (result.Status == diff.InSync) {
+		options := diff.Options{Mode: diff.Manifests, NoRecommended: plain}
+		if !plain {
+			options.Rules = []normalize.Rule{{Preset: "any-set-order"}}
+		}
+		if result := mustCompare(t, options, after, before); equal != (result.Status == diff.InSync) {
 			t.Errorf("equal forms: %t, changes: %q\n%s", equal, changesOf(result), showPair(after, before))
 		}
 	})

@@ -31,6 +31,9 @@ type Rule struct {
 	// IgnoreManagers lists field managers (globs). A difference in a field that
 	// one of them holds in the live object does not count.
 	IgnoreManagers []string `json:"ignoreManagers,omitempty"`
+	// CountRemovals narrows IgnoreManagers to fields that the manifest sets, as
+	// Argo CD does: an apply that would remove or reset one is still a change.
+	CountRemovals bool `json:"countRemovals,omitempty"`
 	// Unordered lists paths of lists whose order does not count.
 	Unordered []string `json:"unordered,omitempty"`
 	// Defaults maps a path to the value that its absence means.
@@ -40,10 +43,10 @@ type Rule struct {
 	// compared as a list of that type.
 	Types map[string]string `json:"types,omitempty"`
 	// Mask lists paths whose values are kept out of all output, like a Secret's.
-	// One in status also masks the health message of a diff's result.
+	// One in status also masks the whole health message.
 	Mask []string `json:"mask,omitempty"`
 	// Preset names a rule that is built in because paths cannot express it.
-	// Recommended returns one rule for each.
+	// Recommended returns those that are on by default.
 	Preset string `json:"preset,omitempty"`
 	// Optional says that the rule may match nothing, so that is not reported.
 	Optional bool `json:"optional,omitempty"`
@@ -70,14 +73,16 @@ type Selector struct {
 //
 //   - set-order: the order of lists that are sets, such as an autoscaler's
 //     metrics, tolerations, ports, RBAC rules, and a CRD's set and map lists;
-//     never that of args, command, env, containers or initContainers;
+//     never that of args, command, env, containers or initContainers, of a list
+//     in a pod template, or of a map list that the author reordered;
 //   - aggregated-rules: the rules of a ClusterRole that has an aggregationRule;
 //   - injected-ca-bundle: a caBundle that the manifest leaves empty or as the
-//     placeholder Cg==, as in a webhook, CRD or APIService;
+//     placeholder Cg==, as in a webhook, CRD or APIService; not one that an
+//     earlier manifest set and this one drops;
 //   - quantity-spelling: in a custom resource, how a quantity is spelled, where
 //     the CRD marks one or under resources.limits and resources.requests.
 func Recommended() []Rule {
-	presets := rules.Presets()
+	presets := rules.Recommended()
 	recommended := make([]Rule, len(presets))
 	for i, preset := range presets {
 		recommended[i] = Rule{Name: preset, Preset: preset}

@@ -72,7 +72,8 @@ func (l *loader) readIgnore(entry setting, match normalize.Selector) {
 		if manager := item.text(); manager == "" || hasWildcard(manager) {
 			item.unused("Argo CD takes a manager's name literally, so this matches nothing")
 		} else {
-			rule.IgnoreManagers = append(rule.IgnoreManagers, manager)
+			// Argo CD drops only the fields that both sides have, with different values.
+			rule.IgnoreManagers, rule.CountRemovals = append(rule.IgnoreManagers, manager), true
 		}
 	}
 	// Added even if it is empty, to report once that the entry selects no object.

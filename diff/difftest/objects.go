@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/canon"
@@ -94,7 +95,9 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	if len(objects) == 0 {
 		return nil, manifest.ErrEmpty
 	}
-	differ, err := diff.New(diff.Options{Mode: diff.Manifests, Schemas: opts.Schemas, Rules: opts.Rules})
+	// The canonical form sorts every set, so a golden file cannot hold their order.
+	all := append(slices.Clip(opts.Rules), normalize.Rule{Name: rules.PresetAnySetOrder, Preset: rules.PresetAnySetOrder})
+	differ, err := diff.New(diff.Options{Mode: diff.Manifests, Schemas: opts.Schemas, Rules: all})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,10 @@ type Config struct {
 	Rules       rules.Active
 	Managers    []ownership.Entry
 	ShowSecrets bool
+	// Record is nil if nothing is known of who made a difference.
+	Record Record
+	// BeforeIsStored says that the first side came from a server.
+	BeforeIsStored bool
 	// NullIsAbsent is for a kind with no schema: most CRDs drop a null.
 	NullIsAbsent bool
 	// Encrypted says that a side may hold SOPS values.
@@ -60,6 +64,8 @@ type Outcome struct {
 	Dismissed []Difference
 	// Reordered holds the sets whose order differs, unless they are in Dismissed.
 	Reordered []paths.Path
+	// Unexplained holds those of them whose order may matter, and may be the author's.
+	Unexplained []paths.Path
 	// Misfits holds the values that do not fit the type that a rule gives them.
 	// They were compared as written.
 	Misfits []canon.Finding
@@ -83,7 +89,7 @@ func (c *Config) Target(before, stored, after tree.Map) tree.Map {
 }
 
 func (w *walker) walk(before, after side) any {
-	w.path = make(paths.Path, 0, 8)
+	w.path, w.after = make(paths.Path, 0, 8), after.value
 	at := w.root()
 	at.claims = ownership.ClaimsOf(w.Managers)
 	target, _ := w.object(before, after, at)
@@ -114,7 +120,11 @@ func lookup(m any, key string) any {
 type walker struct {
 	*Config
 	Outcome
-	path paths.Path
+	path  paths.Path
+	after any // the whole of that side
+	// manifests holds the Record's, once they are needed.
+	manifests    [2]tree.Map
+	hasManifests bool
 	// builds says that the target is wanted, which costs a copy of each changed map.
 	builds bool
 }
@@ -179,7 +189,7 @@ func (w *walker) looksInside(v any, at place, partsHaveNames bool) bool {
 		return false
 	}
 	return partsHaveNames || at.rules.ReachesInto(v) ||
-		slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Rules.ForManager(claim.Manager) != nil })
+		slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Rules.ForManager(claim.Manager, false) != nil })
 }
 
 func (w *walker) atItem() bool { return w.path[len(w.path)-1].IsItem }

@@ -37,7 +37,14 @@ func (w *walker) ruleExcuse(before, after any, at place) (Excuse, *rules.Rule) {
 	if w.Rules.IgnoresManagers() && before != absent {
 		for _, claim := range at.claims {
 			held := claim.HoldsAll(at.typ, before) || (after == absent && w.atItem() && claim.Node.IsMember())
-			if rule := w.Rules.ForManager(claim.Manager); rule != nil && held {
+			if !held {
+				continue
+			}
+			rule := w.Rules.ForManager(claim.Manager, false)
+			if rule != nil && rule.CountsRemovals && w.isRemoval(after) {
+				rule = w.Rules.ForManager(claim.Manager, true)
+			}
+			if rule != nil {
 				return IgnoredManager, rule
 			}
 		}
@@ -51,11 +58,12 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 		return Counts, nil
 	}
 	key := w.path[len(w.path)-1].Key
-	if rule := w.Rules.InjectedCABundle; rule != nil && server.IsInjected(key) && awaitsInjection(after, at.typ) {
+	if rule := w.Rules.InjectedCABundle; rule != nil && server.IsInjected(key) && awaitsInjection(after, at.typ) &&
+		(after != absent || !w.authorDropped(at)) {
 		return Ignored, rule
 	}
 	if before == absent || after == absent {
-		if (before == nil || after == nil) && (w.NullIsAbsent || server.IsNullFromGenerators(key)) {
+		if (before == nil || after == nil) && (server.IsNullFromGenerators(key) || (w.NullIsAbsent && !w.storesNull(before))) {
 			return Null, nil
 		}
 		return Counts, nil

@@ -122,9 +122,12 @@ func (r *listRun) filter(item rules.Item) []paths.Term {
 }
 
 func (r *listRun) reordered() {
-	rule := r.unordered(r.at)
+	rule, unexplained := r.orderExcuse(r.at)
 	if rule != nil && !r.Explain {
 		r.Reordered = append(r.Reordered, slices.Clone(r.path))
+		if unexplained {
+			r.Unexplained = append(r.Unexplained, slices.Clone(r.path))
+		}
 		return
 	}
 	before, after := r.sides[paths.Before].value, r.sides[paths.After].value

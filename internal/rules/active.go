@@ -25,7 +25,7 @@ type Active struct {
 	// Root is the state at the object's root.
 	Root State
 	// These are the rules with those presets, or nil.
-	SetOrder, QuantitySpelling, InjectedCABundle *Rule
+	SetOrder, AnySetOrder, QuantitySpelling, InjectedCABundle *Rule
 
 	byManager []*Rule
 	byFunc    []*Rule
@@ -108,10 +108,11 @@ func splitPaths(list string) ([]string, error) {
 // IgnoresManagers reports whether any rule names a manager.
 func (a *Active) IgnoresManagers() bool { return len(a.byManager) > 0 }
 
-// ForManager returns a rule that ignores manager's fields, or nil.
-func (a *Active) ForManager(manager string) *Rule {
+// ForManager returns a rule that ignores manager's fields, or nil. removal asks for
+// one that also ignores their removal.
+func (a *Active) ForManager(manager string, removal bool) *Rule {
 	for _, rule := range a.byManager {
-		if glob.Any(rule.managers, manager) {
+		if (!removal || !rule.CountsRemovals) && glob.Any(rule.managers, manager) {
 			return rule
 		}
 	}
@@ -144,7 +145,7 @@ func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() b
 // Neutral returns a with only what changes no value's standing as a difference:
 // masks, and what says which lists are sets.
 func (a Active) Neutral() Active {
-	neutral := Active{SetOrder: a.SetOrder}
+	neutral := Active{SetOrder: a.SetOrder, AnySetOrder: a.AnySetOrder}
 	for _, c := range a.Root {
 		if c.Action == Mask || c.Action == Unordered || c.Action == Retype {
 			neutral.Root = append(neutral.Root, c)

@@ -23,6 +23,7 @@ type source[S any] = struct {
 	Match          S                                                      `json:"match,omitzero"`
 	Ignore         []string                                               `json:"ignore,omitempty"`
 	IgnoreManagers []string                                               `json:"ignoreManagers,omitempty"`
+	CountRemovals  bool                                                   `json:"countRemovals,omitempty"`
 	Unordered      []string                                               `json:"unordered,omitempty"`
 	Defaults       map[string]any                                         `json:"defaults,omitempty"`
 	Types          map[string]string                                      `json:"types,omitempty"`
@@ -35,13 +36,15 @@ type source[S any] = struct {
 // Rule is a compiled rule.
 type Rule struct {
 	// Label is the rule's name or, if it has none, its place in the list.
-	Label      string
-	match      Selector
-	directives []*Directive
-	managers   []string
-	preset     string
-	optional   bool
-	ignoreFunc func(*unstructured.Unstructured) ([]string, error)
+	Label string
+	// CountsRemovals says that the removal of an ignored manager's field still counts.
+	CountsRemovals bool
+	match          Selector
+	directives     []*Directive
+	managers       []string
+	preset         string
+	optional       bool
+	ignoreFunc     func(*unstructured.Unstructured) ([]string, error)
 }
 
 // Action is what a directive does at its path.
@@ -110,7 +113,7 @@ func Compile[S ~selector, R ~source[S]](sources []R) (Set, error) {
 	for i, each := range sources {
 		from := source[S](each)
 		rule := &Rule{
-			Label: from.Name, match: NewSelector(from.Match), managers: slices.Clone(from.IgnoreManagers),
+			Label: from.Name, CountsRemovals: from.CountRemovals, match: NewSelector(from.Match), managers: slices.Clone(from.IgnoreManagers),
 			preset: from.Preset, optional: from.Optional || from.Preset != "", ignoreFunc: from.IgnoreFunc,
 		}
 		if rule.Label == "" {
@@ -188,8 +191,11 @@ func (c *compiler) checkRest() {
 	if i := slices.Index(rule.managers, ""); i >= 0 {
 		c.check("ignoreManagers", i, "", errors.New("a manager's name is empty"))
 	}
-	if rule.preset != "" && !slices.Contains(Presets(), rule.preset) {
-		c.check("preset", -1, "", fmt.Errorf("unknown preset %.100q: use one of %q", rule.preset, Presets()))
+	if rule.CountsRemovals && len(rule.managers) == 0 {
+		c.check("countRemovals", -1, "", errors.New("it needs ignoreManagers"))
+	}
+	if rule.preset != "" && !slices.Contains(presets(), rule.preset) {
+		c.check("preset", -1, "", fmt.Errorf("unknown preset %.100q: use one of %q", rule.preset, presets()))
 	}
 }
 

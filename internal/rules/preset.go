@@ -1,14 +1,18 @@
 package rules
 
 const (
-	presetSetOrder         = "set-order"
+	presetSetOrder = "set-order"
+	// PresetAnySetOrder is set-order, even where the author made the order.
+	PresetAnySetOrder      = "any-set-order"
 	presetAggregatedRules  = "aggregated-rules"
 	presetInjectedCABundle = "injected-ca-bundle"
 	presetQuantitySpelling = "quantity-spelling"
 )
 
-// Presets returns the names of the rules that are built in.
-func Presets() []string {
+func presets() []string { return append(Recommended(), PresetAnySetOrder) }
+
+// Recommended returns the names of the built-in rules that are on by default.
+func Recommended() []string {
 	return []string{presetSetOrder, presetAggregatedRules, presetInjectedCABundle, presetQuantitySpelling}
 }
 
@@ -16,6 +20,8 @@ func (a *Active) addPreset(rule *Rule, subject *Subject) error {
 	switch rule.preset {
 	case presetSetOrder:
 		a.SetOrder = rule
+	case PresetAnySetOrder:
+		a.SetOrder, a.AnySetOrder = rule, rule
 	case presetQuantitySpelling:
 		a.QuantitySpelling = rule
 	case presetAggregatedRules:

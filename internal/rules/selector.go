@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -25,6 +26,12 @@ type Selector selector
 func NewSelector[S ~selector](from S) Selector {
 	s := Selector(from)
 	return Selector{slices.Clone(s.Groups), slices.Clone(s.Kinds), slices.Clone(s.Namespaces), slices.Clone(s.Names), maps.Clone(s.Labels)}
+}
+
+// String returns the selector as a rule file could write it.
+func (s Selector) String() string {
+	text, _ := json.Marshal(selector(s)) // it holds only strings
+	return string(text)
 }
 
 // Subject is the pair that a selector is tried on. Either side may be the zero Object.

@@ -63,7 +63,7 @@ func (u Usage) Unused() []string {
 			continue
 		}
 		if !use.selected.Load() {
-			messages = append(messages, fmt.Sprintf("rule %s matched no object%s", use.Label, use.match.hint()))
+			messages = append(messages, fmt.Sprintf("rule %s matched no object%s", use.Label, use.match.Hint()))
 			continue
 		}
 		if len(use.managers) > 0 && !use.managed.Load() {
@@ -78,7 +78,8 @@ func (u Usage) Unused() []string {
 	return messages
 }
 
-func (s Selector) hint() string {
+// Hint names the likely slip in a selector that matched nothing, after a semicolon.
+func (s Selector) Hint() string {
 	for _, group := range s.Groups {
 		if group == "core" || group == "v1" {
 			return `; the core group is written ""`

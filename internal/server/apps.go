@@ -1,7 +1,6 @@
 package server
 
 import (
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -21,14 +20,14 @@ func apps() group {
 			"v1beta1.StatefulSet":               {Default: selectFromTemplate},
 		},
 		kinds: map[string]Kind{
-			"Deployment":         {fixed: selector, Restarts: restartsDeployment},
-			"v1beta1.Deployment": {Restarts: restartsDeployment},
+			"Deployment":         {fixed: selector, Restarts: replicated.restarts},
+			"v1beta1.Deployment": {Restarts: replicated.restarts},
 			"ReplicaSet":         {fixed: selector},
-			"DaemonSet":          {Update: keepTemplateGeneration, fixed: selector, Restarts: restartsUnlessOnDelete},
+			"DaemonSet":          {Update: keepTemplateGeneration, fixed: selector, Restarts: perNode.restarts},
 			"StatefulSet": {
 				Update:   gateMaxUnavailable,
 				fixed:    []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},
-				Restarts: restartsUnlessOnDelete,
+				Restarts: replicated.restarts,
 			},
 			"ControllerRevision": frozen("data"),
 		},
@@ -102,12 +101,4 @@ func selectFromTemplate(workload tree.Map) tree.Map {
 // metadata.generation, its next value is not predicted.
 func keepTemplateGeneration(next, live, _ tree.Map) tree.Map {
 	return keep(next, live, "metadata", "annotations", templateGenerationAnnotation)
-}
-
-func restartsDeployment(change paths.Path, next tree.Map) bool {
-	return change.Under("spec", "template") && !isTrue(tree.Get(next, "spec", "paused"))
-}
-
-func restartsUnlessOnDelete(change paths.Path, next tree.Map) bool {
-	return change.Under("spec", "template") && tree.GetString(next, "spec", "updateStrategy", "type") != "OnDelete"
 }

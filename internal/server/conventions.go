@@ -1,6 +1,10 @@
 package server
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
+)
 
 // This file holds what a field's name means in any kind, custom ones included.
 
@@ -24,6 +28,12 @@ func IsInjectionPlaceholder(v any) bool { return v == "" || v == "Cg==" }
 // IsNullFromGenerators reports whether a null in this field means nothing: Go's
 // encoding writes one into every template.
 func IsNullFromGenerators(field string) bool { return field == "creationTimestamp" }
+
+// IsFreeForm reports whether a field with this name holds a chart's values. No
+// schema describes those, so the server stores a null there, which deletes a default.
+func IsFreeForm(field string) bool {
+	return strings.HasPrefix(field, "values") || strings.HasSuffix(field, "Values")
+}
 
 // ResourceStep counts the steps of a path into resources.limits.* or
 // resources.requests.*, where any kind keeps quantities.

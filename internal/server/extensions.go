@@ -17,10 +17,10 @@ func extensions() group {
 			"NetworkPolicyPort": {Default: func(port tree.Map) tree.Map { return fill(port, "protocol", "TCP") }},
 		},
 		kinds: map[string]Kind{
-			"Deployment": {Restarts: restartsDeployment},
+			"Deployment": {Restarts: replicated.restarts},
 			"DaemonSet": {
 				Update:   func(next, live, _ tree.Map) tree.Map { return keep(next, live, "spec", "templateGeneration") },
-				Restarts: restartsUnlessOnDelete,
+				Restarts: perNode.restarts,
 			},
 		},
 	}

@@ -51,8 +51,8 @@ type Kind struct {
 	// status is nil when live is only an earlier manifest, which also lacks
 	// the values that the server would have allocated.
 	Refuses func(change paths.Path, next, live, status tree.Map) bool
-	// Restarts reports whether the change at this path replaces running pods.
-	Restarts func(change paths.Path, next tree.Map) bool
+	// Restarts is nil for a kind that replaces no pods.
+	Restarts Restarts
 
 	// fixed names fields that never change, like "spec.selector". KindOf adds
 	// them to Refuses.

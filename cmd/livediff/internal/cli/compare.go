@@ -71,6 +71,9 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 		return false, err
 	}
 	result, err := c.compareAll(opts, s.desired.Objects, run.view(s))
+	if err == nil && !flags.AllowEmpty {
+		err = checkIncluded(opts.Include, result)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -156,6 +159,8 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 	}
 	if opts.Exclude = append(opts.Exclude, exclude...); include != nil {
 		opts.Include = include
+	} else if err := checkIncludedKinds(opts.Include, kinds); err != nil {
+		return opts, err
 	}
 	if r.argoCD != nil {
 		opts = r.argoCD.Apply(opts)

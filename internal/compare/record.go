@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/ownership"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Record tells what the author did from what the cluster did. A preset hides
+// only the latter. It is asked only at a difference that a rule would dismiss.
+type Record interface {
+	// Written returns the manifest that was last applied and the new one, as
+	// written. Either is nil if it is not known.
+	Written() (last, next tree.Map)
+	// Holds reports whether a manager's entry is the deployer's own.
+	Holds(manager string) bool
+}
+
+// written is what one manifest has at the walker's place.
+type written struct {
+	// known says that the manifest is at hand, and present that it has the place.
+	known, present bool
+	value          any
+}
+
+func (w *walker) written(side paths.Side) written {
+	if w.Record != nil && !w.hasManifests {
+		w.manifests[paths.Before], w.manifests[paths.After] = w.Record.Written()
+		w.hasManifests = true
+	}
+	manifest := w.manifests[side]
+	if manifest == nil {
+		return written{}
+	}
+	found, v := Follow(w.path, side, manifest, w.Type)
+	return written{known: true, present: len(found) == len(w.path), value: v}
+}
+
+// orderExcuse returns the rule by which a list's new order does not count, or nil.
+// unexplained says that nothing shows who made that order.
+func (w *walker) orderExcuse(at place) (rule *rules.Rule, unexplained bool) {
+	if rule = w.unordered(at); rule == nil || at.rules.At(rules.Unordered) != nil {
+		return rule, false
+	}
+	if w.Rules.AnySetOrder != nil {
+		return w.Rules.AnySetOrder, false
+	}
+	if w.inPodTemplate() {
+		return nil, false
+	}
+	// A CRD declares keys for merging, and the order may still be a priority.
+	if !at.typ.Custom || len(at.typ.Keys) == 0 {
+		return rule, false
+	}
+	last, next := w.written(paths.Before), w.written(paths.After)
+	if !last.present || !next.known {
+		return rule, true
+	}
+	if !sameOrder(tree.GetList(last.value), tree.GetList(next.value), at.typ) {
+		return nil, false
+	}
+	return rule, false
+}
+
+// inPodTemplate reports whether the walker is in one. Its controller compares it
+// as a whole, so any difference restarts pods or is refused.
+func (w *walker) inPodTemplate() bool {
+	v := w.after
+	for i := range w.path {
+		if v = w.path[i:i+1].Get(v, paths.After); server.IsPodTemplate(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// sameOrder reports whether the items that two lists share are in one order.
+func sameOrder(last, next []any, t *catalog.Type) bool {
+	before, previous := t.Index(last, t.Keys, nil).Numbered(), paths.Absent
+	for _, id := range t.Index(next, t.Keys, nil).Numbered().IDs {
+		i := before.Find(id)
+		if i != paths.Absent && i < previous {
+			return false
+		}
+		previous = max(previous, i)
+	}
+	return true
+}
+
+// authorDropped reports whether our last apply set a value at a place that is left
+// for a controller to fill, and the manifest no longer has the place.
+func (w *walker) authorDropped(at place) bool {
+	if next := w.written(paths.After); !next.known || next.present {
+		return false
+	}
+	if last := w.written(paths.Before); last.known {
+		return last.value != nil && !server.IsInjectionPlaceholder(last.value)
+	}
+	return slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Record.Holds(claim.Manager) })
+}
+
+// isRemoval reports whether the manifest lacks a place, where the server may
+// still fill in a default.
+func (w *walker) isRemoval(after any) bool {
+	if after == absent {
+		return true
+	}
+	next := w.written(paths.After)
+	return next.known && !next.present
+}
+
+// storesNull reports whether a null counts where no schema says so. Most CRDs drop
+// one, but not among a chart's values; and one in a cluster's object was stored.
+func (w *walker) storesNull(before any) bool {
+	return (before == nil && w.BeforeIsStored) ||
+		slices.ContainsFunc(w.path[:len(w.path)-1], func(step paths.Step) bool { return server.IsFreeForm(step.Key) })
+}
