@@ -87,7 +87,9 @@ func readConditions(name string, conditions []fields.Condition) *reading {
 }
 
 func readStatus(o *object, status *fields.Map, conditions []fields.Condition) *reading {
-	r := readConditions(o.kind, conditions)
+	phase := cmp.Or(status.Text("phase"), status.Text("state"))
+	r := &reading{name: o.kind, result: Result{Status: None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
+	r.conditions(conditions)
 	r.attachments(o, status)
 	r.fields(o, status, o.customSpec())
 	if r.weight == noSign && awaitsStatus(o, status) {
@@ -145,7 +147,11 @@ func awaitsStatus(o *object, status *fields.Map) bool {
 		return status.Has(name) && fields.Empty(status.Get(name))
 	})
 	isManagedByCrossplane := o.customSpec()["forProvider"] != nil
-	return hasEmptyPlace || isManagedByCrossplane || isTask(o.kind) && !status.Has("completionTime")
+	return hasEmptyPlace || isManagedByCrossplane || isTask(o.kind) && !hasEnded(status)
+}
+
+func hasEnded(status *fields.Map) bool {
+	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime"}, status.Has)
 }
 
 // customSpec is lenient, since a custom resource's spec need not be a map.

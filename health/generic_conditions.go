@@ -12,18 +12,19 @@ func (r *reading) conditions(conditions []fields.Condition) {
 	// The summary speaks for the parts: with it true, a false one is optional.
 	roles := make([]words.Role, len(conditions))
 	var goodSince string
-	allTrue := true
+	allTrue, completed := true, false
 	for i, c := range conditions {
 		roles[i], allTrue = r.roleOf(c.Type), allTrue && c.IsTrue()
 		if c.IsTrue() && (roles[i] == words.Summary || roles[i] == words.Completion && words.ToneOf(c.Reason) != words.Failure) {
 			r.summarized = r.summarized || roles[i] == words.Summary
+			completed = completed || roles[i] == words.Completion
 			goodSince = max(goodSince, c.Since)
 		}
 	}
 	for i, c := range conditions {
 		switch role := roles[i]; {
-		case c.Since != "" && c.Since < goodSince && (role == words.Setup || allTrue && role == words.Trouble && r.summarized && c.Type != "Degraded"):
-			// Some operators keep each state that they have passed through as true.
+		case c.Type == "" && c.Status == "":
+		case c.IsTrue() && r.hasPassed(c, role, goodSince, allTrue):
 		case c.IsTrue():
 			r.trueCondition(c, role)
 		case c.IsFalse():
@@ -31,6 +32,23 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		default:
 			r.undecidedCondition(c, role)
 		}
+	}
+	r.finished = r.finished || completed
+}
+
+// hasPassed reports whether a true condition is history. Some operators keep
+// each step that they have been through as true, and never write a false one.
+func (r *reading) hasPassed(c fields.Condition, role words.Role, goodSince string, allTrue bool) bool {
+	isOlder := c.Since != "" && c.Since < goodSince
+	switch role {
+	case words.Setup:
+		return isOlder || r.finished
+	case words.Work:
+		return r.finished && (allTrue || isOlder)
+	case words.Trouble:
+		return strings.HasPrefix(strings.ToLower(c.Message), "successfully ") || isOlder && allTrue && r.summarized && c.Type != "Degraded"
+	default:
+		return false
 	}
 }
 
@@ -60,7 +78,6 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		if tone == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
-		r.finished = true
 		r.note(works, because(c, Healthy))
 	case words.Required, words.Part:
 		r.partReady = r.partReady || words.SaysReady(c.Type)
@@ -181,6 +198,8 @@ func (r *reading) unmet(c fields.Condition) {
 		r.note(failing, because(c, Degraded))
 	case cause == words.Paused:
 		r.note(paused, because(c, Suspended))
+	case c.Type == "Succeeded" && c.Reason != "" && words.ToneOf(c.Reason) == words.Neutral:
+		r.note(failing, because(c, Degraded)) // It is Unknown while the work goes on.
 	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
 		r.note(unexplained, because(c, Degraded)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:

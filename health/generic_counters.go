@@ -136,7 +136,7 @@ func (r *reading) taskCounters(holder *fields.Map) {
 		return
 	}
 	succeeded, failed, want := counts.Int("succeeded"), counts.Int("failed"), counts.Int("desired")
-	switch ended := counts.Has("completionTime"); {
+	switch ended := hasEnded(counts); {
 	case counts.Int("active") > 0 || !ended && succeeded+failed < want:
 		r.note(earlyStep, verdict(Progressing, "Running", itoa(succeeded)+" succeeded, "+itoa(failed)+" failed"))
 	case failed > 0 && succeeded < max(want, 1):

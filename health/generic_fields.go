@@ -87,6 +87,9 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	if tone != words.Good && tone != words.Paused && words.Opening(holder.Remark()) == words.Failure {
 		tone = words.Failure // It keeps its phase while it retries.
 	}
+	if tone == words.Unready && words.ToneOf(holder.Remark()) == words.Failure {
+		tone = words.Failure
+	}
 	switch tone {
 	case words.Failure:
 		r.wordless = r.wordless || r.weight < failing && holder.Remark() == ""

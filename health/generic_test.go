@@ -93,6 +93,9 @@ func TestGenericReader(t *testing.T) {
 			{"the kind's name before Suspended", Suspended, statusOf("KilnSuspended True"), ""},
 			{"a state that was passed through", Healthy, with("{type: Creating, status: 'True', lastTransitionTime: '2026-01-01T10:00:00Z'}, " +
 				"{type: Ready, status: 'True', lastTransitionTime: '2026-01-01T11:00:00Z'}"), ""},
+			{"the steps of finished work", Healthy, "status: {phase: Successful, " + conditionsOf("VerticalScaling True", "Progressing True Started") + "}", ""},
+			{"not succeeded, for a reason of its own", Degraded, with("{type: Succeeded, status: 'False', reason: TooHot, message: cooling while retrying}"), ""},
+			{"unavailable, with a cause", Degraded, "status: {phase: Unavailable, message: the door can't close}", ""},
 			{"an empty list of conditions", Progressing, with(""), "NoStatus"},
 			{"a pause by annotation", Suspended, "metadata: {annotations: {example.com/paused: 'true'}}", ""},
 			{"a paused rollout", Suspended, "spec: {updateStrategy: {paused: true}}", ""},

@@ -62,7 +62,7 @@ func phaseWord(word string) Tone {
 func pairTone(first, second string) Tone {
 	switch [2]string{first, second} {
 	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
-		[2]string{"of", "memory"}, [2]string{"limit", "reached"}:
+		[2]string{"could", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"}:
 		return Failure
 	case [2]string{"powered", "off"}:
 		return Paused

@@ -56,9 +56,12 @@ func isLower(text string, i int) bool {
 // ToneOf returns the weightiest tone in a text.
 func ToneOf(text string) Tone { return toneOf(Split(text)) }
 
-// Opening returns the tone of a text's first word, as in "Error: ...".
+// Opening returns the tone of a text's first word or phrase, as in "Error: ...".
 func Opening(text string) Tone {
 	list := Split(text)
+	if len(list) > 1 && pairTone(list[0], list[1]) == Failure {
+		return Failure
+	}
 	return toneOf(list[:min(len(list), 1)])
 }
 
@@ -84,12 +87,12 @@ func toneOf(list []string) Tone {
 	negated := 0 // how many more words a negation reaches
 	for i, word := range list {
 		own := wordTone(word)
-		switch {
-		case isNegation(word):
-			negated = 3
-			continue
-		case i > 0:
+		if i > 0 {
 			own = max(own, pairTone(list[i-1], word))
+		}
+		if isNegation(word) {
+			tone, negated = max(tone, own), 3
+			continue
 		}
 		if negated > 0 {
 			negated--
