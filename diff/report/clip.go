@@ -67,9 +67,9 @@ func whereItDiffers(text, other string) string {
 		if out.Len() > 3*maxWidth {
 			return out.String() + "...(the rest is cut)"
 		}
-		switch part := joinRun(run); {
+		switch part := joinRun(run, ""); {
 		case run[0].mark == removed: // a long word, such as base64, is cut within
-			part, _ = excerpts(part, joinRun(counterpart(runs, i)), maxWidth)
+			part, _ = excerpts(part, joinRun(counterpart(runs, i), ""), maxWidth)
 			out.WriteString(part)
 		case run[0].mark == added:
 		case len(part) > 3*wordContext:
@@ -84,10 +84,11 @@ func whereItDiffers(text, other string) string {
 	return out.String()
 }
 
-func joinRun(run []edit) string {
+func joinRun(run []edit, end string) string {
 	var text strings.Builder
 	for _, e := range run {
 		text.WriteString(e.text)
+		text.WriteString(end)
 	}
 	return text.String()
 }

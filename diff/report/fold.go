@@ -16,18 +16,16 @@ const (
 func foldedDiff(before, after []string, depth int) []line {
 	var lines []line
 	omitted := 0
-	all := hunks(diffLines(before, after), textContext)
-	for _, h := range all {
-		if len(lines) < maxChangeLines && (len(all) > 1 || h.skippedBefore > 0) {
-			lines = append(lines, newLine(depth, unmarked, display.Cyan, h.header()))
-		}
-		runs := splitRuns(h.edits)
-		for i, run := range runs {
-			if len(lines) < maxChangeLines {
-				lines = append(lines, runLines(run, counterpart(runs, i), depth)...)
-			} else if run[0].mark != unmarked {
-				omitted += len(run)
-			}
+	runs := splitRuns(hunks(before, after, textContext))
+	for i, run := range runs {
+		switch m := run[0].mark; {
+		case len(lines) >= maxChangeLines && (m == added || m == removed):
+			omitted += len(run)
+		case len(lines) >= maxChangeLines:
+		case m != header:
+			lines = append(lines, runLines(run, counterpart(runs, i), depth)...)
+		case i > 0 || min(len(before), len(after)) > maxRunLines: // a short text needs no line numbers
+			lines = append(lines, newLine(depth, unmarked, m.style(), run[0].text))
 		}
 	}
 	if omitted > 0 {

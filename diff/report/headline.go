@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
@@ -30,6 +33,9 @@ func (d *document) headline() []span {
 		}
 		if d.health != health.None {
 			sentence(span{display.Plain, "Health: "}, span{display.OfHealth(d.health), string(d.health)})
+		}
+		if deployers := d.deployers(); deployers != "" {
+			sentence(span{display.Plain, "Deployer: " + deployers})
 		}
 	}
 	if isOwn {
@@ -61,6 +67,30 @@ func (d *document) validity(refused int) []span {
 		return []span{{display.Alarm, "Incomplete"}, {display.Plain, ": " + total + ", none refused" + rest}}
 	}
 	return []span{{display.Green, "Valid"}, {display.Plain, ": " + total + ", none refused"}}
+}
+
+var deployerNames = map[diff.Deployer]string{diff.Helm: "Helm", diff.Flux: "Flux", diff.ArgoCD: "Argo CD"}
+
+// deployers names whose applies were predicted, unless all were kubectl's, which readers assume.
+func (d *document) deployers() string {
+	counts := map[diff.Deployer]int{}
+	for _, result := range d.results {
+		if result.Deployer != "" && result.Mode != diff.Auto && result.Mode != diff.Manifests {
+			counts[result.Deployer]++
+		}
+	}
+	if len(counts) == 1 && counts[diff.Kubectl] > 0 {
+		return ""
+	}
+	var names []string
+	for _, deployer := range slices.Sorted(maps.Keys(counts)) {
+		name := cmp.Or(deployerNames[deployer], string(deployer))
+		if len(counts) > 1 {
+			name += fmt.Sprintf(" for %d", counts[deployer])
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // verdict is the total in words.

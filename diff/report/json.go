@@ -27,6 +27,7 @@ type jsonResult struct {
 	jsonKey
 	Status          diff.Status      `json:"status"`
 	Mode            diff.Mode        `json:"mode,omitempty"`
+	Deployer        diff.Deployer    `json:"deployer,omitempty"`
 	Health          health.Result    `json:"health"`
 	Causes          []health.Cause   `json:"causes,omitempty"`
 	ResourceVersion string           `json:"resourceVersion,omitempty"`
@@ -154,6 +155,7 @@ func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
 		jsonKey:         jsonKey(result.Key),
 		Status:          result.Status,
 		Mode:            result.Mode,
+		Deployer:        result.Deployer,
 		Health:          result.Health,
 		ResourceVersion: result.ResourceVersion,
 		Position:        jsonPosition(result.Position),

@@ -25,6 +25,7 @@ const (
 	failed   mark = "?"
 	same     mark = "="
 	refused  mark = "x"
+	header   mark = "@" // of a hunk
 )
 
 func (m mark) style() display.Style {
@@ -35,6 +36,8 @@ func (m mark) style() display.Style {
 		return display.Red
 	case changed, warned:
 		return display.Yellow
+	case header:
+		return display.Cyan
 	default:
 		return display.Plain
 	}

@@ -1,13 +1,13 @@
 package report
 
 import (
-	"fmt"
-	"slices"
+	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// edit is one line of a line diff: unmarked, removed or added.
+// edit is one line of a line diff: unmarked, removed, added, or a header.
 type edit struct {
 	mark mark
 	text string
@@ -77,52 +77,45 @@ func sharedLines(before, after []string) (old, current numbered) {
 	return old, current
 }
 
-// hunk is a run of edits with the unchanged lines around it.
-type hunk struct {
-	skippedBefore, skippedAfter int // the lines of each side that precede it
-	edits                       []edit
-}
+// maxEdits bounds the library's time, which grows with edits times size. The
+// lines after that many edits show as replaced.
+const maxEdits = 2000
 
-func hunks(edits []edit, context int) []hunk {
-	var out []hunk
-	var done, skippedBefore, skippedAfter int
-	for {
-		first := slices.IndexFunc(edits[done:], func(e edit) bool { return e.mark != unmarked })
-		if first < 0 {
-			return out
+// hunks returns a unified diff's lines, less the two that name the files.
+func hunks(before, after []string, context int) []edit {
+	var old, rest strings.Builder
+	var edits []udiff.Edit
+	for _, run := range splitRuns(diffLines(before, after)) {
+		m, start, text := run[0].mark, old.Len(), joinRun(run, "\n")
+		if m != added {
+			old.WriteString(text)
 		}
-		start, last := done+max(0, first-context), done+first
-		for i := last; i < len(edits) && i <= last+2*context+1; i++ {
-			if edits[i].mark != unmarked {
-				last = i
-			}
+		if m == removed {
+			text = ""
 		}
-		end := min(len(edits), last+context+1)
-		h := hunk{skippedBefore + start - done, skippedAfter + start - done, edits[start:end]}
-		out = append(out, h)
-		skippedBefore, skippedAfter = h.skippedBefore+h.linesWithout(added), h.skippedAfter+h.linesWithout(removed)
-		done = end
-	}
-}
-
-func (h hunk) linesWithout(other mark) int {
-	n := 0
-	for _, e := range h.edits {
-		if e.mark != other {
-			n++
+		switch {
+		case len(edits) == maxEdits:
+			edits[maxEdits-1].End = old.Len()
+			rest.WriteString(text)
+		case m != unmarked:
+			edits = append(edits, udiff.Edit{Start: start, End: old.Len(), New: text})
 		}
 	}
-	return n
-}
-
-func (h hunk) header() string {
-	return fmt.Sprintf("@@ -%s +%s @@",
-		lineRange(h.skippedBefore, h.linesWithout(added)), lineRange(h.skippedAfter, h.linesWithout(removed)))
-}
-
-func lineRange(skipped, count int) string {
-	if count == 0 { // an empty range is named by the line before it
-		return fmt.Sprintf("%d,0", skipped)
+	if len(edits) == 0 {
+		return nil
 	}
-	return fmt.Sprintf("%d,%d", skipped+1, count)
+	edits[len(edits)-1].New += rest.String()
+	unified, err := udiff.ToUnified("", "", old.String(), edits, context)
+	if err != nil {
+		return []edit{{header, "(no diff: " + err.Error() + ")"}}
+	}
+	var lines []edit
+	for _, text := range textLines(unified)[2:] {
+		if m := mark(text[:1]); m == header {
+			lines = append(lines, edit{header, text})
+		} else {
+			lines = append(lines, edit{m, text[1:]})
+		}
+	}
+	return lines
 }

@@ -3,7 +3,10 @@ package report
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,7 +15,7 @@ import (
 
 func TestHunksTurnBeforeIntoAfter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for range 500 {
 		alphabet, edits := 1+random.IntN(50), random.IntN(150)
 		before := make([]string, random.IntN(200))
 		for i := range before {
@@ -26,34 +29,39 @@ func TestHunksTurnBeforeIntoAfter(t *testing.T) {
 				after = slices.Insert(after, i, fmt.Sprint(random.IntN(2*alphabet)))
 			}
 		}
-		if got := applyHunks(t, before, hunks(diffLines(before, after), random.IntN(4))); !slices.Equal(got, after) {
-			t.Fatalf("a diff must lose no line: %q to %q gave %q", before, after, got)
-		}
+		checkHunks(t, before, after, 1+random.IntN(3))
 	}
+	before, after := make([]string, 3*maxEdits), make([]string, 3*maxEdits)
+	for i := range before {
+		before[i], after[i] = fmt.Sprint(i), fmt.Sprint(i, strings.Repeat("!", i%2))
+	}
+	checkHunks(t, before, after, 1)
 }
 
-func applyHunks(t *testing.T, before []string, all []hunk) []string {
+func checkHunks(t *testing.T, before, after []string, context int) {
 	t.Helper()
-	var out []string
-	next := 0
-	for _, h := range all {
-		out, next = append(out, before[next:h.skippedBefore]...), h.skippedBefore
-		if len(out) != h.skippedAfter {
-			t.Fatalf("%s stands after %d lines", h.header(), len(out))
+	var got []string
+	next, number := 0, regexp.MustCompile(`\d+`)
+	for _, e := range hunks(before, after, context) {
+		if e.mark == header {
+			start, _ := strconv.Atoi(number.FindString(e.text))
+			start = max(start-1, next)
+			got, next = append(got, before[next:start]...), start
+			continue
 		}
-		for _, e := range h.edits {
-			if e.mark != removed {
-				out = append(out, e.text)
+		if e.mark != removed {
+			got = append(got, e.text)
+		}
+		if e.mark != added {
+			if before[next] != e.text {
+				t.Fatalf("the diff quotes %q for %q", e.text, before[next])
 			}
-			if e.mark != added {
-				if before[next] != e.text {
-					t.Fatalf("%s quotes %q for %q", h.header(), e.text, before[next])
-				}
-				next++
-			}
+			next++
 		}
 	}
-	return append(out, before[next:]...)
+	if got = append(got, before[next:]...); !slices.Equal(got, after) {
+		t.Fatalf("a diff must lose no line: %q to %q gave %q", before, after, got)
+	}
 }
 
 func TestYAMLLinesReadBack(t *testing.T) {

@@ -62,15 +62,15 @@ func writeObjectDiff(p printer, e *entry) {
 	}
 	oldName, oldLines := unifiedSide("before", oldKey, before)
 	newName, newLines := unifiedSide("after", e.Key, after)
-	for i, h := range hunks(diffLines(oldLines, newLines), unifiedContext) {
+	for i, l := range hunks(oldLines, newLines, unifiedContext) {
 		if i == 0 {
 			p.spans(span{display.Bold, "--- " + oldName})
 			p.spans(span{display.Bold, "+++ " + newName})
 		}
-		p.spans(span{display.Cyan, h.header()})
-		for _, e := range h.edits {
-			p.spans(span{e.mark.style(), string(e.mark) + e.text})
+		if l.mark != header {
+			l.text = string(l.mark) + l.text
 		}
+		p.spans(span{l.mark.style(), l.text})
 	}
 }
 
