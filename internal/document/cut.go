@@ -16,6 +16,9 @@ type cutList struct {
 
 // cutItems finds the top-level "items" of a document by its layout alone.
 func cutItems(doc fragment) (cutList, bool) {
+	if !strings.Contains(doc.text, "items") && !strings.HasPrefix(strings.TrimSpace(doc.text), "[") {
+		return cutList{}, false
+	}
 	if startsFlow(doc.text) {
 		return cutFlowItems(doc)
 	}
@@ -85,14 +88,6 @@ func cutBlockItems(doc fragment) (cutList, bool) {
 		}
 	}
 	return newCutList(doc, keyAt, append(bounds, len(doc.text)), true)
-}
-
-func indentOf(line string) int {
-	n := 0
-	for n < len(line) && line[n] == ' ' {
-		n++
-	}
-	return n
 }
 
 func startsItem(text string) bool {

@@ -21,7 +21,9 @@ func punctuation(text string) iter.Seq2[int, int] {
 		inWord := false // a quote within a plain scalar is a letter
 		for i := 0; i < len(text); i++ {
 			switch c := text[i]; c {
-			case ' ', '\t', '\n':
+			case ' ', '\t':
+			case '\n':
+				i += indentOf(text[i+1:])
 			case '"', '\'':
 				if !inWord {
 					i = closingQuote(text, i)

@@ -55,6 +55,15 @@ type marks struct {
 
 // find returns the last place written for a path, since the last of repeated keys wins.
 func (m *marks) find(path pathHash) (Place, bool) {
+	const fasterUnsorted = 512
+	if len(m.all) <= fasterUnsorted {
+		for _, written := range slices.Backward(m.all) {
+			if written.path == path {
+				return written.at, true
+			}
+		}
+		return Place{}, false
+	}
 	m.sorted.Do(func() {
 		slices.SortStableFunc(m.all, func(a, b mark) int { return cmp.Compare(a.path, b.path) })
 	})

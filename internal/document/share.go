@@ -121,14 +121,13 @@ func hashMembers(bracket byte, members []member) uint64 {
 	for _, m := range members {
 		var value uint64
 		switch v := m.value.(type) {
-		case string:
-			value = maphash.String(seed, v)
-		case tree.Map, []any:
+		case string, tree.Map, []any:
 			value = uint64(reflect.ValueOf(v).Pointer())
 		default:
 			value = maphash.Comparable(seed, v)
 		}
-		hash = maphash.Comparable(seed, [...]uint64{hash, maphash.String(seed, m.key), value})
+		high, low := bits.Mul64(hash^maphash.String(seed, m.key), value^0x9e3779b97f4a7c15)
+		hash = high ^ low
 	}
 	return hash
 }

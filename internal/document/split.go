@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // fragment is a stretch of a stream that can be parsed on its own.
@@ -15,8 +17,12 @@ type fragment struct {
 // from returns what is left of f after n bytes.
 func (f fragment) from(n int) fragment {
 	passed := f.text[:n]
-	lastLine := passed[strings.LastIndexByte(passed, '\n')+1:]
-	return fragment{f.text[n:], f.at.offset(strings.Count(passed, "\n")+1, utf8.RuneCountInString(lastLine)+1)}
+	for end := strings.IndexByte(passed, '\n'); end >= 0; end = strings.IndexByte(passed, '\n') {
+		passed, f.at = passed[end+1:], Place{f.at.Line + 1, 1}
+	}
+	indent := indentOf(passed)
+	f.at.Column += int32(indent + utf8.RuneCountInString(passed[indent:]))
+	return fragment{f.text[n:], f.at}
 }
 
 func (f fragment) upTo(n int) fragment { return fragment{f.text[:n], f.at} }
@@ -63,6 +69,8 @@ func skipPreamble(f fragment) fragment {
 	}
 	return f
 }
+
+func indentOf(line string) int { return tree.LeadingSpaces(line) }
 
 // isBlank reports whether the first line of a text holds at most a comment.
 func isBlank(line string) bool {

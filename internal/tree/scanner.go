@@ -17,11 +17,28 @@ type Scanner struct {
 // Peek passes white space and returns the next byte, or 0 at the end.
 func (s *Scanner) Peek() byte {
 	for ; s.Pos < len(s.Text); s.Pos++ {
-		if c := s.Text[s.Pos]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
+		switch c := s.Text[s.Pos]; c {
+		case ' ', '\t', '\r':
+		case '\n':
+			s.Pos += LeadingSpaces(s.Text[s.Pos+1:])
+		default:
 			return c
 		}
 	}
 	return 0
+}
+
+// LeadingSpaces counts the spaces that start a text. They are half of what kubectl prints.
+func LeadingSpaces(text string) int {
+	const run = "    "
+	n := 0
+	for n+len(run) <= len(text) && text[n:n+len(run)] == run {
+		n += len(run)
+	}
+	for n < len(text) && text[n] == ' ' {
+		n++
+	}
+	return n
 }
 
 // Take reads c if it comes next.
