@@ -1,11 +1,13 @@
 package validate
 
 import (
+	"crypto/x509"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -48,7 +50,7 @@ func apiextensions() group {
 		},
 		"CustomResourceConversion": union("strategy", map[string]string{"Webhook": "webhook", "None": ""}),
 		"WebhookConversion":        all{required{"clientConfig"}, fields{"conversionReviewVersions": reviewVersions()}},
-		"WebhookClientConfig":      webhookClient(),
+		"WebhookClientConfig":      all{webhookClient(), since(31, fields{"caBundle": check(checkConversionBundle)})},
 		"ServiceReference":         webhookService(),
 		// rootSchema walks it, since what is allowed in a schema depends on where it stands.
 		"CustomResourceValidation": unchecked("openAPIV3Schema"),
@@ -85,6 +87,17 @@ func checkStorageVersions(versions *place) {
 	names := versions.parent.names("versions")
 	if slices.ContainsFunc(tree.GetList(versions.OldStatus, "storedVersions"), func(name any) bool { return !names[tree.GetString(name)] }) {
 		versions.refuse(Forbidden, "must keep every version in status.storedVersions: migrate the stored objects, and remove the version there first")
+	}
+}
+
+// checkConversionBundle keeps a placeholder from replacing the bundle, or the lack of one, of a CRD that is in use.
+func checkConversionBundle(bundle *place) {
+	isEstablished := slices.ContainsFunc(tree.GetList(bundle.OldStatus, "conditions"), func(condition any) bool {
+		return tree.GetString(condition, "type") == "Established" && tree.GetString(condition, "status") == "True"
+	})
+	hasCertificate := encoded(func(text []byte) bool { return x509.NewCertPool().AppendCertsFromPEM(text) })
+	if old := tree.GetString(bundle.path().Get(bundle.Old, paths.Before)); isEstablished && (old == "" || hasCertificate(old)) {
+		format{hasCertificate, "certificates in PEM once the CRD is established: leave a placeholder out"}.apply(bundle)
 	}
 }
 

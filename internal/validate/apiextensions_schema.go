@@ -49,7 +49,7 @@ func newSchemaRules() *schemaRules {
 		keywords: map[string]rule{
 			"pattern": fields{"pattern": format{func(s string) bool { _, err := syntax.Parse(s, syntax.Perl); return err == nil }, "a regular expression in Go's syntax"}},
 			"items":   fields{"items": check(checkIsObject)},
-			preserves: check(func(s *place) { s.at(preserves).refuseIf(s.get(preserves) == false, Invalid, "must be true or unset") }),
+			preserves: fields{preserves: check(checkNotFalse)},
 		},
 		structure: map[string]rule{
 			"type":                 all{fields{"type": enum{"object", "array", "string", "integer", "number", "boolean"}}, when("type", "array", required{"items"})},
@@ -75,13 +75,13 @@ func newSchemaRules() *schemaRules {
 		nested: map[string]rule{},
 	}
 	for _, keyword := range []string{"id", "$schema", "$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "uniqueItems"} {
-		rules.keywords[keyword] = provided(func(*place) bool { return true }, "in a CRD", forbidden{keyword})
+		rules.keywords[keyword] = always("in a CRD", forbidden{keyword})
 	}
 	for _, keyword := range []string{
 		"type", "title", "description", "default", "nullable", "additionalProperties",
 		preserves, embedded, intOrString, listType, mapType, mapKeys, "x-kubernetes-validations",
 	} {
-		rules.nested[keyword] = provided(func(*place) bool { return true }, "under allOf, anyOf, oneOf or not", forbidden{keyword})
+		rules.nested[keyword] = always("under allOf, anyOf, oneOf or not", forbidden{keyword})
 	}
 	return rules
 }

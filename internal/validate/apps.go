@@ -22,7 +22,11 @@ func apps() group {
 				Invalid, "must be 0 unless maxUnavailable, which is 1 by default, is 0")
 		})},
 
-		"StatefulSetSpec":                  all{uncheckedBefore(34, "volumeClaimTemplates"), workload, onCreate(since(33, fields{"serviceName": dnsLabel}))},
+		"StatefulSetSpec": all{
+			uncheckedBefore(34, "volumeClaimTemplates"), workload, onCreate(since(33, fields{"serviceName": dnsLabel})),
+			// Each template becomes a volume of its name.
+			since(34, fields{"volumeClaimTemplates": each(fields{"metadata": all{required{"name"}, fields{"name": dnsLabel}}})}),
+		},
 		"StatefulSetUpdateStrategy":        rollsOnly,
 		"RollingUpdateStatefulSetStrategy": fields{"partition": nonNegative},
 		"StatefulSetOrdinals":              fields{"start": nonNegative},
@@ -50,9 +54,4 @@ func checkMakesProgress(rolling *place) {
 	if isNone(rolling.get("maxUnavailable")) && isNone(rolling.get("maxSurge")) {
 		rolling.at("maxUnavailable").refuse(Invalid, "must not be 0 when maxSurge is 0")
 	}
-}
-
-func checkIsObject(p *place) {
-	_, ok := p.value.(tree.Map)
-	p.refuseIf(!ok, Invalid, "must be a map")
 }

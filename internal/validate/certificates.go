@@ -2,7 +2,6 @@ package validate
 
 import (
 	"crypto/x509"
-	"encoding/base64"
 	"encoding/pem"
 	"strings"
 )
@@ -11,7 +10,7 @@ func certificates() group {
 	signerName := format{isSignerName, "a lower-case domain, '/' and a name, like example.com/signer, and not the legacy signer"}
 	return group{
 		"CertificateSigningRequestSpec": onCreate(required{"usages"}, fields{
-			"request":           format{isSigningRequest, "a signed CERTIFICATE REQUEST in PEM"},
+			"request":           format{encoded(isSigningRequest), "a signed CERTIFICATE REQUEST in PEM"},
 			"signerName":        signerName,
 			"usages":            unique{},
 			"expirationSeconds": atLeast(600),
@@ -64,12 +63,7 @@ func isSignerName(name string) bool {
 	return strings.Contains(domain, ".") && isSubdomain(domain) && name != "kubernetes.io/legacy-unknown"
 }
 
-// isSigningRequest leaves bad base64, which is a fault of type, to the caller.
-func isSigningRequest(encoded string) bool {
-	text, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil {
-		return true
-	}
+func isSigningRequest(text []byte) bool {
 	block, _ := pem.Decode(text)
 	if block == nil || block.Type != "CERTIFICATE REQUEST" {
 		return false

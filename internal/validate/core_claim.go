@@ -46,8 +46,10 @@ func claims() group {
 
 // isDroppedSource is true of the data sources that the server may drop from a claim before it validates.
 func isDroppedSource(field *place) bool {
+	source := field.text("apiGroup") + "/" + field.text("kind")
+	isOriginal := source == "/PersistentVolumeClaim" || source == "snapshot.storage.k8s.io/VolumeSnapshot"
 	isAlone := field.key == "dataSource" && !field.parent.has("dataSourceRef")
-	return field.isIn("PersistentVolumeClaim") && (isAlone || field.key == "dataSourceRef" && field.has("namespace"))
+	return field.isIn("PersistentVolumeClaim") && (isAlone && !isOriginal || field.key == "dataSourceRef" && field.has("namespace"))
 }
 
 func checkSameSource(spec *place) {
@@ -64,7 +66,7 @@ func checkExclusiveAccess(spec *place) {
 
 func checkVolumeSource(spec *place) {
 	if len(sourcesOf(spec)) == 0 {
-		atLeastOne{"csi", "nfs", "local", "another volume source"}.apply(spec)
+		spec.refuseIf(!spec.hasUndeclared(), Required, "must have a volume source, such as csi, nfs or local")
 	}
 	if policy := spec.at("persistentVolumeReclaimPolicy"); policy.text() == "Recycle" && path.Clean(spec.text("hostPath", "path")) == "/" {
 		policy.refuse(Forbidden, "must not be Recycle for the host's root")

@@ -14,7 +14,7 @@ const (
 )
 
 func configuration() group {
-	jsonObject := format{isEncodedObject, "a JSON object"}
+	jsonObject := format{encoded(isJSONObject), "a JSON object"}
 	return group{
 		"ConfigMap": all{fields{"data": configKey.keys(), "binaryData": configKey.keys()}, check(checkConfigMap)},
 		"Secret": all{
@@ -62,8 +62,6 @@ func decodedBytes(data *place) (size int) {
 	return size
 }
 
-// isEncodedObject leaves bad base64, which is a fault of type, to the caller.
-func isEncodedObject(encoded string) bool {
-	text, err := base64.StdEncoding.DecodeString(encoded)
-	return err != nil || json.Unmarshal(text, new(map[string]json.RawMessage)) == nil
+func isJSONObject(text []byte) bool {
+	return json.Unmarshal(text, new(map[string]json.RawMessage)) == nil
 }

@@ -16,9 +16,9 @@ func containers() group {
 	succeedsOnce := fields{"successThreshold": between{1, 1}}
 	return group{
 		"Container": all{
-			uncheckedBefore(35, "restartPolicyRules"), required{"image"},
+			uncheckedBefore(33, "resizePolicy"), uncheckedBefore(35, "restartPolicyRules"), required{"image"},
 			fields{
-				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": unique{"resourceName"},
+				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": since(33, unique{"resourceName"}),
 				"volumeMounts": unique{"mountPath"}, "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
 				"livenessProbe": succeedsOnce, "startupProbe": succeedsOnce, "readinessProbe": forbidden{"terminationGracePeriodSeconds"},
 				"restartPolicy": since(35, enum{"Always", "OnFailure", "Never"}),

@@ -4,9 +4,8 @@ package validate
 func placement() group {
 	weight := fields{"weight": between{1, 100}}
 	oneValue := all{required{"values"}, fields{"values": maxItems(1)}}
-	labelKeys := all{
-		fields{"matchLabelKeys": each(qualifiedName), "mismatchLabelKeys": each(qualifiedName)},
-		without("labelSelector", forbidden{"matchLabelKeys", "mismatchLabelKeys"}),
+	labelKeys := func(field string) rule {
+		return all{fields{field: each(qualifiedName)}, without("labelSelector", forbidden{field})}
 	}
 	return group{
 		"Toleration": all{
@@ -30,10 +29,10 @@ func placement() group {
 		"WeightedPodAffinityTerm": weight,
 		"PodAffinityTerm": all{
 			fields{"topologyKey": qualifiedName, "namespaces": each(dnsLabel)},
-			since(31, labelKeys, check(checkMismatchKeys)),
+			since(31, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
 		},
 		"TopologySpreadConstraint": all{
-			fields{"maxSkew": positive, "minDomains": positive}, labelKeys,
+			fields{"maxSkew": positive, "minDomains": positive}, labelKeys("matchLabelKeys"),
 			unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"}),
 		},
 		"TopologySelectorTerm":             fields{"matchLabelExpressions": unique{"key"}},

@@ -24,7 +24,8 @@ var (
 func quotas() group {
 	return group{
 		"ResourceRequirements": all{
-			fields{"limits": containerResources(), "requests": containerResources(), "claims": unique{"name", "request"}},
+			uncheckedBefore(34, "claims"),
+			fields{"limits": containerResources(), "requests": containerResources(), "claims": since(34, unique{"name", "request"})},
 			check(checkRequests),
 		},
 		"ResourceClaim": fields{"request": dnsLabel},

@@ -29,8 +29,10 @@ func celTokens(text string) []string {
 	})
 }
 
+func isNumber(token string) bool { return token != "" && '0' <= token[0] && token[0] <= '9' }
+
 func isWord(token string) bool {
-	return token != "" && (token[0] < '0' || token[0] > '9') && !strings.ContainsFunc(token, func(r rune) bool {
+	return token != "" && !isNumber(token) && !strings.ContainsFunc(token, func(r rune) bool {
 		return r != '_' && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
 	})
 }
@@ -54,6 +56,8 @@ func expression(scopeAt func(*place) scope) check {
 		tokens := celTokens(text)
 		if !isWellFormed(tokens) {
 			p.refuse(Invalid, "must be a CEL expression: check its quotes, brackets and operators")
+		} else if misusesLiteral(tokens) {
+			p.refuse(Invalid, "reads a field of a literal, or does arithmetic on a string")
 		} else if problem := scopeAt(p).problem(tokens); problem != "" {
 			p.refuse(Invalid, problem)
 		}
@@ -96,14 +100,34 @@ func isWellFormed(tokens []string) bool {
 	return afterOperand && len(open) == 0
 }
 
+func tokenAt(tokens []string, i int) string {
+	if i < 0 || i >= len(tokens) {
+		return ""
+	}
+	return tokens[i]
+}
+
+// misusesLiteral finds the faults of type that need no declarations.
+func misusesLiteral(tokens []string) bool {
+	for i, token := range tokens {
+		next := func(n int) string { return tokenAt(tokens, i+n) }
+		isString := strings.ContainsAny(token[len(token)-1:], `"'`)
+		switch {
+		case !isString && !isNumber(token) && (!isAmong(token, "true false null") || next(-1) == "."):
+		case next(1) == ".":
+			if next(3) != "(" {
+				return true
+			}
+		case isString && (isAmong(next(-1), "- * / %") || isAmong(next(1), "- * / %") || next(1) == "+" && isNumber(next(2)) && next(3) != "."):
+			return true
+		}
+	}
+	return false
+}
+
 // problem finds a name that is not declared, or a field that its schema lacks.
 func (s scope) problem(tokens []string) string {
-	at := func(i int) string {
-		if i < 0 || i >= len(tokens) {
-			return ""
-		}
-		return tokens[i]
-	}
+	at := func(i int) string { return tokenAt(tokens, i) }
 	local := map[string]bool{} // what a macro may have bound, as in all(x, ...)
 	for i, token := range tokens {
 		local[token] = local[token] || isAmong(at(i-1), "( ,") && at(i+1) == ","

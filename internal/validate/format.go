@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,6 +57,14 @@ func (f format) asPrefix() format {
 func pattern(expression, want string) format {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 	return format{func(s string) bool { return compiled().MatchString(s) }, want}
+}
+
+// encoded tests the bytes in base64. Bad base64 is a fault of type, which is not judged here.
+func encoded(accepts func([]byte) bool) func(string) bool {
+	return func(s string) bool {
+		decoded, err := base64.StdEncoding.DecodeString(s)
+		return err != nil || accepts(decoded)
+	}
 }
 
 func startingWith(prefixes ...string) format {

@@ -51,7 +51,7 @@ func textBytes(p *place) (size int) {
 
 // templateMetadata is for the templates of claims.
 func templateMetadata() rule {
-	return all{labelsAndAnnotations(), forbidden{"name", "generateName", "namespace", "uid", "resourceVersion", "ownerReferences", "finalizers"}}
+	return all{labelsAndAnnotations(), forbidden{"name", "generateName", "namespace", "uid", "resourceVersion", "generation", "ownerReferences", "finalizers"}}
 }
 
 var metadataOfEveryKind = sync.OnceValue(func() rule {

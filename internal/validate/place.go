@@ -148,6 +148,15 @@ func (p *place) has(keys ...string) bool {
 	return v != nil
 }
 
+func (p *place) hasUndeclared() bool {
+	for key := range tree.GetMap(p.value) {
+		if _, declared := p.typ.Child(key); !declared {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *place) path() paths.Path {
 	var path paths.Path
 	for ; p.parent != nil; p = p.parent {

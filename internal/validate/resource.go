@@ -50,7 +50,7 @@ func resources() group {
 			atLeastOne{"nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"},
 			fields{
 				"driver": driverName, "nodeName": subdomain, "nodeSelector": fields{"nodeSelectorTerms": maxItems(1)},
-				"devices": all{maxItems(128), unique{"name"}},
+				"devices": all{maxItems(128), unique{"name"}}, "allNodes": check(checkNotFalse),
 			},
 		},
 		"ResourcePool": fields{

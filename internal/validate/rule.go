@@ -92,15 +92,9 @@ func (names atMostOne) apply(p *place) {
 type atLeastOne []string
 
 func (names atLeastOne) apply(p *place) {
-	if slices.ContainsFunc(names, func(name string) bool { return p.has(name) }) {
-		return
+	if !slices.ContainsFunc(names, func(name string) bool { return p.has(name) }) && !p.hasUndeclared() {
+		p.refuse(Required, "must have "+alternatives(names))
 	}
-	for field := range p.entries() {
-		if _, declared := p.typ.Child(field.key); !declared {
-			return
-		}
-	}
-	p.refuse(Required, "must have "+alternatives(names))
 }
 
 func exactlyOne(names ...string) rule { return all{atLeastOne(names), atMostOne(names)} }
@@ -132,6 +126,11 @@ func provided(holds func(*place) bool, condition string, rules ...rule) check {
 			p.refusals[mark+i].Message += " " + condition
 		}
 	}
+}
+
+// always applies rules, and adds some words to their messages.
+func always(words string, rules ...rule) check {
+	return provided(func(*place) bool { return true }, words, rules...)
 }
 
 // when applies rules if a field has a value.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // enum lists the values that a string may have.
@@ -102,3 +104,10 @@ func positiveQuantity(p *place) {
 	quantity, ok := p.quantity()
 	p.refuseIf(ok && quantity.Sign() <= 0, Invalid, "must be greater than 0")
 }
+
+func checkIsObject(p *place) {
+	_, ok := p.value.(tree.Map)
+	p.refuseIf(!ok, Invalid, "must be a map")
+}
+
+func checkNotFalse(p *place) { p.refuseIf(p.value == false, Invalid, "must be true or unset") }

@@ -14,9 +14,9 @@ import (
 // versions differ ("v1beta1.DeviceRequest"), which replaces the entry for all.
 type group map[string]rule
 
-// newGroup takes the first label of the API group, as in k8s.io/api.
-func newGroup(name string) group {
-	build := map[string]func() group{
+// groups is keyed by the first label of the API group, as in k8s.io/api.
+func groups() map[string]func() group {
+	return map[string]func() group{
 		"admissionregistration": admissionregistration,
 		"apiextensions":         apiextensions,
 		"apiregistration":       apiregistration,
@@ -38,11 +38,14 @@ func newGroup(name string) group {
 		"scheduling":            scheduling,
 		"storage":               storage,
 		"storagemigration":      storagemigration,
-	}[name]
-	if build == nil {
-		return nil
 	}
-	return build()
+}
+
+func newGroup(name string) group {
+	if build := groups()[name]; build != nil {
+		return build()
+	}
+	return nil
 }
 
 // typeRules is all that is asked of one Go type.
