@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 )
-
-var errHelmFailed = errors.New("helm failed")
 
 // byHelm runs the Helm program on a chart that holds only the manifest. Helm's
 // dry run sends no patch, so this always deploys, and then reads the object.
@@ -29,15 +25,8 @@ func byHelm(major int, flags ...string) deploy {
 		}
 		args := append([]string{verb, h.release(), chart, "--namespace", namespace}, flags...)
 		program := map[int]string{3: h.suite.helm3, 4: h.suite.helm4}[major]
-		_, err := h.suite.servers.command(ctx, program, args...).Output()
-		if exit := new(exec.ExitError); errors.As(err, &exit) {
-			if _, why, failed := strings.Cut(string(exit.Stderr), " FAILED: "); failed {
-				return nil, fmt.Errorf("%w: %s", errHelmFailed, strings.TrimSpace(why))
-			}
-			err = fmt.Errorf("%w: %s", err, exit.Stderr)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("helm %d: %w", major, err)
+		if _, err := outputOf(h.suite.servers.command(ctx, program, args...)); err != nil {
+			return nil, err
 		}
 		return h.get(ctx, nameOf(h.desired))
 	}

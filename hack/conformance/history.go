@@ -59,7 +59,7 @@ func (h *history) begin(ctx context.Context) (alive bool, err error) {
 		return false, err
 	}
 	// A change of deployer is often made along with a change of the manifest.
-	if h.way.has(releases) && h.chance(50) {
+	if !h.previews() && !h.way.has(replaces) && h.chance(40) {
 		return true, nil
 	}
 	if alive, err = h.check(ctx); alive && h.way.has(replaces) {
@@ -280,8 +280,8 @@ func (h *history) crossCheck(ctx context.Context, e exchange) error {
 	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.has(serverSide) || every == 0 || draw%every != 0 {
 		return nil
 	}
-	byProgram, err := h.suite.servers.dryRunWithProgram(ctx, h.desired, h.suite.minor)
-	if err != nil {
+	byProgram, err := h.applyWithProgram(ctx, "--dry-run=server")
+	if err != nil && !isRefusal(err) {
 		return err
 	}
 	h.tally.crossChecks++

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"sync"
 
 	"github.com/jonboulle/clockwork"
@@ -80,19 +79,26 @@ func (c *client) applyClientSide(ctx context.Context, desired, live object, dryR
 	return decode(encode(result))
 }
 
-// dryRunWithProgram asks the kubectl program. It returns nil if the apply is refused.
-func (c *cluster) dryRunWithProgram(ctx context.Context, desired object, minor int) (object, error) {
-	confine(desired)
+// applyWithProgram runs the kubectl program, and returns the object that it prints.
+func (h *history) applyWithProgram(ctx context.Context, flags ...string) (object, error) {
+	confine(h.desired)
 	// With an older server kubectl validates by itself, which the suite does not imitate.
-	validate := fmt.Sprintf("--validate=%t", minor >= strictSince)
-	cmd := c.command(ctx, c.program("kubectl"), "apply", "--dry-run=server", validate, "--output=json", "--filename=-")
-	cmd.Stdin = bytes.NewReader(encode(desired))
-	output, err := cmd.Output()
-	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
-		return nil, nil
-	}
+	validate := fmt.Sprintf("--validate=%t", h.minor >= strictSince)
+	servers := h.suite.servers
+	cmd := servers.command(ctx, servers.program("kubectl"), append([]string{"apply", validate, "--output=json", "--filename=-"}, flags...)...)
+	cmd.Stdin = bytes.NewReader(encode(h.desired))
+	output, err := outputOf(cmd)
 	if err != nil {
-		return nil, fmt.Errorf("kubectl: %w", err)
+		return nil, err
 	}
 	return decode(output)
+}
+
+// byKubectlServerSide cannot be a dry run, since kubectl then leaves out the
+// writes that take over the fields of its client-side applies.
+func (h *history) byKubectlServerSide(ctx context.Context, _ bool) (object, error) {
+	if _, err := h.applyWithProgram(ctx, "--server-side"); err != nil {
+		return nil, err
+	}
+	return h.get(ctx, nameOf(h.desired))
 }

@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +12,26 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
+
+var errProgramRefused = errors.New("the program fails")
+
+// outputOf runs kubectl or Helm. Both exit with 1 for any failure, so one that has
+// nothing to do with the object shows as a refusal that livediff misses.
+func outputOf(cmd *exec.Cmd) ([]byte, error) {
+	output, err := cmd.Output()
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
+		text := string(exit.Stderr)
+		// Helm logs an error before it reports it.
+		if _, reported, found := strings.Cut(text, " FAILED: "); found {
+			text = reported
+		}
+		return nil, fmt.Errorf("%w: %s", errProgramRefused, strings.TrimSpace(text))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cmd.Path, err)
+	}
+	return output, nil
+}
 
 // isRefusal tells an answer about the object from a failure of the server or
 // the connection. Some refusals of server-side apply have the code 500.
@@ -21,7 +43,7 @@ func isRefusal(err error) bool {
 	}
 	// The server resets the stream when an object makes its validation panic,
 	// and kubectl passes on only the text of that error.
-	return errors.Is(err, errNoPatch) || errors.Is(err, errHelmFailed) || errors.Is(err, errNotNormalized) ||
+	return errors.Is(err, errNoPatch) || errors.Is(err, errProgramRefused) || errors.Is(err, errNotNormalized) ||
 		err != nil && strings.Contains(err.Error(), "INTERNAL_ERROR")
 }
 
@@ -43,9 +65,9 @@ func causesOf(refusal error) []metav1.StatusCause {
 	return causes
 }
 
-var causeStart = regexp.MustCompile(`(?:is invalid: \[?|, )([^\s"]+): ((?:Invalid|Required|Unsupported|Duplicate) value|Forbidden|Not found|Too long|Too many|Internal error)`)
+var causeStart = regexp.MustCompile(`(?:is invalid: \[?|, |\n\* )([^\s"]+): ((?:Invalid|Required|Unsupported|Duplicate) value|Forbidden|Not found|Too long|Too many|Internal error)`)
 
-// causesInText reads the causes back from a message, which is all that Helm gives.
+// causesInText reads the causes back from a message, which is all that a program gives.
 func causesInText(text string) []metav1.StatusCause {
 	starts := causeStart.FindAllStringSubmatchIndex(text, -1)
 	if starts == nil {

@@ -65,6 +65,8 @@ func allWays() []*way {
 		{unforcedWay, unforced, unforced, 8, 7, diff.Options{Mode: diff.ServerSide, FieldManager: deployer}, unforcedWay, dryRuns | serverSide},
 		{createdWay, createAs("installer"), byKubectl, 8, 7, clientSideOptions, "", dryRuns},
 		{"adopted", createAs("installer"), forced, 5, 7, forcedOptions, "", dryRuns | serverSide},
+		{"client-then-server-side", byKubectl, (*history).byKubectlServerSide, 3, 4, diff.Options{Mode: diff.ServerSide}, "", serverSide},
+		{"server-then-client-side", (*history).byKubectlServerSide, byKubectl, 3, 7, clientSideOptions, "", dryRuns},
 		{updateWay, createAs(deployer), (*history).byController, 12, 7, diff.Options{Mode: "Update", FieldManager: deployer}, updateWay, replaces},
 		{"flux", (*history).byFlux, (*history).byFlux, 14, 7, diff.Options{}, "", serverSide | skipsDrift},
 		{"helm3", helm3, helm3, 5, 4, diff.Options{}, "", releases | skipsDrift},
