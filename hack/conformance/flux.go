@@ -16,6 +16,8 @@ import (
 const (
 	fluxManager = "kustomize-controller"
 	fluxGroup   = "kustomize.toolkit.fluxcd.io"
+	// The Kustomization that applies.
+	fluxName, fluxNamespace = "apps", "flux-system"
 )
 
 var errNotNormalized = errors.New("flux cannot normalize the manifest")
@@ -33,7 +35,7 @@ func (h *history) byFlux(ctx context.Context, _ bool) (object, error) {
 	confine(h.desired)
 	objects := []*unstructured.Unstructured{{Object: clone(h.desired)}}
 	manager := ssa.NewResourceManager(client, nil, ssa.Owner{Field: fluxManager, Group: fluxGroup})
-	manager.SetOwnerLabels(objects, "apps", "flux-system")
+	manager.SetOwnerLabels(objects, fluxName, fluxNamespace)
 	if err := normalize.UnstructuredList(objects); err != nil {
 		return nil, fmt.Errorf("%w: %w", errNotNormalized, err)
 	}

@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+const releaseNameKey = "meta.helm.sh/release-name"
+
 // byHelm runs the Helm program on a chart that holds only the manifest. Helm's
 // dry run sends no patch, so this always deploys, and then reads the object.
 func byHelm(major int, flags ...string) deploy {

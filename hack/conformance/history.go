@@ -41,8 +41,8 @@ func (h *history) begin(ctx context.Context) (alive bool, err error) {
 	if refusal != nil && !isRefusal(refusal) {
 		return false, refusal
 	}
-	if h.way.createsAs != "" {
-		h.hearCreate(h.way.createsAs, "created", h.desired, stored, refusal)
+	if h.way.createOptions != nil {
+		h.hearCreate(h.way.name, "created", h.desired, stored, refusal)
 	}
 	if refusal != nil {
 		// Server-side apply refuses some manifests that a create accepts.
@@ -196,7 +196,7 @@ func (h *history) rollBack(context.Context) (bool, error) {
 // marks are how Helm and Flux name the release or the Kustomization. Nothing
 // else that livediff is given tells their values.
 var marks = []path{
-	{"metadata", "annotations", "meta.helm.sh/release-name"}, {"metadata", "annotations", "meta.helm.sh/release-namespace"},
+	{"metadata", "annotations", releaseNameKey}, {"metadata", "annotations", "meta.helm.sh/release-namespace"},
 	{"metadata", "labels", fluxGroup + "/name"}, {"metadata", "labels", fluxGroup + "/namespace"},
 }
 

@@ -96,10 +96,10 @@ func (c *trial) judgeUpdate(p prediction, stored object) (findings []finding) {
 
 func (c *trial) judgeApply(p prediction, stored object) (findings []finding) {
 	applied := c.content(p.applied)
+	if c.Live == nil {
+		stored, applied = withoutIdentity(stored), withoutIdentity(applied)
+	}
 	for _, d := range differences(nil, stored, applied) {
-		if c.Live == nil && d.to == nil && isIdentity(d.at) {
-			continue
-		}
 		why, known := c.explain(d, applied)
 		if !known {
 			why = wrongApply
@@ -116,9 +116,19 @@ func (c *trial) judgeApply(p prediction, stored object) (findings []finding) {
 	return findings
 }
 
-// isIdentity holds for what the server gives to each new object.
-func isIdentity(at path) bool {
-	return at.String() == "/metadata/uid" || at.String() == "/metadata/creationTimestamp"
+// withoutIdentity returns a copy of a new object without its time, and with zeros
+// wherever it repeats its uid, as Apply gives it.
+func withoutIdentity(obj object) object {
+	obj = clone(obj)
+	uid := get[string](obj, "metadata", "uid")
+	remove(obj, path{"metadata", "uid"})
+	remove(obj, path{"metadata", "creationTimestamp"})
+	for _, at := range leaves(nil, obj) {
+		if uid != "" && get[string](obj, at...) == uid {
+			set(obj, at, "00000000-0000-0000-0000-000000000000")
+		}
+	}
+	return obj
 }
 
 // records returns what an object remembers of its writers: last-applied, parsed,

@@ -111,13 +111,15 @@ func (c *trial) judgeConflicts(p prediction) (v verdict) {
 }
 
 // isNear holds if a refusal is at the cause's field, inside it, or at its parent
-// or a sibling. The server's paths are loose, so indexes and case do not count.
+// or a sibling. The server's paths are loose, and often those of its internal
+// types, so it is also enough that they end alike.
 func isNear(cause metav1.StatusCause, refusals []foreseen) bool {
-	theirs := keysOf(pathOfField(cause.Field))
+	theirs := keysOf(pathOfField(strings.ToLower(cause.Field)))
 	return slices.ContainsFunc(refusals, func(r foreseen) bool {
-		ours := keysOf(r.at)
+		ours := keysOf(pathOfPointer(strings.ToLower(r.at.String())))
 		shared := min(len(ours), len(theirs), max(1, len(theirs)-1))
-		return slices.EqualFunc(ours[:shared], theirs[:shared], strings.EqualFold)
+		return slices.Equal(ours[:shared], theirs[:shared]) ||
+			slices.ContainsFunc(ours[max(0, len(ours)-2):], func(key string) bool { return slices.Contains(theirs[max(1, len(theirs)-2):], key) })
 	})
 }
 

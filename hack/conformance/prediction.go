@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/cel"
+	"github.com/livediff/livediff/diff/helm"
 	"github.com/livediff/livediff/schema"
 )
 
@@ -42,8 +44,35 @@ func wrap(obj object) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: obj}
 }
 
+// question returns what a user of the way would give to livediff.
+func (c *trial) question() (desired object, options diff.Options, err error) {
+	if c.Live != nil {
+		var records []*unstructured.Unstructured
+		for _, record := range c.Releases {
+			records = append(records, wrap(record))
+		}
+		return c.Desired, helm.Load(records...).Apply(c.way.options), nil
+	}
+	desired, options = c.Desired, *c.way.createOptions
+	switch {
+	case c.way.has(releases):
+		options.Namespace = namespace
+		name := get[string](c.Stored, "metadata", "annotations", releaseNameKey)
+		options, err = helm.Load().Upgrade(cmp.Or(name, "refused"), options)
+	case options.Deployer == diff.Flux:
+		// Nothing live names the Kustomization yet, but "flux build" prints its labels.
+		desired = clone(desired)
+		addLabel(desired, fluxGroup+"/name", fluxName)
+		addLabel(desired, fluxGroup+"/namespace", fluxNamespace)
+	}
+	return desired, options, err
+}
+
 func (c *trial) predict(schemas *schema.Set) prediction {
-	options := c.way.options
+	desired, options, err := c.question()
+	if err != nil {
+		return prediction{err: err}
+	}
 	// The server counts a list's order, so the rules that dismiss it are off.
 	options.Schemas, options.NoRecommended = schemas, true
 	options.KubeVersion, options.CEL = fmt.Sprintf("1.%d", c.minor), evaluator
@@ -51,7 +80,7 @@ func (c *trial) predict(schemas *schema.Set) prediction {
 	if err != nil {
 		return prediction{err: err}
 	}
-	result, err := differ.Compare(wrap(c.Desired), wrap(c.Live))
+	result, err := differ.Compare(wrap(desired), wrap(c.Live))
 	if result == nil {
 		return prediction{err: err}
 	}
@@ -74,7 +103,7 @@ func (c *trial) predict(schemas *schema.Set) prediction {
 			p.skipped = append(p.skipped, pathOfPointer(warning.Path.Pointer()))
 		}
 	}
-	if p.err != nil {
+	if p.err != nil || p.refusals != nil {
 		return p
 	}
 	var errs [3]error
@@ -82,7 +111,7 @@ func (c *trial) predict(schemas *schema.Set) prediction {
 		p.predicted, errs[0] = asJSON(result.Predicted())
 		p.patched, errs[1] = patched(result, c.Live)
 	}
-	p.applied, errs[2] = asJSON(result.Predicted()) // APPLY
+	p.applied, errs[2] = asJSON(differ.Apply(wrap(desired), wrap(c.Live)))
 	p.err = errors.Join(errs[:]...)
 	return p
 }

@@ -21,10 +21,9 @@ type way struct {
 	weight, steps int
 	// options is what livediff is told. It must detect the rest.
 	options diff.Options
-	// createsAs names the way that predicts the create. It is empty where the
-	// deployer adds marks that only its own configuration knows.
-	createsAs string
-	traits    trait
+	// createOptions is the same for the create. It is nil where another way judges that.
+	createOptions *diff.Options
+	traits        trait
 }
 
 type trait int
@@ -48,32 +47,38 @@ const (
 	clientSideWay = "client-side"
 	serverSideWay = "server-side"
 	createdWay    = "created"
-	unforcedWay   = "unforced"
-	updateWay     = "update"
 )
 
 // allWays is a function because the deploy functions refer back to a history's way.
 func allWays() []*way {
-	byKubectl, forced, unforced := (*history).byKubectl, applyServerSide(true), applyServerSide(false)
+	kubectl, kubectlServerSide := (*history).byKubectl, (*history).byKubectlServerSide
+	forced, unforced, flux := applyServerSide(true), applyServerSide(false), (*history).byFlux
 	helm3, helm4 := byHelm(3), byHelm(4)
 	helm4ClientSide, helm4ServerSide := byHelm(4, "--server-side=false"), byHelm(4, "--server-side=true")
-	clientSideOptions := diff.Options{Mode: diff.ClientSide}
-	forcedOptions := diff.Options{Mode: diff.ServerSide, FieldManager: deployer} // FORCE
+	var (
+		toldNothing    = diff.Options{}
+		toldClientSide = diff.Options{Mode: diff.ClientSide}
+		toldServerSide = diff.Options{Mode: diff.ServerSide}
+		toldForced     = diff.Options{Mode: diff.ServerSide, FieldManager: deployer}
+		toldUnforced   = diff.Options{Mode: diff.ServerSide, FieldManager: deployer, Deployer: diff.Kubectl}
+		toldUpdate     = diff.Options{Mode: diff.Update, FieldManager: deployer}
+		toldFlux       = diff.Options{Deployer: diff.Flux}
+	)
 	return []*way{
-		{clientSideWay, byKubectl, byKubectl, 20, 7, clientSideOptions, clientSideWay, dryRuns},
-		{serverSideWay, forced, forced, 16, 7, forcedOptions, serverSideWay, dryRuns | serverSide},
-		{unforcedWay, unforced, unforced, 8, 7, diff.Options{Mode: diff.ServerSide, FieldManager: deployer}, unforcedWay, dryRuns | serverSide},
-		{createdWay, createAs("installer"), byKubectl, 8, 7, clientSideOptions, "", dryRuns},
-		{"adopted", createAs("installer"), forced, 5, 7, forcedOptions, "", dryRuns | serverSide},
-		{"client-then-server-side", byKubectl, (*history).byKubectlServerSide, 3, 4, diff.Options{Mode: diff.ServerSide}, "", serverSide},
-		{"server-then-client-side", (*history).byKubectlServerSide, byKubectl, 3, 7, clientSideOptions, "", dryRuns},
-		{updateWay, createAs(deployer), (*history).byController, 12, 7, diff.Options{Mode: "Update", FieldManager: deployer}, updateWay, replaces},
-		{"flux", (*history).byFlux, (*history).byFlux, 14, 7, diff.Options{}, "", serverSide | skipsDrift},
-		{"helm3", helm3, helm3, 5, 4, diff.Options{}, "", releases | skipsDrift},
-		{"helm4", helm4, helm4, 5, 4, diff.Options{}, "", releases | serverSide},
-		{"helm4-client-side", helm4ClientSide, helm4ClientSide, 2, 4, diff.Options{}, "", releases | skipsDrift},
-		{"helm3-then-4", helm3, helm4, 2, 4, diff.Options{}, "", releases | skipsDrift},
-		{"helm3-then-4-server-side", helm3, helm4ServerSide, 3, 4, diff.Options{Mode: diff.ServerSide}, "", releases | serverSide},
+		{clientSideWay, kubectl, kubectl, 20, 7, toldClientSide, &toldClientSide, dryRuns},
+		{serverSideWay, forced, forced, 14, 7, toldForced, &toldForced, dryRuns | serverSide},
+		{"unforced", unforced, unforced, 8, 7, toldUnforced, &toldUnforced, dryRuns | serverSide},
+		{createdWay, createAs("installer"), kubectl, 6, 7, toldClientSide, nil, dryRuns},
+		{"adopted", createAs("installer"), forced, 4, 7, toldForced, nil, dryRuns | serverSide},
+		{"client-then-server-side", kubectl, kubectlServerSide, 3, 4, toldServerSide, nil, serverSide},
+		{"server-then-client-side", kubectlServerSide, kubectl, 3, 7, toldClientSide, &toldServerSide, dryRuns},
+		{"update", createAs(deployer), (*history).byController, 10, 7, toldUpdate, &toldUpdate, replaces},
+		{"flux", flux, flux, 14, 7, toldNothing, &toldFlux, serverSide | skipsDrift},
+		{"helm3", helm3, helm3, 5, 4, toldNothing, &toldClientSide, releases | skipsDrift},
+		{"helm4", helm4, helm4, 5, 4, toldNothing, &toldServerSide, releases | serverSide},
+		{"helm4-client-side", helm4ClientSide, helm4ClientSide, 2, 4, toldNothing, &toldClientSide, releases | skipsDrift},
+		{"helm3-then-4", helm3, helm4, 2, 4, toldNothing, nil, releases | skipsDrift},
+		{"helm3-then-4-server-side", helm3, helm4ServerSide, 3, 4, toldServerSide, nil, releases | serverSide},
 	}
 }
 
