@@ -97,7 +97,8 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	}
 	// The canonical form sorts every set, so a golden file cannot hold their order.
 	all := append(slices.Clip(opts.Rules), normalize.Rule{Name: rules.PresetAnySetOrder, Preset: rules.PresetAnySetOrder})
-	differ, err := diff.New(diff.Options{Mode: diff.Manifests, Schemas: opts.Schemas, Rules: all})
+	// A manager that is no deployer keeps hooks and kept objects in the comparison.
+	differ, err := diff.New(diff.Options{Mode: diff.Manifests, FieldManager: "difftest", Schemas: opts.Schemas, Rules: all})
 	if err != nil {
 		return nil, err
 	}
