@@ -20,7 +20,7 @@ func TestModeChoice(t *testing.T) {
 		{"Flux is a deployer", "kustomize-controller Apply", diff.Options{}, diff.ServerSide},
 		{"Helm is a deployer", "helm Apply", diff.Options{}, diff.ServerSide},
 		{"a sole applier may be a controller", "operator Apply", diff.Options{}, diff.ClientSide},
-		{"an update is no apply", "kustomize Update", diff.Options{}, diff.ClientSide},
+		{"an update is no apply", "helm Update", diff.Options{}, diff.ClientSide},
 		{"an apply to status is none of ours", "kubectl Apply/status", diff.Options{}, diff.ClientSide},
 		{"the named manager applied", "ci Apply", diff.Options{FieldManager: "ci"}, diff.ServerSide},
 		{"the named manager did not apply", "kubectl Apply", diff.Options{FieldManager: "ci"}, diff.ClientSide},

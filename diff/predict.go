@@ -85,7 +85,7 @@ func (p *pair) runApply(request *apply.Request, warn *warnings) (tree.Map, error
 	switch {
 	case p.differ.options.Strict:
 		return unedited.Object, nil
-	case request.LeavesDrift():
+	case outcome.LeavesDrift:
 		return meant.Object, nil
 	}
 	return outcome.Object, nil

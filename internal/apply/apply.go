@@ -53,8 +53,12 @@ type Outcome struct {
 	Findings []canon.Finding
 	// MaySkip says that the same request AsMeant may have another outcome.
 	MaySkip bool
+	// LeavesDrift says that what it skips is drift in fields that the manifest sets,
+	// which counts although the deployer does not undo it.
+	LeavesDrift bool
 
-	sent tree.Map // the manifest, as the deployer sends it
+	sent      tree.Map // the manifest, as the deployer sends it
+	unwritten bool     // the deployer sends nothing
 }
 
 // Note is something that weakens the prediction or fails the apply. It holds no
@@ -88,6 +92,8 @@ func Run(r *Request) (Outcome, error) {
 	var found notes
 	sent := r.send()
 	switch {
+	case r.Live.Canonical == nil && r.Plan.WritesLastApplied():
+		merged.Merged = tree.GetMap(merge.WithoutNulls(merge.AsKubectlSends(sent)))
 	case r.Live.Canonical == nil:
 		merged.Merged = sent
 	case r.Plan.Way == deployer.ServerSide:
@@ -107,13 +113,12 @@ func Run(r *Request) (Outcome, error) {
 	}
 	outcome, err := r.Store(merged.Merged, r.Live.Canonical)
 	outcome.Notes, outcome.MaySkip, outcome.sent, outcome.Merged = found, merged.MaySkip, sent, merged.Merged
+	if r.fluxWritesNothing(outcome.Object) {
+		outcome.MaySkip = outcome.MaySkip || !tree.SameMap(outcome.Object, r.Live.Canonical)
+		outcome.Object, outcome.Requested, outcome.unwritten = r.Live.Canonical, r.Live.Canonical, true
+	}
+	outcome.LeavesDrift = outcome.unwritten || r.patchesTwoWay()
 	return outcome, err
-}
-
-// LeavesDrift reports whether the apply may leave drift in fields that the manifest
-// sets. What the same request AsMeant would change then counts as drift all the same.
-func (r *Request) LeavesDrift() bool {
-	return r.Plan.Tool == deployer.Helm && r.Plan.Way == deployer.ClientSide && deployer.PatchesTwoWay(r.Manifest.ID, r.Kind)
 }
 
 // send returns the manifest as it reaches the server.

@@ -25,6 +25,9 @@ func Whole(r *Request, outcome *Outcome) (tree.Map, error) {
 		if err != nil {
 			return nil, err
 		}
+		if outcome.unwritten {
+			return live.Map(), nil
+		}
 		whole = withBookkeeping(outcome.Object, live.Map(), r.Live.Object)
 		if generation, counted := tree.Get(whole, "metadata", "generation").(int64); counted && changesSpec(r.Live.Canonical, outcome.Object) {
 			whole = tree.With(whole, generation+1, "metadata", "generation")
@@ -67,9 +70,13 @@ func withLastApplied(obj tree.Map, text string) tree.Map {
 	return obj
 }
 
+func (t *Target) lastAppliedText() string {
+	return tree.GetString(t.Annotations(), object.LastAppliedAnnotation)
+}
+
 // LastApplied returns the last-applied annotation that the apply leaves, or "".
 func LastApplied(r *Request, outcome *Outcome) (string, error) {
-	current := tree.GetString(r.Live.Annotations(), object.LastAppliedAnnotation)
+	current := r.Live.lastAppliedText()
 	manifest := outcome.sent
 	switch {
 	case r.Plan.DiscardsLastApplied():
@@ -98,10 +105,14 @@ func (r *Request) nextManagers(outcome *Outcome, lastApplied string) (any, error
 		return nil, err
 	}
 	ours := ownership.Entry{Manager: r.Plan.Manager, IsApply: r.Plan.Way == deployer.ServerSide, APIVersion: tree.GetString(outcome.Object, "apiVersion")}
-	current := tree.GetString(r.Live.Annotations(), object.LastAppliedAnnotation)
+	current := r.Live.lastAppliedText()
 	before := r.encoded(withLastApplied(r.Live.Canonical, current))
 	if !ours.IsApply {
-		ledger.Update(ours, ownership.Between(before, r.encoded(withLastApplied(outcome.Requested, lastApplied)), r.Kind.Root))
+		after := outcome.Requested
+		if r.Kind.Tracked != nil {
+			after = r.Kind.Tracked(after, outcome.Merged, r.Live.Canonical)
+		}
+		ledger.Update(ours, ownership.Between(before, r.encoded(withLastApplied(after, lastApplied)), r.Kind.Root))
 		return ledger.ManagedFields()
 	}
 	if r.Live.Root != nil && len(r.Live.Managers) == 0 {

@@ -9,7 +9,7 @@ import (
 
 // helmClientSide merges as Helm 3 does, with the release's manifest as the record.
 func (r *Request) helmClientSide(sent tree.Map, found *notes) merge.Outcome {
-	in, twoWay := r.mergeInput(sent), deployer.PatchesTwoWay(r.Live.ID, r.Kind)
+	in, twoWay := r.mergeInput(sent), r.patchesTwoWay()
 	switch {
 	case r.Released == nil:
 		return r.helmWithoutRecord(in, twoWay, found)
@@ -21,6 +21,10 @@ func (r *Request) helmClientSide(sent tree.Map, found *notes) merge.Outcome {
 	outcome := merge.TwoWay(in, r.Released)
 	outcome.MaySkip = true
 	return outcome
+}
+
+func (r *Request) patchesTwoWay() bool {
+	return r.Plan.Tool == deployer.Helm && r.Plan.Way == deployer.ClientSide && deployer.PatchesTwoWay(r.Manifest.ID, r.Kind)
 }
 
 // leavesAdditions says that what others add inside a list is no drift: Helm does

@@ -55,7 +55,7 @@ func planArgoCD(e *Evidence, p *Plan) {
 	case hasSyncOption(e.Desired, "ServerSideApply=true"):
 		p.Way = ServerSide
 	}
-	if p.Way = cmp.Or(p.Way, ClientSide); p.Way == ServerSide && e.wayOf(p.Manager) != ServerSide {
+	if p.Way = cmp.Or(p.Way, ClientSide); p.Way == ServerSide && !e.hasApplied(p.Manager) {
 		p.Manager = e.Manager // older releases wrote client-side under another name
 	}
 	p.Manager, p.Forces, p.Recreates = cmp.Or(p.Manager, ArgoManager), true, onEither("Force=true")

@@ -66,6 +66,9 @@ func (e *Evidence) identify(p *Plan) {
 		p.Tool = e.toolWithoutRecord()
 		p.Tool, p.Assumed = cmp.Or(p.Tool, Kubectl), p.Tool == nil
 	}
+	if p.Way == 0 && e.hasApplied(e.Manager) {
+		p.Way = ServerSide
+	}
 	if usual := e.Usual; usual != nil && usual.Tool == p.Tool {
 		p.Way, p.Manager = cmp.Or(p.Way, usual.Way), cmp.Or(p.Manager, usual.Manager)
 	}
@@ -167,6 +170,8 @@ func (e *Evidence) writerOf(entry *ownership.Entry) *Tool {
 	switch tool := toolOf(entry.Manager); {
 	case tool == Kubectl && !entry.IsApply && entry.Manager == kubectlManager && !entry.WroteLastApplied():
 		return nil // kubectl rollout undo, and other edits
+	case tool == Helm && !entry.IsApply && e.Tool != Helm && !Helm.isMarked(e.Live) && !IsHelmHook(e.Live) && !isUnmarkedCRD(e.Live):
+		return nil // the object has been taken out of its release
 	case tool == nil && e.isHelmUnderAnotherName(entry):
 		return Helm
 	default:
@@ -184,15 +189,18 @@ func toolOf(manager string) *Tool {
 	return nil
 }
 
-// wayOf picks the way for a manager that may have left no record.
+// wayOf picks the way for a manager that is no known tool's.
 func (e *Evidence) wayOf(manager string) Way {
-	isOurs := func(entry ownership.Entry) bool {
-		return entry.IsApply && entry.Subresource == "" && entry.Manager == manager
-	}
-	if slices.ContainsFunc(e.Managers, isOurs) || e.leftNoRecord() {
+	if e.hasApplied(manager) || e.leftNoRecord() {
 		return ServerSide
 	}
 	return ClientSide
+}
+
+func (e *Evidence) hasApplied(manager string) bool {
+	return manager != "" && slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool {
+		return entry.IsApply && entry.Subresource == "" && entry.Manager == manager
+	})
 }
 
 // leftNoRecord reports whether live looks like the outcome of a server-side apply

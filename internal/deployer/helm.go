@@ -64,7 +64,7 @@ func planHelm(e *Evidence, p *Plan) {
 	case IsHelmHook(e.Desired):
 		p.Anew, p.Forces, p.Skip = true, true, e.whyHookIsSkipped()
 	case e.Live.Root == nil || e.Renders || e.InRelease || isFlux:
-	case e.Live.Kind == catalog.CRDKind && ReleaseOf(e.Live).Name == "":
+	case isUnmarkedCRD(e.Live):
 		// If Helm did not install it, nothing tells which folder of the chart it is in.
 		if slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return entry.Manager == p.Manager }) {
 			p.Skip = "a CRD of the chart's crds folder, which Helm installs once and never upgrades"
@@ -72,6 +72,12 @@ func planHelm(e *Evidence, p *Plan) {
 	case p.Owner.Name != "":
 		p.Refusal = whyNotAdopted(e.Live, p.Owner)
 	}
+}
+
+// isUnmarkedCRD may be true of the CRDs in a chart's crds folder. Like hooks, they
+// are no part of the release.
+func isUnmarkedCRD(live *object.Object) bool {
+	return live.Kind == catalog.CRDKind && ReleaseOf(live).Name == ""
 }
 
 // IsHelmHook reports whether an object is a hook, which is no part of its release.
@@ -134,8 +140,7 @@ func sendHelm(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
 		labels.override(helmReleaseLabel, label(live, helmReleaseLabel))
 		labels.override(helmNamespaceLabel, label(live, helmNamespaceLabel))
 	}
-	// Hooks and the CRDs in a chart's crds folder are not marked.
-	if !p.Anew && (release.Name != "" || live.Root == nil) {
+	if !p.Anew && (live.Root == nil || (!isUnmarkedCRD(live) && (release.Name != "" || label(live, managedByLabel) == "Helm"))) {
 		labels.override(managedByLabel, "Helm")
 		annotations.override(releaseNameAnnotation, release.Name)
 		annotations.override(releaseNamespaceAnnotation, release.Namespace)

@@ -23,7 +23,7 @@ func apps() group {
 			"Deployment":         {fixed: selector, Restarts: replicated.restarts},
 			"v1beta1.Deployment": {Restarts: replicated.restarts},
 			"ReplicaSet":         {fixed: selector},
-			"DaemonSet":          {Update: keepTemplateGeneration, fixed: selector, Restarts: perNode.restarts},
+			"DaemonSet":          {Create: startTemplateGeneration, Tracked: trackTemplateGeneration, Update: keepTemplateGeneration, fixed: selector, Restarts: perNode.restarts},
 			"StatefulSet": {
 				Update:   gateMaxUnavailable,
 				fixed:    []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},

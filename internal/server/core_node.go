@@ -8,7 +8,7 @@ import (
 func nodes() group {
 	return group{
 		types: map[string]Type{"NodeSpec": {Default: defaultNodeSpec, Unordered: []string{"taints"}}},
-		kinds: map[string]Kind{"Node": {Update: updateNode, Refuses: nodeRefuses}},
+		kinds: map[string]Kind{"Node": {Create: taintNewNode, Update: updateNode, Refuses: nodeRefuses}},
 	}
 }
 

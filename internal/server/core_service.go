@@ -19,7 +19,7 @@ func services() group {
 			"Endpoints":      unordered("subsets"),
 			"EndpointSubset": unordered("addresses", "notReadyAddresses", "ports"),
 		},
-		kinds: map[string]Kind{"Service": {Create: createService, Update: updateService, Refuses: serviceRefuses}},
+		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, Refuses: serviceRefuses}},
 	}
 }
 

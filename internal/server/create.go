@@ -65,3 +65,31 @@ func createService(service tree.Map) tree.Map {
 		return settleFamilies(spec, tree.Map{"type": "ExternalName"})
 	})
 }
+
+// trackService leaves out the list of addresses that the server derives later.
+func trackService(requested, sent, _ tree.Map) tree.Map {
+	return keep(requested, sent, "spec", "clusterIPs")
+}
+
+func startTemplateGeneration(daemonSet tree.Map) tree.Map {
+	return tree.With(daemonSet, "1", "metadata", "annotations", templateGenerationAnnotation)
+}
+
+// trackTemplateGeneration gives the counter to whoever creates the DaemonSet.
+func trackTemplateGeneration(requested, _, live tree.Map) tree.Map {
+	if live != nil {
+		return requested
+	}
+	return startTemplateGeneration(requested)
+}
+
+func taintNewNode(node tree.Map) tree.Map {
+	const key, effect = "node.kubernetes.io/not-ready", "NoSchedule"
+	taints := tree.GetList(node, "spec", "taints")
+	if slices.ContainsFunc(taints, func(t any) bool { return tree.GetString(t, "key") == key && tree.GetString(t, "effect") == effect }) {
+		return node
+	}
+	return tree.With(node, append(slices.Clip(taints), tree.Map{"key": key, "effect": effect}), "spec", "taints")
+}
+
+func createEndpointSlice(slice tree.Map) tree.Map { return dropDeprecatedTopology(slice, nil, nil) }

@@ -10,7 +10,7 @@ func discovery() group {
 		},
 		kinds: map[string]Kind{
 			"EndpointSlice":    frozen("addressType"),
-			"v1.EndpointSlice": {Update: dropDeprecatedTopology, fixed: []string{"addressType"}},
+			"v1.EndpointSlice": {Create: createEndpointSlice, Update: dropDeprecatedTopology, fixed: []string{"addressType"}},
 		},
 	}
 }

@@ -43,6 +43,9 @@ type Kind struct {
 	// Create returns a new object with what the server and its default admission
 	// plugins add to it, less what needs a clock or an allocator.
 	Create func(obj tree.Map) tree.Map
+	// Tracked returns requested as the field manager sees it, where that differs from
+	// the canonical form. sent is the same object before defaults; live is nil for a create.
+	Tracked func(requested, sent, live tree.Map) tree.Map
 	// Update returns next with what the server keeps from live, clears, or
 	// adds by admission. status is live's status.
 	Update func(next, live, status tree.Map) tree.Map
