@@ -15,6 +15,9 @@ import (
 // [health.AssessAll]. They are looked for among all the live objects given to
 // CompareAll, compared or not, and masked like the verdict. Compare finds none.
 func (r *Result) Causes() []health.Cause {
+	if r.Stored != nil {
+		return r.Stored.Causes
+	}
 	if r.causes == nil {
 		return nil
 	}

@@ -48,6 +48,9 @@ const (
 // Change, and why, sorted by path. It is computed on each call, and is empty
 // unless the object is InSync or OutOfSync.
 func (r *Result) Dismissed() []Dismissal {
+	if r.Stored != nil {
+		return r.Stored.Dismissed
+	}
 	c := r.comparison()
 	if c == nil || c.desiredSource == nil || c.liveSource == nil {
 		return nil

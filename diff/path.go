@@ -84,6 +84,9 @@ func (p Path) Steps() []Step {
 // Locate returns where the manifest sets the field at path, or else its nearest
 // parent. Without a manifest it looks in the live object. It needs Options.Locate.
 func (r *Result) Locate(path Path) Position {
+	if r.Stored != nil && r.Stored.Positions[path].File != "" {
+		return r.Stored.Positions[path]
+	}
 	c := r.comparison()
 	if c == nil || c.differ.options.Locate == nil {
 		return r.Position

@@ -47,6 +47,9 @@ const (
 // A manifest that is too malformed to compare has a refusal too. Refusals are
 // computed on the first call, and do not affect Status.
 func (r *Result) Refusals() []Refusal {
+	if r.Stored != nil {
+		return r.Stored.Refusals
+	}
 	if c := r.comparison(); c != nil {
 		return slices.Clone(c.review().refusals)
 	}
@@ -59,6 +62,9 @@ func (r *Result) Refusals() []Refusal {
 // Unchecked returns what the server would check and Refusals could not, such as
 // a CEL rule past the cost limit. Each warning has the code WarnUnchecked.
 func (r *Result) Unchecked() []Warning {
+	if r.Stored != nil {
+		return r.Stored.Unchecked
+	}
 	if c := r.comparison(); c != nil {
 		return slices.Clone(c.review().unchecked)
 	}

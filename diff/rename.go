@@ -28,7 +28,11 @@ type Rename struct {
 func (r *Report) Renames() []Rename {
 	type candidates struct{ old, next []*Result }
 	scopes := map[object.ID]*candidates{}
+	stored := map[Key]*Result{}
 	for _, result := range r.Results {
+		if result.Stored != nil && result.Status == Extraneous {
+			stored[result.Key] = result
+		}
 		if !result.mayBeRenamed() {
 			continue
 		}
@@ -51,7 +55,11 @@ func (r *Report) Renames() []Rename {
 	}
 	var renames []Rename
 	for _, result := range r.Results {
-		if old := formerly[result]; old != nil {
+		if s := result.Stored; s != nil {
+			if old := stored[Key{result.Key.Group, result.Key.Kind, result.Key.Namespace, s.RenamedFrom}]; old != nil && s.RenamedFrom != "" {
+				renames = append(renames, Rename{old, result, s.RenameChanges})
+			}
+		} else if old := formerly[result]; old != nil {
 			if changes, ok := changesOfRename(old.comparison(), result.comparison()); ok {
 				renames = append(renames, Rename{old, result, changes})
 			}
@@ -68,7 +76,7 @@ var takesDataWithIt = map[object.ID]bool{
 
 func (r *Result) mayBeRenamed() bool {
 	c := r.comparison()
-	if c == nil || (r.Status != Missing && r.Status != Extraneous) || takesDataWithIt[kindOf(c.ID)] {
+	if c == nil || r.Stored != nil || (r.Status != Missing && r.Status != Extraneous) || takesDataWithIt[kindOf(c.ID)] {
 		return false
 	}
 	// Nobody chose the name of a Pod or a ReplicaSet.

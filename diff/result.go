@@ -52,6 +52,8 @@ type Result struct {
 	Position Position
 	// Err is set if Status is Unknown. It is an [*Error].
 	Err error
+	// Stored is nil unless the result was read back. Its methods then answer from it.
+	Stored *Stored `json:"-"`
 
 	// state is a function so that no printer can follow it to a Secret's values.
 	state  func() *comparison

@@ -19,7 +19,7 @@ var errHoldsSecret = errors.New("the file holds a secret value, which must not b
 type subject interface {
 	// differences lists how the subject differs from a golden file's content.
 	differences(path string, golden []byte) ([]string, error)
-	encode() []byte
+	encode() ([]byte, error)
 }
 
 func check(t testing.TB, path string, got subject) {
@@ -74,7 +74,10 @@ func compareText(path string, golden []byte, got subject) error {
 
 // write refuses a file that the next run would fail on.
 func write(path string, got subject) error {
-	golden := got.encode()
+	golden, err := got.encode()
+	if err != nil {
+		return err
+	}
 	if err := compareText(path, golden, got); err != nil {
 		return fmt.Errorf("it would not read back the same: %w", err)
 	}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/canon"
@@ -20,6 +19,7 @@ import (
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/typed"
+	"github.com/livediff/livediff/normalize"
 )
 
 // Objects fails the test unless got means the same as the manifests in the
@@ -158,12 +158,16 @@ func idOf(obj *unstructured.Unstructured) object.ID {
 	return read.ID
 }
 
-func (s *objectSet) encode() []byte {
+func (s *objectSet) encode() ([]byte, error) {
 	out := []byte("# A golden file. To update it, run the test with " + updateVariable + "=1.\n")
 	for _, obj := range s.objects {
-		out = append(append(out, "---\n"...), display.Manifest(obj.Object)...)
+		text, err := display.Manifest(obj.Object)
+		if err != nil {
+			return nil, err
+		}
+		out = append(append(out, "---\n"...), text...)
 	}
-	return out
+	return out, nil
 }
 
 // goldenObject is an object of a golden file.

@@ -44,6 +44,7 @@ func fitToKeep(r *diff.Report) *diff.Report {
 	for i, original := range r.Results {
 		result := *original
 		result.Position, result.ResourceVersion, result.Changes = diff.Position{}, "", slices.Clone(result.Changes)
+		result.Stored = &diff.Stored{} // refusals, causes and renames do not count, and may hold values
 		for j := range result.Changes {
 			c := &result.Changes[j]
 			c.Position = diff.Position{}
@@ -79,7 +80,7 @@ func mask(value any) any {
 // reportJSON is a report in diff/report's JSON format.
 type reportJSON []byte
 
-func (r reportJSON) encode() []byte { return r }
+func (r reportJSON) encode() ([]byte, error) { return r, nil }
 
 func (r reportJSON) differences(_ string, golden []byte) ([]string, error) {
 	want, err := reportJSON(golden).facts()

@@ -60,6 +60,9 @@ func TestGolden(t *testing.T) {
 			t.Run(test.name+"/"+string(format), func(t *testing.T) {
 				got := write(t, r, report.Options{Format: format, Explain: test.explain, InputErrors: []error{desiredErr, liveErr}})
 				checkGolden(t, filepath.Join(testdata, test.name+"."+string(format)), got)
+				if format == report.JSON {
+					checkReadsBack(t, got)
+				}
 			})
 		}
 	}

@@ -42,3 +42,15 @@ func rewrite(t testing.TB, from, to string) *diff.Report {
 	return compare(t, diff.Options{Mode: diff.Manifests},
 		objects{configMap("files", map[string]any{"file": to})}, objects{configMap("files", map[string]any{"file": from})})
 }
+
+func expectInOrder(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	rest := got
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Errorf("want %q in this order, but found no %q in its place:\n%s", parts, part, got)
+			return
+		}
+	}
+}

@@ -43,6 +43,9 @@ func (d *document) unifiedRemarks(b *block) []line {
 		if c.Immutable {
 			add(display.Alarm, c.label+" is IMMUTABLE")
 		}
+		if e.Stored != nil { // it has no objects to diff
+			add(display.Plain, c.gist())
+		}
 		if c.Masked {
 			add(display.Plain, c.label+" changes (value hidden)")
 		}

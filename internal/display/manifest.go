@@ -2,22 +2,33 @@ package display
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 
-	yaml "go.yaml.in/yaml/v2"
+	"sigs.k8s.io/yaml"
 
-	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Manifest writes an object with kubectl's YAML encoder, less the round trip
-// through JSON that rounds big integers. Where that does not read back the same,
-// as with a key named "<<", it writes JSON, which is YAML too.
-func Manifest(obj tree.Map) []byte {
-	if text, err := yaml.Marshal(obj); err == nil {
-		set, err := manifest.Read("", bytes.NewReader(text), manifest.Options{})
-		if err == nil && len(set.Objects) == 1 && tree.Equal(set.Objects[0].Object, obj) {
-			return text
-		}
+// The library reads JSON as YAML, where these characters must be escaped, and
+// would write the key << bare, which means a merge. With a NUL it gets quotes.
+var (
+	bannedInYAML = regexp.MustCompile(`[\x7f-\x9f\x{2028}\x{2029}\x{feff}\x{fffe}\x{ffff}]`)
+	mergeKey     = regexp.MustCompile(`([{,]"<<)":`)
+)
+
+// Manifest writes an object as kubectl does.
+func Manifest(obj tree.Map) ([]byte, error) {
+	text := bannedInYAML.ReplaceAllFunc(tree.AppendJSON(nil, obj), func(char []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(char)[0])
+	})
+	hasMergeKey := mergeKey.Match(text)
+	text, err := yaml.JSONToYAML(mergeKey.ReplaceAll(text, []byte(`$1\0":`)))
+	if err != nil {
+		return nil, fmt.Errorf("encoding YAML: %w", err)
 	}
-	return append(tree.AppendJSON(nil, obj), '\n')
+	if hasMergeKey {
+		text = bytes.ReplaceAll(text, []byte(`"<<\0":`), []byte(`"<<":`))
+	}
+	return text, nil
 }

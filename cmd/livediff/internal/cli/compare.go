@@ -78,6 +78,9 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 		return false, err
 	}
 	run.output.InputErrors = []error{s.live.err, s.desired.err}
+	if opts.Mode == diff.Manifests && s.areDumps() {
+		run.output.Wording = report.History
+	}
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
 		return false, fmt.Errorf("writing the report: %w", err)
 	}

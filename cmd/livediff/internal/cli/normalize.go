@@ -92,7 +92,10 @@ func writeYAML(w io.Writer, objects []map[string]any) error {
 		if i > 0 {
 			out.WriteString("---\n")
 		}
-		text, err := display.YAML(display.Manifest(obj))
+		text, err := display.Manifest(obj)
+		if err == nil {
+			text, err = display.YAML(text)
+		}
 		if err != nil {
 			return err
 		}

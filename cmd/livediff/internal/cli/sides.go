@@ -45,6 +45,9 @@ func loadSides(read manifest.Options, beforePath, afterPath string) sides {
 	return s
 }
 
+// areDumps is false for kubectl diff, whose second side is a prediction.
+func (s sides) areDumps() bool { return !s.kubectl && s.live.FromCluster() && s.desired.FromCluster() }
+
 func (s sides) locate(obj *unstructured.Unstructured, pointer string) diff.Position {
 	if position := s.desired.Locate(obj, pointer); position.File != "" {
 		return position
