@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/custom"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/paths"
@@ -61,5 +62,23 @@ func (r *review) quotable(old, next tree.Map) func(paths.Path) bool {
 	return func(path paths.Path) bool {
 		after, oldHasSecrets := masked()
 		return !oldHasSecrets && tree.Equal(path.Get(after, paths.After), path.Get(next, paths.After))
+	}
+}
+
+// checkNulls finds the nulls that a server-side apply leaves in a custom resource.
+// Any other request has them dropped as it is decoded.
+func (r *review) checkNulls(path paths.Path, merged any, t *catalog.Type) {
+	for i, item := range tree.GetList(merged) {
+		r.checkNulls(append(path, paths.Item(i)), item, t.Item())
+	}
+	for key, v := range tree.GetMap(merged) {
+		switch child, _ := t.Child(key); {
+		case key == "metadata" && child.Form == catalog.Struct && child.Def.GoType != "", child.Form == catalog.Any:
+		case v != nil:
+			r.checkNulls(append(path, paths.Field(key)), v, child)
+		case !child.Nullable && !child.OrAny && child.Default == nil:
+			r.refuse(r.merged, append(path, paths.Field(key)), RefusedWrongType,
+				"server-side apply would leave null here, as written or after removing the last field, and the CRD does not allow null")
+		}
 	}
 }

@@ -112,6 +112,10 @@ func (r *review) merge() (lastApplied string, err error) {
 	default:
 		r.merged = outcome.Requested
 	}
+	// Between renders, what another manager holds may fill a null.
+	if r.kind.Custom != nil && r.plan.Way == deployer.ServerSide && (updates || r.old == nil) {
+		r.checkNulls(nil, outcome.Merged, r.kind.Root)
+	}
 	if err != nil || !r.plan.WritesLastApplied() {
 		return "", err
 	}
