@@ -145,6 +145,11 @@ func TestApplyCreates(t *testing.T) {
 		`operator Update {"f:spec":{"f:clusterIP":{},"f:internalTrafficPolicy":{},"f:selector":{},"f:sessionAffinity":{},"f:type":{}}}`,
 	}, managersOf(headless))
 
+	byFlux := mustApply(t, writers["Flux"], build(service, "spec: {ports: [{port: 1}]}"), nil)
+	expect(t, "Flux sends a port's protocol and its blank target", []string{
+		`kustomize-controller Apply {"f:spec":{"f:ports":{"k:{\"port\":1,\"protocol\":\"TCP\"}":{".":{},"f:port":{},"f:protocol":{},"f:targetPort":{}}}}}`,
+	}, managersOf(byFlux))
+
 	_, err = newDiffer(diff.Options{}).Apply(nil, live)
 	expectError(t, err, "nil")
 	_, err = newDiffer(diff.Options{Mode: diff.Manifests}).Apply(job("a"), nil)

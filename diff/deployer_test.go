@@ -238,6 +238,9 @@ func TestConflicts(t *testing.T) {
 		{story{reason: "nor does kubectl", managers: []string{"kubectl Apply {}", edit}}, conflict},
 		{story{reason: "unless it is told to", managers: []string{"kubectl Apply {}", edit}, options: diff.Options{ForceConflicts: true}}, nil},
 		{story{reason: "the same value is shared", managers: []string{"helm Apply {}", edit}, desired: "data: {a: x}"}, nil},
+		{story{reason: "a null that the Go type writes is the same value", kind: "networking.k8s.io/v1 Ingress",
+			managers: []string{"helm Apply {}", "operator Apply {f:spec: {f:defaultBackend: {f:resource: {}}}}"},
+			live:     "spec: {defaultBackend: {resource: {apiGroup: null, kind: A, name: a}}}", desired: "spec: {defaultBackend: {resource: {apiGroup: null, kind: A, name: a}}}"}, nil},
 		{story{reason: "Helm 3 has no conflicts", managers: []string{"helm Update {}", edit}, live: marked(helmMarks, "data: {a: x}")}, nil},
 		{story{reason: "Flux forces", managers: []string{"helm-controller Apply {}", edit}}, nil},
 		{story{reason: "Argo CD forces", managers: []string{"argocd-controller Apply {}", edit}}, nil},
@@ -249,7 +252,7 @@ func TestConflicts(t *testing.T) {
 		{story{reason: "nor one of no release", options: owner("shop")}, []string{"conflict"}},
 		{story{reason: "its own is fine", live: marked(helmMarks, ""), options: owner("shop")}, nil},
 	} {
-		c.kind, c.live, c.desired = configMap, cmp.Or(c.live, "data: {a: x}"), cmp.Or(c.desired, "data: {a: z}")
+		c.kind, c.live, c.desired = cmp.Or(c.kind, configMap), cmp.Or(c.live, "data: {a: x}"), cmp.Or(c.desired, "data: {a: z}")
 		desired, live := c.objects()
 		expect(t, c.reason, c.want, refusalsOf(mustCompare(t, c.options, desired, live)))
 		_, err := newDiffer(c.options).Apply(desired, live)

@@ -125,10 +125,7 @@ func Run(r *Request) (Outcome, error) {
 func (r *Request) send() tree.Map {
 	manifest := r.Desired
 	if r.Plan.UsesGoType(r.Manifest.ID, r.Kind) {
-		if root := r.Kind.Root.Def; root.Aliases != nil {
-			manifest = root.Default(manifest) // Flux sends stringData as data
-		}
-		manifest = canon.ThroughGoType(manifest, r.Kind.Root)
+		manifest = r.asFluxNormalizes(manifest)
 	}
 	return r.Plan.Send(manifest, &r.Live.Object)
 }

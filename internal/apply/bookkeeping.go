@@ -125,7 +125,7 @@ func (r *Request) nextManagers(outcome *Outcome, lastApplied string) (any, error
 		ledger.Apply(keeper, ownership.Applied(withLastApplied(nil, current), r.Kind.Root), ownership.Between(nil, nil, r.Kind.Root))
 	}
 	ledger.Adopt(ours, r.Plan.Holds)
-	ledger.Apply(ours, ownership.Applied(outcome.sent, r.Kind.Root), ownership.Between(r.Live.Canonical, outcome.Merged, r.Kind.Root))
+	ledger.Apply(ours, ownership.Applied(outcome.sent, r.Kind.Root), r.applyDelta(outcome))
 	return ledger.ManagedFields()
 }
 

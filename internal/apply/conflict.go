@@ -25,11 +25,21 @@ func Conflicts(r *Request, outcome *Outcome) ([]Conflict, error) {
 	if r.Plan.Way != deployer.ServerSide || r.Plan.Forces || r.Live.Canonical == nil {
 		return nil, nil
 	}
-	changed := ownership.Between(r.Live.Canonical, outcome.Merged, r.Kind.Root).Set
+	changed := r.applyDelta(outcome).Set
 	if r.Plan.MigratesLastApplied() {
 		changed = changed.Difference(r.unchangedSinceLastApplied())
 	}
 	return r.heldByOthers(changed, outcome.Merged)
+}
+
+// applyDelta returns what a server-side apply changes. The server compares with
+// live as its Go type encodes it, so a null that the type writes is no change.
+func (r *Request) applyDelta(outcome *Outcome) ownership.Delta {
+	delta := ownership.Between(r.Live.Canonical, outcome.Merged, r.Kind.Root)
+	if r.Kind.Builtin && !delta.Set.Empty() {
+		delta.Set = delta.Set.Intersection(ownership.Between(r.encoded(r.Live.Canonical), outcome.Merged, r.Kind.Root).Set)
+	}
+	return delta
 }
 
 // unchangedSinceLastApplied returns the fields that still have the value that

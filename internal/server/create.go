@@ -66,8 +66,14 @@ func createService(service tree.Map) tree.Map {
 	})
 }
 
-// trackService leaves out the list of addresses that the server derives later.
-func trackService(requested, sent, _ tree.Map) tree.Map {
+// trackService goes back to before the server derives the list of addresses, and
+// before it drops an ExternalName's traffic policy.
+func trackService(requested, sent, live tree.Map) tree.Map {
+	if live == nil || !isExternalName(tree.GetMap(live, "spec")) {
+		requested = within(requested, "spec", func(spec tree.Map) tree.Map {
+			return fill(fill(spec, "internalTrafficPolicy", tree.Get(sent, "spec", "internalTrafficPolicy")), "internalTrafficPolicy", "Cluster")
+		})
+	}
 	return keep(requested, sent, "spec", "clusterIPs")
 }
 
