@@ -158,6 +158,8 @@ func TestEveryObjectCounts(t *testing.T) {
 	for reason, metadata := range map[string]string{
 		"an operator's child": "name: a, ownerReferences: [{apiVersion: v1, kind: A, name: a, uid: u, controller: true}]",
 		"a hook":              "name: a, annotations: {helm.sh/hook: test}",
+		"a kept object":       "name: a, annotations: {helm.sh/resource-policy: keep}",
+		"a skipped object":    "name: a, annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}",
 		"a generated name":    "generateName: a-",
 		"no namespace":        "name: a",
 	} {
@@ -169,6 +171,14 @@ func TestEveryObjectCounts(t *testing.T) {
 		g.expect(reason+", in a namespace", manifests(edit(text, metadata+"}", metadata+", namespace: shop}")), "ConfigMap shop/a")
 		g.expect(reason+", removed", manifests(web), "only in the golden file")
 	}
+}
+
+func TestAHelmRecordCountsToo(t *testing.T) {
+	const record = "---\n{apiVersion: v1, kind: Secret, type: helm.sh/release.v1, metadata: {name: sh.helm.release.v1.a.v1, labels: {owner: helm, name: a}}}"
+	g := newGolden(t)
+	g.update(manifests(web + record))
+	g.expect("the same", manifests(web+record), "")
+	g.expect("removed", manifests(web), "sh.helm.release")
 }
 
 func TestUpdate(t *testing.T) {

@@ -97,7 +97,7 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	}
 	// The canonical form sorts every set, so a golden file cannot hold their order.
 	all := append(slices.Clip(opts.Rules), normalize.Rule{Name: rules.PresetAnySetOrder, Preset: rules.PresetAnySetOrder})
-	// A manager that is no deployer keeps hooks and kept objects in the comparison.
+	// Under a manager that is no deployer's, hooks and kept objects count like any other.
 	differ, err := diff.New(diff.Options{Mode: diff.Manifests, FieldManager: "difftest", Schemas: opts.Schemas, Rules: all})
 	if err != nil {
 		return nil, err
@@ -192,6 +192,9 @@ func (s *objectSet) differences(path string, text []byte) ([]string, error) {
 	var found []string
 	for _, result := range s.differ.CompareAll(s.objects, diff.View{Objects: file.Objects}).Results {
 		id := object.ID(result.Key).Stored()
+		if result.Status == diff.Excluded && !tree.Equal(golden[id].canonical, got[id]) && (!s.opts.Subset || golden[id].written != nil) {
+			found = append(found, display.Line(result.Key.String())+": is not as in the golden file") // one of Helm's records
+		}
 		if s.opts.Status {
 			result.Changes = append(result.Changes, statusChanges(golden[id].canonical, got[id])...)
 		}

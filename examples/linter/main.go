@@ -1,68 +1,72 @@
-// Command linter shows a CI check that embeds the library. It objects to changes
-// that the server would refuse or that take a workload from its autoscaler, and
-// points at the manifest's file and line.
+// Command linter shows a CI check with rules of its own, which are in rules.go. It
+// reads the manifests before and after a change, and writes SARIF.
 //
-//	go run ./examples/linter examples/shop/manifests examples/shop/live.yaml
+//	go run ./examples/linter examples/linter/testdata/old.yaml examples/linter/testdata/new.yaml
 package main
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"log"
 	"os"
+	"slices"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/diff/report"
 )
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 3 {
-		log.Fatal("usage: linter MANIFESTS DUMP")
+		log.Fatal("usage: linter OLD NEW")
 	}
-	problems, err := lint(os.Args[1], os.Args[2])
+	findings, err := lint(os.Args[1], os.Args[2])
+	if err == nil {
+		err = write(os.Stdout, findings)
+	}
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, problem := range problems {
-		fmt.Println(problem)
-	}
-	if len(problems) > 0 {
+	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Level == report.LevelError }) {
 		os.Exit(1)
 	}
 }
 
-func lint(manifestPath, dumpPath string) ([]string, error) {
-	desired, desiredErr := manifest.Load(manifest.Options{}, manifestPath)
-	live, liveErr := manifest.Load(manifest.Options{}, dumpPath)
-	if err := errors.Join(desiredErr, liveErr); err != nil {
+func lint(oldPath, newPath string) ([]report.Finding, error) {
+	before, beforeErr := manifest.Load(manifest.Options{AllowEmpty: true}, oldPath)
+	after, afterErr := manifest.Load(manifest.Options{}, newPath)
+	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return nil, err
 	}
-	// Locate is what gives results and changes their positions.
-	differ, err := diff.New(diff.Options{Locate: desired.Locate})
+	// Locate is what gives results their files and lines.
+	differ, err := diff.New(diff.Options{Mode: diff.Manifests, Locate: after.Locate})
 	if err != nil {
 		return nil, err
 	}
-	var problems []string
-	for _, result := range differ.CompareAll(desired.Objects, diff.View{Objects: live.Objects}).Results {
-		if result.Status == diff.Unknown {
-			problems = append(problems, result.Err.Error())
+	var findings []report.Finding
+	for _, result := range differ.CompareAll(after.Objects, diff.View{Objects: before.Objects}).Results {
+		if result.Err != nil {
+			return nil, result.Err
 		}
-		for _, change := range result.Changes {
-			if why := objection(change); why != "" {
-				problems = append(problems, fmt.Sprintf("%s: %s: %s %s", change.Position, result.Key, change.Path, why))
-			}
+		found, err := imagesThatBecomeLatest(result)
+		if err != nil {
+			return nil, err
 		}
+		findings = append(findings, found...)
 	}
-	return problems, nil
+	for _, obj := range after.Objects {
+		found, err := fieldsSetToTheirDefault(obj, after)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
 }
 
-func objection(change diff.Change) string {
-	switch {
-	case change.Immutable:
-		return "is immutable: the object would have to be replaced"
-	case change.Path.Pointer() == "/spec/replicas" && change.Manager == "kube-controller-manager":
-		return "belongs to an autoscaler: remove it from the manifest"
-	}
-	return ""
+// write gives an empty report, so that the findings stand alone. With CompareAll's,
+// the changes would be listed too.
+func write(w io.Writer, findings []report.Finding) error {
+	return report.Write(w, &diff.Report{}, report.Options{Format: report.SARIF, Tool: "shop-lint", Findings: findings})
 }
