@@ -13,6 +13,8 @@ var (
 	clock             = cause(60, "a value from the clock")
 	droppedByGate     = cause(10, "a field that a feature gate drops")
 	respelled         = cause(3, "the same quantity, spelled otherwise")
+	tokenVolume       = cause(60, "a new Pod's token volume")
+	requester         = cause(70, "who asks for a certificate")
 	skippedByDeployer = cause(3, "drift that the deployer leaves, with a warning")
 )
 
@@ -23,6 +25,10 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return newlyAllocated, true
 	case c.fromClock(d):
 		return clock, true
+	case c.addsTokenVolume(d):
+		return tokenVolume, true
+	case c.namesRequester(d):
+		return requester, true
 	case c.respelled(d):
 		return respelled, true
 	case c.dropped(d):
@@ -31,8 +37,39 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 	return c.changedSince(d, ours)
 }
 
+// explainRecord returns the cause of a difference in managedFields.
 func (c *trial) explainRecord(d difference) (outcome, bool) {
-	return outcome{}, false
+	if d.to == nil && d.at[len(d.at)-1] == "f:timeAdded" {
+		return clock, true
+	}
+	// A closed gate also turns off the defaults inside its field.
+	for f := range gatedAway(c.root, c.Desired, c.Stored) {
+		if d.from == nil && slices.Contains(d.at[:len(d.at)-1], any("f:"+f.name)) {
+			return droppedByGate, true
+		}
+	}
+	return laterDefault, c.lacksDefault(d)
+}
+
+// addsTokenVolume holds where a new Pod's list lacks only the volume that admission
+// adds under a random name, or its mount.
+func (c *trial) addsTokenVolume(d difference) bool {
+	items := get[[]any](d.from)
+	if c.Live != nil || c.Kind != "v1/Pod" || len(items) == 0 || !strings.HasPrefix(get[string](items[len(items)-1], "name"), "kube-api-access-") {
+		return false
+	}
+	if d.from = items[:len(items)-1]; len(items) == 1 {
+		d.from = nil
+	}
+	return !slices.ContainsFunc(differences(d.at, d.from, d.to), func(rest difference) bool { return !c.respelled(rest) && !c.dropped(rest) })
+}
+
+var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$)`)
+
+// namesRequester holds for the fields that the server fills from the request's credentials.
+func (c *trial) namesRequester(d difference) bool {
+	return c.Live == nil && c.Desired["kind"] == "CertificateSigningRequest" && requesterFields.MatchString(d.at.String()) &&
+		reflect.DeepEqual(d.to, get[any](c.Desired, d.at...))
 }
 
 var allocatedFields = regexp.MustCompile(`^/spec/(clusterIP|clusterIPs(/\*)?|healthCheckNodePort|ports/\*/nodePort)$`)
@@ -112,10 +149,13 @@ func (c *trial) withoutImageVolumes(away map[*field]bool, d difference) any {
 			names = append(names, get[string](c.Desired, s.at[:len(s.at)-1].with("name")...))
 		}
 	}
-	if list := d.at[len(d.at)-1]; names == nil || list != "volumes" && list != "volumeMounts" {
+	list := d.at[len(d.at)-1]
+	if names == nil || list != "volumes" && list != "volumeMounts" {
 		return d.to
 	}
-	kept := slices.DeleteFunc(slices.Clone(get[[]any](d.to)), func(item any) bool { return slices.Contains(names, any(get[string](item, "name"))) })
+	kept := slices.DeleteFunc(slices.Clone(get[[]any](d.to)), func(item any) bool {
+		return slices.Contains(names, any(get[string](item, "name"))) && (list == "volumeMounts" || get[any](item, "image") != nil)
+	})
 	if len(kept) == 0 {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -32,13 +33,31 @@ func (h *history) replacement() object {
 	if team := get[any](h.live, "metadata", "labels", foreignLabel); team != nil {
 		addLabel(next, foreignLabel, team)
 	}
-	ours := get[[]any](h.applied[len(h.applied)-1], "metadata", "finalizers")
+	last := h.applied[len(h.applied)-1]
+	keepNodePorts(next, h.live, last)
+	ours := get[[]any](last, "metadata", "finalizers")
 	for _, finalizer := range get[[]any](h.live, "metadata", "finalizers") {
 		if !slices.Contains(ours, finalizer) {
 			metadata["finalizers"] = append(get[[]any](metadata, "finalizers"), finalizer)
 		}
 	}
 	return next
+}
+
+// keepNodePorts copies the node ports that the server allocated, which it would
+// lose for a port that is renamed.
+func keepNodePorts(next, live, last object) {
+	identity := func(port any) [2]any {
+		return [2]any{get[int64](port, "port"), cmp.Or(get[string](port, "protocol"), "TCP")}
+	}
+	for _, port := range get[[]any](next, "spec", "ports") {
+		for _, old := range get[[]any](live, "spec", "ports") {
+			number := get[int64](old, "nodePort")
+			if _, named := lookup(port, "nodePort"); !named && number != 0 && identity(port) == identity(old) && !holds(last, number) {
+				set(get[object](port), path{"nodePort"}, number)
+			}
+		}
+	}
 }
 
 func addLabel(obj object, key string, value any) {

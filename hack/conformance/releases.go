@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // change is a way in which servers before some release store another object.
@@ -48,7 +49,22 @@ func (c *trial) changedSince(d difference, ours object) (outcome, bool) {
 			return ch.cause(), true
 		}
 	}
+	if c.lacksDefault(d) {
+		return laterDefault, true
+	}
 	return outcome{}, false
+}
+
+var laterDefault = cause(80, "a default that a later release adds")
+
+// laterDefaults holds, for a field with a default, the last release known to lack it.
+var laterDefaults = map[string]int{
+	"preventPodSchedulingIfMissing": 34,
+}
+
+func (c *trial) lacksDefault(d difference) bool {
+	name := strings.TrimPrefix(get[string](d.at[len(d.at)-1]), "f:")
+	return d.from == nil && c.minor <= laterDefaults[name]
 }
 
 // lacksNames holds if the pod spec's list that differs has, on either side, an

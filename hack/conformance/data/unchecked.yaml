@@ -1,1 +1,23 @@
-[]
+# Refusals that livediff does not claim to foresee; docs/refusals.md says why. A
+# pattern is matched against "Kind field: message" of each cause that the server
+# gives. The ceiling is a percentage, as for the causes in causes.go.
+- name: another object must exist, or agree
+  ceiling: 10
+  match:
+  - '^Pod : .* is forbidden: (pod rejected: RuntimeClass "[^"]*" not found|no PriorityClass with name|error looking up service account)'
+  - '^Pod : .* is forbidden: the (integer value of priority|string value of PreemptionPolicy) '
+  - '^Pod : .* is forbidden: pod rejected: Pod Overhead set without corresponding RuntimeClass'
+- name: a Service's address or port must be free, and in the cluster's range
+  ceiling: 5
+  match:
+  - '^Service spec\.(clusterIPs?|healthCheckNodePort|ports\[\d+\]\.nodePort): .*(already allocated|not in the valid range)'
+- name: an alpha field, which a default server drops
+  ceiling: 5
+  match:
+  - '^\w+ \S+\.projected\.sources\[\d+\]\.podCertificate\b'
+  - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\[\d+\]|distinctAttribute)'
+  - '^Lease spec\.(strategy|preferredHolder)\b'
+- name: a key or a signature must be sound
+  ceiling: 20
+  match:
+  - '^PodCertificateRequest spec\.(pkixPublicKey|proofOfPossession): Invalid value'
