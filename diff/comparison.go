@@ -12,9 +12,10 @@ import (
 // Result can keep it to explain or patch on request.
 type comparison struct {
 	*pair
-	// request is the apply that was predicted. It is zero unless a manifest met a
-	// cluster's object.
+	// request is the apply that was predicted, and outcome what it gives. They
+	// are zero unless a manifest met a cluster's object.
 	request apply.Request
+	outcome apply.Outcome
 	// predicted is what the apply would leave, in canonical form. It is nil
 	// without a manifest.
 	predicted tree.Map

@@ -26,7 +26,8 @@ type pair struct {
 	config  compare.Config
 	conceal concealer
 
-	desired    tree.Map // as written
+	desired    tree.Map      // as written
+	checked    canon.Checked // of desired
 	liveAsRead tree.Map
 	live       apply.Target
 }
@@ -133,7 +134,7 @@ func (p *pair) readDesired(liveVersion string, warn *warnings) error {
 	if err != nil {
 		return &inputError{p.desiredSource, desiredRole, err}
 	}
-	p.desired = checked.Map()
+	p.desired, p.checked = checked.Map(), checked
 	warn.addFindings(checked.Invalid, p.desired, &p.config)
 	return nil
 }

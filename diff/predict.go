@@ -25,7 +25,10 @@ func (p *pair) predict(warn *warnings) (c *comparison, err error) {
 		}
 	default:
 		c.request = p.newRequest(warn)
-		if c.predicted, err = p.runApply(&c.request, warn); err != nil {
+		if c.outcome, err = apply.Run(&c.request); err != nil {
+			return nil, err
+		}
+		if c.predicted, err = p.interpret(&c.request, c.outcome, warn); err != nil {
 			return nil, err
 		}
 	}
@@ -52,13 +55,9 @@ func (p *pair) newRequest(warn *warnings) apply.Request {
 	return request
 }
 
-// runApply returns what the apply would leave or, under Strict, what it would if
+// interpret returns what the apply would leave or, under Strict, what it would if
 // it skipped nothing and undid hand edits. Each difference between the two is a warning.
-func (p *pair) runApply(request *apply.Request, warn *warnings) (tree.Map, error) {
-	outcome, err := apply.Run(request)
-	if err != nil {
-		return nil, err
-	}
+func (p *pair) interpret(request *apply.Request, outcome apply.Outcome, warn *warnings) (_ tree.Map, err error) {
 	warn.addNotes(outcome.Notes)
 	warn.addFindings(outcome.Findings, outcome.Requested, &p.config)
 	p.warnOfOverruled(&outcome, warn)

@@ -18,12 +18,8 @@ import (
 )
 
 // checkDecoding finds what stops the server from reading the manifest itself.
-func (r *review) checkDecoding() error {
-	checked, err := canon.Check(r.desired, r.kind.Root)
-	if err != nil {
-		return err
-	}
-	for _, finding := range checked.Invalid {
+func (r *review) checkDecoding() {
+	for _, finding := range r.checked.Invalid {
 		// A custom kind's own fields are checked once merged, when it is known what the server holds.
 		if r.kind.Custom != nil && !slices.ContainsFunc(finding.Path, func(step paths.Step) bool { return step.Key == "metadata" }) {
 			continue
@@ -34,13 +30,12 @@ func (r *review) checkDecoding() error {
 		}
 		r.refuse(r.desired, finding.Path, RefusedWrongType, message)
 	}
-	if r.refusesUnknownFields() && (len(checked.Undeclared) > 0 || r.Desired.Root["status"] != nil) {
+	if r.refusesUnknownFields() && (len(r.checked.Undeclared) > 0 || r.Desired.Root["status"] != nil) {
 		r.checkUnknownFields()
 	}
 	if r.plan.Way == deployer.ServerSide && r.kind.Builtin {
 		r.checkKeys(nil, r.desired, r.kind.Root)
 	}
-	return nil
 }
 
 // refusesUnknownFields reports whether the deployer fails on a field that the kind

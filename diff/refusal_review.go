@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/apply"
+	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/custom"
 	"github.com/livediff/livediff/internal/deployer"
@@ -77,9 +78,7 @@ func (r *review) check() error {
 	if !r.checkServed() {
 		return nil
 	}
-	if err := r.checkDecoding(); err != nil {
-		return err
-	}
+	r.checkDecoding()
 	lastApplied, err := r.merge()
 	if err != nil {
 		return err
@@ -92,15 +91,15 @@ func (r *review) check() error {
 	return r.checkImmutable()
 }
 
-// merge sets r.merged, and returns the last-applied annotation that the apply writes, or "".
+// merge sets r.merged, and returns the last-applied annotation that the apply
+// writes, or "" if there is none or its size cannot matter.
 func (r *review) merge() (lastApplied string, err error) {
-	request, updates := r.request, r.old != nil && !r.Manifests
+	request, outcome, updates := r.request, r.outcome, r.old != nil && !r.Manifests
 	if !updates {
 		request = apply.Request{Manifest: &r.Desired, Desired: r.desired, Live: &apply.Target{Accepted: r.live.Accepted}, Kind: r.kind, Plan: r.plan}
-	}
-	outcome, err := apply.Run(&request)
-	if err != nil {
-		return "", err
+		if outcome, err = apply.Run(&request); err != nil {
+			return "", err
+		}
 	}
 	switch {
 	case updates:
@@ -116,10 +115,22 @@ func (r *review) merge() (lastApplied string, err error) {
 	if r.kind.Custom != nil && r.plan.Way == deployer.ServerSide && (updates || r.old == nil) {
 		r.checkNulls(nil, outcome.Merged, r.kind.Root)
 	}
-	if err != nil || !r.plan.WritesLastApplied() {
+	if err != nil || !r.plan.WritesLastApplied() || r.lastAppliedSurelyFits() {
 		return "", err
 	}
 	return apply.LastApplied(&request, &outcome)
+}
+
+// lastAppliedSurelyFits spares most objects the cost of encoding it.
+func (r *review) lastAppliedSurelyFits() bool {
+	if r.Desired.FromCluster() || r.Desired.Root["status"] != nil {
+		return false // it would hold more than was measured
+	}
+	most := canon.MaxExpansion * r.checked.Bytes
+	for key, value := range tree.GetMap(r.merged, "metadata", "annotations") {
+		most += len(key) + len(tree.GetString(value))
+	}
+	return most < maxAnnotationBytes/2
 }
 
 func (r *review) checkMerge(notes []apply.Note) {
@@ -175,6 +186,9 @@ func (r *review) isKnownClientSide() bool {
 func (r *review) checkImmutable() error {
 	// With CEL, a custom kind's rules have given their own words.
 	if r.old == nil || r.kind.Custom != nil && r.differ.options.CEL != nil {
+		return nil
+	}
+	if r.kind.Custom == nil && r.kind.Refuses == nil {
 		return nil
 	}
 	config, err := r.configFor(r.old, r.merged)

@@ -70,13 +70,13 @@ func (r *review) checkServed() bool {
 		if release != 0 && !served.In(release) {
 			r.refuseNamed(apiVersionPath, RefusedNotServed, describeUnserved(served, release))
 		}
-	} else {
-		r.checkUnknownKind(proven)
+	} else if !proven {
+		r.checkUnknownKind()
 	}
 	return len(r.refusals) == before
 }
 
-func (r *review) checkUnknownKind(proven bool) {
+func (r *review) checkUnknownKind() {
 	apiVersion, release := r.Desired.APIVersion, r.differ.release
 	group, _ := catalog.SplitAPIVersion(apiVersion)
 	meantVersion, meantKind := unknown.Kind(apiVersion, r.Kind, cmp.Or(release, usualRelease))
@@ -96,11 +96,11 @@ func (r *review) checkUnknownKind(proven bool) {
 	})
 	// A CRD's group has a dot, so none can define a Deployment in "app".
 	mistyped := !strings.Contains(group, ".") && meantKind == r.Kind
-	if (isBuiltin || mistyped) && !proven && release <= catalog.NewestRelease {
+	if (isBuiltin || mistyped) && release <= catalog.NewestRelease {
 		r.refuseNamed(path, RefusedUnknownKind, fmt.Sprintf("Kubernetes has no kind %s in %s%s", r.Kind, apiVersion, advice))
 		return
 	}
-	if proven || meantKind != r.Kind || validate.Nearest(group, []string{meantGroup}) == "" {
+	if meantKind != r.Kind || validate.Nearest(group, []string{meantGroup}) == "" {
 		advice = ""
 	}
 	// An update has the warning no-schema already.

@@ -16,7 +16,12 @@ type Checked struct {
 	Invalid []Finding
 	// Undeclared holds the fields that the type lacks.
 	Undeclared FieldSet
+	// Bytes is about the least that the value takes as JSON. The most is MaxExpansion times that.
+	Bytes int
 }
+
+// MaxExpansion bounds how far Checked.Bytes falls short, which is most for a long number.
+const MaxExpansion = 13
 
 // Check vets v against t. Its error is a Finding.
 func Check(v any, t *catalog.Type) (Checked, error) {
@@ -38,7 +43,7 @@ func Check(v any, t *catalog.Type) (Checked, error) {
 		}
 		return Checked{}, first
 	}
-	return Checked{Value: v, Invalid: findings, Undeclared: c.undeclared}, nil
+	return Checked{Value: v, Invalid: findings, Undeclared: c.undeclared, Bytes: tree.MaxBytes - c.budget}, nil
 }
 
 const (

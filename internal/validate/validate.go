@@ -60,6 +60,9 @@ type Refusal struct {
 
 // Object returns the refusals of a request, one for each place, in order of path.
 func Object(request Request) []Refusal {
+	if request.Old != nil && tree.SameMap(request.Object, request.Old) {
+		return nil // the server holds it already
+	}
 	refusals := judge(request)
 	if len(refusals) > 0 && request.Old != nil {
 		refusals = withoutHeld(refusals, request)
