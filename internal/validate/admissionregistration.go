@@ -15,21 +15,18 @@ func admissionregistration() group {
 	const wildcard = alone("*")
 	conditions := all{maxItems(64), unique{"name"}}
 	webhooks := fields{"webhooks": unique{"name"}}
-	webhook := fields{
+	webhook := all{check(checkExpressions), fields{
 		"name": format{func(s string) bool { return len(validation.IsFullyQualifiedName(nil, s)) == 0 },
 			"a lower-case domain of at least three parts, like policy.example.com"},
 		"sideEffects": enum{"None", "NoneOnDryRun"}, "timeoutSeconds": between{1, 30},
 		"admissionReviewVersions": reviewVersions(), "matchConditions": conditions,
-	}
+	}}
 	operations := all{required{"operations", "apiGroups", "apiVersions", "resources"}, fields{
 		"operations": wildcard, "apiGroups": wildcard, "apiVersions": all{wildcard, each(notEmpty)},
 		"resources": all{alone("*/*"), each(notEmpty), check(checkResourceOverlap)},
 	}}
-	policy := all{required{"matchConstraints"}, fields{"matchConstraints": required{"resourceRules"}, "matchConditions": conditions}}
+	policy := all{check(checkExpressions), required{"matchConstraints"}, fields{"matchConstraints": required{"resourceRules"}, "matchConditions": conditions}}
 	binding := all{required{"policyName"}, fields{"policyName": subdomain}}
-	admission := expression(admissionScope)
-	condition := all{admission, check(checkIsCondition)}
-	mutation := all{required{"expression"}, fields{"expression": admission}}
 	return group{
 		"ValidatingWebhookConfiguration": webhooks,
 		"MutatingWebhookConfiguration":   webhooks,
@@ -39,7 +36,7 @@ func admissionregistration() group {
 		"ServiceReference":               webhookService(),
 		"RuleWithOperations":             operations,
 		"NamedRuleWithOperations":        all{operations, fields{"resourceNames": all{each(pathSegment), unique{}}}},
-		"MatchCondition":                 fields{"name": qualifiedName, "expression": condition},
+		"MatchCondition":                 fields{"name": qualifiedName},
 
 		"ValidatingAdmissionPolicySpec": all{
 			policy, atLeastOne{"validations", "auditAnnotations"}, fields{"auditAnnotations": all{maxItems(20), unique{"key"}}},
@@ -48,14 +45,10 @@ func admissionregistration() group {
 			groupName, version := catalog.SplitAPIVersion(s)
 			return subdomain.or("").accepts(groupName) && letterLabel.accepts(version)
 		}, "a version, after an optional group and '/', in lower case"}}},
-		"Validation": fields{
-			"expression": condition, "messageExpression": admission, "message": oneLine,
-			"reason": enum{"Forbidden", "Invalid", "RequestEntityTooLarge"},
-		},
-		"Variable": fields{"name": format{isCELIdentifier, "a CEL identifier: letters, digits and '_', and no reserved word"}, "expression": admission},
+		"Validation": fields{"message": oneLine, "reason": enum{"Forbidden", "Invalid", "RequestEntityTooLarge"}},
+		"Variable":   fields{"name": format{isCELIdentifier, "a CEL identifier: letters, digits and '_', and no reserved word"}},
 		"AuditAnnotation": fields{
-			"key":             format{func(key string) bool { return qualifiedName.accepts("policy/" + key) }, "at most 63 letters, digits, '-', '_' and '.'" + nameEnds},
-			"valueExpression": admission,
+			"key": format{func(key string) bool { return qualifiedName.accepts("policy/" + key) }, "at most 63 letters, digits, '-', '_' and '.'" + nameEnds},
 		},
 		"ValidatingAdmissionPolicyBindingSpec": all{binding, required{"validationActions"}, fields{"validationActions": unique{}}, check(func(spec *place) {
 			isBoth := spec.lists("validationActions", "Deny") && spec.lists("validationActions", "Warn")
@@ -68,24 +61,28 @@ func admissionregistration() group {
 
 		"MutatingAdmissionPolicySpec":        all{policy, required{"mutations", "reinvocationPolicy"}, fields{"failurePolicy": enum{"Fail", "Ignore"}}},
 		"MatchResources":                     fields{"matchPolicy": enum{"Equivalent", "Exact"}},
-		"ApplyConfiguration":                 mutation,
-		"JSONPatch":                          mutation,
+		"ApplyConfiguration":                 required{"expression"},
+		"JSONPatch":                          required{"expression"},
 		"Mutation":                           union("patchType", map[string]string{"ApplyConfiguration": "applyConfiguration", "JSONPatch": "jsonPatch"}),
 		"MutatingAdmissionPolicyBindingSpec": binding,
 	}
 }
 
-// admissionScope gives params and variables only to a policy that declares them.
-func admissionScope(p *place) scope {
-	variables := scope{"object": nil, "oldObject": nil, "request": nil, "namespaceObject": nil, "authorizer": nil}
-	policy := p.root().at("spec")
-	if policy.has("paramKind") {
-		variables["params"] = nil
+// checkExpressions takes a webhook or a policy's spec. Only a policy that declares params or variables has them.
+func checkExpressions(owner *place) {
+	value := expression{"object": nil, "oldObject": nil, "request": nil, "namespaceObject": nil, "authorizer": nil}
+	if owner.has("paramKind") {
+		value["params"] = nil
 	}
-	if policy.has("variables") {
-		variables["variables"] = objectWith(slices.Collect(maps.Keys(policy.names("variables")))...)
+	if owner.has("variables") {
+		value["variables"] = objectWith(slices.Collect(maps.Keys(owner.names("variables")))...)
 	}
-	return variables
+	condition, computed := fields{"expression": value.condition(), "messageExpression": value}, fields{"expression": value}
+	fields{
+		"matchConditions": each(condition), "validations": each(condition), "variables": each(computed),
+		"auditAnnotations": each(fields{"valueExpression": value}),
+		"mutations":        each(fields{"applyConfiguration": computed, "jsonPatch": computed}),
+	}.apply(owner)
 }
 
 // webhookClient, webhookService and reviewVersions also serve a CRD's conversion webhook.

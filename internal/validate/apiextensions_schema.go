@@ -44,7 +44,6 @@ func newSchemaRules() *schemaRules {
 	const listType, mapType, mapKeys = "x-kubernetes-list-type", "x-kubernetes-map-type", "x-kubernetes-list-map-keys"
 	const preserves, embedded, intOrString = "x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource", "x-kubernetes-int-or-string"
 	ofType := func(keyword, name string) rule { return with(keyword, required{"type"}, fields{"type": enum{name}}) }
-	onSelf := expression(func(p *place) scope { return scope{"self": p.parent.parent.parent.value, "oldSelf": nil} })
 	rules := &schemaRules{
 		keywords: map[string]rule{
 			"pattern": fields{"pattern": format{func(s string) bool { _, err := syntax.Parse(s, syntax.Perl); return err == nil }, "a regular expression in Go's syntax"}},
@@ -67,10 +66,8 @@ func newSchemaRules() *schemaRules {
 					forbidden{"nullable"}, fields{listType: enum{"atomic"}, mapType: enum{"atomic"}}, when("type", "object", required{mapType}),
 				}}),
 			},
-			mapKeys: all{unless(listType, "map", forbidden{mapKeys}), fields{mapKeys: all{unique{}, each(check(checkListKey))}}},
-			"x-kubernetes-validations": fields{"x-kubernetes-validations": each(check(walkStruct), check(checkValidationRule), fields{
-				"rule": all{onSelf, check(checkIsCondition)}, "messageExpression": onSelf, "message": oneLine,
-			})},
+			mapKeys:                    all{unless(listType, "map", forbidden{mapKeys}), fields{mapKeys: all{unique{}, check(checkListKeys)}}},
+			"x-kubernetes-validations": fields{"x-kubernetes-validations": each(check(walkStruct), check(checkValidationRule))},
 		},
 		nested: map[string]rule{},
 	}
@@ -187,25 +184,30 @@ func checkNoDefaults(schema *place) {
 	}
 }
 
-func checkListKey(key *place) {
-	items := key.parent.parent.at("items")
-	property := items.at("properties", key.text())
-	switch {
-	case !property.has() || property.text("type") == "object" || property.text("type") == "array":
-		key.refuse(Invalid, "must name a property of the items that is neither an object nor an array")
-	case property.isTrue("nullable"):
-		key.refuse(Invalid, "must name a property that is not nullable")
-	case !property.has("default") && !items.lists("required", key.text()):
-		key.refuse(Invalid, "must name a property that is required or has a default")
+func checkListKeys(keys *place) {
+	items := keys.parent.at("items")
+	isRequired := setOf(items.list("required"))
+	for key := range keys.items() {
+		switch property := items.at("properties", key.text()); {
+		case !property.has() || property.text("type") == "object" || property.text("type") == "array":
+			key.refuse(Invalid, "must name a property of the items that is neither an object nor an array")
+		case property.isTrue("nullable"):
+			key.refuse(Invalid, "must name a property that is not nullable")
+		case !property.has("default") && !isRequired[key.text()]:
+			key.refuse(Invalid, "must name a property that is required or has a default")
+		}
 	}
 }
 
 func checkValidationRule(rule *place) {
+	schema := rule.parent.parent.value
+	onSelf := expression{"self": schema, "oldSelf": nil}
+	fields{"rule": onSelf.condition(), "messageExpression": onSelf, "message": oneLine}.apply(rule)
 	if strings.ContainsAny(strings.TrimSpace(rule.text("rule")), "\r\n") && !rule.has("message") {
 		rule.at("message").refuse(Required, "is required for a rule of several lines")
 	}
 	if path := rule.at("fieldPath"); path.has() {
-		field, isKnown := schemaAt(rule.parent.parent.value, path.text())
+		field, isKnown := schemaAt(schema, path.text())
 		path.refuseIf(isKnown && field == nil, Invalid, "must be a path like .spec.color to a field of the schema")
 	}
 	if rule.has("optionalOldSelf") && !strings.Contains(rule.text("rule"), "oldSelf") {

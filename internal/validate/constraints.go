@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/livediff/livediff/internal/catalog"
 )
@@ -17,6 +18,9 @@ const standardRelease = 34
 //
 //go:embed constraints.txt
 var constraintsText string
+
+// constraintsLines undoes a checkout with Windows' line ends.
+var constraintsLines = sync.OnceValue(func() string { return strings.ReplaceAll(constraintsText, "\r", "") })
 
 // constraints is what Kubernetes' OpenAPI declares for one Go type.
 type constraints struct {
@@ -36,7 +40,7 @@ type constraint struct {
 
 // constraintsOf returns nil for a type that the standard release lacks.
 func constraintsOf(goType string) *constraints {
-	_, section, found := strings.Cut(constraintsText, "\ntype\t"+goType+"\n")
+	_, section, found := strings.Cut(constraintsLines(), "\ntype\t"+goType+"\n")
 	if !found {
 		return nil
 	}

@@ -59,7 +59,7 @@ func checkSameSource(spec *place) {
 }
 
 func checkExclusiveAccess(spec *place) {
-	if modes := spec.strings("accessModes"); modes["ReadWriteOncePod"] && len(modes) > 1 {
+	if modes := setOf(spec.list("accessModes")); modes["ReadWriteOncePod"] && len(modes) > 1 {
 		spec.at("accessModes").refuse(Forbidden, "must have no other mode beside ReadWriteOncePod")
 	}
 }

@@ -41,7 +41,7 @@ func placement() group {
 }
 
 func checkMismatchKeys(term *place) {
-	mismatched := term.strings("mismatchLabelKeys")
+	mismatched := setOf(term.list("mismatchLabelKeys"))
 	for key := range term.items("matchLabelKeys") {
 		key.refuseIf(mismatched[key.text()], Duplicate, "must not also be in mismatchLabelKeys")
 	}

@@ -97,9 +97,12 @@ func checkHostProcess(spec *place) {
 
 // checkProfileAnnotations takes a pod or a template.
 func checkProfileAnnotations(pod *place) {
+	if !pod.has("metadata", "annotations") {
+		return
+	}
+	names := pod.at("spec").names("containers", "initContainers", "ephemeralContainers")
 	for annotation := range pod.entries("metadata", "annotations") {
 		if container, ok := strings.CutPrefix(annotation.key, appArmorAnnotation); ok {
-			names := pod.at("spec").names("containers", "initContainers", "ephemeralContainers")
 			annotation.refuseIf(!names[container], NotFound, "the key must end in the name of a container")
 			checkProfileName(annotation, "")
 		} else if annotation.key == podSeccompAnnotation || strings.HasPrefix(annotation.key, containerSeccompAnnotation) {

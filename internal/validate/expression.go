@@ -43,31 +43,31 @@ func isCELIdentifier(name string) bool {
 	return isWord(name) && !isAmong(name, "true false null in as break const continue else for function if import let loop package namespace return var void while")
 }
 
-// scope holds the variables of an expression, each with a schema of its fields or nil.
-type scope map[string]any
+// expression is the rule for CEL with these variables, each with a schema of its fields or nil.
+type expression map[string]any
 
-// expression is the rule for CEL whose variables depend on where it stands.
-func expression(scopeAt func(*place) scope) check {
-	return func(p *place) {
-		text, ok := p.value.(string)
-		if !ok {
-			return
-		}
-		tokens := celTokens(text)
-		if !isWellFormed(tokens) {
-			p.refuse(Invalid, "must be a CEL expression: check its quotes, brackets and operators")
-		} else if misusesLiteral(tokens) {
-			p.refuse(Invalid, "reads a field of a literal, or does arithmetic on a string")
-		} else if problem := scopeAt(p).problem(tokens); problem != "" {
-			p.refuse(Invalid, problem)
-		}
+// maxJudgedExpression bounds the time that unclosed quotes can take.
+const maxJudgedExpression = 10 << 10
+
+func (variables expression) apply(p *place) {
+	text, ok := p.value.(string)
+	if !ok || len(text) > maxJudgedExpression {
+		return
+	}
+	tokens := celTokens(text)
+	if !isWellFormed(tokens) {
+		p.refuse(Invalid, "must be a CEL expression: check its quotes, brackets and operators")
+	} else if misusesLiteral(tokens) {
+		p.refuse(Invalid, "reads a field of a literal, or does arithmetic on a string")
+	} else if problem := variables.undeclared(tokens); problem != "" {
+		p.refuse(Invalid, problem)
 	}
 }
 
-// checkIsCondition refuses a lone string or number.
-func checkIsCondition(p *place) {
-	tokens := celTokens(p.text())
-	p.refuseIf(len(tokens) == 1 && !isWord(tokens[0]), Invalid, "must be a CEL expression that is true or false")
+// condition also refuses a lone number.
+func (variables expression) condition() rule {
+	isNoLiteral := func(text string) bool { return strings.Trim(text, "0123456789.") != "" }
+	return all{variables, format{isNoLiteral, "a CEL expression that is true or false"}}
 }
 
 // isWellFormed checks that brackets match, and that operands and operators take turns.
@@ -125,20 +125,20 @@ func misusesLiteral(tokens []string) bool {
 	return false
 }
 
-// problem finds a name that is not declared, or a field that its schema lacks.
-func (s scope) problem(tokens []string) string {
+// undeclared finds a name that is not declared, or a field that its schema lacks.
+func (variables expression) undeclared(tokens []string) string {
 	at := func(i int) string { return tokenAt(tokens, i) }
 	local := map[string]bool{} // what a macro may have bound, as in all(x, ...)
 	for i, token := range tokens {
 		local[token] = local[token] || isAmong(at(i-1), "( ,") && at(i+1) == ","
 	}
-	names := slices.Sorted(maps.Keys(s))
+	names := slices.Sorted(maps.Keys(variables))
 	for i, token := range tokens {
 		isField := at(i-1) == "." || at(i-1) == "?" && at(i-2) == "."
 		if !isCELIdentifier(token) || isField || local[token] || isAmong(at(i+1), "( { :") {
 			continue
 		}
-		schema, isDeclared := s[token]
+		schema, isDeclared := variables[token]
 		mayBeLibrary := at(i+1) == "." && at(i+3) == "(" && Nearest(token, names) == ""
 		if !isDeclared && !mayBeLibrary && !isAmong(token, "int uint double bool string bytes list map type dyn null_type optional_type google kubernetes net") {
 			return "uses an undeclared name: the variables here are " + strings.Join(names, ", ")

@@ -290,7 +290,7 @@ func FuzzParsers(f *testing.F) {
 			t.Errorf("%q has %d of 100 indexes", text, count)
 		}
 		tokens := celTokens(text)
-		scope{"self": objectWith("a")}.problem(tokens)
+		expression{"self": objectWith("a")}.undeclared(tokens)
 		if isWellFormed(tokens) && !isWellFormed(append(append([]string{"("}, tokens...), ")")) {
 			t.Errorf("%q is an expression, but not in brackets", text)
 		}

@@ -80,9 +80,9 @@ func checkMetadata(object *place) {
 	if object.Old == nil {
 		checkName(metadata)
 	} else if tree.Get(object.Old, "metadata", "deletionTimestamp") != nil {
-		held := tree.GetList(object.Old, "metadata", "finalizers")
+		held := setOf(tree.GetList(object.Old, "metadata", "finalizers"))
 		for finalizer := range metadata.items("finalizers") {
-			finalizer.refuseIf(!slices.Contains(held, any(finalizer.text())), Forbidden, "no finalizer may be added while the object is being deleted")
+			finalizer.refuseIf(!held[finalizer.text()], Forbidden, "no finalizer may be added while the object is being deleted")
 		}
 	}
 	if object.Kind == nil {

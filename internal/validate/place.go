@@ -98,10 +98,10 @@ func (p *place) list(keys ...string) []any { return tree.GetList(p.value, keys..
 // lists reports whether the list under key has this string.
 func (p *place) lists(key, item string) bool { return slices.Contains(p.list(key), any(item)) }
 
-// strings returns the items of the list under key, as a set.
-func (p *place) strings(key string) map[string]bool {
+// setOf takes a list of strings.
+func setOf(items []any) map[string]bool {
 	set := map[string]bool{}
-	for _, item := range p.list(key) {
+	for _, item := range items {
 		set[tree.GetString(item)] = true
 	}
 	return set

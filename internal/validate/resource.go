@@ -23,7 +23,7 @@ func resources() group {
 		parts := strings.Split(s, "/")
 		return len(parts) > 2 || identifier.accepts(parts[len(parts)-1]) && (len(parts) == 1 || driverName.accepts(parts[0]))
 	}, "an identifier of at most 32 letters, digits and '_', after an optional domain and '/'"}
-	device := scope{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
+	device := expression{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
 	return group{
 		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
@@ -40,7 +40,7 @@ func resources() group {
 		"DeviceClassSpec":          fields{"selectors": short, "config": short},
 		"DeviceClassConfiguration": required{"opaque"},
 		"DeviceSelector":           required{"cel"},
-		"CELDeviceSelector":        fields{"expression": all{maxLength(maxDeviceConfigBytes), expression(func(*place) scope { return device }), check(checkIsCondition)}},
+		"CELDeviceSelector":        fields{"expression": all{maxLength(maxDeviceConfigBytes), device.condition()}},
 		"OpaqueDeviceConfiguration": fields{"driver": driverName, "parameters": all{check(checkIsObject), check(func(p *place) {
 			p.refuseIf(len(tree.AppendJSON(nil, p.value)) > maxDeviceConfigBytes, TooLarge, "may be at most 10 KiB as JSON")
 		})}},

@@ -123,7 +123,11 @@ func provided(holds func(*place) bool, condition string, rules ...rule) check {
 		mark := len(p.refusals)
 		all(rules).apply(p)
 		for i := range p.refusals[mark:] {
-			p.refusals[mark+i].Message += " " + condition
+			message, advice, hasAdvice := strings.Cut(p.refusals[mark+i].Message, adviceMark)
+			if message += " " + condition; hasAdvice {
+				message += adviceMark + advice
+			}
+			p.refusals[mark+i].Message = message
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // standardTypes returns the types in constraints.txt, by names like "core/v1.Pod".
 func standardTypes(t *testing.T) map[string]*catalog.Type {
 	types := map[string]*catalog.Type{}
-	for line := range strings.Lines(constraintsText) {
+	for line := range strings.Lines(constraintsLines()) {
 		if name, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "type\t"); ok {
 			if types[name] = catalog.Named(strings.Replace(name, ".", "/", 1)); types[name] == nil {
 				t.Fatalf("the catalog lacks %s", name)
@@ -25,7 +25,7 @@ func standardTypes(t *testing.T) map[string]*catalog.Type {
 func TestConstraintsTextIsWellFormed(t *testing.T) {
 	types := standardTypes(t)
 	var owner *catalog.Type
-	for line := range strings.Lines(constraintsText) {
+	for line := range strings.Lines(constraintsLines()) {
 		switch columns := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); {
 		case columns[0] == "type":
 			owner = types[columns[1]]

@@ -188,11 +188,11 @@ func TestStandInsAreNotJudged(t *testing.T) {
 
 func TestMessages(t *testing.T) {
 	for text, want := range map[string]string{
-		deployment("imagePullPolicy: ifnotpresnt"):                                                   `must be "Always", "IfNotPresent" or "Never" (did you mean "IfNotPresent"?)`,
+		deployment("imagePullPolicy: ifnotpresnt"):                                                   `must be "Always", "IfNotPresent" or "Never": did you mean "IfNotPresent"?`,
 		deployment("ports: [{containerPort: 70000}]"):                                                "must be from 1 to 65535",
 		deployment("env: [{name: a, value: hunter2, valueFrom: {secretKeyRef: {name: a, key: b}}}]"): "must not be set together with value",
 		workload("Deployment", "strategy: {type: Recreate, rollingUpdate: {}}", container("")):       "must not be set unless type is RollingUpdate",
-		cronJob(`schedule: "@daily", timeZone: Europe/Pairs`):                                        `(did you mean "Europe/Paris"?)`,
+		cronJob(`schedule: "@daily", timeZone: Europe/Pairs`):                                        `: did you mean "Europe/Paris"?`,
 		manifest("v1 Secret", "type: kubernetes.io/dockercfg, stringData: {.dockercfg: hunter2}"):    "must be a JSON object when type is kubernetes.io/dockercfg",
 	} {
 		if refusals := Object(create(t, text, 0)); len(refusals) != 1 || !strings.HasSuffix(refusals[0].Message, want) {

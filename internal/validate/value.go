@@ -21,10 +21,12 @@ func (values enum) apply(p *place) {
 	p.refuse(Unsupported, "must be "+values.String()+didYouMean(text, values))
 }
 
+const adviceMark = ": did you mean "
+
 // didYouMean returns the end of a message, which is empty if no choice is near.
 func didYouMean(text string, choices []string) string {
 	if nearest := Nearest(text, choices); nearest != "" && len(choices) > 1 {
-		return fmt.Sprintf(" (did you mean %q?)", nearest)
+		return adviceMark + strconv.Quote(nearest) + "?"
 	}
 	return ""
 }
