@@ -77,7 +77,9 @@ const nameEnds = ", starting and ending with a letter or digit"
 
 var (
 	dnsLabel = format{
-		func(s string) bool { return len(validation.IsDNS1123Label(s)) == 0 },
+		func(s string) bool {
+			return isPlain(s) && !strings.Contains(s, ".") || len(validation.IsDNS1123Label(s)) == 0
+		},
 		"at most 63 lower-case letters, digits and '-'" + nameEnds,
 	}
 	letterLabel = format{
@@ -89,11 +91,14 @@ var (
 		"at most 253 lower-case letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",
 	}
 	qualifiedName = format{
-		func(s string) bool { return len(validation.IsQualifiedName(s)) == 0 },
+		func(s string) bool {
+			prefix, name, hasPrefix := strings.Cut(s, "/")
+			return isPlain(prefix) && (!hasPrefix || isPlain(name)) || len(validation.IsQualifiedName(s)) == 0
+		},
 		"at most 63 letters, digits, '-', '_' and '.'" + nameEnds + ", after an optional lower-case domain and '/'",
 	}
 	labelValue = format{
-		func(s string) bool { return len(validation.IsValidLabelValue(s)) == 0 },
+		func(s string) bool { return isPlain(s) || len(validation.IsValidLabelValue(s)) == 0 },
 		"empty, or at most 63 letters, digits, '-', '_' and '.'" + nameEnds,
 	}
 	pathSegment = format{
@@ -129,7 +134,21 @@ var (
 	relativePath         = format{isRelativePath, "a relative path without '..'"}
 )
 
-func isSubdomain(s string) bool { return len(validation.IsDNS1123Subdomain(s)) == 0 }
+// isPlain spares most names a regular expression. It accepts up to 63 lower-case
+// letters and digits, with single dashes and dots between them.
+func isPlain(s string) bool {
+	mayEnd := false
+	for _, c := range []byte(s) {
+		isAlphanumeric := 'a' <= c && c <= 'z' || '0' <= c && c <= '9'
+		if !isAlphanumeric && (!mayEnd || c != '-' && c != '.') {
+			return false
+		}
+		mayEnd = isAlphanumeric
+	}
+	return mayEnd && len(s) <= 63
+}
+
+func isSubdomain(s string) bool { return isPlain(s) || len(validation.IsDNS1123Subdomain(s)) == 0 }
 
 func hasNoBacksteps(path string) bool { return !strings.Contains("/"+path+"/", "/../") }
 

@@ -3,6 +3,8 @@ package validate
 import (
 	"strings"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 func TestContainers(t *testing.T) {
@@ -279,7 +281,7 @@ func TestExpressions(t *testing.T) {
 }
 
 func FuzzParsers(f *testing.F) {
-	for _, seed := range []string{"*/5 1-3 * jan MON", "@every 1h", "0,2-4", `self.a.all(x, x == r'\')`} {
+	for _, seed := range []string{"*/5 1-3 * jan MON", "@every 1h", "0,2-4", "a.b-c", "a.-b", `self.a.all(x, x == r'\')`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -288,6 +290,9 @@ func FuzzParsers(f *testing.F) {
 		}
 		if count, ok := countIndexes(text, 100); ok && (count < 0 || count > 100) {
 			t.Errorf("%q has %d of 100 indexes", text, count)
+		}
+		if isPlain(text) && len(validation.IsDNS1123Subdomain(text))+len(validation.IsQualifiedName(text)) > 0 {
+			t.Errorf("%q is taken for a plain name", text)
 		}
 		tokens := celTokens(text)
 		expression{"self": objectWith("a")}.undeclared(tokens)

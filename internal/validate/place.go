@@ -37,10 +37,14 @@ type place struct {
 // at returns the place under these keys.
 func (p *place) at(keys ...string) *place {
 	for _, key := range keys {
-		typ, _ := p.typ.Child(key)
-		p = &place{review: p.review, value: tree.Get(p.value, key), typ: typ, parent: p, key: key, index: paths.Absent}
+		p = p.child(key, p.get(key))
 	}
 	return p
+}
+
+func (p *place) child(key string, value any) *place {
+	typ, _ := p.typ.Child(key)
+	return &place{review: p.review, value: value, typ: typ, parent: p, key: key, index: paths.Absent}
 }
 
 // items yields the items of the list under these keys.
@@ -67,19 +71,12 @@ func (p *place) entries(keys ...string) iter.Seq[*place] {
 			return
 		}
 		parent := p.at(keys...)
-		for key := range entries {
-			if !yield(parent.at(key)) {
+		for key, value := range entries {
+			if !yield(parent.child(key, value)) {
 				return
 			}
 		}
 	}
-}
-
-func (p *place) root() *place {
-	for p.parent != nil {
-		p = p.parent
-	}
-	return p
 }
 
 // isIn reports whether the object is of this kind.

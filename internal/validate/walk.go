@@ -141,13 +141,13 @@ func walkStruct(p *place) {
 	}
 	rules := rulesOf(p.typ.Def)
 	rules.checkRequired(p)
-	for key := range content {
+	for key, value := range content {
 		typ, _ := p.typ.Child(key)
 		constraint, holdsStructs := rules.byField[key], typ.Form == catalog.Struct || typ.Elem != nil && typ.Elem.Form == catalog.Struct
 		if constraint == nil && !holdsStructs {
 			continue
 		}
-		field := p.at(key)
+		field := p.child(key, value)
 		if !constraint.checkRelease(field) || slices.ContainsFunc(rules.passed, func(passes passOver) bool { return passes(field) }) {
 			continue
 		}
