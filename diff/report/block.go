@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/binary"
+	"regexp"
 	"slices"
 
 	"github.com/livediff/livediff/diff"
@@ -72,7 +73,14 @@ func gravestFirst(blocks []*block) []*block {
 	among := func(b *block) gravity {
 		switch b.gravity {
 		case ofRestart:
+			if b.entries[0].renamedFrom != nil { // the cause of restarts
+				return ofImage
+			}
 			return b.changes[0].topic
+		case ofImage:
+			if b.entries[0].Key.Kind == "Job" { // mostly hooks, which run once
+				return ofSpec
+			}
 		case ofSpec, ofCreation: // access, networking and workloads before dashboards and alerts
 			if key := b.entries[0].Key; holdsOnlyData(key) {
 				return ofData
@@ -100,6 +108,9 @@ func (c change) key() sameChange {
 	return sameChange{c.Op, c.label, c.item, inline(c.From), inline(c.To), c.Manager, c.RestartsPods}
 }
 
+// anyContainer finds a container's name, which most charts vary from one workload to the next.
+var anyContainer = regexp.MustCompile(`(\.containers|\.initContainers)\[name="[^"]*"\]`)
+
 // sharing is a change and the indexes of the entries that have it.
 type sharing struct {
 	change
@@ -111,7 +122,7 @@ type sharing struct {
 // with the other changes of just those objects.
 func sharedBlocks(entries []*entry) []*block {
 	all, of := findSharings(entries)
-	var blocks []*block
+	var shared, blocks []*block
 	for i, e := range entries {
 		var own []change
 		for j, c := range e.changes {
@@ -148,9 +159,10 @@ func sharedBlocks(entries []*entry) []*block {
 		for _, s := range group {
 			changes = append(changes, s.change)
 		}
-		blocks = append(blocks, newBlock(holders, changes))
+		shared = append(shared, newBlock(holders, changes))
 	}
-	return gravestFirst(blocks)
+	slices.SortStableFunc(shared, func(a, b *block) int { return len(b.entries) - len(a.entries) })
+	return gravestFirst(append(shared, blocks...))
 }
 
 // findSharings returns each distinct change, and which of them each change of
@@ -166,13 +178,17 @@ func findSharings(entries []*entry) (all []*sharing, of [][]*sharing) {
 				continue
 			}
 			key := c.key()
+			key.label = anyContainer.ReplaceAllString(c.label, "${1}[*]")
 			s := known[key]
 			if s == nil {
 				s = &sharing{change: c}
 				known[key], all = s, append(all, s)
 			}
+			if of[i][j] = s; c.label != s.label {
+				s.label = key.label
+			}
 			if n := len(s.holders); n == 0 || s.holders[n-1] != i {
-				s.holders, of[i][j] = append(s.holders, i), s
+				s.holders = append(s.holders, i)
 			}
 		}
 	}

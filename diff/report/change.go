@@ -9,11 +9,16 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-const maxInlineWidth = 120 // of a path with its values
+// The widths of a path with its values. A pull request's comment is the narrower.
+const (
+	maxInlineWidth  = 120
+	maxCommentWidth = 96
+)
 
 // changeLines describes one change: its path, its values, and what else to know.
 func (d *document) changeLines(c change, depth int) []line {
 	head := line{depth, opMark(c.Op), []span{{display.Plain, clip(c.label)}}}
+	c = withoutKeys(c)
 	var values []line
 	var asides []string
 	if c.item != "" {
@@ -23,7 +28,7 @@ func (d *document) changeLines(c change, depth int) []line {
 		asides = append(asides, "decoded")
 	}
 	found, isFile := diffEmbedded(c)
-	switch spans := inlineValues(c); {
+	switch spans := inlineValues(c, d.width); {
 	case len(found.changes) > 0 && (spans == nil || len(found.changes) == 1):
 		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
 	case spans != nil:
@@ -53,6 +58,27 @@ func (d *document) changeLines(c change, depth int) []line {
 		lines = append(lines, line{depth, unmarked, []span{managerNote(c.Change)}})
 	}
 	return lines
+}
+
+// withoutKeys takes from an item that comes or goes the fields that its path gives.
+func withoutKeys(c change) change {
+	value := &c.To
+	if c.Op == diff.Remove {
+		value = &c.From
+	} else if c.Op != diff.Add {
+		return c
+	}
+	item, steps := tree.GetMap(*value), c.Path.Steps()
+	if item == nil || len(steps) == 0 || strings.HasSuffix(c.label, "[*]") {
+		return c
+	}
+	for key := range steps[len(steps)-1].Keys {
+		item = tree.Without(item, key)
+	}
+	if len(item) > 0 {
+		*value = item
+	}
+	return c
 }
 
 // foldRepeats makes one change of those that differ only by the indexes in their paths.
@@ -95,7 +121,7 @@ func opMark(op diff.Op) mark {
 }
 
 // inlineValues returns the values if they fit beside the path, or nil.
-func inlineValues(c change) []span {
+func inlineValues(c change, maxWidth int) []span {
 	if isHidden(c) {
 		return []span{{display.Plain, ": "}, {display.Faint, tree.Masked + " (value hidden)"}}
 	}
@@ -118,7 +144,7 @@ func inlineValues(c change) []span {
 	for _, s := range spans {
 		width += len(s.text)
 	}
-	if width > maxInlineWidth/5 && width+len(c.label) > maxInlineWidth {
+	if width > maxWidth/5 && width+len(c.label) > maxWidth {
 		return nil
 	}
 	return spans
@@ -170,8 +196,21 @@ func valueLines(c change, depth int) []line {
 // briefLines gives each field or item of a large value one line, so that a new
 // container's image is not folded away behind its args and env.
 func briefLines(value any) []string {
-	texts := blockLines(value)
-	if len(texts) <= maxRunLines || !tree.IsContainer(value) {
+	if !tree.IsContainer(value) {
+		return blockLines(value)
+	}
+	// A chain of single fields reads as a path.
+	var chain []string
+	end := value
+	for fields := tree.GetMap(end); len(fields) == 1; fields = tree.GetMap(end) {
+		key := tree.SortedKeys(fields)[0]
+		chain, end = append(chain, yamlString(key)), fields[key]
+	}
+	if fits(end, maxInlineWidth) >= 0 {
+		return []string{strings.TrimPrefix(strings.Join(chain, ".")+": ", ": ") + inline(end)}
+	}
+	texts := compactLines(value)
+	if len(texts) <= maxRunLines {
 		return texts
 	}
 	texts = nil

@@ -112,7 +112,7 @@ func splitWords(text string) []string {
 func wrap(names []string, limit int) (lines []string, rest int) {
 	for len(names) > 0 && len(lines) < limit {
 		text := clip(names[0])
-		for names = names[1:]; len(names) > 0 && len(text)+len(names[0]) < maxInlineWidth-10; names = names[1:] {
+		for names = names[1:]; len(names) > 0 && len(text)+len(names[0]) < maxCommentWidth; names = names[1:] {
 			text += ", " + names[0]
 		}
 		lines = append(lines, text)

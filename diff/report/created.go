@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxObjectLines is the largest created object that is shown whole.
-	maxObjectLines = 15
+	maxObjectLines = 12
 	// maxLabels is the most labels that are shown. A chart gives every object more.
 	maxLabels     = 3
 	maxFactValues = 8
@@ -63,22 +63,25 @@ func createdLines(result *diff.Result, depth int) []line {
 	if len(body) == 0 {
 		return nil
 	}
-	texts := yamlLines(body)
-	isSmall := func(texts []string) bool {
-		return len(texts) <= maxObjectLines && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > maxWidth })
+	rest, labels := body, len(tree.GetMap(body, "metadata", "labels"))
+	if labels > maxLabels {
+		rest = without(body, "metadata", "labels")
 	}
-	if labels := len(tree.GetMap(body, "metadata", "labels")); labels > maxLabels {
-		if rest := yamlLines(without(body, "metadata", "labels")); isSmall(rest) {
-			return append(foldedDiff(nil, slices.DeleteFunc(rest, func(text string) bool { return text == "{}" }), depth), foldLine(depth, display.Count(labels, "label")))
+	if texts := compactLines(rest); len(texts) <= maxObjectLines && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > maxWidth }) {
+		var lines []line
+		if len(rest) > 0 {
+			lines = foldedDiff(nil, texts, depth)
 		}
-	} else if isSmall(texts) {
-		return foldedDiff(nil, texts, depth)
+		if labels > maxLabels {
+			lines = append(lines, foldLine(depth, display.Count(labels, "label")))
+		}
+		return lines
 	}
 	var lines []line
 	for _, f := range mainFacts(result.Key, body) {
 		lines = append(lines, newLine(depth, added, display.Green, clip(f.String())))
 	}
-	return append(lines, foldLine(depth, display.Count(len(texts), "line")+" in all"))
+	return append(lines, foldLine(depth, display.Count(len(yamlLines(body)), "line")+" in all"))
 }
 
 func createdBody(result *diff.Result) tree.Map {

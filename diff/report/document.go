@@ -27,6 +27,7 @@ type document struct {
 	// These are for people, so JSON does without them.
 	entries       []*entry
 	embeddedLimit int
+	width         int // up to which values stand beside their path
 	// common counts the objects that have each warning about a whole object.
 	common map[diff.Warning]int
 }
@@ -62,6 +63,9 @@ func newDocument(r *diff.Report, opts Options) *document {
 	}
 	if len(doc.inputErrors) > 0 && doc.status == diff.InSync {
 		doc.status = diff.Unknown
+	}
+	if doc.width = maxInlineWidth; opts.Format == Markdown {
+		doc.width = maxCommentWidth
 	}
 	if opts.Format != JSON {
 		doc.common = doc.countWarnings()

@@ -8,6 +8,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // entry is one object as people read of it. A rename's two results are one entry.
@@ -64,7 +65,28 @@ func (d *document) newEntries() []*entry {
 			entries = append(entries, d.newEntry(result, renameTo[result]))
 		}
 	}
+	if len(d.renames) > 0 {
+		raiseCausesOfRestarts(entries)
+	}
 	return entries
+}
+
+// raiseCausesOfRestarts puts a renamed ConfigMap beside the workloads that restart
+// to follow it, since their own change is only a hash.
+func raiseCausesOfRestarts(entries []*entry) {
+	followed := map[diff.Key]bool{}
+	for _, e := range entries {
+		for _, c := range e.changes {
+			if c.RestartsPods {
+				followed[diff.Key{Namespace: e.Key.Namespace, Name: tree.GetString(c.To)}] = true
+			}
+		}
+	}
+	for _, e := range entries {
+		if e.renamedFrom != nil && followed[diff.Key{Namespace: e.Key.Namespace, Name: e.Key.Name}] {
+			e.standing = min(e.standing, ofRestart)
+		}
+	}
 }
 
 // newEntry takes the zero Rename for an object that has none.

@@ -61,10 +61,11 @@ func topicOf(key diff.Key, c diff.Change) gravity {
 // versionFields are where workloads, operators and deployers name what they run.
 var versionFields = []string{"image", "imageName", "imageTag", "newTag", "targetRevision"}
 
-// isRemark tells an annotation for people from one that a controller may obey.
+// isRemark tells an annotation that only records something from one that a controller may obey.
 func isRemark(annotation string) bool {
 	name := strings.ToLower(annotation[strings.LastIndexByte(annotation, '/')+1:])
-	return slices.Contains([]string{"chart", "change-cause", "description", "message", "revision", "runbook_url", "summary", "version"}, name)
+	return strings.HasPrefix(annotation, "checksum/") ||
+		slices.Contains([]string{"chart", "change-cause", "description", "message", "revision", "runbook_url", "summary", "version"}, name)
 }
 
 func isProse(field string, c diff.Change) bool {

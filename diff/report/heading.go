@@ -133,15 +133,11 @@ func nameLines(b *block, depth int) []line {
 	if b.gravity >= ofLabel && len(b.entries) > maxNamedForLabels {
 		return nil
 	}
-	names := make([]string, len(b.entries))
+	keys := make([]diff.Key, len(b.entries))
 	for i, e := range b.entries {
-		key := e.Key
-		key.Group = ""
-		if names[i] = key.String(); i > 0 && key.Kind == b.entries[i-1].Key.Kind {
-			_, names[i], _ = strings.Cut(names[i], " ")
-		}
+		keys[i] = e.Key
 	}
-	texts, rest := wrap(names, maxNameLines)
+	texts, rest := wrap(shortNames(keys), maxNameLines)
 	if rest > 0 {
 		texts = append(texts, fmt.Sprintf("and %d more (the summary format has all)", rest))
 	}
@@ -150,4 +146,16 @@ func nameLines(b *block, depth int) []line {
 		lines = append(lines, newLine(depth, unmarked, display.Faint, lead+texts[0]))
 	}
 	return lines
+}
+
+// shortNames names objects without their groups, and each kind once.
+func shortNames(keys []diff.Key) []string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		key.Group = ""
+		if names[i] = key.String(); i > 0 && key.Kind == keys[i-1].Kind && key.Name != "" {
+			_, names[i], _ = strings.Cut(names[i], " ")
+		}
+	}
+	return names
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // tellingFields are what people know a list's item by when it has no key.
-var tellingFields = []string{"alert", "record", "title", "job_name", "host", "path", "resources", "nonResourceURLs", "name", "key", "id"}
+var tellingFields = []string{"alert", "record", "title", "job_name", "host", "path", "resources", "nonResourceURLs", "verbs", "name", "key", "id"}
 
 // itemOf names the innermost item that a change lies in and that its path gives
 // only by index, as in "alert: DiskFull". before returns the old side, masked.

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -16,9 +18,10 @@ const (
 	maxBareBytes = maxMarkdownBytes / 6
 	// maxOpenBytes is the most details that show without a click.
 	maxOpenBytes = 3000
+	maxOpenNotes = 3
 
-	// The table has minRows blocks, and more while they are graver than a plain change.
-	minRows = 8
+	// The table has the first minRows blocks, and of the rest the gravest and the new images.
+	minRows = 6
 	maxRows = 20
 )
 
@@ -59,7 +62,7 @@ func writeMarkdown(p printer, doc *document) {
 	if cautions := doc.cautions(); cautions != "" {
 		head += "\n**Caution: " + cautions + ".**\n"
 	}
-	var errors, notes []line
+	var errors []line
 	for _, err := range doc.inputErrors {
 		errors = append(errors, newLine(0, failed, display.Plain, err.String()))
 	}
@@ -67,13 +70,7 @@ func writeMarkdown(p printer, doc *document) {
 		head += "\n" + fence(errors)
 	}
 	head += doc.markdownTable(blocks)
-	for _, note := range doc.notes() {
-		notes = append(notes, newLine(0, warned, display.Plain, warningText(note)))
-	}
-	tail := ""
-	if notes != nil {
-		tail = fold("Notes", len(notes), fence(notes), false)
-	}
+	tail := markdownNotes(doc.notes())
 	p.raw(strings.TrimSuffix(head+doc.markdownSections(blocks, maxMarkdownBytes-len(head)-len(tail))+tail, "\n"))
 }
 
@@ -83,20 +80,31 @@ func (d *document) markdownTable(blocks []*block) string {
 	}
 	var table strings.Builder
 	table.WriteString("\n| Object | Outcome | What |\n|---|---|---|\n")
+	rows := 0
 	for i, b := range blocks {
-		if i >= maxRows || (i >= minRows && b.gravity >= ofSpec && i < len(blocks)-1) {
-			fmt.Fprintf(&table, "| %d more | | see below |\n", len(blocks)-i)
-			break
+		isKey := b.gravity < ofRestart || b.gravity == ofIllHealth || b.findings != nil || (len(b.changes) > 0 && b.changes[0].topic == ofImage)
+		if rows == maxRows || (i >= minRows && !isKey && len(blocks) > minRows+1) {
+			continue
 		}
+		rows++
 		subject, outcome := d.markdownTitle(b)
-		if b.restartsPods() {
-			outcome += ", **" + d.restartWords() + "**"
+		if b.restartsPods() && b.gravity == ofRestart {
+			outcome = "**" + d.restartWords() + "**"
+		}
+		if b.isShared() {
+			subject = markdownText(kindCounts(b.entries))
+		} else if b.findings == nil { // without its group, to leave room for what happens
+			key := b.entries[0].Key
+			subject = markdownText(cmp.Or(key.Kind, "object")) + " " + markdownCode(strings.TrimPrefix(key.Namespace+"/"+key.Name, "/"))
 		}
 		shown, rest := d.gist(b)
 		for j, text := range shown {
 			shown[j] = markdownCode(text)
 		}
 		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+andMore(rest))
+	}
+	if rows < len(blocks) {
+		fmt.Fprintf(&table, "| %d more | | see below |\n", len(blocks)-rows)
 	}
 	return table.String()
 }
@@ -161,6 +169,22 @@ func (d *document) markdownSections(blocks []*block, room int) string {
 		fmt.Fprintf(&body, "\n_To fit a comment, the details of the %d least grave are omitted. The text format has all._\n", omitted)
 	}
 	return body.String()
+}
+
+// markdownNotes is a list, since long lines do not wrap in a fence.
+func markdownNotes(notes []diff.Warning) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	var list strings.Builder
+	for i, note := range notes {
+		if list.Len() > maxFenceBytes/2 {
+			fmt.Fprintf(&list, "- %s omitted, to fit a comment\n", display.Count(len(notes)-i, "more note"))
+			break
+		}
+		list.WriteString("- " + markdownText(excerpt(warningText(note), 0, 2*maxWidth)) + "\n")
+	}
+	return fold("Notes", len(notes), list.String(), len(notes) <= maxOpenNotes)
 }
 
 func fold(title string, count int, content string, isOpen bool) string {

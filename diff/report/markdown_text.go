@@ -49,9 +49,9 @@ func markdownText(text string) string {
 	words := strings.Split(display.Line(text), " ")
 	for i, word := range words {
 		// Punctuation within a word could make a link, a mention or an emoji.
-		core := strings.TrimRight(word, ".,:)")
-		if bare := strings.TrimPrefix(core, "("); withEntities(bare, "") != bare {
-			words[i] = markdownCode(core) + word[len(core):]
+		start := len(word) - len(strings.TrimLeft(word, "("))
+		if core := strings.TrimRight(word[start:], "),.:;"); withEntities(core, "'") != core {
+			words[i] = word[:start] + markdownCode(core) + word[start+len(core):]
 		}
 	}
 	return strings.Join(words, " ")

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
@@ -76,18 +75,16 @@ func (d *document) notes() []diff.Warning {
 func foldedMessage(topic diff.Warning, keys []diff.Key) string {
 	keys = slices.Compact(keys)
 	count := display.Count(len(keys), "object")
-	names := make([]string, len(keys))
-	for i, key := range keys {
-		if topic.Code == diff.WarnNoSchema {
-			key.Namespace, key.Name = "", ""
-		}
-		names[i] = strings.TrimSpace(key.String())
-	}
-	some := display.Some(slices.Compact(names))
+	some := display.Some(shortNames(keys))
 	switch topic.Code {
 	case diff.WarnNoRecord:
 		return fmt.Sprintf("no record of the last apply for %s: a field removed from a manifest cannot be seen", count)
 	case diff.WarnNoSchema:
+		kinds := make([]string, len(keys))
+		for i, key := range keys {
+			kinds[i] = diff.Key{Group: key.Group, Kind: key.Kind}.String()
+		}
+		some = display.Some(slices.Compact(kinds))
 		return fmt.Sprintf("no schema for %s (%s): defaults are unknown without the CRD", some, count)
 	case diff.WarnExcluded:
 		return fmt.Sprintf("not compared: %s: %s", some, topic.Message)

@@ -160,6 +160,7 @@ func (e schemaEdit) lines(fields []string, depth int) []line {
 	if e.mark == removed {
 		limit = maxChangeLines
 	}
+	slices.SortStableFunc(fields, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
 	var lines []line
 	texts, rest := wrap(fields, limit)
 	for _, text := range texts {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,32 +81,23 @@ func (d *document) gist(b *block) (shown []string, rest int) {
 		return []string{display.Count(len(schema), "change") + " to its schema"}, len(others)
 	}
 	for i, c := range b.changes {
-		if i == 0 || (strings.HasSuffix(c.label, ".image") && len(shown) < maxGistImages) {
+		if i == 0 || (c.isImage() && len(shown) < maxGistImages) {
 			shown = append(shown, c.gist())
 		}
 	}
 	return shown, len(b.changes) - len(shown)
 }
 
-// gist leaves out the start of a long path, values that are long, and what two images share.
+var podPrefix = regexp.MustCompile(`^.*\.template\.(spec|metadata)\.((containers|initContainers)\[[^\]]*\]\.)?`)
+
+// gist leaves out the start of a long path, and values that are long.
 func (c change) gist() string {
-	place := c.label
-	if i := strings.Index(place, ".template.spec."); i >= 0 {
-		place = place[i+len(".template.spec."):]
+	if before, after := tree.GetString(c.From), tree.GetString(c.To); c.isImage() && before != "" && after != "" && !c.Masked {
+		return imageGist(before, after)
 	}
-	place = excerpt(place, len(place), maxGistWidth)
+	place := podPrefix.ReplaceAllString(c.label, "")
+	place = excerpt(place, len(place), maxGistWidth*2/3)
 	from, to := inline(c.From), inline(c.To)
-	if c.topic == ofImage && c.Op == diff.Replace && !c.Masked {
-		if before, after := tree.GetString(c.From), tree.GetString(c.To); before != "" && after != "" {
-			if name, _, tagged := strings.Cut(before[strings.LastIndexByte(before, '/')+1:], ":"); tagged {
-				if repository, _, _ := strings.Cut(before, name+":"); strings.HasPrefix(after, repository+name+":") {
-					place, from, to = "image "+name, before[len(repository+name+":"):], after[len(repository+name+":"):]
-				}
-			}
-			from, to = excerpts(from, to, maxGistWidth/2)
-			return place + ": " + from + " -> " + to
-		}
-	}
 	switch {
 	case c.Op == diff.Reorder:
 		return place + " reordered"
@@ -116,7 +108,23 @@ func (c change) gist() string {
 	case c.Op == diff.Add:
 		return place + " added: " + to
 	case c.Masked || len(from)+len(to) > maxGistWidth:
-		return place
+		return place + " changes"
 	}
 	return place + ": " + from + " -> " + to
+}
+
+func (c change) isImage() bool { return strings.HasSuffix(c.label, ".image") }
+
+// imageGist gives just the tags of an image that keeps its repository.
+func imageGist(before, after string) string {
+	from, _, _ := strings.Cut(before, "@")
+	to, _, _ := strings.Cut(after, "@")
+	if from == to {
+		return "image " + to + ": another digest"
+	}
+	colon, slash := strings.LastIndexByte(from, ':'), strings.LastIndexByte(from, '/')
+	if colon > slash && strings.HasPrefix(to, from[:colon+1]) {
+		return "image " + from[slash+1:colon] + ": " + from[colon+1:] + " -> " + to[colon+1:]
+	}
+	return "image " + from + " -> " + to
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // inline returns a value on one line. Strings are quoted, so that "1" differs from 1.
@@ -35,14 +37,45 @@ func inline(value any) string {
 
 // yamlLines lays a value out as YAML for a line diff. An encoder would not do:
 // it wraps long lines, and puts a whole file on one if a line ends in a space.
-func yamlLines(value any) []string { return appendYAML(nil, "", "", value) }
+func yamlLines(value any) []string { return layout{}.value(nil, "", "", value) }
 
-// appendYAML starts the value's first line with lead and the others with indent.
-func appendYAML(lines []string, lead, indent string, value any) []string {
+// compactLines is like yamlLines, with each map or list that is short on one line.
+func compactLines(value any) []string {
+	return layout{flowWidth: maxInlineWidth * 3 / 4}.value(nil, "", "", value)
+}
+
+type layout struct{ flowWidth int }
+
+// fits returns the room that is left of width after value, roughly, or less than zero.
+func fits(value any, width int) int {
+	if !tree.IsContainer(value) {
+		if text := tree.GetString(value); len(text) > width || strings.Contains(text, "\n") {
+			return -1
+		}
+		return width - len(inline(value)) - 2
+	}
+	for _, item := range tree.GetList(value) {
+		if width = fits(item, width); width < 0 {
+			return -1
+		}
+	}
+	for key, field := range tree.GetMap(value) {
+		if width = fits(field, width-len(key)-2); width < 0 {
+			return -1
+		}
+	}
+	return width - 2
+}
+
+// value starts the value's first line with lead and the others with indent.
+func (l layout) value(lines []string, lead, indent string, value any) []string {
+	if lead != "" && l.flows(value) {
+		return append(lines, lead+inline(value))
+	}
 	switch v := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			lines = appendMember(lines, lead+yamlString(key)+":", indent, v[key])
+			lines = l.member(lines, lead+yamlString(key)+":", indent, v[key])
 			lead = indent
 		}
 		if len(v) > 0 {
@@ -50,7 +83,7 @@ func appendYAML(lines []string, lead, indent string, value any) []string {
 		}
 	case []any:
 		for _, item := range v {
-			lines = appendYAML(lines, lead+"- ", indent+"  ", item)
+			lines = l.value(lines, lead+"- ", indent+"  ", item)
 			lead = indent
 		}
 		if len(v) > 0 {
@@ -72,14 +105,21 @@ func appendYAML(lines []string, lead, indent string, value any) []string {
 	return append(lines, lead+inline(value))
 }
 
-func appendMember(lines []string, label, indent string, value any) []string {
+func (l layout) flows(value any) bool {
+	return tree.IsContainer(value) && fits(value, l.flowWidth) >= 0
+}
+
+func (l layout) member(lines []string, label, indent string, value any) []string {
+	if l.flows(value) {
+		return append(lines, label+" "+inline(value))
+	}
 	if members, ok := value.(map[string]any); ok && len(members) > 0 {
-		return appendYAML(append(lines, label), indent+"  ", indent+"  ", value)
+		return l.value(append(lines, label), indent+"  ", indent+"  ", value)
 	}
 	if items, ok := value.([]any); ok && len(items) > 0 {
-		return appendYAML(append(lines, label), indent, indent, value)
+		return l.value(append(lines, label), indent, indent, value)
 	}
-	return appendYAML(lines, label+" ", indent+"  ", value)
+	return l.value(lines, label+" ", indent+"  ", value)
 }
 
 // yamlString quotes s unless it plainly reads as a string.
