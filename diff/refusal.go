@@ -53,6 +53,9 @@ func (r *Result) Refusals() []Refusal {
 	if c := r.comparison(); c != nil {
 		return slices.Clone(c.review().refusals)
 	}
+	if r.hook != nil {
+		return r.hook().Refusals()
+	}
 	if refusal, ok := malformed(r.Err); ok {
 		return []Refusal{refusal}
 	}

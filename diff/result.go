@@ -58,6 +58,8 @@ type Result struct {
 	// state is a function so that no printer can follow it to a Secret's values.
 	state  func() *comparison
 	causes func() []health.Cause
+	// hook judges an Excluded hook as the create that it is.
+	hook func() *Result
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
 }

@@ -2,6 +2,8 @@ package diff
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -51,4 +53,18 @@ func planToValidate(evidence *deployer.Evidence) deployer.Plan {
 	plan := deployer.Detect(evidence)
 	plan.Skip = ""
 	return plan
+}
+
+// validateHook returns how to judge a hook that is not compared, or nil if a deploy
+// would not create it.
+func (d *Differ) validateHook(t *task, plan *deployer.Plan) func() *Result {
+	runs := func(event string) bool {
+		return slices.Contains([]string{"pre-upgrade", "post-upgrade", "PreSync", "Sync", "PostSync"}, strings.TrimSpace(event))
+	}
+	if !plan.Anew || plan.Tool == nil || !slices.ContainsFunc(strings.Split(deployer.HookEvents(&t.desired.Object), ","), runs) {
+		return nil
+	}
+	differ, alone := *d, task{id: t.id, desired: t.desired}
+	differ.validating, differ.options.Deployer, differ.options.Mode = true, Deployer(plan.Tool.Name), modeOf(plan.Way)
+	return sync.OnceValue(func() *Result { return differ.run(&alone, nil) })
 }
