@@ -29,6 +29,7 @@ type app struct {
 }
 
 func main() {
+	cli.CollectLessOften()
 	a := &app{console: cli.Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
 	os.Exit(a.run(os.Args[1:]))
 }

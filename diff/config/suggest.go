@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/livediff/livediff/internal/validate"
 )
 
 // suggest says what to write in place of an unknown key.
@@ -12,16 +14,7 @@ func suggest(key string, known []string) string {
 	if ours := translate(key); slices.Contains(known, ours) {
 		return fmt.Sprintf("did you mean %q?", ours)
 	}
-	best, least := "", min(len(key)/3+1, 4)
-	for _, candidate := range known {
-		if len(key) > len(candidate)+least {
-			continue
-		}
-		if d := distance(strings.ToLower(key), strings.ToLower(candidate)); d < least {
-			best, least = candidate, d
-		}
-	}
-	if best != "" {
+	if best := validate.Nearest(key, known); best != "" {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
 	return "expected one of " + strings.Join(known, ", ")
@@ -46,26 +39,4 @@ func translate(key string) string {
 		return "match"
 	}
 	return ""
-}
-
-// distance counts the insertions, deletions, replacements and swaps of
-// neighbours that turn a into b.
-func distance(a, b string) int {
-	cost := make([][]int, len(a)+1)
-	for i := range cost {
-		cost[i] = make([]int, len(b)+1)
-		for j := range cost[i] {
-			switch {
-			case i == 0 || j == 0:
-				cost[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				cost[i][j] = cost[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				cost[i][j] = 1 + min(cost[i-2][j-2], cost[i-1][j], cost[i][j-1])
-			default:
-				cost[i][j] = 1 + min(cost[i-1][j-1], cost[i-1][j], cost[i][j-1])
-			}
-		}
-	}
-	return cost[len(a)][len(b)]
 }
