@@ -1,6 +1,11 @@
 package server
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
+)
 
 func resources() group {
 	request := Type{Default: defaultDeviceCount, Unordered: []string{"tolerations"}}
@@ -15,14 +20,22 @@ func resources() group {
 			"v1beta1.Device":         {Default: defaultBasicDevice},
 		},
 		kinds: map[string]Kind{
-			"ResourceClaim":             frozen("spec"),
-			"ResourceClaimTemplate":     frozen("spec"),
+			"ResourceClaim":             {Refuses: claimSpecRefuses},
+			"ResourceClaimTemplate":     {Refuses: claimSpecRefuses},
 			"ResourcePoolStatusRequest": frozen("spec"),
 			"ResourceSlice":             {Update: keepDeviceTaintTimes, fixed: []string{"spec.driver", "spec.nodeName", "spec.pool.name"}},
 			"DeviceTaintRule":           {Update: keepRuleTaintTime},
 			"v1alpha2.ResourceSlice":    frozen("driverName", "nodeName"),
 		},
 	}
+}
+
+// claimSpecRefuses lets a request gain a capacity, which is behind a feature
+// gate: a server that has the gate off drops it and sees no change.
+func claimSpecRefuses(change paths.Path, next, live, _ tree.Map) bool {
+	isParameters := func(step paths.Step) bool { return step.Key == "parameters" }
+	gainsCapacity := keyAt(change, len(change)-1) == "capacity" && !slices.ContainsFunc(change, isParameters) && change.Get(live, paths.Before) == nil
+	return alters(change, next, live, "spec") && !gainsCapacity
 }
 
 func defaultDeviceCount(request tree.Map) tree.Map {

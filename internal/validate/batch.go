@@ -62,25 +62,21 @@ func checkJobName(job *place) {
 
 func checkJobSelector(spec *place) {
 	selector := spec.at("selector")
-	if spec.isTrue("manualSelector") || spec.Old != nil {
-		selector.refuseIf(!selector.has() && spec.isTrue("manualSelector"), Required, "is required when manualSelector is true")
+	if spec.isTrue("manualSelector") {
+		selector.refuseIf(!selector.has(), Required, "is required when manualSelector is true")
 		checkTemplateLabels(spec, selector.value)
 		return
 	}
-	if spec.objectName() == "" {
-		return
-	}
 	const message = "is made by the server unless manualSelector is true"
-	generated := tree.Map{"job-name": spec.objectName(), "batch.kubernetes.io/job-name": spec.objectName()}
-	selector.refuseIf(!selects(tree.Map{"matchLabels": selector.get("matchLabels")}, generated), Invalid, message)
-	for label := range spec.entries("template", "metadata", "labels") {
-		switch strings.TrimPrefix(label.key, "batch.kubernetes.io/") {
-		case "controller-uid":
-			label.refuse(Invalid, message)
-		case "job-name":
-			label.refuseIf(label.text() != spec.objectName(), Invalid, "must be the Job's name unless manualSelector is true")
-		}
+	// The server labels the pods with the Job's name and uid. Only a Job that exists can know its uid.
+	generated := tree.Map{}
+	for _, prefix := range [...]string{"", "batch.kubernetes.io/"} {
+		name, uid := spec.at("template", "metadata", "labels", prefix+"job-name"), spec.at("template", "metadata", "labels", prefix+"controller-uid")
+		name.refuseIf(name.value != nil && name.text() != spec.objectName(), Invalid, message)
+		uid.refuseIf(uid.value != nil && spec.Old == nil, Invalid, message)
+		generated[name.key], generated[uid.key] = spec.objectName(), uid.value
 	}
+	selector.refuseIf(!selects(selector.value, generated), Invalid, message)
 }
 
 func checkFailureRules(spec *place) {

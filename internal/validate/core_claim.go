@@ -2,6 +2,7 @@ package validate
 
 import (
 	"path"
+	"slices"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -19,7 +20,7 @@ func claims() group {
 		"PersistentVolumeSpec": all{
 			accessModes, fields{"storageClassName": subdomain},
 			since(34, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
-			with("local", required{"nodeAffinity"}), check(checkOneSource), check(checkVolumeSource),
+			with("local", required{"nodeAffinity"}), check(checkVolumeSource),
 		},
 		"VolumeNodeAffinity": required{"required"},
 
@@ -65,9 +66,10 @@ func checkExclusiveAccess(spec *place) {
 }
 
 func checkVolumeSource(spec *place) {
-	if len(sourcesOf(spec)) == 0 {
-		spec.refuseIf(!spec.hasUndeclared(), Required, "must have a volume source, such as csi, nfs or local")
-	}
+	sources := sourcesOf(spec)
+	spec.refuseIf(len(sources) == 0 && !spec.hasUndeclared(), Required, "must have a volume source, such as csi, nfs or local")
+	// The server overlooks a flexVolume beside some other sources.
+	atMostOne(slices.DeleteFunc(sources, func(source string) bool { return source == "flexVolume" })).apply(spec)
 	if policy := spec.at("persistentVolumeReclaimPolicy"); policy.text() == "Recycle" && path.Clean(spec.text("hostPath", "path")) == "/" {
 		policy.refuse(Forbidden, "must not be Recycle for the host's root")
 	}

@@ -26,12 +26,7 @@ func volumes() group {
 		when("chapAuthDiscovery", true, required{"secretRef"}), when("chapAuthSession", true, required{"secretRef"}),
 	}
 	return group{
-		"Volume": all{passOver(func(field *place) bool { return mayBeDropped(field.parent) }), check(func(volume *place) {
-			if !mayBeDropped(volume) {
-				dnsLabel.apply(volume.at("name"))
-				checkOneSource(volume)
-			}
-		})},
+		"Volume": all{passOver(func(field *place) bool { return mayBeDropped(field.parent) }), check(checkVolume)},
 
 		"AWSElasticBlockStoreVolumeSource": partition,
 		"AzureDiskVolumeSource": all{
@@ -99,10 +94,15 @@ func sourcesOf(volume *place) (sources []string) {
 	return sources
 }
 
-func checkOneSource(volume *place) { atMostOne(sourcesOf(volume)).apply(volume) }
-
 // mayBeDropped is true of an image volume, unless the server is known to have those switched on.
 func mayBeDropped(volume *place) bool { return volume.has("image") && !volume.since(35) }
+
+func checkVolume(volume *place) {
+	if !mayBeDropped(volume) {
+		dnsLabel.apply(volume.at("name"))
+		atMostOne(sourcesOf(volume)).apply(volume)
+	}
+}
 
 func checkVolumeNames(volumes *place) {
 	seen := distinct{}

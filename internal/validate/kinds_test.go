@@ -95,8 +95,9 @@ func TestJobs(t *testing.T) {
 	cases{
 		``:                                "",
 		`selector: {matchLabels: {a: b}}`: ".selector",
-		`manualSelector: true`:            ".selector",
-		`backoffLimitPerIndex: 1`:         ".backoffLimitPerIndex",
+		`selector: {matchExpressions: [{key: a, operator: Exists}]}`: ".selector",
+		`manualSelector: true`:    ".selector",
+		`backoffLimitPerIndex: 1`: ".backoffLimitPerIndex",
 		indexed + `successPolicy: {rules: [{succeededIndexes: "0,2-4", succeededCount: 4}]}`:                           "",
 		indexed + `successPolicy: {rules: [{succeededIndexes: "0,2-4", succeededCount: 5}]}`:                           ".succeededCount",
 		indexed + `successPolicy: {rules: [{succeededIndexes: "2,1"}, {succeededIndexes: "5"}]}`:                       "[0].succeededIndexes [1].succeededIndexes",
@@ -165,8 +166,10 @@ func TestOtherKinds(t *testing.T) {
 	)
 	for kind, c := range map[string]cases{
 		"v1 PersistentVolume": {
-			`spec: {` + volume + `}`:                  ".spec",
-			`spec: {` + volume + `local: {path: /a}}`: ".nodeAffinity",
+			`spec: {` + volume + `}`:                                                 ".spec",
+			`spec: {` + volume + `local: {path: /a}}`:                                ".nodeAffinity",
+			`spec: {` + volume + `hostPath: {path: /a}, nfs: {server: a, path: /a}}`: ".nfs",
+			`spec: {` + volume + `hostPath: {path: /a}, flexVolume: {driver: a}}`:    "",
 		},
 		"v1 PersistentVolumeClaim": {`spec: {accessModes: [ReadWriteOncePod, ReadOnlyMany], resources: {requests: {storage: 0}}}`: ".accessModes .storage"},
 		"v1 LimitRange": {

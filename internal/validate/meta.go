@@ -133,10 +133,12 @@ func nameFormat(r *review) format {
 		}
 	case "IPAddress":
 		return canonicalAddress
+	case "StorageVersion":
+		return format{func(s string) bool { return strings.Contains(s, ".") && isSubdomain(s) }, "a group, a dot and a resource, in lower case"}
 	case "LeaseCandidate":
 		return configKey
 	case "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "PodDisruptionBudget", "APIService",
-		"CertificateSigningRequest", "ClusterTrustBundle", "StorageVersion":
+		"CertificateSigningRequest", "ClusterTrustBundle":
 		return pathSegment
 	}
 	if !rulesOf(r.Kind.Root.Def).isStandard || goType == "core/v1.Event" {

@@ -24,6 +24,7 @@ func resources() group {
 		return len(parts) > 2 || identifier.accepts(parts[len(parts)-1]) && (len(parts) == 1 || driverName.accepts(parts[0]))
 	}, "an identifier of at most 32 letters, digits and '_', after an optional domain and '/'"}
 	device := expression{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
+	poolName := format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "at most 253 characters: lower-case domains joined by '/'"}
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
 	return group{
 		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
@@ -54,17 +55,18 @@ func resources() group {
 			},
 		},
 		"ResourcePool": fields{
-			"name":       all{maxLength(253), format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "lower-case domains joined by '/'"}},
+			"name":       poolName,
 			"generation": nonNegative, "resourceSliceCount": positive,
 		},
 		"Device": all{
 			unchecked("consumesCounters", "nodeSelector", "taints"),
 			fields{"name": dnsLabel, "attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}},
 		},
-		"DeviceTaint":    fields{"key": qualifiedName, "value": labelValue},
-		"v1beta1.Device": fields{"name": dnsLabel},
-		"BasicDevice":    unchecked("consumesCounters", "nodeSelector", "taints"),
-		"DeviceCapacity": unchecked("requestPolicy"),
+		"DeviceTaintSelector": fields{"driver": driverName, "pool": poolName, "device": dnsLabel, "deviceClassName": subdomain, "selectors": each(required{"cel"})},
+		"DeviceTaint":         fields{"key": qualifiedName, "value": labelValue},
+		"v1beta1.Device":      fields{"name": dnsLabel},
+		"BasicDevice":         unchecked("consumesCounters", "nodeSelector", "taints"),
+		"DeviceCapacity":      unchecked("requestPolicy"),
 		"DeviceAttribute": all{
 			atMostOne{"int", "bool", "string", "version"}, atLeastOne{"int", "bool", "string", "version", "ints", "bools", "strings", "versions"},
 			fields{"string": maxLength(64), "version": all{maxLength(64), semanticVersion()}},

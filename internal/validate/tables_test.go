@@ -82,7 +82,8 @@ func eachNamedField(r rule, types []*catalog.Type, visit func(field string, isDe
 				children = append(children, field)
 			}
 		}
-		visit(name, children != nil)
+		wasRemoved := slices.ContainsFunc(types, func(typ *catalog.Type) bool { return HadField(typ, name, standardRelease) })
+		visit(name, children != nil || wasRemoved || types == nil)
 		return children
 	}
 	var names []string
