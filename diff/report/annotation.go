@@ -60,6 +60,9 @@ func (d *document) annotationsOf(b *block) []annotation {
 		if len(lines) > 0 {
 			message += "\n" + plain(lines)
 		}
+		if e.standing == ofChild {
+			kind.level = LevelNote
+		}
 		found = append(found, annotation{kind, display.Line(e.Key.String()), path.String(), cmp.Or(position, e.Position), message, gravity, len(found)})
 	}
 	ofObject := func(kind annotationKind, lines []line) {
@@ -67,8 +70,10 @@ func (d *document) annotationsOf(b *block) []annotation {
 	}
 	ofChange := func(c change, lines []line) {
 		gravity := max(c.gravity(), b.gravity)
-		if c.topic >= ofLabel { // it restarts pods only as the other changes do
-			gravity = max(gravity, ofImage)
+		if c.Immutable {
+			gravity = b.gravity
+		} else if c.topic >= ofLabel { // even if it restarts pods, a new image says more
+			gravity = max(gravity, ofImage+1)
 		}
 		if b.isShared() {
 			lines = append(lines, nameLines(b, 0)...)

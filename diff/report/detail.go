@@ -63,8 +63,16 @@ func errorLines(e *entry, depth int) []line {
 func (d *document) changesLines(b *block, depth int) []line {
 	ofSchema, others := splitSchema(b.changes)
 	var lines []line
-	for _, c := range foldRepeats(others) {
+	others = foldRepeats(others)
+	manager := soleManager(others)
+	for _, c := range others {
+		if manager != "" {
+			c.Manager = ""
+		}
 		lines = append(lines, d.changeLines(c, depth)...)
+	}
+	if manager != "" {
+		lines = append(lines, newLine(depth, unmarked, display.Faint, "(all last set by "+manager+")"))
 	}
 	return append(lines, schemaLines(b.entries[0].Key, ofSchema, depth)...)
 }

@@ -59,10 +59,11 @@ func diffEmbedded(c change) (embeddedDiff, bool) {
 	found := embeddedDiff{language: after.language, commentsDiffer: !slices.Equal(before.comments, after.comments)}
 	// What had to be masked was, before the strings got here.
 	config := compare.Config{Type: catalog.Unknown, ShowSecrets: true}
-	for _, d := range config.Compare(tree.Map{"file": before.value}, tree.Map{"file": after.value}).Changes {
-		inner := diff.Change{Op: diff.Op(d.Op), Path: diff.Path(d.Path[1:].Print()), From: d.From, To: d.To}
-		item := itemOf(inner.Path, func() any { return before.value })
-		found.changes = append(found.changes, change{Change: inner, label: inner.Path.String(), item: item, nesting: c.nesting + 1})
+	root := tree.Map{"file": before.value}
+	for _, d := range config.Compare(root, tree.Map{"file": after.value}).Changes {
+		inner := diff.Change{Op: diff.Op(d.Op), Path: diff.Path(d.Path.Print()), From: d.From, To: d.To}
+		item := itemOf(inner.Path, func() any { return root })
+		found.changes = append(found.changes, change{Change: inner, label: d.Path[1:].String(), item: item, nesting: c.nesting + 1})
 	}
 	return found, true
 }

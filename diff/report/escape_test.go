@@ -47,11 +47,14 @@ func awkwardReport(t *testing.T) *diff.Report {
 
 func writeAwkward(t *testing.T, format report.Format) string {
 	t.Helper()
-	return write(t, awkwardReport(t), report.Options{Format: format, InputErrors: []error{errors.New(awkward)}})
+	return write(t, awkwardReport(t), report.Options{
+		Format: format, InputErrors: []error{errors.New(awkward)}, Tool: awkward,
+		Findings: []report.Finding{{Rule: awkward, Level: report.LevelError, Message: awkward, Object: diff.Key{Name: awkward}}},
+	})
 }
 
 func TestTextStaysText(t *testing.T) {
-	ownCommand := regexp.MustCompile(`^::(error|warning|notice) (file=[^:,]+,line=1,)?title=[\w ]+::`)
+	ownCommand := regexp.MustCompile(`^::(error|warning|notice) (file=[^:,]+,line=1,)?title=[^:,]+::`)
 	for _, format := range report.Formats() {
 		got := writeAwkward(t, format)
 		if strings.ContainsAny(got, "\x1b\u009b\u202e\x00\x7f\r") || strings.Contains(got, "##[") {
@@ -76,8 +79,8 @@ func TestStructuredFormatsStillParse(t *testing.T) {
 	var suites struct {
 		Cases []struct{} `xml:"testsuite>testcase"`
 	}
-	if err := xml.Unmarshal([]byte(writeAwkward(t, report.JUnit)), &suites); err != nil || len(suites.Cases) != 5 {
-		t.Errorf("JUnit must be XML with a case for each result and input error: %d cases, %v", len(suites.Cases), err)
+	if err := xml.Unmarshal([]byte(writeAwkward(t, report.JUnit)), &suites); err != nil || len(suites.Cases) != 6 {
+		t.Errorf("JUnit must be XML with a case for each result, finding and input error: %d cases, %v", len(suites.Cases), err)
 	}
 }
 

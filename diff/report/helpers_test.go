@@ -49,7 +49,7 @@ func expectInOrder(t *testing.T, got string, parts ...string) {
 	for _, part := range parts {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
-			t.Errorf("want %q in this order, but found no %q in its place:\n%s", parts, part, got)
+			t.Errorf("want %q in this order, but found no %q in its place:\n%.3000s", parts, part, got)
 			return
 		}
 	}

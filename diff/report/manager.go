@@ -21,3 +21,14 @@ func managerNote(c diff.Change) span {
 	}
 	return span{display.Faint, "(last set by " + c.Manager + ")"}
 }
+
+// soleManager returns the manager of several changes if they have one, and it calls for no attention.
+func soleManager(changes []change) string {
+	isOdd := func(c change) bool {
+		return c.Manager != changes[0].Manager || managerNote(c.Change).style != display.Faint
+	}
+	if len(changes) < 2 || slices.ContainsFunc(changes, isOdd) {
+		return ""
+	}
+	return changes[0].Manager
+}
