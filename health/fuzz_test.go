@@ -67,6 +67,42 @@ func FuzzAssess(f *testing.F) {
 	})
 }
 
+// FuzzAssessAll tries a list of objects that refer to each other.
+func FuzzAssessAll(f *testing.F) {
+	seed, err := json.Marshal(buildSet(f,
+		entry{"apps/v1 StatefulSet web", ownedBy("Pod", "a"), noneUp},
+		entry{"v1 Pod a", webLabels + ", " + ownedBy("StatefulSet", "web"), mounting("data")},
+		entry{"v1 Pod b", webLabels + ", " + ownedBy("StatefulSet", "web"), crashing(2)},
+		entry{"v1 PersistentVolumeClaim data", ownedBy("Pod", "a"), "status: {phase: Lost}"},
+		entry{"v1 Service web", "", "spec: {selector: {app: web}}"},
+		entry{"v1 Endpoints web", "", "subsets: [{notReadyAddresses: [{}]}]"},
+		eventOn("Pod", "a", "FailedMount", "no volume")))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		var trees []map[string]any
+		if json.Unmarshal(text, &trees) != nil {
+			return
+		}
+		objects := make([]*unstructured.Unstructured, len(trees))
+		for i, tree := range trees {
+			objects[i] = &unstructured.Unstructured{Object: tree}
+		}
+		assessments := AssessAll(objects)
+		Fold(assessments)
+		for _, a := range assessments {
+			checkResult(t, a.Strict())
+			for steps, owner := 0, a.Owner; owner != nil; steps, owner = steps+1, owner.Owner {
+				if steps > len(objects) {
+					t.Fatal("the owners form a cycle")
+				}
+			}
+		}
+	})
+}
+
 func FuzzParseRules(f *testing.F) {
 	for _, verdict := range []string{
 		"Healthy: otherwise",

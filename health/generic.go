@@ -57,6 +57,9 @@ func (r *reading) note(w weight, result Result) {
 // generic judges a kind that nobody wrote a rule for, by the conventions that
 // most operators follow. It returns None if it finds no sign at all.
 func generic(o *object) Result {
+	if !o.root.Has("spec") && !o.root.Has("status") && !isTask(o.kind) {
+		return Result{Status: None} // It is plain data, as a ConfigMap is.
+	}
 	if result, ok := suspendedOnRequest(o); ok {
 		return result
 	}

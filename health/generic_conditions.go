@@ -152,7 +152,7 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
-		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy {
+		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
 			r.note(earlyStep, because(c, Progressing))
 		}
 	case cause == words.Failure:

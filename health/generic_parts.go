@@ -20,10 +20,10 @@ func (r *reading) parts(o *object, holder *fields.Map, keys []key) {
 	}
 	whole := *r
 	for _, k := range keys {
-		if r.depth == 0 && (k.name == "parents" || k.name == "ancestors") || words.NamesError(k.words) {
+		items, isList := holder.Get(k.name).([]any)
+		if isAttachments := isList && (k.name == "parents" || k.name == "ancestors"); isAttachments || words.NamesError(k.words) {
 			continue
 		}
-		items, isList := holder.Get(k.name).([]any)
 		if !isList {
 			items = []any{holder.Get(k.name)}
 		}

@@ -97,7 +97,8 @@ func TestGenericReader(t *testing.T) {
 			{"not succeeded, for a reason of its own", Degraded, with("{type: Succeeded, status: 'False', reason: TooHot, message: cooling while retrying}"), ""},
 			{"unavailable, with a cause", Degraded, "status: {phase: Unavailable, message: the door can't close}", ""},
 			{"an empty list of conditions", Progressing, with(""), "NoStatus"},
-			{"a pause by annotation", Suspended, "metadata: {annotations: {example.com/paused: 'true'}}", ""},
+			{"a pause by annotation", Suspended, "metadata: {annotations: {example.com/paused: 'true'}}, spec: {}", ""},
+			{"plain data is never paused", None, "metadata: {annotations: {example.com/paused: 'true'}}", ""},
 			{"a paused rollout", Suspended, "spec: {updateStrategy: {paused: true}}", ""},
 
 			{"a state inside a part", Progressing, "status: {operationalStatus: OK, oven: {state: heating}}", "oven: "},

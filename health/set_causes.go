@@ -26,8 +26,11 @@ func (set *index) explain(m *member) {
 	}
 	m.links = links
 	m.Branches = fold(links)
-	if m.is("", "Service") {
+	switch {
+	case m.is("", "Service"):
 		m.Branches = append(m.Branches, set.backends(m)...)
+	case m.is("policy", "PodDisruptionBudget") && m.isTroubled():
+		m.Branches = append(m.Branches, set.budgeted(m)...)
 	}
 	// The Events of an object that is well are history.
 	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }) {

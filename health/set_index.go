@@ -40,6 +40,7 @@ const (
 
 func newMember(obj *unstructured.Unstructured, assessment *Assessment) *member {
 	m := &member{object: read(obj), Assessment: assessment}
+	m.root = *fields.Lenient(obj.Object)
 	metadata := m.root.Map("metadata")
 	m.namespace, m.name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
 	return m

@@ -80,6 +80,15 @@ func (set *index) backends(service *member) []*Branch {
 	return []*Branch{{Cause: cause, Branches: pods.branches, IsCause: true, causes: causesAmong(pods.branches)}}
 }
 
+// budgeted returns the Pods that keep a disruption budget from being met.
+func (set *index) budgeted(budget *member) []*Branch {
+	selector := budget.root.Map("spec").Map("selector")
+	if !fields.Empty(selector.Get("matchExpressions")) {
+		return nil // Only labels are indexed.
+	}
+	return set.selectPods(budget.namespace, selector.Map("matchLabels")).branches
+}
+
 // endpoints counts a Service's endpoints, and returns the first object that
 // lists them, or nil if the set has none.
 func (set *index) endpoints(service *member) (listing *member, ready, total int64) {

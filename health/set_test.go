@@ -162,6 +162,10 @@ func TestCauses(t *testing.T) {
 		{"the older Endpoints", []entry{service, {"v1 Endpoints web", "", "subsets: [{notReadyAddresses: [{}]}]"}}, Progressing, "web NoReadyEndpoints"},
 		{"with no endpoints in the set, the Pods tell", []entry{service, {"v1 Pod a", webLabels, crashing(1)}, {"v1 Pod b", "", podReady}}, Degraded, "a CrashLoopBackOff"},
 		{"and one ready Pod is enough", []entry{service, {"v1 Pod a", webLabels, crashing(1)}, {"v1 Pod b", webLabels, podReady}}, Healthy, ""},
+		{"a budget that is not met", []entry{
+			{"policy/v1 PodDisruptionBudget web", "", "spec: {selector: {matchLabels: {app: web}}}, status: {observedGeneration: 1, currentHealthy: 1, desiredHealthy: 2}"},
+			{"v1 Pod a", webLabels, crashing(1)}, {"v1 Pod b", webLabels, podReady},
+		}, Degraded, "a CrashLoopBackOff"},
 
 		{"a cycle of owners", []entry{
 			{"example.com/v1 Shop a", ownedBy("Shop", "b"), ""}, {"example.com/v1 Shop b", ownedBy("Shop", "a"), "status: {phase: Failed}"},

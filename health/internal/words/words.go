@@ -68,10 +68,16 @@ func Opening(text string) Tone {
 // PhaseTone is ToneOf for the value of a field such as phase or state, where
 // colours have a meaning and any other "-ing" is work under way.
 func PhaseTone(text string) Tone {
-	if strings.EqualFold(text, "down") { // Not so in ScalingDown.
-		return Failure
-	}
 	list := Split(text)
+	// These mean something else inside a longer state, as in ScalingDown.
+	switch strings.Join(list, " ") {
+	case "down", "out of service":
+		return Failure
+	case "off":
+		return Paused
+	case "on":
+		return Good
+	}
 	tone := toneOf(list)
 	for _, word := range list {
 		tone = max(tone, phaseWord(word))

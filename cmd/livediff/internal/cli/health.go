@@ -118,7 +118,9 @@ func dumpHint(objects []*unstructured.Unstructured, verdicts []*verdict) string 
 	for _, v := range verdicts {
 		if isTroubled(v.result.Status) && v.key.Namespace != "" {
 			namespaces = append(namespaces, v.key.Namespace)
-			wantsPods = wantsPods || !hasPods && tree.GetMap(v.object.Object, "spec", "template") != nil
+			// With Events at hand, a workload that has a cause may simply have no Pods.
+			isWorkload := tree.GetMap(v.object.Object, "spec", "template") != nil
+			wantsPods = wantsPods || isWorkload && !hasPods && (!hasEvents || len(v.Causes()) == 0)
 		}
 	}
 	if len(namespaces) == 0 || hasEvents && !wantsPods {

@@ -24,12 +24,14 @@ type treeWriter struct {
 	*healthReport
 	// listed has an entry for each object that was opened: whether it got a line.
 	listed map[*health.Assessment]bool
-	lines  []healthLine
+	// Many Services may share one branch of many Pods.
+	met   map[*health.Branch]bool
+	lines []healthLine
 }
 
 // trees returns the lines of each top-level object, and a count of the objects that have no line.
 func (r *healthReport) trees() (trees [][]healthLine, rest string) {
-	w := treeWriter{healthReport: r, listed: map[*health.Assessment]bool{}}
+	w := treeWriter{healthReport: r, listed: map[*health.Assessment]bool{}, met: map[*health.Branch]bool{}}
 	tops := r.tops()
 	for _, b := range tops {
 		if !w.hasOpened(b) {
@@ -115,10 +117,11 @@ func (v *verdict) isScaledDown() bool {
 }
 
 func (w *treeWriter) hasOpened(b *health.Branch) bool {
-	return len(b.Objects) > 0 && !slices.ContainsFunc(b.Objects, func(a *health.Assessment) bool {
+	isNew := func(a *health.Assessment) bool {
 		_, opened := w.listed[a]
 		return !opened
-	})
+	}
+	return len(b.Objects) > 0 && (w.met[b] || !slices.ContainsFunc(b.Objects, isNew))
 }
 
 // write adds the lines of b, which stands under parent or at the top.
@@ -128,7 +131,8 @@ func (w *treeWriter) write(b, parent *health.Branch, depth int) {
 	if b.Event {
 		line.status = ""
 	}
-	if w.hasOpened(b) {
+	opened := w.hasOpened(b)
+	if w.met[b] = true; opened {
 		if b.IsCause {
 			if w.listed[b.Objects[0]] {
 				line.grounds = "see above"
