@@ -79,7 +79,10 @@ func (r *review) check() error {
 		return nil
 	}
 	r.checkDecoding()
-	lastApplied, err := r.merge()
+	if err := r.merge(); err != nil {
+		return err
+	}
+	lastApplied, err := r.lastApplied()
 	if err != nil {
 		return err
 	}
@@ -91,34 +94,44 @@ func (r *review) check() error {
 	return r.checkImmutable()
 }
 
-// merge sets r.merged, and returns the last-applied annotation that the apply
-// writes, or "" if there is none or its size cannot matter.
-func (r *review) merge() (lastApplied string, err error) {
-	request, outcome, updates := r.request, r.outcome, r.old != nil && !r.Manifests
-	if !updates {
-		request = apply.Request{Manifest: &r.Desired, Desired: r.desired, Live: &apply.Target{Accepted: r.live.Accepted}, Kind: r.kind, Plan: r.plan}
-		if outcome, err = apply.Run(&request); err != nil {
-			return "", err
-		}
-	}
+// merges reports whether the manifest is merged into a cluster's object.
+func (r *review) merges() bool { return r.old != nil && !r.Manifests }
+
+// merge sets r.merged, and finds what the merge itself refuses.
+func (r *review) merge() (err error) {
+	withNulls := r.desired
 	switch {
-	case updates:
-		r.merged = outcome.Object
-		r.checkMerge(outcome.Notes)
-		err = r.checkDeployer(&outcome)
-	case r.Manifests:
-		r.merged = r.predicted // like the old side, it lacks a deployer's marks
-	default:
-		r.merged = outcome.Requested
+	case r.merges():
+		r.merged, withNulls = r.outcome.Object, r.outcome.Merged
+		r.checkMerge(r.outcome.Notes)
+		err = r.checkDeployer(&r.outcome)
+	case r.liveSource == nil || r.Manifests:
+		r.merged = r.predicted
+	default: // the live object is deleted first
+		r.merged, _, err = r.formDesired()
 	}
 	// Between renders, what another manager holds may fill a null.
-	if r.kind.Custom != nil && r.plan.Way == deployer.ServerSide && (updates || r.old == nil) {
-		r.checkNulls(nil, outcome.Merged, r.kind.Root)
+	if r.kind.Custom != nil && r.plan.Way == deployer.ServerSide && (r.merges() || r.old == nil) {
+		r.checkNulls(nil, withNulls, r.kind.Root)
 	}
-	if err != nil || !r.plan.WritesLastApplied() || r.lastAppliedSurelyFits() {
+	return err
+}
+
+// lastApplied returns the annotation that the apply writes, or "" if there is none
+// or its size cannot matter.
+func (r *review) lastApplied() (string, error) {
+	switch {
+	case !r.plan.WritesLastApplied() || r.lastAppliedSurelyFits():
+		return "", nil
+	case r.merges():
+		return apply.LastApplied(&r.request, &r.outcome)
+	}
+	create := apply.Request{Manifest: &r.Desired, Desired: r.desired, Live: &apply.Target{}, Kind: r.kind, Plan: r.plan}
+	outcome, err := apply.Run(&create)
+	if err != nil {
 		return "", err
 	}
-	return apply.LastApplied(&request, &outcome)
+	return apply.LastApplied(&create, &outcome)
 }
 
 // lastAppliedSurelyFits spares most objects the cost of encoding it.

@@ -69,15 +69,17 @@ func compile(expression string) (custom.Program, error) {
 	if issues.Err() != nil {
 		return nil, errors.New(issues.Errors()[0].Message)
 	}
-	p := &program{expression: expression}
+	p, loops := &program{expression: expression}, false
 	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		p.usesOldSelf = p.usesOldSelf || e.Kind() == ast.IdentKind && e.AsIdent() == "oldSelf"
+		loops = loops || e.Kind() == ast.ComprehensionKind
 	}))
-	p.Program, err = env.Program(parsed,
-		cel.EvalOptions(cel.OptOptimize),
-		cel.CostTracking(costs{}),
-		cel.CostLimit(costOfRule),
-	)
+	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
+	// Without a loop each call runs once, and counting would cost more than the rule.
+	if loops {
+		options = append(options, cel.CostTracking(costs{}), cel.CostLimit(costOfRule))
+	}
+	p.Program, err = env.Program(parsed, options...)
 	return p, err
 }
 

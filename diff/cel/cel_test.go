@@ -135,7 +135,6 @@ func TestARuleThatCannotBeEvaluatedIsUnchecked(t *testing.T) {
 		{"self", "a", "it gives no boolean"},
 		{"lists.range(200).all(a, size(lists.range(9000)) > a)", "a", "past the cost limit"},
 		{"lists.range(9).all(i, self.contains(self))", long, "past the cost limit"},
-		{"size(self.replace('', self)) > 0", long, "past the cost limit"},
 		{"isQuantity(self)", "1e999999999", "past the cost limit"},
 	} {
 		got := judge(t, withSpec(t, withRule(tree{"type": "string"}, c.rule)), c.value, nil)

@@ -180,8 +180,7 @@ func (r crdReader) read(schema tree.Map, open bool) *Type {
 }
 
 func forbidsChange(validation any) bool {
-	rule := strings.Join(strings.Fields(tree.GetString(validation, "rule")), "")
-	return rule == "self==oldSelf" || rule == "oldSelf==self"
+	return openapi.ForbidsChange(tree.GetString(validation, "rule"))
 }
 
 func preservesUnknown(schema tree.Map) bool {

@@ -65,10 +65,10 @@ func (w *walker) evaluateRules() {
 	for _, site := range w.sites {
 		for _, rule := range site.rules {
 			switch {
-			case site.held && (!strings.Contains(rule.Expression, "oldSelf") || openapi.ForbidsChange(rule.Expression)):
+			case site.held && (!strings.Contains(rule.Expression, "oldSelf") || rule.ForbidsChange):
 			case w.CEL == nil || w.CEL.compiler == nil:
 				// A comparison finds a change to an immutable field without CEL.
-				if !openapi.ForbidsChange(rule.Expression) {
+				if !rule.ForbidsChange {
 					withoutCEL++
 				}
 			case spent > costOfObject:
@@ -88,7 +88,7 @@ func (w *walker) evaluate(site ruleSite, rule openapi.Rule) (cost uint64) {
 	unchecked := func(why string) {
 		w.skip(site.path, fmt.Sprintf("the rule %s cannot be evaluated: %s", oneLine(rule.Expression), why))
 	}
-	if site.old == nil && openapi.ForbidsChange(rule.Expression) {
+	if site.old == nil && rule.ForbidsChange {
 		return 0
 	}
 	program, err := w.CEL.compiler.Compile(rule.Expression)
@@ -141,7 +141,7 @@ func (w *walker) message(site ruleSite, rule openapi.Rule, variables Variables) 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func reasonOf(rule openapi.Rule) validate.Reason {
-	if openapi.ForbidsChange(rule.Expression) {
+	if rule.ForbidsChange {
 		return Immutable
 	}
 	switch rule.Reason {

@@ -80,15 +80,18 @@ func JSON(w io.Writer, v any) error {
 	}
 	var out strings.Builder
 	out.Grow(encoded.Len())
-	for _, r := range encoded.String() {
-		if r == '\n' || !hidden(r) {
-			out.WriteRune(r)
+	text, copied := encoded.String(), 0
+	for i, r := range text {
+		if r <= '~' || !hidden(r) { // the encoder has escaped ASCII's controls
 			continue
 		}
+		out.WriteString(text[copied:i])
+		copied = i + utf8.RuneLen(r)
 		for _, unit := range utf16.AppendRune(nil, r) {
 			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
+	out.WriteString(text[copied:])
 	_, err := io.WriteString(w, breakMarks(out.String(), `\u005b`))
 	return err
 }

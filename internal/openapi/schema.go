@@ -61,6 +61,8 @@ type Rule struct {
 	Reason            string
 	FieldPath         string
 	OptionalOldSelf   bool
+	// ForbidsChange says that the rule is self == oldSelf.
+	ForbidsChange bool
 }
 
 // Child returns the schema of the value under key, or nil.
@@ -139,6 +141,7 @@ func (r reader) read(m tree.Map) *Schema {
 			Reason:            tree.GetString(rule, "reason"),
 			FieldPath:         tree.GetString(rule, "fieldPath"),
 			OptionalOldSelf:   tree.Get(rule, "optionalOldSelf") == true,
+			ForbidsChange:     ForbidsChange(tree.GetString(rule, "rule")),
 		})
 	}
 	return s
