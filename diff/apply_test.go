@@ -90,6 +90,8 @@ func TestUpdaterHasNoHotLoop(t *testing.T) {
 		{reason: "a label that admission added outlives ours", kind: configMap, options: updater, managers: []string{"operator Update {f:metadata: {f:labels: {.: {}, f:a: {}}}}"},
 			live: "metadata: {labels: {a: x, b: x}}", changes: []string{"remove .metadata.labels.a"}},
 	})
+	repeats := build(deployment, containers("{name: app, env: [{name: A}, {name: A}]}"))
+	expect(t, "an update may repeat a key", nil, warningsOf(mustCompare(t, updater, repeats, mustApply(t, updater, repeats, nil))))
 	_, err := diff.New(diff.Options{Mode: diff.Update})
 	expectError(t, err, "field manager")
 }

@@ -18,7 +18,7 @@ func (r *Request) update(sent tree.Map, found *notes) merge.Outcome {
 	if r.Kind.Inferred {
 		outcome = merge.JSONMerge(in, in.Desired, r.Live.heldOnlyBy(r.Plan.Holds))
 	} else {
-		outcome = merge.ServerSide(in, nil, nil)
+		outcome.Merged = merge.ServerSide(in, nil, nil).Merged // an update may repeat a key
 	}
 	outcome.Merged = r.withoutDropped(outcome.Merged, in.Desired, ours, others, found)
 	return outcome
