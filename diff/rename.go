@@ -102,7 +102,7 @@ func likenesses(results []*Result) []resemble.Object {
 // to the old one is no change. It fails for a pair that cannot be compared.
 func changesOfRename(old, next *comparison) ([]Change, bool) {
 	result, _ := next.differ.Compare(next.desiredSource, named(old.liveSource, next.Name))
-	if result.Err != nil {
+	if result.Status != InSync && result.Status != OutOfSync {
 		return nil, false
 	}
 	changes := result.Changes
