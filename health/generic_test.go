@@ -109,6 +109,7 @@ func TestGenericReader(t *testing.T) {
 			{"every part works", Healthy, "status: {shelves: [{state: Ready}]}", ""},
 			{"a part that is turned off", Healthy, "status: {phase: Running, metrics: {state: Disabled}}", ""},
 			{"a history", Healthy, "status: {phase: Running, history: [{state: Failed}], previousState: Failed}", ""},
+			{"an update that is on offer", Healthy, "status: {phase: Running, conditionalUpdates: [{" + conditionsOf("Recommended False EvaluationFailed") + "}]}", ""},
 			{"the last run, beside Ready", Healthy, "status: {lastBackup: {state: Failed}, conditions: [" + ready + "]}", ""},
 			{"the attempts of finished work", Healthy, "status: {phase: Succeeded, steps: [{state: Failed}, {state: Succeeded}]}", ""},
 			{"a part of the wrong shape", Healthy, "status: {phase: Running, oven: {conditions: 1, state: [1]}}", ""},

@@ -111,6 +111,7 @@ func computeCases() map[string][]verdictCase {
 		"aws.upbound.io/v1beta1 ProviderConfig":      {{"it takes effect as it is stored", Healthy, "", ""}},
 		"rds.aws.upbound.io/v1beta1 Instance":        {{"an update failed", Degraded, statusOf("Ready True", "LastAsyncOperation False ApplyFailure"), ""}},
 		"s3.services.k8s.aws/v1alpha1 Bucket": {
+			{"synced, with a part that waits for a reboot", Healthy, "status: {groups: [{applyStatus: pending-reboot}], " + conditionsOf("ACK.ResourceSynced True") + "}", ""},
 			{"AWS refuses it for now", Degraded, statusOf("ACK.Recoverable True", "ACK.ResourceSynced Unknown"), ""},
 			{"not synced yet", Progressing, "status: {conditions: [{type: ACK.ResourceSynced, status: 'False', message: it takes a while}]}", ""},
 		},

@@ -75,6 +75,7 @@ func dataCases() map[string][]verdictCase {
 		"cassandra.rook.io/v1alpha1 Cluster": {{"one rack is short", Progressing, "status: {racks: {a: {members: 3, readyMembers: 3}, b: {members: 3}}}", ""}},
 		"longhorn.io/v1beta2 Volume": {
 			{"no room for a replica", Degraded, "status: {state: detached, " + conditionsOf("Scheduled False") + "}", ""},
+			{"its restore failed", Degraded, "status: {state: detached, " + conditionsOf("Restore False RestoreFailure") + "}", ""},
 			{"being restored", Progressing, "status: {state: attached, " + conditionsOf("Restore True") + "}", ""},
 		},
 		"longhorn.io/v1beta2 Node":                  {{"down", Degraded, statusOf("Ready False KubernetesNodeNotReady"), ""}},

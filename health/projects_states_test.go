@@ -22,6 +22,7 @@ func deliveryCases() map[string][]verdictCase {
 		},
 		"argoproj.io/v1alpha1 ApplicationSet": {
 			{"rolled out", Healthy, statusOf("ErrorOccurred False", "ResourcesUpToDate True", "RolloutProgressing False ApplicationSetRolloutComplete"), ""},
+			{"one of its Applications is out of sync", Healthy, "status: {resources: [{status: OutOfSync}], " + conditionsOf("ResourcesUpToDate True") + "}", ""},
 			{"generated is not applied", Progressing, statusOf("ErrorOccurred False", "ParametersGenerated True"), "ResourcesUpToDate"},
 		},
 		"argoproj.io/v1alpha1 Rollout": {

@@ -11,7 +11,7 @@ func IsNotAboutNow(word string) bool {
 	switch word {
 	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transition", "transitions", "attempts",
 		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider",
-		"inventory", "related", "deprecated", "interfaces", "hardware":
+		"inventory", "related", "deprecated", "interfaces", "hardware", "updates", "recommendation", "recommendations":
 		return true
 	}
 	return false

@@ -48,6 +48,8 @@ health:
 - match: {groups: argoproj.io, kinds: ApplicationSet}
   verdicts:
   - Progressing: {all: [{condition: ResourcesUpToDate, exists: false}, {condition: ErrorOccurred, is: False}, {condition: ParametersGenerated, is: True}]}
+  # Its resources are Applications, which have verdicts of their own.
+  - Healthy: {all: [{condition: ResourcesUpToDate, is: True}, {not: {condition: [ErrorOccurred, RolloutProgressing, "Invalid*"], is: True}}]}
 - match: {groups: argoproj.io, kinds: Workflow}
   verdicts:
   # A suspend step with a duration ends unaided.

@@ -5,6 +5,7 @@ health:
   verdicts:
   - Degraded: {field: .status.robustness, is: [faulted, degraded]}
   - Degraded: {condition: Scheduled, is: False}
+  - Degraded: {condition: Restore, is: False, withReason: RestoreFailure}
   - Progressing: {condition: Restore, is: True}
   # Robustness is unknown while a volume is detached, which is its state at rest.
   - Healthy: {field: .status.state, is: [attached, detached]}

@@ -5,4 +5,6 @@ health:
   verdicts:
   - Degraded: {condition: [ACK.Terminal, ACK.Recoverable], is: True}
   - Progressing: {condition: ACK.ResourceSynced, isNot: True}
+  # The rest of the status is AWS's own, where a part may be pending for good.
+  - Healthy: {all: [{condition: ACK.ResourceSynced, is: True}, {not: {condition: Ready, isNot: True}}]}
   - Progressing: {field: .status.conditions, exists: false}
