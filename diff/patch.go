@@ -88,6 +88,8 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 	switch {
 	case r.Err != nil:
 		return nil, nil, r.Err
+	case c == nil && r.Status != Excluded:
+		return nil, nil, errNoObjects(r)
 	case c == nil || c.desired == nil || c.liveSource == nil:
 		return nil, nil, fmt.Errorf("%s is %s, so no update is predicted", r.Key, r.Status)
 	}
@@ -100,6 +102,10 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 		return live, live, nil
 	}
 	return live, object.WithContent(live, c.liveAsRead, c.patched()), nil
+}
+
+func errNoObjects(r *Result) error {
+	return fmt.Errorf("%s: the result lacks the objects that were compared, as one that is read back does", r.Key)
 }
 
 // BeforeAfter returns the live object and its prediction for display: copies

@@ -128,3 +128,14 @@ func TestManifestMakesJustTheChanges(t *testing.T) {
 		}
 	})
 }
+
+func TestMixingPatchesWithAppliesIsWarnedOf(t *testing.T) {
+	mixed := story{kind: configMap, live: "data: {a: one, b: two}", desired: "data: {a: one}",
+		managers: []string{"shop Apply {'f:data': {'f:a': {}}}", "shop Update {'f:data': {'f:b': {}}}"}}
+	applying, updating := mixed, mixed
+	applying.reason, applying.warnings = "an apply leaves what a patch set", []string{"hand-edit .data.b"}
+	applying.options = diff.Options{FieldManager: "shop", Mode: diff.ServerSide}
+	updating.reason, updating.changes = "an update removes it", []string{"remove .data.b"}
+	updating.options = diff.Options{FieldManager: "shop", Mode: diff.Update}
+	tell(t, []story{applying, updating})
+}

@@ -78,7 +78,7 @@ func (p *pair) interpret(request *apply.Request, outcome apply.Outcome, warn *wa
 		return nil, err
 	}
 	warn.addNotes(unedited.Notes)
-	if err := p.warnOfEach(meant.Object, unedited.Object, WarnHandEdit, describeHandEdit, warn); err != nil {
+	if err := p.warnOfEach(meant.Object, unedited.Object, WarnHandEdit, p.describeHandEdit, warn); err != nil {
 		return nil, err
 	}
 	switch {
@@ -120,9 +120,12 @@ func describeSkipped(d compare.Difference) string {
 	return "the manifest asks to " + string(d.Op) + " this, but an apply silently skips that"
 }
 
-func describeHandEdit(d compare.Difference) string {
-	if d.Manager == "" {
+func (p *pair) describeHandEdit(d compare.Difference) string {
+	switch d.Manager {
+	case "":
 		return "this follows from a hand edit, which an apply leaves in place"
+	case p.plan.Manager:
+		return d.Manager + " set this by an update or a patch, so its apply cannot remove it"
 	}
 	return "set by hand (" + d.Manager + "), and an apply leaves it in place"
 }

@@ -14,7 +14,7 @@ import (
 // that it would change. Where leaving a field out would remove it, because the last
 // apply set it, the field has its live value instead.
 //
-// A Missing object's manifest is whole. It is an error if no apply was predicted.
+// The manifest of an object that would be created is whole. It is an error if no apply was predicted.
 //
 // It holds real values, a Secret's too.
 func (r *Result) Manifest() (*unstructured.Unstructured, error) {
@@ -22,11 +22,13 @@ func (r *Result) Manifest() (*unstructured.Unstructured, error) {
 	switch {
 	case r.Err != nil:
 		return nil, r.Err
+	case c == nil && r.Status != Excluded:
+		return nil, errNoObjects(r)
 	case r.Mode == Manifests:
 		return nil, fmt.Errorf("%s: no apply is predicted between manifests", r.Key)
 	case c == nil || c.desired == nil:
 		return nil, fmt.Errorf("%s is %s, so there is nothing to apply", r.Key, r.Status)
-	case c.liveSource == nil:
+	case c.liveSource == nil || c.plan.Anew:
 		return unstructuredCopy(c.desired), nil
 	}
 	manifest, err := c.lessIgnored()

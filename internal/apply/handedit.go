@@ -45,6 +45,9 @@ func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
 	return outcome, err
 }
 
+// isHandEdit is also true of a controller's own updates where it now applies. The
+// server records the two apart, so the apply cannot remove what they set.
 func (r *Request) isHandEdit(entry *ownership.Entry) bool {
-	return entry.IsHandEdit() && !r.Plan.Holds(entry)
+	isOwnUpdate := r.Plan.Tool == nil && entry.Manager == r.Plan.Manager && entry.Subresource == ""
+	return (isOwnUpdate || entry.IsHandEdit()) && !r.Plan.Holds(entry)
 }
