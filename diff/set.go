@@ -106,7 +106,7 @@ func (d *Differ) loadCRDs(wanted, found []input) []Warning {
 }
 
 // runGroup returns the result for one object, or nil if it is none of ours.
-func (d *Differ) runGroup(g *group, matched *matching, view View, usage rules.Usage) *Result {
+func (d *Differ) runGroup(g *group, matched *matching, view View, usage *rules.Usage) *Result {
 	t := task{id: g.id, err: g.err, peers: matched.live}
 	if err := guard.Run(func() error { return d.choose(&t, g) }); t.err == nil {
 		t.err = err

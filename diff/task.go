@@ -25,7 +25,7 @@ type task struct {
 }
 
 // run returns the result for t. usage may be nil.
-func (d *Differ) run(t *task, usage rules.Usage) *Result {
+func (d *Differ) run(t *task, usage *rules.Usage) *Result {
 	result := &Result{Key: Key(t.id), Health: health.Result{Status: health.None}, Warnings: t.warnings}
 	subject := d.begin(t)
 	err := guard.Run(func() error { return d.fill(result, t, subject, usage) })
@@ -45,7 +45,7 @@ func (d *Differ) begin(t *task) rules.Subject {
 }
 
 // fill is the only writer of a result, and nothing that it calls reads one.
-func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage rules.Usage) error {
+func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rules.Usage) error {
 	result.ResourceVersion = t.live.ResourceVersion()
 	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
 	warn := (*warnings)(&result.Warnings)

@@ -137,7 +137,7 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 // comparison, it sees status where that counts.
 func unusedRules(objects []*unstructured.Unstructured, opts Options) ([]string, error) {
 	set, err := rules.Compile(opts.Rules)
-	if err != nil || len(set) == 0 {
+	if err != nil || len(opts.Rules) == 0 {
 		return nil, err
 	}
 	usage := set.Usage()

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
@@ -44,7 +45,7 @@ func (c *Config) align(before, after []any, at place) alignment {
 	}
 	// A rule that names an index must not change which items are paired, or a
 	// path pasted from a report would move the change that it names.
-	at.claims, at.rules = nil, at.rules.WithoutIndexes()
+	at.claims, at.rules = ownership.Claims{}, at.rules.WithoutIndexes()
 	var entries [2][]entry
 	for of, items := range a.items {
 		entries[of] = make([]entry, 0, len(items))

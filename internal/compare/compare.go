@@ -189,7 +189,7 @@ func (w *walker) looksInside(v any, at place, partsHaveNames bool) bool {
 		return false
 	}
 	return partsHaveNames || at.rules.ReachesInto(v) ||
-		slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Rules.ForManager(claim.Manager, false) != nil })
+		slices.ContainsFunc(at.claims.All, func(claim ownership.Claim) bool { return w.Rules.ForManager(claim.Manager, false) != nil })
 }
 
 func (w *walker) atItem() bool { return w.path[len(w.path)-1].IsItem }

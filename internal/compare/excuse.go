@@ -35,7 +35,7 @@ func (w *walker) ruleExcuse(before, after any, at place) (Excuse, *rules.Rule) {
 		}
 	}
 	if w.Rules.IgnoresManagers() && before != absent {
-		for _, claim := range at.claims {
+		for _, claim := range at.claims.All {
 			held := claim.HoldsAll(at.typ, before) || (after == absent && w.atItem() && claim.Node.IsMember())
 			if !held {
 				continue

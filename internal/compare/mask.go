@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/server"
@@ -23,7 +24,7 @@ func (c *Config) shown(v any, side paths.Side, at place) (shown any, masked bool
 		return tree.Copy(v), false
 	}
 	m := masker{side: side}
-	at.claims = nil
+	at.claims = ownership.Claims{}
 	return m.value(v, nil, at), m.masked
 }
 

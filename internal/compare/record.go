@@ -101,7 +101,7 @@ func (w *walker) authorDropped(at place) bool {
 	if last := w.written(paths.Before); last.known {
 		return last.value != nil && !server.IsInjectionPlaceholder(last.value)
 	}
-	return slices.ContainsFunc(at.claims, func(claim ownership.Claim) bool { return w.Record.Holds(claim.Manager) })
+	return slices.ContainsFunc(at.claims.All, func(claim ownership.Claim) bool { return w.Record.Holds(claim.Manager) })
 }
 
 // isRemoval reports whether the manifest lacks a place, where the server may

@@ -9,7 +9,44 @@ import (
 )
 
 // Claims is the managers that hold one place or something inside it.
-type Claims []Claim
+type Claims struct {
+	All []Claim
+	// crowd is nil if there are few enough to ask each one.
+	crowd *crowd
+}
+
+// crowd finds, among many claims, those that can reach a child of their place.
+type crowd struct {
+	byChild map[string][]Claim
+	leaves  []Claim
+}
+
+// Real objects have a handful of managers.
+const minCrowd = 16
+
+func newClaims(all []Claim) Claims {
+	if len(all) < minCrowd {
+		return Claims{All: all}
+	}
+	c := &crowd{byChild: map[string][]Claim{}}
+	for _, claim := range all {
+		if claim.Node.IsLeaf() {
+			c.leaves = append(c.leaves, claim)
+		}
+		for key := range claim.Node {
+			c.byChild[key] = append(c.byChild[key], claim)
+		}
+	}
+	return Claims{all, c}
+}
+
+// naming returns the claims that name a child in either spelling, and the leaves.
+func (c *crowd) naming(key, otherSpelling string) []Claim {
+	if otherSpelling == key {
+		return slices.Concat(c.byChild[key], c.leaves)
+	}
+	return slices.Concat(c.byChild[key], c.byChild[otherSpelling], c.leaves)
+}
 
 // Claim is one manager's node at a place.
 type Claim struct {
@@ -19,17 +56,20 @@ type Claim struct {
 
 // ClaimsOf returns the claims at an object's root.
 func ClaimsOf(entries []Entry) Claims {
-	claims := make(Claims, 0, len(entries))
+	claims := make([]Claim, 0, len(entries))
 	for _, entry := range entries {
 		if len(entry.Fields) > 0 {
 			claims = append(claims, Claim{entry.Manager, entry.Fields})
 		}
 	}
-	return claims
+	return newClaims(claims)
 }
 
 // Field descends to a key of parent, the live map of type t.
 func (c Claims) Field(t *catalog.Type, parent tree.Map, name string) Claims {
+	if c.crowd != nil {
+		c.All = c.crowd.naming("f:"+name, "f:"+name)
+	}
 	return c.descend(isAtomicMap(t, parent), func(n Node) Node { return n.Field(name) })
 }
 
@@ -47,6 +87,10 @@ func (c Claim) HoldsAll(t *catalog.Type, v any) bool {
 
 // Item descends to an item of a list of type t.
 func (c Claims) Item(t *catalog.Type, item any) Claims {
+	if c.crowd != nil {
+		key := string(appendItemKey(nil, t, item))
+		c.All = c.crowd.naming(key, htmlEscaper.Replace(key))
+	}
 	return c.descend(!t.IsAssociative(), func(n Node) Node { return n.Item(t, item) })
 }
 
@@ -55,8 +99,8 @@ func (c Claims) Item(t *catalog.Type, item any) Claims {
 var wholeNode = Node{}
 
 func (c Claims) descend(leafHoldsAll bool, child func(Node) Node) Claims {
-	var out Claims
-	for _, claim := range c {
+	var out []Claim
+	for _, claim := range c.All {
 		if claim.Node.IsLeaf() && (leafHoldsAll || tree.SameMap(claim.Node, wholeNode)) {
 			out = append(out, Claim{claim.Manager, wholeNode})
 		} else if node := child(claim.Node); node != nil {
@@ -71,19 +115,19 @@ func (c Claims) descend(leafHoldsAll bool, child func(Node) Node) Claims {
 			}
 		}
 	}
-	return out
+	return newClaims(out)
 }
 
 var emptiedNode = Node{".": tree.Map{}}
 
 // Managers names those that hold the place or, if none does, something in it.
 func (c Claims) Managers() string {
-	if len(c) == 1 {
-		return c[0].Manager
+	if len(c.All) == 1 {
+		return c.All[0].Manager
 	}
-	anyMember := slices.ContainsFunc(c, func(claim Claim) bool { return claim.Node.IsMember() })
+	anyMember := slices.ContainsFunc(c.All, func(claim Claim) bool { return claim.Node.IsMember() })
 	var names []string
-	for _, claim := range c {
+	for _, claim := range c.All {
 		if claim.Node.IsMember() || !anyMember {
 			names = append(names, claim.Manager)
 		}

@@ -23,9 +23,25 @@ var samplePaths = map[string]bool{
 	`..only`: true, `.a..only`: true, `.a.**.only`: true, `..a`: true, `..a..a`: false, `..l[1].only`: true, `..[port=80].on`: true, `..[x.*]`: true, `..only.*`: false, `..l..o*y`: true,
 }
 
+// matches reports whether the pattern covers a place in v, which stands at path.
+func matches(pattern paths.Pattern, v any, path paths.Path) bool {
+	found := pattern.Covers(path)
+	for key, child := range tree.GetMap(v) {
+		found = found || matches(pattern, child, append(path, paths.Field(key)))
+	}
+	for i, item := range tree.GetList(v) {
+		step := paths.Item(i)
+		for key, value := range tree.GetMap(item) {
+			step.Filter = append(step.Filter, paths.Term{Key: key, Value: value})
+		}
+		found = found || matches(pattern, item, append(path, step))
+	}
+	return found
+}
+
 func TestWhatPathsMatch(t *testing.T) {
 	for text, want := range samplePaths {
-		if pattern, err := paths.Parse(text); err != nil || pattern.Matches(sample, false) != want {
+		if pattern, err := paths.Parse(text); err != nil || matches(pattern, sample, nil) != want {
 			t.Errorf("%s: error %v, want a match to be %t", text, err, want)
 		}
 	}
@@ -52,8 +68,8 @@ func FuzzParsePath(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if pattern, err := paths.Parse(text); err == nil && (len(pattern) == 0 || (pattern.Matches(sample, false) && !pattern.Matches(sample, true))) {
-			t.Errorf("%q is empty, or matches less when it may pass through lists", text)
+		if pattern, err := paths.Parse(text); err == nil && len(pattern) == 0 {
+			t.Errorf("%q is empty", text)
 		}
 		if !utf8.ValidString(text) {
 			return
@@ -63,10 +79,10 @@ func FuzzParsePath(f *testing.F) {
 		path := paths.Path{paths.Field(text), item, paths.Field(text)}
 		holding := func(key, name string) any { return tree.Map{key: []any{tree.Map{text: name}}} }
 		pattern, err := paths.Parse(path.String())
-		if err != nil || !pattern.Matches(holding(text, text), false) || pattern.Matches(holding(text+"x", text), false) || pattern.Matches(holding(text, text+"x"), false) {
+		if err != nil || !matches(pattern, holding(text, text), nil) || matches(pattern, holding(text+"x", text), nil) || matches(pattern, holding(text, text+"x"), nil) {
 			t.Errorf("%s does not name just its own place (error: %v)", path, err)
 		}
-		if pattern, err := paths.Parse(path.Pointer()); err != nil || !pattern.Matches(holding(text, text), false) {
+		if pattern, err := paths.Parse(path.Pointer()); err != nil || !matches(pattern, holding(text, text), nil) {
 			t.Errorf("%s does not name its own place (error: %v)", path.Pointer(), err)
 		}
 	})

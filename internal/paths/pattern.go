@@ -24,6 +24,17 @@ func (m Matcher) MatchesKey(key string) bool {
 	return m.any || (m.hasKey && m.key == key) || (m.glob != "" && glob.Match(m.glob, key))
 }
 
+// IsAny reports whether m accepts every key and every item.
+func (m Matcher) IsAny() bool { return m.any }
+
+// FirstTerm returns one that an item must meet, if m is a filter.
+func (m Matcher) FirstTerm() (Term, bool) {
+	if len(m.filter) == 0 {
+		return Term{}, false
+	}
+	return m.filter[0], true
+}
+
 // IsDeep reports whether any number of steps may come before the one that m accepts.
 func (m Matcher) IsDeep() bool { return m.deep }
 
@@ -63,36 +74,6 @@ func spelledAlike(a, b any) bool {
 	switch a.(type) {
 	case int64, bool:
 		return ok && string(tree.AppendScalar(nil, a)) == text
-	}
-	return false
-}
-
-// Matches reports whether v has a value at one of the pattern's places. With
-// throughLists, a step that names a key passes through any list on the way.
-func (p Pattern) Matches(v any, throughLists bool) bool {
-	if len(p) == 0 {
-		return true
-	}
-	switch v := v.(type) {
-	case tree.Map:
-		if p[0].hasKey && !p[0].deep {
-			child, found := v[p[0].key]
-			return found && p[1:].Matches(child, throughLists)
-		}
-		for key, child := range v {
-			if (p[0].MatchesKey(key) && p[1:].Matches(child, throughLists)) || (p[0].deep && p.Matches(child, throughLists)) {
-				return true
-			}
-		}
-	case []any:
-		for i, item := range v {
-			if (p[0].deep || (throughLists && p[0].IsKeyOnly())) && p.Matches(item, throughLists) {
-				return true
-			}
-			if (p[0].MatchesIndex(i) || p[0].MatchesContent(item, func(string) any { return nil })) && p[1:].Matches(item, throughLists) {
-				return true
-			}
-		}
 	}
 	return false
 }

@@ -34,27 +34,24 @@ type Active struct {
 // For returns the rules that select subject, and those in its annotation.
 func (s Set) For(subject *Subject) (Active, error) {
 	var active Active
-	for _, rule := range s {
-		if !rule.match.Matches(subject) {
-			continue
-		}
-		for _, directive := range rule.directives {
-			active.Root = append(active.Root, cursor{Directive: directive})
-		}
-		if len(rule.managers) > 0 {
-			active.byManager = append(active.byManager, rule)
-		}
-		if rule.ignoreFunc != nil {
-			active.byFunc = append(active.byFunc, rule)
-		}
-		if err := active.addPreset(rule, subject); err != nil {
-			return active, err
+	for g := range s.selecting(subject) {
+		active.Root = g.tries.start(active.Root)
+		for _, rule := range g.special {
+			if len(rule.managers) > 0 {
+				active.byManager = append(active.byManager, rule)
+			}
+			if rule.ignoreFunc != nil {
+				active.byFunc = append(active.byFunc, rule)
+			}
+			if err := active.addPreset(rule, subject); err != nil {
+				return active, err
+			}
 		}
 	}
 	if list := tree.GetString(subject.Desired.Annotations()[IgnoreAnnotation]); list != "" {
 		texts, err := splitPaths(list)
 		if err == nil {
-			err = active.addPaths(annotationRule, Ignore, texts...)
+			err = active.ignore(annotationRule, bothSides, texts...)
 		}
 		if err != nil {
 			return active, fmt.Errorf("%s: %w", paths.Of("metadata", "annotations", IgnoreAnnotation), err)
@@ -65,17 +62,19 @@ func (s Set) For(subject *Subject) (Active, error) {
 
 // IgnoreByPolicy adds paths that the caller gave for this pair alone.
 func (a *Active) IgnoreByPolicy(texts []string) error {
-	return a.addPaths(policyRule, Ignore, texts...)
+	return a.ignore(policyRule, bothSides, texts...)
 }
 
-func (a *Active) addPaths(rule *Rule, action Action, texts ...string) error {
+func (a *Active) ignore(rule *Rule, sides [2]bool, texts ...string) error {
+	var added tries
 	for _, text := range texts {
-		directive, err := rule.directive(text, action)
+		directive, err := rule.directive(text, Ignore)
 		if err != nil {
 			return err
 		}
-		a.Root = append(a.Root, cursor{Directive: directive})
+		added.add(directive, sides)
 	}
+	a.Root = added.start(a.Root)
 	return nil
 }
 
@@ -124,19 +123,15 @@ func (a *Active) ForManager(manager string, removal bool) *Rule {
 func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() bool) (Active, error) {
 	a.Root = a.Root[:len(a.Root):len(a.Root)]
 	for _, rule := range a.byFunc {
-		first := len(a.Root)
 		texts, err := rule.ignoreFunc(&unstructured.Unstructured{Object: tree.GetMap(tree.Copy(content))})
 		if err == nil {
-			err = a.addPaths(rule, Ignore, texts...)
+			err = a.ignore(rule, [2]bool{side == paths.Before, side == paths.After}, texts...)
 		}
 		if err != nil {
 			if hasSecrets() {
 				err = errors.New("its function failed (the cause is withheld, as it may quote a secret)")
 			}
 			return a, fmt.Errorf("rule %s: %w", rule.Label, err)
-		}
-		for _, added := range a.Root[first:] {
-			added.sides = [2]bool{side == paths.Before, side == paths.After}
 		}
 	}
 	return a, nil
@@ -146,9 +141,9 @@ func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() b
 // masks, and what says which lists are sets.
 func (a Active) Neutral() Active {
 	neutral := Active{SetOrder: a.SetOrder, AnySetOrder: a.AnySetOrder}
-	for _, c := range a.Root {
-		if c.Action == Mask || c.Action == Unordered || c.Action == Retype {
-			neutral.Root = append(neutral.Root, c)
+	for _, n := range a.Root {
+		if n.action == Mask || n.action == Unordered || n.action == Retype {
+			neutral.Root = append(neutral.Root, n)
 		}
 	}
 	return neutral

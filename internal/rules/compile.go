@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -41,6 +42,7 @@ type Rule struct {
 	CountsRemovals bool
 	match          Selector
 	directives     []*Directive
+	group          *group
 	managers       []string
 	preset         string
 	optional       bool
@@ -67,11 +69,9 @@ type Directive struct {
 	Type    *catalog.Type // for Retype
 	text    string
 	pattern paths.Pattern
-	// sides says on which of the two objects an index in the pattern counts.
-	sides [2]bool
+	// order is its place among all of a set's. The first that applies is the one that counts.
+	order int
 }
-
-var bothSides = [2]bool{true, true}
 
 // Error is a fault in a rule.
 type Error struct {
@@ -103,13 +103,10 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Set is a list of compiled rules.
-type Set []*Rule
-
 // Compile compiles a list of normalize.Rule. It keeps no reference into them.
 // Its error is an *Error.
 func Compile[S ~selector, R ~source[S]](sources []R) (Set, error) {
-	set := make(Set, len(sources))
+	set, directives := make([]*Rule, len(sources)), 0
 	for i, each := range sources {
 		from := source[S](each)
 		rule := &Rule{
@@ -128,11 +125,15 @@ func Compile[S ~selector, R ~source[S]](sources []R) (Set, error) {
 		c.checkRest()
 		if c.err != nil {
 			c.err.Index, c.err.Name = i, from.Name
-			return nil, c.err
+			return Set{}, c.err
+		}
+		for _, directive := range rule.directives {
+			directive.order = directives
+			directives++
 		}
 		set[i] = rule
 	}
-	return set, nil
+	return newSet(set), nil
 }
 
 // compiler keeps the first error.
@@ -152,7 +153,7 @@ func (r *Rule) directive(text string, action Action) (*Directive, error) {
 	if err != nil {
 		err = fmt.Errorf("bad path %.200q: %w", text, err)
 	}
-	return &Directive{Rule: r, Action: action, text: text, pattern: pattern, sides: bothSides}, err
+	return &Directive{Rule: r, Action: action, text: text, pattern: pattern, order: math.MaxInt}, err
 }
 
 func (c *compiler) add(field string, item int, key, text string, action Action) *Directive {

@@ -26,7 +26,7 @@ func (a *Active) addPreset(rule *Rule, subject *Subject) error {
 		a.QuantitySpelling = rule
 	case presetAggregatedRules:
 		if subject.Group == "rbac.authorization.k8s.io" && subject.Kind == "ClusterRole" && subject.Desired.Root["aggregationRule"] != nil {
-			return a.addPaths(rule, Ignore, ".rules")
+			return a.ignore(rule, bothSides, ".rules")
 		}
 	case presetInjectedCABundle:
 		// Between two manifests nothing was injected: a bundle that goes is a change.

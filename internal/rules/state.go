@@ -5,75 +5,97 @@ import (
 
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // State is the directives whose paths lead to or through one place. It is
 // empty, and free to advance, wherever no rule reaches.
-type State []cursor
+type State []*node
 
-type cursor struct {
-	*Directive
-	matched int // steps of the pattern
+// enter adds a node that a walk has reached.
+func (s State) enter(n *node) State {
+	if len(n.ends)+len(n.next) > 0 {
+		s = append(s, n)
+	}
+	if n.deep != nil && !slices.Contains(s, n.deep) {
+		s = append(s, n.deep)
+	}
+	return s
 }
 
-func (c cursor) remaining() int      { return len(c.pattern) - c.matched }
-func (c cursor) next() paths.Matcher { return c.pattern[c.matched] }
-
 // At returns the first directive with this action for the place itself, or nil.
-func (s State) At(action Action) *Directive {
-	for _, c := range s {
-		if c.Action == action && c.remaining() == 0 {
-			return c.Directive
+func (s State) At(action Action) (first *Directive) {
+	for _, n := range s {
+		if n.action == action && len(n.ends) > 0 && (first == nil || n.ends[0].order < first.order) {
+			first = n.ends[0]
 		}
 	}
-	return nil
+	return first
 }
 
 // ReachesInside reports whether a directive's path goes on below the place.
 func (s State) ReachesInside() bool {
-	return slices.ContainsFunc(s, func(c cursor) bool { return c.remaining() > 0 })
+	return slices.ContainsFunc(s, func(n *node) bool { return len(n.next) > 0 })
 }
 
 // ReachesInto is ReachesInside for a place that holds v. A path of any depth
 // goes on everywhere, so it counts only if v has what it names.
-func (s State) ReachesInto(v any) bool {
-	return slices.ContainsFunc(s, func(c cursor) bool {
-		return c.remaining() > 0 && (!c.next().IsDeep() || c.pattern[c.matched:].Matches(v, true))
-	})
+func (s State) ReachesInto(v any) (reaches bool) {
+	if slices.ContainsFunc(s, func(n *node) bool { return len(n.next) > 0 && !n.isDeep }) {
+		return true
+	}
+	s.eachBelow(v, func([]*Directive) { reaches = true })
+	return reaches
+}
+
+// eachBelow passes to found the directives that end at each place inside v, a checked tree.
+func (s State) eachBelow(v any, found func([]*Directive)) {
+	visit := func(next State, child any) {
+		for _, n := range next {
+			if len(n.ends) > 0 {
+				found(n.ends)
+			}
+		}
+		next.eachBelow(child, found)
+	}
+	if !s.ReachesInside() {
+		return
+	}
+	for key, child := range tree.GetMap(v) {
+		visit(s.Field(key), child)
+	}
+	for i, item := range tree.GetList(v) {
+		visit(s.Item(catalog.Unknown, Only(paths.Before, i, item)), item)
+	}
+}
+
+// staying returns the nodes that hold at every depth below, in a slice that an
+// append leaves as it is.
+func (s State) staying() State {
+	if !slices.ContainsFunc(s, func(n *node) bool { return !n.isDeep }) {
+		return slices.Clip(s)
+	}
+	var out State
+	for _, n := range s {
+		if n.isDeep {
+			out = append(out, n)
+		}
+	}
+	return out
 }
 
 // Field advances to a map's key.
 func (s State) Field(key string) State {
-	return s.advance(func(c cursor) (passes, waits bool) { return c.next().MatchesKey(key), false })
-}
-
-// advance moves on the cursors whose next step passes, and keeps those that wait
-// for a later one. It returns s itself if all just wait.
-func (s State) advance(try func(cursor) (passes, waits bool)) State {
-	var out State
-	same := true
-	for i, c := range s {
-		var passes, waits bool
-		if c.remaining() > 0 {
-			passes, waits = try(c)
-			waits = waits || c.next().IsDeep()
+	out := s.staying()
+	for _, n := range s {
+		if child := n.byKey[key]; child != nil {
+			out = out.enter(child)
 		}
-		if same && waits && !passes {
-			continue
+		for _, child := range n.unindexed {
+			if child.step.MatchesKey(key) {
+				out = out.enter(child)
+			}
 		}
-		if same {
-			same, out = false, s[:i:i]
-		}
-		// A directive's cursors are in order, so two that meet are neighbours.
-		if waits && (len(out) == 0 || out[len(out)-1] != c) {
-			out = append(out, c)
-		}
-		if passes {
-			out = append(out, cursor{c.Directive, c.matched + 1})
-		}
-	}
-	if same {
-		return s
 	}
 	return out
 }
@@ -93,21 +115,49 @@ func Only(side paths.Side, index int, value any) Item {
 
 // Item advances to an item of a list of type t.
 func (s State) Item(t *catalog.Type, item Item) State {
-	return s.advance(func(c cursor) (passes, waits bool) {
-		passes = c.picks(t, item) ||
-			(c.sides == bothSides && c.next().MatchesIndex(paths.Step{Index: item.Index}.Position())) ||
-			(c.Action == Mask && c.next().MatchesIndex(item.Index[paths.After])) // when in doubt, mask
-		return passes, c.Action == Retype && c.next().IsKeyOnly() // a type's path passes through lists
-	})
+	out := s.staying()
+	for _, n := range s {
+		for _, child := range n.candidates(t, item) {
+			if child.picks(t, item) ||
+				(n.sides == bothSides && child.step.MatchesIndex(paths.Step{Index: item.Index}.Position())) ||
+				(n.action == Mask && child.step.MatchesIndex(item.Index[paths.After])) { // when in doubt, mask
+				out = out.enter(child)
+			}
+		}
+		// A type's path passes through lists.
+		if n.action == Retype && !n.isDeep {
+			out = out.enter(n.keysOnly())
+		}
+	}
+	return out
 }
 
-// picks reports whether the next step accepts the item whatever it is paired with.
-func (c cursor) picks(t *catalog.Type, item Item) bool {
-	for side, counts := range c.sides {
+// candidates returns the nodes below n whose steps may accept an item.
+func (n *node) candidates(t *catalog.Type, item Item) []*node {
+	found := slices.Clip(n.unindexed)
+	for key, byValue := range n.byTerm {
+		for _, v := range item.Value {
+			have := tree.Get(v, key)
+			if have == nil {
+				have = t.Item().Unset(key)
+			}
+			for _, child := range byValue[termText(have)] {
+				if !slices.Contains(found[len(n.unindexed):], child) {
+					found = append(found, child)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// picks reports whether n's step accepts the item whatever it is paired with.
+func (n *node) picks(t *catalog.Type, item Item) bool {
+	for side, counts := range n.sides {
 		if !counts || item.Index[side] == paths.Absent {
 			continue
 		}
-		if c.next().MatchesContent(item.Value[side], t.Item().Unset) || (!c.sides[1-side] && c.next().MatchesIndex(item.Index[side])) {
+		if n.step.MatchesContent(item.Value[side], t.Item().Unset) || (!n.sides[1-side] && n.step.MatchesIndex(item.Index[side])) {
 			return true
 		}
 	}
@@ -117,9 +167,7 @@ func (c cursor) picks(t *catalog.Type, item Item) bool {
 // WithoutIndexes returns s less the directives that pick an item, at any depth,
 // by its index in a report.
 func (s State) WithoutIndexes() State {
-	byIndex := func(c cursor) bool {
-		return c.sides == bothSides && slices.ContainsFunc(c.pattern[c.matched:], paths.Matcher.HasIndex)
-	}
+	byIndex := func(n *node) bool { return n.sides == bothSides && n.indexBelow }
 	if !slices.ContainsFunc(s, byIndex) {
 		return s
 	}
@@ -129,9 +177,14 @@ func (s State) WithoutIndexes() State {
 // Skips returns a rule that ignores a whole item of a list of type t whatever
 // it would be paired with, or nil.
 func (s State) Skips(t *catalog.Type, item Item) *Rule {
-	for _, c := range s {
-		if c.Action == Ignore && c.remaining() == 1 && c.picks(t, item) {
-			return c.Rule
+	for _, n := range s {
+		if n.action != Ignore {
+			continue
+		}
+		for _, child := range n.candidates(t, item) {
+			if len(child.ends) > 0 && child.picks(t, item) {
+				return child.ends[0].Rule
+			}
 		}
 	}
 	return nil
@@ -140,13 +193,16 @@ func (s State) Skips(t *catalog.Type, item Item) *Rule {
 // TouchesKeys reports whether a directive is about one of these fields of a
 // list's items, or masks whole items. The fields then cannot name an item.
 func (s State) TouchesKeys(keys []string) bool {
-	return slices.ContainsFunc(s, func(c cursor) bool {
-		switch c.remaining() {
-		case 1:
-			return (c.Action == Mask && !c.next().IsKeyOnly()) || (c.next().IsDeep() && slices.ContainsFunc(keys, c.next().MatchesKey))
-		case 2:
-			return !c.next().IsKeyOnly() && slices.ContainsFunc(keys, c.pattern[c.matched+1].MatchesKey)
-		}
-		return false
+	endsAtKey := func(n *node) bool {
+		return n != nil && slices.ContainsFunc(keys, func(key string) bool {
+			child := n.byKey[key]
+			return (child != nil && len(child.ends) > 0) ||
+				slices.ContainsFunc(n.unindexed, func(child *node) bool { return len(child.ends) > 0 && child.step.MatchesKey(key) })
+		})
+	}
+	return slices.ContainsFunc(s, func(n *node) bool {
+		return (n.isDeep && endsAtKey(n)) || (len(n.next) > len(n.byKey) && slices.ContainsFunc(n.next, func(child *node) bool {
+			return !child.step.IsKeyOnly() && ((n.action == Mask && len(child.ends) > 0) || endsAtKey(child) || endsAtKey(child.deep))
+		}))
 	})
 }

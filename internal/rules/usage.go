@@ -12,66 +12,92 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Usage notes which rules find something to act on. It is safe for concurrent use.
-type Usage []ruleUsage
+// Usage notes which rules find something to act on. It is safe for concurrent
+// use, and a nil Usage notes nothing.
+type Usage struct {
+	set    Set
+	groups map[*group]*groupUsage
+	// managed is for each rule that names managers, and reached for each directive by its order.
+	managed map[*Rule]*atomic.Bool
+	reached []atomic.Bool
+}
 
-type ruleUsage struct {
-	*Rule
+type groupUsage struct {
 	selected atomic.Bool
-	managed  atomic.Bool
-	reached  []atomic.Bool // by directive
+	// unreached counts the directives that would be reported.
+	unreached atomic.Int64
 }
 
 // Usage returns a record in which no rule has been used.
-func (s Set) Usage() Usage {
-	usage := make(Usage, len(s))
-	for i, rule := range s {
-		usage[i].Rule, usage[i].reached = rule, make([]atomic.Bool, len(rule.directives))
+func (s Set) Usage() *Usage {
+	u := &Usage{set: s, groups: map[*group]*groupUsage{}, managed: map[*Rule]*atomic.Bool{}}
+	for _, g := range s.groups {
+		u.groups[g] = new(groupUsage)
 	}
-	return usage
+	directives := 0
+	for _, rule := range s.rules {
+		if directives += len(rule.directives); rule.optional {
+			continue
+		}
+		u.groups[rule.group].unreached.Add(int64(len(rule.directives)))
+		if len(rule.managers) > 0 {
+			u.managed[rule] = new(atomic.Bool)
+		}
+	}
+	u.reached = make([]atomic.Bool, directives)
+	return u
 }
 
 // Note records what the rules find in a pair, whose checked content is given.
-func (u Usage) Note(subject *Subject, entries []ownership.Entry, contents ...tree.Map) {
-	for i := range u {
-		use := &u[i]
-		if use.optional || !use.match.Matches(subject) {
-			continue
-		}
+func (u *Usage) Note(subject *Subject, entries []ownership.Entry, contents ...tree.Map) {
+	if u == nil {
+		return
+	}
+	for g := range u.set.selecting(subject) {
+		use := u.groups[g]
 		use.selected.Store(true)
-		if slices.ContainsFunc(entries, func(e ownership.Entry) bool { return glob.Any(use.managers, e.Manager) }) {
-			use.managed.Store(true)
+		for _, rule := range g.special {
+			isNamed := func(e ownership.Entry) bool { return glob.Any(rule.managers, e.Manager) }
+			if managed := u.managed[rule]; managed != nil && !managed.Load() && slices.ContainsFunc(entries, isNamed) {
+				managed.Store(true)
+			}
 		}
-		for j, directive := range use.directives {
-			if !use.reached[j].Load() && slices.ContainsFunc(contents, directive.reaches) {
-				use.reached[j].Store(true)
+		for i, content := range contents {
+			if use.unreached.Load() > 0 && (i == 0 || !tree.SameMap(content, contents[i-1])) {
+				g.tries.start(nil).eachBelow(content, func(directives []*Directive) { u.reach(directives, use) })
 			}
 		}
 	}
 }
 
-func (d *Directive) reaches(content tree.Map) bool {
-	return d.pattern.Matches(content, d.Action == Retype)
+func (u *Usage) reach(directives []*Directive, use *groupUsage) {
+	if u.reached[directives[0].order].Load() {
+		return // they are always reached together
+	}
+	for _, d := range directives {
+		if !u.reached[d.order].Swap(true) && !d.Rule.optional {
+			use.unreached.Add(-1)
+		}
+	}
 }
 
 // Unused describes each rule, or part of one, that matched nothing.
-func (u Usage) Unused() []string {
+func (u *Usage) Unused() []string {
 	var messages []string
-	for i := range u {
-		use := &u[i]
-		if use.optional {
+	for _, rule := range u.set.rules {
+		if rule.optional {
 			continue
 		}
-		if !use.selected.Load() {
-			messages = append(messages, fmt.Sprintf("rule %s matched no object%s", use.Label, use.match.Hint()))
+		if !u.groups[rule.group].selected.Load() {
+			messages = append(messages, fmt.Sprintf("rule %s matched no object%s", rule.Label, rule.match.Hint()))
 			continue
 		}
-		if len(use.managers) > 0 && !use.managed.Load() {
-			messages = append(messages, fmt.Sprintf("rule %s: no object has a field managed by %s (the live objects need their managedFields)", use.Label, strings.Join(use.managers, " or ")))
+		if managed := u.managed[rule]; managed != nil && !managed.Load() {
+			messages = append(messages, fmt.Sprintf("rule %s: no object has a field managed by %s (the live objects need their managedFields)", rule.Label, strings.Join(rule.managers, " or ")))
 		}
-		for j, directive := range use.directives {
-			if !use.reached[j].Load() {
-				messages = append(messages, fmt.Sprintf("rule %s: %s matched no field%s", use.Label, directive.text, directive.hint()))
+		for _, directive := range rule.directives {
+			if !u.reached[directive.order].Load() {
+				messages = append(messages, fmt.Sprintf("rule %s: %s matched no field%s", rule.Label, directive.text, directive.hint()))
 			}
 		}
 	}
