@@ -121,7 +121,6 @@ var (
 		func(s string) bool { return len(s) <= 63 && isSubdomain(strings.ToLower(s)) },
 		"at most 63 letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",
 	}
-	notBlank = format{func(s string) bool { return strings.TrimSpace(s) != "" }, "text that is not blank"}
 	notEmpty = format{func(s string) bool { return s != "" }, "text that is not empty"}
 	unpadded = format{func(s string) bool { return s == strings.TrimSpace(s) }, "free of leading and trailing whitespace"}
 	oneLine  = format{
