@@ -72,7 +72,7 @@ func (d *document) annotationsOf(b *block) []annotation {
 		gravity := max(c.gravity(), b.gravity)
 		if c.Immutable {
 			gravity = b.gravity
-		} else if c.topic >= ofLabel { // even if it restarts pods, a new image says more
+		} else if c.topic >= ofLabel || (c.topic != ofImage && len(found) > 0) { // a new image says more than another reason to restart
 			gravity = max(gravity, ofImage+1)
 		}
 		if b.isShared() {

@@ -81,8 +81,11 @@ func (d *document) title(b *block) (m mark, subject string, outcome span) {
 	if b.isShared() {
 		return changed, display.Count(len(b.entries), "object"), span{display.Yellow, d.say("would change alike", "changed alike")}
 	}
-	m, outcome = d.outcome(b.entries[0])
-	return m, b.entries[0].Key.String(), outcome
+	e := b.entries[0]
+	if m, outcome = d.outcome(e); e.Key.Name == "" && e.Position.File != "" {
+		return m, e.Key.String() + " at " + e.Position.String(), outcome
+	}
+	return m, e.Key.String(), outcome
 }
 
 func (d *document) heading(b *block) line {
@@ -103,7 +106,7 @@ func (d *document) aside(b *block) string {
 		return kindCounts(b.entries)
 	}
 	var parts []string
-	if position := b.entries[0].Position; isFile(position) {
+	if position := b.entries[0].Position; isFile(position) && b.entries[0].Key.Name != "" {
 		parts = append(parts, position.String())
 	}
 	if b.sharedElsewhere > 0 {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -93,9 +92,9 @@ func (d *document) markdownTable(blocks []*block) string {
 		}
 		if b.isShared() {
 			subject = markdownText(kindCounts(b.entries))
-		} else if b.findings == nil { // without its group, to leave room for what happens
+		} else if b.findings == nil && b.entries[0].Key.Name != "" { // without its group, to leave room for what happens
 			key := b.entries[0].Key
-			subject = markdownText(cmp.Or(key.Kind, "object")) + " " + markdownCode(strings.TrimPrefix(key.Namespace+"/"+key.Name, "/"))
+			subject = markdownText(key.Kind) + " " + markdownCode(strings.TrimPrefix(key.Namespace+"/"+key.Name, "/"))
 		}
 		shown, rest := d.gist(b)
 		for j, text := range shown {
@@ -120,6 +119,15 @@ func (d *document) markdownTitle(b *block) (subject, outcome string) {
 	return subject, outcome
 }
 
+// markdownHeading says where an object stands only if something there needs mending.
+func (d *document) markdownHeading(b *block) string {
+	subject, outcome := d.markdownTitle(b)
+	if aside := d.aside(b); aside != "" && (b.isShared() || b.gravity <= ofFailure) {
+		outcome += " (" + markdownText(aside) + ")"
+	}
+	return "\n" + subject + " " + outcome + "\n"
+}
+
 // markdownSections gives the gravest blocks their details, the next ones a
 // heading, and the rest a count.
 func (d *document) markdownSections(blocks []*block, room int) string {
@@ -127,11 +135,7 @@ func (d *document) markdownSections(blocks []*block, room int) string {
 	headings := make([]string, 0, len(blocks))
 	reserved := 0
 	for _, b := range blocks {
-		subject, outcome := d.markdownTitle(b)
-		heading := "\n" + subject + " " + outcome + "\n"
-		if b.isShared() {
-			heading = "\n" + subject + " " + outcome + ": " + markdownText(kindCounts(b.entries)) + "\n"
-		}
+		heading := d.markdownHeading(b)
 		if reserved += len(heading); reserved > room {
 			reserved -= len(heading)
 			break

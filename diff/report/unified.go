@@ -70,6 +70,9 @@ func writeObjectDiff(p printer, e *entry) {
 			p.spans(span{display.Bold, "--- " + oldName})
 			p.spans(span{display.Bold, "+++ " + newName})
 		}
+		if l.mark == added || l.mark == removed {
+			l.text = withVisibleEnd(l.text)
+		}
 		if l.mark != header {
 			l.text = string(l.mark) + l.text
 		}
