@@ -114,7 +114,7 @@ func (d *Differ) runGroup(g *group, matched *matching, view View, usage *rules.U
 	switch {
 	case len(g.desired) > 0 || t.live.err != nil:
 	case g.listed != nil && len(g.live) == 0:
-		t.live, t.unseen = *g.listed, true
+		t.live = *g.listed
 		t.warnings = []Warning{{Code: WarnNotObserved, Message: "the last deploy made it, so it would be deleted if it still exists; the dump does not have it"}}
 		t.err = cmp.Or(t.err, view.explainsAbsence(false, true))
 		return d.run(&t, usage)

@@ -68,7 +68,7 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rul
 		}
 		result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
 	}
-	if !subject.Manifests {
+	if !subject.Manifests && t.live.role != inventoryRole {
 		result.Health = d.assess(t)
 		if t.peers != nil && t.live.exists() && t.live.err == nil && !t.unseen {
 			result.Health, result.causes = t.peers.explain(t.live.ID, result.Health, t.conceal.secrets)

@@ -15,6 +15,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/helm"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/health"
 )
 
 type objects = []*unstructured.Unstructured
@@ -110,6 +111,14 @@ func TestUpgrade(t *testing.T) {
 		if d := cmp.Diff(c.want, summary(upgrade(read(rendered("web", "a: x")), read(c.live...)))); d != "" {
 			t.Errorf("%s (-want +got):\n%s", c.reason, d)
 		}
+	}
+}
+
+func TestObjectThatOnlyTheRecordHasIsNotJudged(t *testing.T) {
+	report := upgrade(nil, read(record(1, "deployed", content("", "{apiVersion: apps/v1, kind: Deployment, metadata: {name: old}, spec: {paused: hunter2}}"))))
+	before, _ := report.Results[0].BeforeAfter()
+	if got := report.Results[0].Health.Status; got != health.None || strings.Contains(fmt.Sprint(before), "hunter2") {
+		t.Errorf("got the health %s and the object %v; want no verdict, and nothing of the record", got, before)
 	}
 }
 

@@ -1,0 +1,2 @@
+tag: 1.4.0
+debug: true
