@@ -67,9 +67,9 @@ func (r *Request) heldByOthers(changed *fieldpath.Set, obj tree.Map) ([]Conflict
 		if err != nil {
 			return conflicts, err
 		}
-		held.Intersection(changed).Iterate(func(path fieldpath.Path) {
+		held.Iterate(func(path fieldpath.Path) {
 			// A stand-in may well be the value that live has.
-			if len(conflicts) < maxConflicts {
+			if len(conflicts) < maxConflicts && changed.Has(path) {
 				if at := ownership.Resolve(path, obj, r.Kind.Root); !tree.IsStandIn(at.Get(obj, paths.After)) {
 					conflicts = append(conflicts, Conflict{at, entry.Manager})
 				}

@@ -28,6 +28,9 @@ type pruner struct {
 
 const usualDepth = 10
 
+// To join more managers' sets once costs less than to ask each at every field.
+const maxAskedInTurn = 16
+
 type hop struct {
 	key  string
 	list *catalog.Type // nil for a map's key
@@ -37,6 +40,9 @@ type hop struct {
 // heldByOthers reports whether another manager holds the current place. A
 // declared field counts as held if anything inside it is.
 func (p *pruner) heldByOthers(isDeclaredField bool) bool {
+	if len(p.others) > maxAskedInTurn {
+		p.others = []ownership.Node{ownership.Union(p.others)}
+	}
 	for _, node := range p.others {
 		for _, hop := range p.trail {
 			if hop.list == nil {
