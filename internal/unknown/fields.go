@@ -49,6 +49,7 @@ func Fields(manifest, held tree.Map, root *catalog.Type) (found []Field) {
 			found = append(found, Field{parent.child(paths.Field(name)).path, parent.typ})
 		}
 	})
+	slices.SortFunc(found, func(a, b Field) int { return strings.Compare(a.Path.Pointer(), b.Path.Pointer()) })
 	return found
 }
 
