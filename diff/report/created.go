@@ -168,8 +168,9 @@ func words(v any) []string {
 func distinct(texts []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(texts, func(text string) bool {
-		defer func() { seen[text] = true }()
-		return seen[text]
+		isRepeat := seen[text]
+		seen[text] = true
+		return isRepeat
 	})
 }
 

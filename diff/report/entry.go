@@ -98,6 +98,9 @@ func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
 	})
 	for _, c := range slices.Concat(result.Changes, rename.Changes) {
 		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c)}
+		if slices.Contains(ownManagers[result.Deployer], c.Manager) {
+			shown.Manager = ""
+		}
 		if shown.topic != ofSchema {
 			shown.item = itemOf(c.Path, before)
 		}

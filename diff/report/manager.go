@@ -9,6 +9,13 @@ import (
 	"github.com/livediff/livediff/internal/ownership"
 )
 
+// ownManagers are those that go without saying: the deployer overwrites its own value.
+var ownManagers = map[diff.Deployer][]string{
+	diff.Helm:   {"helm", "helm-controller"},
+	diff.Flux:   {"kustomize-controller"},
+	diff.ArgoCD: {"argocd-controller", "argocd-application-controller"},
+}
+
 // managerNote says who set the value that a change would overwrite.
 func managerNote(c diff.Change) span {
 	managers := strings.Split(c.Manager, ", ")

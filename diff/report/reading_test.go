@@ -291,3 +291,13 @@ func TestCommonWarningIsOneNote(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestOnlyOtherManagersAreNamed(t *testing.T) {
+	r := &diff.Report{Status: diff.OutOfSync, Results: []*diff.Result{{
+		Status: diff.OutOfSync, Mode: diff.ServerSide, Deployer: diff.Helm,
+		Changes: []diff.Change{{Op: diff.Remove, From: "a", Manager: "helm"}, {Op: diff.Remove, From: "b", Manager: "an-operator"}},
+	}}}
+	got := write(t, r, report.Options{})
+	expectInOrder(t, got, "Deployer: Helm.", "last set by an-operator")
+	expectNone(t, got, "by helm")
+}
