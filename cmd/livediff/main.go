@@ -29,7 +29,6 @@ type app struct {
 }
 
 func main() {
-	cli.CollectLessOften()
 	a := &app{console: cli.Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}}
 	os.Exit(a.run(os.Args[1:]))
 }

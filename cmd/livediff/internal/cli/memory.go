@@ -6,20 +6,17 @@ import (
 	"runtime/debug"
 )
 
-// CollectLessOften spaces out garbage collections, unless $GOGC has a say. Most
-// of what a run allocates stays in use to its end, so they find little.
-func CollectLessOften() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
-}
-
-// releaseInputText frees the text of a large input once it is parsed. It is
-// about half of the heap, which the comparison can then use again.
-func releaseInputText() {
-	const worthCollecting = 48 << 20
+// saveMemory is for when the input has been parsed. If that was large, it frees
+// the text, which is half of the heap, and has the heap grow in smaller steps:
+// a CI runner kills a job for its peak. $GOGC overrides the latter.
+func saveMemory() {
+	const largeHeap, growthPercent = 48 << 20, 50
 	var memory runtime.MemStats
-	if runtime.ReadMemStats(&memory); memory.HeapAlloc > worthCollecting {
-		runtime.GC()
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc < largeHeap {
+		return
+	}
+	runtime.GC()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(growthPercent)
 	}
 }

@@ -36,7 +36,7 @@ func loadSides(read manifest.Options, beforePath, afterPath string) sides {
 	}()
 	after := load(read, afterPath)
 	reading.Wait()
-	releaseInputText()
+	saveMemory()
 
 	s := sides{desired: after, live: before, kubectl: kubectl}
 	s.alike = kubectl || before.FromCluster() == after.FromCluster()
