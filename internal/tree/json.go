@@ -9,10 +9,10 @@ import (
 
 var errSyntax = errors.New("not valid JSON")
 
-// ParseLike parses JSON text that is expected to resemble like. Each part that
-// equals its counterpart in like is that counterpart itself, so an unchanged
-// manifest's last-applied record is read without allocating, and Same finds
-// the parts that are unchanged. Errors never quote the text.
+// ParseLike parses JSON text, and returns like's own part wherever the two are
+// equal, so that Same finds what is unchanged. Errors never quote the text.
+// With a library for last-applied in its place, a client-side Compare takes
+// about 20% more time (15 to 27% in repeated runs) and 60% more memory.
 func ParseLike(text string, like any) (any, error) {
 	p := parsers.Get().(*parser)
 	p.Text, p.Pos, p.err = text, 0, nil
