@@ -129,7 +129,7 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	}
 	slices.SortStableFunc(set.objects, func(a, b *unstructured.Unstructured) int { return idOf(a).Compare(idOf(b)) })
 	unused, err := unusedRules(objects, opts)
-	set.unused = append(unused, steady.unused()...)
+	set.unused = slices.Concat(unused, steady.unused())
 	return set, err
 }
 
