@@ -25,8 +25,6 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return newlyAllocated, true
 	case c.fromClock(d):
 		return clock, true
-	case c.addsTokenVolume(d):
-		return tokenVolume, true
 	case c.namesRequester(d):
 		return requester, true
 	case c.respelled(d):
@@ -35,33 +33,6 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return droppedByGate, true
 	}
 	return c.changedSince(d, ours)
-}
-
-// explainRecord returns the cause of a difference in managedFields.
-func (c *trial) explainRecord(d difference) (outcome, bool) {
-	if d.to == nil && d.at[len(d.at)-1] == "f:timeAdded" {
-		return clock, true
-	}
-	// A closed gate also turns off the defaults inside its field.
-	for f := range gatedAway(c.root, c.Desired, c.Stored) {
-		if d.from == nil && slices.Contains(d.at[:len(d.at)-1], any("f:"+f.name)) {
-			return droppedByGate, true
-		}
-	}
-	return laterDefault, c.lacksDefault(d)
-}
-
-// addsTokenVolume holds where a new Pod's list lacks only the volume that admission
-// adds under a random name, or its mount.
-func (c *trial) addsTokenVolume(d difference) bool {
-	items := get[[]any](d.from)
-	if c.Live != nil || c.Kind != "v1/Pod" || len(items) == 0 || !strings.HasPrefix(get[string](items[len(items)-1], "name"), "kube-api-access-") {
-		return false
-	}
-	if d.from = items[:len(items)-1]; len(items) == 1 {
-		d.from = nil
-	}
-	return !slices.ContainsFunc(differences(d.at, d.from, d.to), func(rest difference) bool { return !c.respelled(rest) && !c.dropped(rest) })
 }
 
 var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$)`)
@@ -126,18 +97,39 @@ func (c *trial) leftInPlace(d difference, skipped []path) bool {
 // dropped holds where livediff differs only by keeping gated fields that the
 // manifest sets, and that this server has never stored in the object.
 func (c *trial) dropped(d difference) bool {
-	if c.custom || d.to == nil {
+	if c.custom {
 		return false
 	}
 	away := gatedAway(c.root, c.Desired, c.Stored)
 	for _, s := range sites(c.root, c.Live) {
 		delete(away, s.field)
 	}
+	if c.losesDataSource(away, d.at) {
+		return true
+	}
 	s, f := c.shapeAt(d.at)
+	if len(away) == 0 || s == nil || d.to == nil {
+		return false
+	}
 	if away[f] {
 		return d.from == nil
 	}
-	return len(away) > 0 && s != nil && reflect.DeepEqual(d.from, without(away, s, c.withoutImageVolumes(away, d)))
+	rest := without(away, s, c.withoutImageVolumes(away, d))
+	if s.name == "Lifecycle" && isEmpty(rest) && !isEmpty(d.to) {
+		rest = nil // the server drops one that it has emptied
+	}
+	return reflect.DeepEqual(d.from, rest)
+}
+
+// losesDataSource holds inside the dataSourceRef of a claim whose manifest names a
+// source in another namespace. The server drops the whole reference.
+func (c *trial) losesDataSource(away map[*field]bool, at path) bool {
+	end := slices.Index(at, any("dataSourceRef")) + 1
+	if end == 0 {
+		return false
+	}
+	_, f := c.shapeAt(at[:end].with("namespace"))
+	return away[f]
 }
 
 // withoutImageVolumes returns our side of a difference. If the server drops a

@@ -98,6 +98,9 @@ func (c *trial) judgeApply(p prediction, stored object) (findings []finding) {
 	applied := c.content(p.applied)
 	if c.Live == nil {
 		stored, applied = withoutIdentity(stored), withoutIdentity(applied)
+		if c.Kind == "v1/Pod" && withoutTokenVolume(stored) {
+			findings = append(findings, finding{tokenVolume, path{"spec", "volumes"}, ""})
+		}
 	}
 	for _, d := range differences(nil, stored, applied) {
 		why, known := c.explain(d, applied)
@@ -106,14 +109,7 @@ func (c *trial) judgeApply(p prediction, stored object) (findings []finding) {
 		}
 		findings = append(findings, finding{why, d.at, d.describe("the server", "Apply")})
 	}
-	for _, d := range differences(nil, records(c.Stored), records(p.applied)) {
-		why, known := c.explainRecord(d)
-		if !known {
-			why = wrongRecord
-		}
-		findings = append(findings, finding{why, d.at, d.describe("the server", "Apply")})
-	}
-	return findings
+	return append(findings, c.judgeRecords(p.applied)...)
 }
 
 // withoutIdentity returns a copy of a new object without its time, and with zeros
@@ -131,21 +127,23 @@ func withoutIdentity(obj object) object {
 	return obj
 }
 
-// records returns what an object remembers of its writers: last-applied, parsed,
-// and each entry of managedFields without its time.
-func records(obj object) object {
-	found := object{}
-	if text, has := lookup(obj, lastApplied...); has {
-		if record, err := decode([]byte(get[string](text))); err == nil {
-			text = record
+// withoutTokenVolume removes, in place, the volume that admission adds to a new
+// Pod under a random name, and its mounts. It reports whether there was one.
+func withoutTokenVolume(pod object) (found bool) {
+	lists := []path{{"spec", "volumes"}}
+	for _, containers := range []string{"containers", "initContainers"} {
+		for i := range get[[]any](pod, "spec", containers) {
+			lists = append(lists, path{"spec", containers, i, "volumeMounts"})
 		}
-		found["last-applied"] = text
 	}
-	for _, entry := range get[[]any](obj, "metadata", "managedFields") {
-		// The server's own controllers write a status at a time of their choosing.
-		if manager := get[string](entry, "manager"); manager != "kube-apiserver" {
-			key := strings.TrimSpace(manager + " " + get[string](entry, "operation") + " " + get[string](entry, "subresource"))
-			found[key+" "+get[string](entry, "apiVersion")] = get[any](entry, "fieldsV1")
+	for _, at := range lists {
+		items := get[[]any](pod, at...)
+		if len(items) == 0 || !strings.HasPrefix(get[string](items[len(items)-1], "name"), "kube-api-access-") {
+			continue
+		}
+		found = true
+		if set(pod, at, items[:len(items)-1]); len(items) == 1 {
+			remove(pod, at)
 		}
 	}
 	return found

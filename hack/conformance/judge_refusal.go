@@ -75,6 +75,9 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 		return verdict{{failed, nil, p.err.Error() + "; the server: " + abridge(c.text(c.Refusal[0]), 200)}}
 	}
 	for _, refused := range c.Refusal {
+		if c.followsFromAnother(refused) {
+			continue
+		}
 		i := slices.IndexFunc(c.unchecked, func(u unchecked) bool {
 			return (u.Before == 0 || c.minor < u.Before) &&
 				slices.ContainsFunc(u.Match, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.text(refused)) })
@@ -92,6 +95,12 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 		}
 	}
 	return v
+}
+
+// followsFromAnother holds for a mount whose volume the server has refused, and so forgotten.
+func (c *trial) followsFromAnother(cause metav1.StatusCause) bool {
+	return strings.Contains(cause.Field, ".volumeMounts[") && strings.HasPrefix(cause.Message, "Not found") &&
+		slices.ContainsFunc(c.Refusal, func(other metav1.StatusCause) bool { return strings.Contains(other.Field, "spec.volumes[") })
 }
 
 // judgeConflicts returns nil unless the server reports conflicts.
@@ -116,7 +125,7 @@ func (c *trial) judgeConflicts(p prediction) (v verdict) {
 func isNear(cause metav1.StatusCause, refusals []foreseen) bool {
 	theirs := keysOf(pathOfField(strings.ToLower(cause.Field)))
 	return slices.ContainsFunc(refusals, func(r foreseen) bool {
-		ours := keysOf(pathOfPointer(strings.ToLower(r.at.String())))
+		ours := keysOf(pathOfField(strings.ToLower(strings.Join(keysOf(r.at), "."))))
 		shared := min(len(ours), len(theirs), max(1, len(theirs)-1))
 		return slices.Equal(ours[:shared], theirs[:shared]) ||
 			slices.ContainsFunc(ours[max(0, len(ours)-2):], func(key string) bool { return slices.Contains(theirs[max(1, len(theirs)-2):], key) })

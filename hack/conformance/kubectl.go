@@ -9,8 +9,10 @@ import (
 	"sync"
 
 	"github.com/jonboulle/clockwork"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/cli-runtime/pkg/resource"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/openapi3"
@@ -49,6 +51,10 @@ func (k *kubectl) GVSpec(version schema.GroupVersion) (*spec3.OpenAPI, error) {
 // applyClientSide is kubectl apply. live is nil if the object does not exist.
 func (c *client) applyClientSide(ctx context.Context, desired, live object, dryRun bool) (object, error) {
 	confine(desired)
+	// The program reads a manifest's metadata into its Go type first.
+	if err := json.Unmarshal(encode(desired["metadata"]), new(metav1.ObjectMeta)); err != nil {
+		return nil, fmt.Errorf("%w: %w", errNoPatch, err)
+	}
 	manifest := &unstructured.Unstructured{Object: clone(desired)}
 	if live == nil {
 		if err := util.CreateApplyAnnotation(manifest, unstructured.UnstructuredJSONScheme); err != nil {

@@ -71,7 +71,9 @@ func inObjects(spoil func(obj object, at path)) func(*trial, *prediction, int) b
 		right := slices.DeleteFunc(leaves(nil, stored), func(at path) bool {
 			_, isMember := at[len(at)-1].(string)
 			value := get[any](stored, at...)
-			return !isMember || value == nil || !reflect.DeepEqual(value, get[any](p.applied, at...))
+			// These two the judge cannot know: see fromClock and losesDataSource.
+			unknowable := isStamp(at) || slices.Contains(at, any("dataSourceRef"))
+			return !isMember || value == nil || unknowable || !reflect.DeepEqual(value, get[any](p.applied, at...))
 		})
 		at := right[n%len(right)]
 		p.edit(func(obj object) { spoil(obj, at) })

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // change is a way in which servers before some release store another object.
@@ -63,14 +62,13 @@ var laterDefaults = map[string]int{
 }
 
 func (c *trial) lacksDefault(d difference) bool {
-	name := strings.TrimPrefix(get[string](d.at[len(d.at)-1]), "f:")
-	return d.from == nil && c.minor <= laterDefaults[name]
+	return d.from == nil && c.minor <= laterDefaults[get[string](d.at[len(d.at)-1])]
 }
 
 // lacksNames holds if the pod spec's list that differs has, on either side, an
 // item with no name or with another's. What a merge makes of those is an accident.
 func (c *trial) lacksNames(d difference, _ object) bool {
-	return slices.ContainsFunc([]any{c.Desired, c.Live, records(c.Live)["last-applied"]}, func(side any) bool {
+	return slices.ContainsFunc([]any{c.Desired, c.Live, lastAppliedOf(c.Live)}, func(side any) bool {
 		seen := map[string]bool{"": true}
 		for _, item := range get[[]any](side, d.at[:4]...) {
 			name := get[string](item, "name")

@@ -136,7 +136,7 @@ func reproduction(group []failure) string {
 	for _, side := range []struct {
 		name string
 		obj  any
-	}{{"desired", f.Desired}, {"last-applied", records(f.Live)["last-applied"]}, {"live", f.Live}, {"stored", f.Stored}} {
+	}{{"desired", f.Desired}, {"last-applied", lastAppliedOf(f.Live)}, {"live", f.Live}, {"stored", f.Stored}} {
 		if value := get[any](side.obj, around...); !isEmpty(value) {
 			text += fmt.Sprintf("\n  %-12s %v: %.500s", side.name, around, encode(shallow(clone(value), f.at[len(around):])))
 		}

@@ -7,16 +7,23 @@
   - '^Pod : .* is forbidden: (pod rejected: RuntimeClass "[^"]*" not found|no PriorityClass with name|error looking up service account)'
   - '^Pod : .* is forbidden: the (integer value of priority|string value of PreemptionPolicy) '
   - '^Pod : .* is forbidden: pod rejected: Pod Overhead set without corresponding RuntimeClass'
+  - '^PriorityClass : .* is already marked as default'
+  - '^ResourceClaim(Template)? \S+\.adminAccess: Forbidden: .* on the containing namespace'
 - name: a Service's address or port must be free, and in the cluster's range
   ceiling: 5
   match:
   - '^Service spec\.(clusterIPs?|healthCheckNodePort|ports\[\d+\]\.nodePort): .*(already allocated|not in the valid range)'
+  - '^Service spec\.ipFamil\S+: Invalid value: .*(not configured on this cluster|cluster is not configured)'
 - name: an alpha field, which a default server drops
   ceiling: 5
   match:
   - '^\w+ \S+\.projected\.sources\[\d+\]\.podCertificate\b'
   - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\[\d+\]|distinctAttribute)'
   - '^Lease spec\.(strategy|preferredHolder)\b'
+- name: a CEL expression in a built-in kind must compile
+  ceiling: 10
+  match:
+  - '^\w+ \S+\.(\w*[eE]xpression|rule): Invalid value: .*(compilation failed|must evaluate to)'
 - name: a key or a signature must be sound
   ceiling: 20
   match:
