@@ -102,7 +102,7 @@ func (r *review) merge() (err error) {
 	withNulls := r.desired
 	switch {
 	case r.merges():
-		r.merged, withNulls = r.outcome.Object, r.outcome.Merged
+		r.merged, withNulls = r.outcome.Validated, r.outcome.Merged
 		r.checkMerge(r.outcome.Notes)
 		err = r.checkDeployer(&r.outcome)
 	case r.liveSource == nil || r.Manifests:

@@ -43,6 +43,9 @@ type Request struct {
 // bookkeeping, and share with the live object whatever did not change.
 type Outcome struct {
 	Object tree.Map
+	// Validated is what the server judges. It is Object, unless the deployer stops
+	// after a dry run.
+	Validated tree.Map
 	// Requested is Object before the server put back what an update cannot change.
 	Requested tree.Map
 	// Merged is the merge's own result, which is not canonical: it has no defaults,
@@ -145,7 +148,7 @@ func (r *Request) Store(merged, like tree.Map) (Outcome, error) {
 	if !tree.SameMap(stored, requested) {
 		stored, _ = former.Object(stored, live, r.Kind.Root)
 	}
-	return Outcome{Object: stored, Requested: requested, Findings: findings}, former.Err()
+	return Outcome{Object: stored, Validated: stored, Requested: requested, Findings: findings}, former.Err()
 }
 
 func (r *Request) mergeInput(desired tree.Map) merge.Input {

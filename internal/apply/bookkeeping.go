@@ -125,7 +125,7 @@ func (r *Request) nextManagers(outcome *Outcome, lastApplied string) (any, error
 		ledger.Apply(keeper, ownership.Applied(withLastApplied(nil, current), r.Kind.Root), ownership.Between(nil, nil, r.Kind.Root))
 	}
 	ledger.Adopt(ours, r.Plan.Holds)
-	ledger.Apply(ours, ownership.Applied(outcome.sent, r.Kind.Root), r.applyDelta(outcome))
+	ledger.Apply(ours, ownership.Applied(r.tracked(outcome.sent), r.Kind.Root), r.applyDelta(outcome))
 	return ledger.ManagedFields()
 }
 
@@ -135,5 +135,12 @@ func (r *Request) encoded(obj tree.Map) tree.Map {
 	if !r.Kind.Builtin {
 		return obj
 	}
-	return canon.ThroughGoType(obj, r.Kind.Root)
+	return r.tracked(canon.ThroughGoType(obj, r.Kind.Root))
+}
+
+func (r *Request) tracked(obj tree.Map) tree.Map {
+	if r.Kind.Untracked == "" {
+		return obj
+	}
+	return tree.Without(obj, r.Kind.Untracked)
 }

@@ -15,7 +15,7 @@ func (r *Request) asFluxNormalizes(manifest tree.Map) tree.Map {
 	if root := r.Kind.Root.Def; root.Aliases != nil {
 		manifest = root.Default(manifest)
 	}
-	manifest = canon.ThroughGoType(manifest, r.Kind.Root)
+	manifest = tree.Without(canon.ThroughGoType(manifest, r.Kind.Root), "status")
 	if r.Manifest.Kind == "Service" {
 		return tree.With(manifest, withProtocols(manifest["spec"]), "spec")
 	}

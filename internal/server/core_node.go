@@ -8,7 +8,7 @@ import (
 func nodes() group {
 	return group{
 		types: map[string]Type{"NodeSpec": {Default: defaultNodeSpec, Unordered: []string{"taints"}}},
-		kinds: map[string]Kind{"Node": {Create: taintNewNode, Update: updateNode, Refuses: nodeRefuses}},
+		kinds: map[string]Kind{"Node": {Create: createNode, Update: updateNode, Refuses: nodeRefuses}},
 	}
 }
 
@@ -23,6 +23,8 @@ func defaultNodeSpec(spec tree.Map) tree.Map {
 	}
 	return tree.With(spec, []any{single}, "podCIDRs")
 }
+
+func createNode(node tree.Map) tree.Map { return taintNewNode(updateNode(node, nil, nil)) }
 
 // updateNode drops the retired configSource unless the node already has one.
 func updateNode(next, live, _ tree.Map) tree.Map {

@@ -46,6 +46,8 @@ type Kind struct {
 	// Tracked returns requested as the field manager sees it, where that differs from
 	// the canonical form. sent is the same object before defaults; live is nil for a create.
 	Tracked func(requested, sent, live tree.Map) tree.Map
+	// Untracked names a top-level field that no manager holds, since an update resets it.
+	Untracked string
 	// Update returns next with what the server keeps from live, clears, or
 	// adds by admission. status is live's status.
 	Update func(next, live, status tree.Map) tree.Map

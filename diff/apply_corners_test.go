@@ -1,0 +1,40 @@
+package diff_test
+
+import (
+	"testing"
+)
+
+// The wanted values are those of a 1.34 server.
+func TestApplyLeavesOutWhatTheServerDoes(t *testing.T) {
+	node := mustApply(t, writers["kubectl"], build("v1 Node", "spec: {configSource: {}}"), nil)
+	expect(t, "a new Node's configSource", nil, valueAt(node, "spec", "configSource"))
+
+	request := build("certificates.k8s.io/v1 CertificateSigningRequest", "{metadata: {labels: {a: x}}, spec: {signerName: example.com/a}}")
+	expect(t, "a request's spec, applied", []string{`operator Apply {"f:metadata":{"f:labels":{"f:a":{}}}}`},
+		managersOf(mustApply(t, writers["an applier"], request, nil)))
+	expect(t, "a request's spec, created", []string{`operator Update {"f:metadata":{"f:labels":{".":{},"f:a":{}}}}`},
+		managersOf(mustApply(t, writers["an updater"], request, nil)))
+
+	version := build("internal.apiserver.k8s.io/v1alpha1 StorageVersion", "spec: {}")
+	expect(t, "the status that a Go type writes", []string{`kustomize-controller Apply {"f:spec":{}}`},
+		managersOf(mustApply(t, writers["Flux"], version, nil)))
+}
+
+func TestFluxIsRefusedByItsDryRun(t *testing.T) {
+	flux := writers["Flux"]
+	live := mustApply(t, flux, build(configMap, "data: {a: x}"), nil)
+	refusals := mustCompare(t, flux, build(configMap, "{metadata: {finalizers: ['*']}, data: {a: x}}"), live).Refusals()
+	if len(refusals) != 1 || refusals[0].Path.Pointer() != "/metadata/finalizers/0" {
+		t.Errorf("a bad finalizer fails the dry run, though Flux would not write it; got %+v", refusals)
+	}
+}
+
+func TestAnUpdateMayRepeatAKey(t *testing.T) {
+	updater := writers["an updater"]
+	secrets := func(list string) *object {
+		return build("v1 PodTemplate", "template: {spec: {containers: [{name: a, image: a}], imagePullSecrets: ["+list+"]}}")
+	}
+	result := mustCompare(t, updater, secrets("{name: a}, {name: a}"), mustApply(t, updater, secrets("{name: a}"), nil))
+	expect(t, "refusals", nil, refusalsOf(result))
+	expect(t, "changes", 1, len(result.Changes))
+}
