@@ -15,6 +15,8 @@ var (
 	respelled         = cause(3, "the same quantity, spelled otherwise")
 	tokenVolume       = cause(60, "a new Pod's token volume")
 	requester         = cause(70, "who asks for a certificate")
+	untracked         = cause(3, "a controller's removal from an object with no managedFields")
+	noOpinion         = cause(3, "a controller's null, which counts as no opinion")
 	skippedByDeployer = cause(3, "drift that the deployer leaves, with a warning")
 )
 
@@ -31,8 +33,18 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return respelled, true
 	case c.dropped(d):
 		return droppedByGate, true
+	case c.way.has(replaces) && c.Live != nil && d.from == nil && d.to == nil:
+		return noOpinion, true
+	case c.way.has(replaces) && c.keptForLackOfRecord(d):
+		return untracked, true
 	}
 	return c.changedSince(d, ours)
+}
+
+// keptForLackOfRecord holds where livediff keeps a live value, and the server has
+// stopped tracking the object, as it does once no manager holds anything.
+func (c *trial) keptForLackOfRecord(d difference) bool {
+	return c.Live != nil && get[any](c.Live, "metadata", "managedFields") == nil && d.from == nil && reflect.DeepEqual(d.to, get[any](c.Live, d.at...))
 }
 
 var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$)`)

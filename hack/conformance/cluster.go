@@ -23,9 +23,9 @@ import (
 // apiGates are the feature gates without which some API is not served. Other
 // gates keep their defaults, since livediff predicts a default cluster.
 var apiGates = []string{
-	"APIServerIdentity", "CSIStorageCapacity", "ClusterTrustBundle", "CoordinatedLeaderElection",
+	"CSIStorageCapacity", "ClusterTrustBundle", "CoordinatedLeaderElection",
 	"DRADeviceTaints", "DynamicResourceAllocation", "MutatingAdmissionPolicy", "PodCertificateRequest",
-	"StorageVersionAPI", "StorageVersionMigrator", "ValidatingAdmissionPolicy", "VolumeAttributesClass",
+	"StorageVersionMigrator", "ValidatingAdmissionPolicy", "VolumeAttributesClass",
 }
 
 // configuredAdmission are the plugins that obey objects which the suite

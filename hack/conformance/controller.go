@@ -17,7 +17,9 @@ const foreignLabel = "example.org/team"
 // byController writes only if the manifest or the object has changed since its
 // last write. Any other write would be a hot loop.
 func (h *history) byController(ctx context.Context, dryRun bool) (object, error) {
-	if !h.touched && reflect.DeepEqual(h.desired, h.applied[len(h.applied)-1]) {
+	// Admission adds to a new Node's taints, which are one atomic value.
+	admitted := len(h.applied) == 1 && h.desired["kind"] == "Node" && !isEmpty(get[any](h.desired, "spec", "taints"))
+	if !admitted && !h.touched && reflect.DeepEqual(h.desired, h.applied[len(h.applied)-1]) {
 		return h.live, nil
 	}
 	return h.overwrite(ctx, h.replacement(), write{manager: deployer, dryRun: dryRun})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -31,8 +32,8 @@ var conflictWith = regexp.MustCompile(`conflicts? with ("[^"]+")`)
 type unchecked struct {
 	Name    string  `json:"name"`
 	Ceiling float64 `json:"ceiling"`
-	// Before, if set, is the first release that does not refuse.
-	Before int `json:"before"`
+	// With, if set, is a field that the manifest or the live object must have.
+	With string `json:"with"`
 	// Match holds patterns for a cause, written as "Kind field: message".
 	Match []*regexp.Regexp `json:"match"`
 }
@@ -79,7 +80,7 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 			continue
 		}
 		i := slices.IndexFunc(c.unchecked, func(u unchecked) bool {
-			return (u.Before == 0 || c.minor < u.Before) &&
+			return (u.With == "" || bytes.Contains(encode([]any{c.Desired, c.Live}), encode(u.With))) &&
 				slices.ContainsFunc(u.Match, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.text(refused)) })
 		})
 		switch {

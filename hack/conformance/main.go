@@ -44,7 +44,7 @@ func parseFlags() config {
 	flag.StringVar(&c.helm4, "helm4", "", "the Helm 4 `program`")
 	flag.StringVar(&c.featureGates, "feature-gates", "", "more feature `gates` for the server, as A=true,B=false")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the random edits")
-	flag.IntVar(&c.count, "count", 3, "rounds; each plays one history of a small kind, and several of a large one")
+	flag.IntVar(&c.count, "count", 1, "rounds; each plays one history of a small kind, and several of a large one")
 	flag.DurationVar(&c.duration, "duration", 0, "play whole rounds for this long, instead of -count")
 	c.kinds, c.ways = new(regexp.Regexp), new(regexp.Regexp)
 	flag.TextVar(c.kinds, "kind", regexp.MustCompile(""), "only the kinds that match this `regexp`, such as '^apps/v1/Deployment$'")

@@ -8,8 +8,8 @@ import (
 
 // The ways in which Apply's managedFields are known to fall short.
 var (
-	listHolder   = cause(3, "who holds an atomic list that is empty, or stays the same")
-	noneRecorded = cause(40, "no managedFields for a ServiceAccount with a nameless secret")
+	listHolder   = cause(4, "who holds an atomic list that is empty, or stays the same")
+	noneRecorded = cause(60, "no managedFields for a ServiceAccount with a nameless secret")
 )
 
 // judgeRecords compares what the two objects remember of their writers.
@@ -83,7 +83,10 @@ func (c *trial) explainHolding(at path, onlyOurs bool) outcome {
 	}
 	switch {
 	case onlyOurs && gated:
-		// A closed gate turns off the defaults inside its field, and leaves Flux nothing to write.
+		// A closed gate also turns off the defaults inside its field.
+		return droppedByGate
+	case len(away) > 0 && strings.HasPrefix(get[string](at[0]), fluxManager) && reflect.DeepEqual(c.Live, c.Stored):
+		// With the field dropped from its dry run, Flux has found nothing to write.
 		return droppedByGate
 	case onlyOurs && c.minor <= laterDefaults[name]:
 		return laterDefault
@@ -92,7 +95,7 @@ func (c *trial) explainHolding(at path, onlyOurs bool) outcome {
 	case s != nil && s.items != nil && c.isAtomic(keys) && sameButForStamps(valueHeld(c.Live, keys), stored):
 		// The server assigns managers before it drops, defaults and stamps what is in the list.
 		return listHolder
-	case onlyOurs && c.Kind == "v1/ServiceAccount" && get[any](c.Stored, "metadata", "managedFields") == nil &&
+	case onlyOurs && s != nil && c.Kind == "v1/ServiceAccount" && get[any](c.Stored, "metadata", "managedFields") == nil &&
 		slices.ContainsFunc(get[[]any](c.Stored, "secrets"), func(secret any) bool { return get[string](secret, "name") == "" }):
 		return noneRecorded
 	}

@@ -17,9 +17,17 @@
 - name: an alpha field, which a default server drops
   ceiling: 5
   match:
-  - '^\w+ \S+\.projected\.sources\[\d+\]\.podCertificate\b'
   - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\[\d+\]|distinctAttribute)'
   - '^Lease spec\.(strategy|preferredHolder)\b'
+- name: a pod's certificate volume, which a default server drops
+  ceiling: 5
+  with: podCertificate
+  match:
+  - '^\w+ \S+\.projected\.sources\[\d+\](\.podCertificate\b|: Forbidden: may not specify more than 1 volume type)'
+- name: a server-side apply of a ServiceAccount's nameless secret
+  ceiling: 10
+  match:
+  - '^ServiceAccount : .*\.secrets: element \d+: associative list with keys has an element that omits'
 - name: a CEL expression in a built-in kind must compile
   ceiling: 10
   match:
