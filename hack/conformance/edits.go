@@ -272,7 +272,9 @@ func (g *generator) reorder(e editing) path {
 
 // addUndeclared exercises a CRD's pruning.
 func (g *generator) addUndeclared(e editing) path {
-	return g.somewhere(e, func(s site) bool { return g.custom && s.shape.fields != nil && s.at[0] != "metadata" },
+	return g.somewhere(e, func(s site) bool {
+		return g.custom && g.minor >= strictSince && s.shape.fields != nil && s.at[0] != "metadata"
+	},
 		func(s site) { set(e.obj, s.at.with("undeclared"), pick(g, words)) })
 }
 

@@ -105,6 +105,26 @@ func TestCausesExplainOnlyWhatTheyName(t *testing.T) {
 	}
 }
 
+func TestOnlyAnOldStatefulSetsUnnamedItemsAreExcused(t *testing.T) {
+	for _, test := range []struct {
+		volumes, list string
+		minor         int
+		want          bool
+	}{
+		{"{name: a}, {name: a}", "volumes", 29, true},
+		{"{name: a}, {}", "volumes", 29, true},
+		{"{name: a}, {name: b}", "volumes", 29, false},
+		{"{name: a}, {name: a}", "containers", 29, false},
+		{"{name: a}, {name: a}", "volumes", 34, false},
+	} {
+		set := parse(t, "kind: StatefulSet, spec: {template: {spec: {volumes: ["+test.volumes+"]}}}")
+		c := &trial{exchange: exchange{Desired: set, Live: set}, subject: &subject{minor: test.minor}, way: wayNamed(clientSideWay)}
+		if _, got := c.changedSince(difference{at: path{"spec", "template", "spec", test.list}}, set); got != test.want {
+			t.Errorf("on 1.%d, with the volumes %s, a difference in %s is excused: %t", test.minor, test.volumes, test.list, got)
+		}
+	}
+}
+
 func TestEachPlantedFaultIsFound(t *testing.T) {
 	c, p := scene{live: "type: a, egress: [a]", server: "type: a", livediff: "type: a"}.play(t)
 	if v := c.judge(p); v[0].outcome != agreedDrift {

@@ -70,6 +70,9 @@ func (g *generator) wrongType(e editing) path {
 }
 
 func (g *generator) misspell(e editing) path {
+	if g.minor < strictSince {
+		return nil // kubectl would find it by itself, which the suite does not imitate
+	}
 	return g.somewhere(e, func(s site) bool { return s.at[len(s.at)-1] == s.field.name }, func(s site) {
 		remove(e.obj, s.at)
 		set(e.obj, s.at[:len(s.at)-1].with(s.field.name+"e"), s.value)
