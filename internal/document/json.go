@@ -15,7 +15,8 @@ var (
 	errJSONEnds = fmt.Errorf("%w: the text ends before the value does; it may be cut short", errJSON)
 )
 
-// jsonReader builds values and their positions in one pass.
+// jsonReader builds values and their positions in one pass. encoding/json gives
+// no positions, and with the YAML library a run on a JSON dump takes 2.2 times the CPU time.
 type jsonReader struct {
 	*builder
 	tree.Scanner
