@@ -98,7 +98,7 @@ func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
 	})
 	for _, c := range slices.Concat(result.Changes, rename.Changes) {
 		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c)}
-		if slices.Contains(ownManagers[result.Deployer], c.Manager) {
+		if isDeployer(c.Manager, result) {
 			shown.Manager = ""
 		}
 		if shown.topic != ofSchema {

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/ownership"
 )
 
-// ownManagers are those that go without saying: the deployer overwrites its own value.
-var ownManagers = map[diff.Deployer][]string{
-	diff.Helm:   {"helm", "helm-controller"},
-	diff.Flux:   {"kustomize-controller"},
-	diff.ArgoCD: {"argocd-controller", "argocd-application-controller"},
+// isDeployer reports whether a manager goes without saying, since the deployer
+// overwrites its own value. That is not so of kubectl, which anyone may have run.
+func isDeployer(manager string, of *diff.Result) bool {
+	tool := deployer.Named(string(of.Deployer))
+	return tool != nil && of.Deployer != diff.Kubectl && tool.WritesAs(manager)
 }
 
 // managerNote says who set the value that a change would overwrite.

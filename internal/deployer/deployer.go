@@ -112,3 +112,6 @@ func (p *Plan) MigratesLastApplied() bool { return p.Way == ServerSide && p.Mana
 func (p *Plan) DropsUnknownFields() bool {
 	return p.Tool == Flux || p.Way == Update || (p.Tool == Helm && p.Way == ClientSide)
 }
+
+// WritesAs reports whether a field manager is one of the tool's.
+func (t *Tool) WritesAs(manager string) bool { return toolOf(manager) == t }
