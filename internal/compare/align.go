@@ -3,8 +3,8 @@ package compare
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/server"

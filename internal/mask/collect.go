@@ -29,7 +29,7 @@ func (x *index) collect(subject *rules.Subject, masks rules.State) {
 			if err != nil {
 				return err
 			}
-			x.collectFrom(checked.Value, masks)
+			x.collectFrom(checked.Value, masks, 0)
 			if status := checked.Map()["status"]; status != nil {
 				compare.Rewrite(tree.Map{"status": status}, masks, func(_ string, v any, secret bool) any {
 					x.inStatus = x.inStatus || secret
@@ -43,7 +43,7 @@ func (x *index) collect(subject *rules.Subject, masks rules.State) {
 	}
 }
 
-func (x *index) collectFrom(content any, masks rules.State) {
+func (x *index) collectFrom(content any, masks rules.State, nesting int) {
 	compare.Rewrite(content, masks, func(key string, v any, secret bool) any {
 		if secret && isMistyped(key, v) {
 			x.addMistyped(key)
@@ -56,8 +56,8 @@ func (x *index) collectFrom(content any, masks rules.State) {
 			}
 		}
 		// A copy of the object may hold an earlier value.
-		for doc := range documents(text, masks) {
-			x.collectFrom(doc.value, masks)
+		for doc := range documents(text, masks, nesting) {
+			x.collectFrom(doc.value, masks, nesting+1)
 		}
 		return v
 	})

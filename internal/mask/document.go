@@ -23,8 +23,12 @@ type embedded struct {
 	isJSON bool
 }
 
-// documents yields those of a text that are worth a look.
-func documents(text string, masks rules.State) iter.Seq[embedded] {
+// Text within text, with aliases at each level, would multiply without these limits.
+const maxNesting, maxExpansion = 4, 4
+
+// documents yields those of a text that are worth a look. The text itself stands
+// within nesting others.
+func documents(text string, masks rules.State, nesting int) iter.Seq[embedded] {
 	return func(yield func(embedded) bool) {
 		if !mentionsSecret(text) && !mayHoldMasked(text, masks) {
 			return
@@ -35,7 +39,7 @@ func documents(text string, masks rules.State) iter.Seq[embedded] {
 			if !suspect && !mayHoldMasked(part, masks) {
 				continue
 			}
-			value, isJSON := parse(part), strings.IndexAny(strings.TrimSpace(part), "{[") == 0
+			value, isJSON := parse(part, nesting), strings.IndexAny(strings.TrimSpace(part), "{[") == 0
 			if (value != nil || suspect) && !yield(embedded{at, value, isJSON}) {
 				return
 			}
@@ -86,8 +90,11 @@ func mentionsSecret(text string) bool {
 }
 
 // parse returns a map or a list, or nil.
-func parse(text string) any {
-	parsed := document.Parse(text, tree.MaxBytes)
+func parse(text string, nesting int) any {
+	if nesting >= maxNesting {
+		return nil
+	}
+	parsed := document.Parse(text, int64(maxExpansion*len(text)))
 	if parsed.Failure != nil || !tree.IsContainer(parsed.Value) {
 		return nil
 	}

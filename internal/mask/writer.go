@@ -17,6 +17,8 @@ type writer struct {
 	finder
 	masks  rules.State
 	hidden map[string]bool
+	// nesting counts the documents that the writer is in.
+	nesting int
 	// mark stands for a secret that is not among other. It is "" for a lone side.
 	mark  string
 	other map[string]bool
@@ -78,14 +80,14 @@ const minEncoded = 16
 func (w *writer) text(text string) string {
 	if len(text) >= minEncoded {
 		if decoded, ok := decodeBase64(text); ok {
-			if trial := (writer{finder: w.finder, masks: w.masks}); trial.text(decoded) != decoded {
+			if trial := (writer{finder: w.finder, masks: w.masks, nesting: w.nesting}); trial.text(decoded) != decoded {
 				return w.standIn(text)
 			}
 		}
 	}
 	var out strings.Builder
 	end := 0
-	for doc := range documents(text, w.masks) {
+	for doc := range documents(text, w.masks, w.nesting) {
 		if shown, changed := w.document(doc, text[doc.from:doc.to]); changed {
 			out.WriteString(w.replace(text[end:doc.from], w.standIn))
 			out.WriteString(shown)
@@ -101,12 +103,14 @@ func (w *writer) document(doc embedded, text string) (shown string, changed bool
 	if doc.value == nil {
 		return w.standIn(text) + lineEnd, true
 	}
+	w.nesting++
 	masked := w.value(compare.Rewrite(doc.value, w.masks, func(_ string, v any, secret bool) any {
 		if !secret || v == nil || tree.IsContainer(v) || tree.IsStandIn(v) {
 			return v
 		}
 		return w.standIn(scalarText(v))
 	}))
+	w.nesting--
 	shown = strings.TrimSuffix(doc.encode(masked), "\n") + lineEnd
 	if !tree.Same(masked, doc.value) {
 		return shown, true

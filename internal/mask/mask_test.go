@@ -1,0 +1,74 @@
+package mask_test
+
+import (
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/internal/mask"
+	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// secretsOf returns those of a Secret with this value, and of a ConfigMap beside it.
+func secretsOf(value string) (own, other *mask.Secrets) {
+	object := func(kind string, data tree.Map) *unstructured.Unstructured {
+		return &unstructured.Unstructured{Object: tree.Map{"apiVersion": "v1", "kind": kind, "metadata": tree.Map{"name": "accounting"}, "stringData": data}}
+	}
+	objects := []*unstructured.Unstructured{object("Secret", tree.Map{"a": value}), object("ConfigMap", nil)}
+	set := mask.NewSet(rules.Set{}).AmongObjects(objects)
+	return set.ForObject(objects[0]), set.ForObject(objects[1])
+}
+
+func TestTheEasierAValueIsToGuessTheLessFarItIsFollowed(t *testing.T) {
+	// Whether it is hidden in its own messages and fields, then in another object's.
+	for value, want := range map[string][4]bool{
+		"hunter2hunt3": {true, true, true, true},
+		"pass&word":    {true, true, true, true},
+		"hunter2":      {true, true, true, false},
+		"production":   {true, true, true, false},
+		"postgres":     {true, false, false, false},
+		"5432":         {true, false, false, false},
+		"accounting":   {true, false, false, false},
+	} {
+		own, other := secretsOf(value)
+		text := "uses " + value + ":16"
+		_, _, inOwn := own.Values(text, nil)
+		_, _, inOther := other.Values(text, nil)
+		if got := [4]bool{own.Message(text) != text, inOwn, other.Message(text) != text, inOther}; got != want {
+			t.Errorf("%s: got %v, want %v", value, got, want)
+		}
+	}
+}
+
+func TestTextKeepsWhatIsNotSecret(t *testing.T) {
+	_, secrets := secretsOf("hunter2hunt3")
+	const public = "# a comment\nkind: ConfigMap\ndata: {b: 1, a: 2}\n---\n"
+	const reference = "kind: Gateway\ndata: {ref: {kind: Secret, name: tls}}\n"
+	for text, want := range map[string]string{
+		public + "kind: Secret\ndata: {a: eA==}\n": public + "data:\n  a: '***'\nkind: Secret\n",
+		public + "kind: Secret\ndata: {{ .a }}\n":  public + "***\n",
+		`{"kind":"Secret","data":{"a":"eA=="}}`:    `{"data":{"a":"***"},"kind":"Secret"}`,
+		"db://u:hunter2hunt3@host":                 "db://u:***@host",
+		reference:                                  reference,
+	} {
+		if got, _, _ := secrets.Values(text, nil); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	const value = "hunter2hunt3"
+	f.Add("kind: Secret\ndata:\n  a: ", "\n---\nb: c")
+	f.Add(`{"a": "kind: Secret\ndata: {`, `}"}`)
+	f.Add("kind: Secret\ndata: &a {b: c}\nmetadata: {d: *a, e: ", "}...")
+	_, secrets := secretsOf(value)
+	f.Fuzz(func(t *testing.T, before, after string) {
+		shown, _, _ := secrets.Values(before+value+after, after)
+		if text := tree.GetString(shown) + secrets.Message(before+value+after); strings.Contains(text, value) {
+			t.Errorf("the value shows in %q", text)
+		}
+	})
+}
