@@ -42,10 +42,12 @@ func unreadResult(document *Error) *diff.Result {
 	failure := &diff.Error{Position: document.Position, Err: document.Err}
 	var envelope *object.EnvelopeError
 	switch {
-	case errors.Is(document.Err, errNoKind), errors.Is(document.Err, errNoType), errors.Is(document.Err, errNotObject):
+	case errors.Is(document.Err, errNoKind), errors.Is(document.Err, errNoType):
 		envelope = &object.EnvelopeError{Path: paths.Of("kind"), Missing: true}
 	case errors.Is(document.Err, errNoAPIVersion):
 		envelope = &object.EnvelopeError{Path: paths.Of("apiVersion"), Missing: true}
+	case errors.Is(document.Err, errNotObject):
+		envelope = &object.EnvelopeError{Problem: "not a Kubernetes object, which has both an apiVersion and a kind"}
 	case errors.Is(document.Err, errTypeNotText):
 		envelope = &object.EnvelopeError{Problem: document.Err.Error()}
 	}
