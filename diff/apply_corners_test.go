@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -8,6 +9,9 @@ import (
 func TestApplyLeavesOutWhatTheServerDoes(t *testing.T) {
 	node := mustApply(t, writers["kubectl"], build("v1 Node", "spec: {configSource: {}}"), nil)
 	expect(t, "a new Node's configSource", nil, valueAt(node, "spec", "configSource"))
+
+	alias := mustApply(t, writers["an updater"], build(service, "spec: {type: ExternalName, externalName: a}"), nil)
+	expect(t, "an ExternalName has no traffic policy to hold", false, strings.Contains(managersOf(alias)[0], "TrafficPolicy"))
 
 	request := build("certificates.k8s.io/v1 CertificateSigningRequest", "{metadata: {labels: {a: x}}, spec: {signerName: example.com/a}}")
 	expect(t, "a request's spec, applied", []string{`operator Apply {"f:metadata":{"f:labels":{"f:a":{}}}}`},
@@ -26,6 +30,17 @@ func TestFluxIsRefusedByItsDryRun(t *testing.T) {
 	refusals := mustCompare(t, flux, build(configMap, "{metadata: {finalizers: ['*']}, data: {a: x}}"), live).Refusals()
 	if len(refusals) != 1 || refusals[0].Path.Pointer() != "/metadata/finalizers/0" {
 		t.Errorf("a bad finalizer fails the dry run, though Flux would not write it; got %+v", refusals)
+	}
+}
+
+func TestKubectlConflictsWithItsOwnDefaults(t *testing.T) {
+	live := mustApply(t, writers["kubectl"], build(service, "spec: {selector: {a: x}, ports: [{port: 1}]}"), nil)
+	for spec, want := range map[string][]string{
+		"selector: {a: z}": nil,
+		"selector: {a: x}, sessionAffinity: ClientIP": {"conflict .spec.sessionAffinity"},
+	} {
+		desired := build(service, "spec: {ports: [{port: 1}], "+spec+"}")
+		expect(t, spec, want, refusalsOf(mustCompare(t, writers["kubectl server-side"], desired, live)))
 	}
 }
 

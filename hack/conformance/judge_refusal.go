@@ -19,6 +19,7 @@ var (
 	missedImmutable = fault("an immutable field is not flagged")
 	missedConflict  = fault("a conflict's manager is not named")
 
+	fluxDryRun       = cause(1, "unchecked: Flux's dry run, before it undoes an edit by kubectl")
 	refusedElsewhere = cause(2, "refused by both, at different places")
 )
 
@@ -75,6 +76,9 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 	if p.err != nil {
 		return verdict{{failed, nil, p.err.Error() + "; the server: " + abridge(c.text(c.Refusal[0]), 200)}}
 	}
+	if c.meetsKubectlEdit() {
+		return verdict{c.about(fluxDryRun, c.Refusal[0])}
+	}
 	for _, refused := range c.Refusal {
 		if c.followsFromAnother(refused) {
 			continue
@@ -96,6 +100,17 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 		}
 	}
 	return v
+}
+
+// meetsKubectlEdit holds where Flux is refused inside a top-level list or map of the
+// spec that kubectl has edited. livediff validates the object after Flux has undone the edit.
+func (c *trial) meetsKubectlEdit() bool {
+	return c.Way == "flux" && slices.ContainsFunc(get[[]any](c.Live, "metadata", "managedFields"), func(entry any) bool {
+		return strings.HasPrefix(get[string](entry, "manager"), "kubectl") && !slices.ContainsFunc(c.Refusal, func(cause metav1.StatusCause) bool {
+			keys := keysOf(pathOfField(cause.Field))
+			return len(keys) < 2 || get[any](entry, "fieldsV1", "f:"+keys[0], "f:"+keys[1]) == nil
+		})
+	})
 }
 
 // followsFromAnother holds for a mount whose volume the server has refused, and so forgotten.

@@ -60,7 +60,9 @@ func (r *Request) heldByOthers(changed *fieldpath.Set, obj tree.Map) ([]Conflict
 	var conflicts []Conflict
 	for i := range r.Live.Managers {
 		entry := &r.Live.Managers[i]
-		if r.Plan.Holds(entry) || changed.Empty() {
+		// kubectl takes over its client-side fields only after a first apply has succeeded.
+		isOurs := r.Plan.Holds(entry) && (entry.IsApply || r.Plan.Tool != deployer.Kubectl)
+		if isOurs || changed.Empty() {
 			continue
 		}
 		held, err := entry.Fields.Set()

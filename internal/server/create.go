@@ -71,7 +71,7 @@ func createService(service tree.Map) tree.Map {
 func trackService(requested, sent, live tree.Map) tree.Map {
 	if live == nil || !isExternalName(tree.GetMap(live, "spec")) {
 		requested = within(requested, "spec", func(spec tree.Map) tree.Map {
-			return fill(fill(spec, "internalTrafficPolicy", tree.Get(sent, "spec", "internalTrafficPolicy")), "internalTrafficPolicy", "Cluster")
+			return fill(spec, "internalTrafficPolicy", tree.Get(sent, "spec", "internalTrafficPolicy"))
 		})
 	}
 	return keep(requested, sent, "spec", "clusterIPs")
