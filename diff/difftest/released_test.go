@@ -1,6 +1,9 @@
 package difftest_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"flag"
 	"os"
 	"strings"
@@ -13,6 +16,7 @@ import (
 	"github.com/livediff/livediff/diff/config"
 	"github.com/livediff/livediff/diff/difftest"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/diff/report"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/schema"
@@ -131,5 +135,33 @@ func TestReleasedHealthRules(t *testing.T) {
 		if got := string(result.Status) + " " + result.Reason + " " + result.Message; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, and the release gave %q", body, got, want)
 		}
+	}
+}
+
+func TestReleasedReportReadsBackWhole(t *testing.T) {
+	stored, err := os.ReadFile(releasedStored + "cli-report.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, opts, err := report.Read(bytes.NewReader(stored))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var again bytes.Buffer
+	opts.Format = report.JSON
+	if err := report.Write(&again, read, opts); err != nil {
+		t.Fatal(err)
+	}
+	var want, got any
+	if err := errors.Join(json.Unmarshal(stored, &want), json.Unmarshal(again.Bytes(), &got)); err != nil {
+		t.Fatal(err)
+	}
+	addedKeys := cmp.FilterPath(func(p cmp.Path) bool {
+		released, _ := p.Last().Values()
+		_, isKey := p.Last().(cmp.MapIndex)
+		return isKey && !released.IsValid()
+	}, cmp.Ignore())
+	if d := cmp.Diff(want, got, addedKeys); d != "" {
+		t.Errorf("reading and writing the report lost something (-released +now):\n%s", d)
 	}
 }
