@@ -49,7 +49,7 @@ func (d *Differ) newLiveSet(groups []*group) *liveSet {
 		members := make(map[object.ID]liveMember, len(objects))
 		for i, assessment := range health.AssessAll(objects, d.options.Health...) {
 			// A cause names an object as it was given, which may be without a namespace.
-			members[subjects[i].Live.ID.Stored()] = liveMember{assessment, subjects[i]}
+			members[subjects[i].Live.Stored()] = liveMember{assessment, subjects[i]}
 		}
 		return members
 	})}

@@ -57,7 +57,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 		return nil, err
 	}
 	report := NewReport(results...)
-	report.Warnings = append(warnings, d.unusedInclusions(matched.groups)...)
+	report.Warnings = slices.Concat(warnings, d.unusedInclusions(matched.groups))
 	for _, message := range usage.Unused() {
 		report.Warnings = append(report.Warnings, Warning{Code: WarnUnusedRule, Message: message})
 	}

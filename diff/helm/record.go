@@ -36,7 +36,7 @@ type record struct {
 // decode reads a record: JSON, gzipped, in base64, and in a Secret in base64 again.
 func decode(stored tree.Map) (*record, error) {
 	data, _ := tree.Coerce(stored["data"])
-	var text io.Reader = base64.NewDecoder(base64.StdEncoding, strings.NewReader(tree.GetString(data, "release")))
+	text := base64.NewDecoder(base64.StdEncoding, strings.NewReader(tree.GetString(data, "release")))
 	if stored["kind"] == "Secret" {
 		text = base64.NewDecoder(base64.StdEncoding, text)
 	}

@@ -56,5 +56,5 @@ func (r *Request) fluxWritesNothing(next tree.Map) bool {
 	}
 	takesOver := func(e ownership.Entry) bool { return r.Plan.Holds(&e) && (!e.IsApply || e.Manager != r.Plan.Manager) }
 	return isSame("labels") && isSame("annotations") && !slices.ContainsFunc(r.Live.Managers, takesOver) &&
-		!(r.Plan.DiscardsLastApplied() && r.Live.lastAppliedText() != "")
+		(!r.Plan.DiscardsLastApplied() || r.Live.lastAppliedText() == "")
 }

@@ -102,7 +102,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 			continue
 		}
 		want, wanted := desired[key]
-		if !isField || (len(node) == 0 && want != nil && !(p.releasing && tree.IsContainer(want))) {
+		if !isField || (len(node) == 0 && want != nil && (!p.releasing || !tree.IsContainer(want))) {
 			continue
 		}
 		have, present := m[key]
