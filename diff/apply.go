@@ -48,17 +48,17 @@ func (d *Differ) Apply(desired, live *unstructured.Unstructured) (stored *unstru
 	return &unstructured.Unstructured{Object: tree.GetMap(tree.Copy(whole))}, nil
 }
 
-func (d *Differ) apply(t *task, subject rules.Subject) (tree.Map, error) {
+func (d *Differ) apply(t *task, subject *rules.Subject) (tree.Map, error) {
 	policy := d.policyFor(t)
 	if d.options.Mode == Manifests || policy.Mode == Manifests {
 		return nil, errors.New("the mode Manifests applies nothing")
 	}
 	var unused warnings // Compare gives them
-	dep, err := d.deploymentOf(t, &subject, policy, &unused)
+	dep, err := d.deploymentOf(t, subject, policy, &unused)
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.newPair(t, &subject, dep, &unused)
+	p, err := d.newPair(t, subject, dep, &unused)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 // pair is two checked objects with their kind and rules. Either may be absent.
 // Only newPair writes to it. Its trees lack status and bookkeeping.
 type pair struct {
-	rules.Subject
+	*rules.Subject
 	deployment
 	differ                    *Differ
 	desiredSource, liveSource *unstructured.Unstructured
@@ -34,7 +34,7 @@ type pair struct {
 
 // newPair finds the schema and the rules, and checks both objects.
 func (d *Differ) newPair(t *task, subject *rules.Subject, dep deployment, warn *warnings) (_ *pair, err error) {
-	p := &pair{Subject: *subject, deployment: dep, differ: d, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
+	p := &pair{Subject: subject, deployment: dep, differ: d, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
 	p.live.Object, p.live.Managers = p.Live, dep.managers
 	// A manifest goes through its own version's defaults, but live is the object to patch.
 	version, liveVersion := p.Desired.APIVersion, p.Live.APIVersion
@@ -82,7 +82,7 @@ func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.differ.options.ShowSecrets,
 		BeforeIsStored: p.Live.FromCluster(), Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
 	}
-	if config.Rules, err = p.differ.rules.For(&p.Subject); err != nil {
+	if config.Rules, err = p.differ.rules.For(p.Subject); err != nil {
 		return config, &inputError{p.desiredSource, desiredRole, err}
 	}
 	if err := config.Rules.IgnoreByPolicy(p.policy.Ignore); err != nil {

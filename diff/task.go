@@ -38,14 +38,14 @@ func (d *Differ) run(t *task, usage *rules.Usage) *Result {
 }
 
 // begin returns the task as rules see it, and finds what must stay masked in it.
-func (d *Differ) begin(t *task) rules.Subject {
-	subject := rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
-	t.conceal = concealer{d.masks.For(&subject)}
+func (d *Differ) begin(t *task) *rules.Subject {
+	subject := &rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: d.options.Mode == Manifests}
+	t.conceal = concealer{d.masks.For(subject)}
 	return subject
 }
 
 // fill is the only writer of a result, and nothing that it calls reads one.
-func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rules.Usage) error {
+func (d *Differ) fill(result *Result, t *task, subject *rules.Subject, usage *rules.Usage) error {
 	result.ResourceVersion = t.live.ResourceVersion()
 	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
 	warn := (*warnings)(&result.Warnings)
@@ -53,10 +53,10 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rul
 	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
 		policy := d.policyFor(t)
 		subject.Manifests = subject.Manifests || policy.Mode == Manifests
-		reason := cmp.Or(d.exclusion(&subject), policy.Exclude)
+		reason := cmp.Or(d.exclusion(subject), policy.Exclude)
 		if reason == "" {
 			var err error
-			if dep, err = d.deploymentOf(t, &subject, policy, warn); err != nil {
+			if dep, err = d.deploymentOf(t, subject, policy, warn); err != nil {
 				return err
 			}
 			result.Deployer, reason = deployerOf(&dep.plan), dep.plan.Skip
@@ -78,7 +78,7 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rul
 		return t.err
 	}
 
-	p, err := d.newPair(t, &subject, dep, warn)
+	p, err := d.newPair(t, subject, dep, warn)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (d *Differ) fill(result *Result, t *task, subject rules.Subject, usage *rul
 	result.Mode = c.mode()
 	result.Status, result.Changes = c.verdict(warn)
 	result.state = func() *comparison { return c }
-	usage.Note(&p.Subject, p.live.Managers, p.desired, p.live.Canonical, c.predicted)
+	usage.Note(p.Subject, p.live.Managers, p.desired, p.live.Canonical, c.predicted)
 	return nil
 }
 

@@ -44,7 +44,7 @@ func (h *history) begin(ctx context.Context) (alive bool, err error) {
 	if h.way.createOptions != nil {
 		h.hearCreate(h.way.name, "created", h.desired, stored, refusal)
 	}
-	if refusal != nil {
+	if isRefusal(refusal) {
 		// Server-side apply refuses some manifests that a create accepts.
 		h.grown = pick(h.generator, h.seeds)
 		return false, nil

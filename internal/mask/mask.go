@@ -73,13 +73,13 @@ func hasSecretPlaces(subject *rules.Subject, masks rules.State) bool {
 	return len(masks) > 0 || server.IsSecret(subject.Desired.Root) || server.IsSecret(subject.Live.Root)
 }
 
-// For returns what to hide in all that is shown of a pair.
+// For returns what to hide in all that is shown of a pair. It keeps subject.
 func (s *Set) For(subject *rules.Subject) *Secrets {
 	if s == nil {
 		return nil
 	}
 	masks := s.rules.For(subject)
-	return &Secrets{set: s, subject: *subject, masks: masks, expected: hasSecretPlaces(subject, masks)}
+	return &Secrets{set: s, subject: subject, masks: masks, expected: hasSecretPlaces(subject, masks)}
 }
 
 // ForObject is For for an object that has no partner.
@@ -92,7 +92,7 @@ func (s *Set) ForObject(obj *unstructured.Unstructured) *Secrets {
 // nothing. It is safe for concurrent use.
 type Secrets struct {
 	set     *Set
-	subject rules.Subject
+	subject *rules.Subject
 	masks   rules.State
 	// expected says that the pair is a Secret or has a mask rule. Any other is
 	// searched only on a sign of a Secret inside it, so that it costs nothing.
@@ -108,7 +108,7 @@ func (s *Secrets) finder(suspect bool) finder {
 	if s.expected || suspect {
 		s.once.Do(func() {
 			s.own = newIndex()
-			s.own.collect(&s.subject, s.masks)
+			s.own.collect(s.subject, s.masks)
 			s.own.publish(func(value string) bool {
 				return strings.Contains(s.subject.Name, value) || value == s.subject.Namespace
 			})
@@ -129,10 +129,14 @@ func (s *Secrets) Text(text string) string {
 // Message masks a text that may quote any part of the object, such as a
 // controller's message. Here even a short or common value is hidden.
 func (s *Secrets) Message(text string) string {
+	return s.message(text, s != nil && text != "" && !s.expected && s.mayEmbedSecret())
+}
+
+func (s *Secrets) message(text string, suspect bool) string {
 	if s == nil || text == "" || text == tree.Masked {
 		return text
 	}
-	f := s.finder(!s.expected && s.mayEmbedSecret())
+	f := s.finder(suspect)
 	f.ownGrade, f.sharedGrade = common, telling
 	if f.own != nil && f.own.incomplete {
 		return tree.Masked
@@ -157,7 +161,9 @@ func (s *Secrets) Verdict(reason, message string) (shownReason, shownMessage str
 	if s != nil && message != "" && len(s.masks) > 0 && s.finder(true).own.inStatus {
 		message = tree.Masked
 	}
-	return s.Message(reason), s.Message(message)
+	// The search of a custom resource is the costly part, and serves both texts.
+	suspect := s != nil && (reason != "" || message != "") && !s.expected && s.mayEmbedSecret()
+	return s.message(reason, suspect), s.message(message, suspect)
 }
 
 // Error masks an error's text. errors.Is and errors.As still see what it wraps.
@@ -173,7 +179,7 @@ func (s *Secrets) Error(err error) error {
 
 // Path masks the keys of a path, and the values that name its items.
 func (s *Secrets) Path(path paths.Printed) paths.Printed {
-	if s == nil {
+	if s == nil || path.Pointer() == "" {
 		return path
 	}
 	// The pointer has the keys without quotes.
