@@ -38,7 +38,9 @@ func Detect(e *Evidence) Plan {
 	switch {
 	case p.Tool == nil && p.Manager != "":
 		// Controllers force, as Kubernetes advises them to.
-		p.Way, p.Forces = cmp.Or(p.Way, e.wayOf(p.Manager)), true
+		if p.Forces = true; p.Way == 0 {
+			p.Way = e.wayOf(p.Manager)
+		}
 	case e.Desired.Root == nil:
 		p.Skip = whyKept(e.Live, p.Tool)
 	default:
@@ -208,9 +210,6 @@ func (e *Evidence) hasApplied(manager string) bool {
 // The server keeps no entry for a manager that holds nothing, while a client-side
 // apply always leaves last-applied.
 func (e *Evidence) leftNoRecord() bool {
-	if len(e.Managers) == 0 || hasLastApplied(e.Live) {
-		return false
-	}
 	hasNull := false
 	for key, v := range e.Desired.Root {
 		if v != nil && key != "apiVersion" && key != "kind" && key != "metadata" && key != "status" {
@@ -218,7 +217,7 @@ func (e *Evidence) leftNoRecord() bool {
 		}
 		hasNull = hasNull || (v == nil && key != "status")
 	}
-	return hasNull && len(e.Desired.Labels()) == 0 && len(e.Desired.Annotations()) == 0
+	return hasNull && len(e.Managers) > 0 && !hasLastApplied(e.Live) && len(e.Desired.Labels()) == 0 && len(e.Desired.Annotations()) == 0
 }
 
 // whyKept returns why no deploy would delete an object that has no manifest, or "".

@@ -74,6 +74,11 @@ func scalarText(v any) string {
 // addSpellings adds a value as programs quote it, and the tokens in it, such as
 // the password in a URL.
 func (x *index) addSpellings(value string) {
+	// Both sides and last-applied hold the same values, as a rule.
+	if x.spelled[value] {
+		return
+	}
+	x.spelled[value] = true
 	trimmed := strings.TrimSpace(value)
 	g := gradeOf(trimmed)
 	if x.add(trimmed, g); trimmed == "" || len(value) > maxRespelled {

@@ -12,6 +12,8 @@ import (
 // index holds secret values, and finds any number of them in one pass over a text.
 type index struct {
 	grades map[string]grade
+	// spelled holds the values whose spellings have been added.
+	spelled map[string]bool
 	// lengths holds those of the values that start alike. short holds the values
 	// that are shorter than such a start.
 	lengths map[start][]int
@@ -32,7 +34,7 @@ func startOf(text string) (s start) {
 }
 
 func newIndex() *index {
-	return &index{grades: map[string]grade{}, lengths: map[start][]int{}, mistyped: map[string]string{}}
+	return &index{grades: map[string]grade{}, spelled: map[string]bool{}, lengths: map[start][]int{}, mistyped: map[string]string{}}
 }
 
 func (x *index) add(value string, g grade) {
