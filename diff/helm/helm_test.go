@@ -114,6 +114,20 @@ func TestUpgrade(t *testing.T) {
 	}
 }
 
+// Helm 4 wrote this record; the example's record.sh tells how.
+func TestRealRecord(t *testing.T) {
+	load := func(path string) objects {
+		return must(manifest.Load(manifest.Options{}, "../../examples/helm/"+path)).Objects
+	}
+	want := []string{
+		"debug Extraneous", "web InSync",
+		`web OutOfSync replace.spec.replicas replace.spec.template.spec.containers[name="app"].image refused:conflict`,
+	}
+	if d := cmp.Diff(want, summary(upgrade(load("new.yaml"), load("live")))); d != "" {
+		t.Errorf("(-want +got):\n%s", d)
+	}
+}
+
 func TestObjectThatOnlyTheRecordHasIsNotJudged(t *testing.T) {
 	report := upgrade(nil, read(record(1, "deployed", content("", "{apiVersion: apps/v1, kind: Deployment, metadata: {name: old}, spec: {paused: hunter2}}"))))
 	before, _ := report.Results[0].BeforeAfter()
