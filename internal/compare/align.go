@@ -78,8 +78,7 @@ func (a *alignment) inOrder() bool {
 	return true
 }
 
-// byKeys pairs by the type's keys or, failing those, by a name that every item
-// has to itself.
+// byKeys pairs by the type's keys or, failing those, by name if every item has a unique one.
 func (a *alignment) byKeys(at place) bool {
 	keys, declared := at.typ.Keys, true
 	if len(keys) == 0 {
@@ -166,7 +165,7 @@ func (a *alignment) zip(before, after []entry) {
 	}
 }
 
-// asSequences pairs equal items without crossing, and those between by position.
+// asSequences pairs equal items in order, and those between them by position.
 func (a *alignment) asSequences(before, after []entry) {
 	if before, after = a.trim(before, after); len(before) == 0 || len(after) == 0 || len(before)+len(after) == 2 {
 		a.zip(before, after)
@@ -184,7 +183,7 @@ func (a *alignment) asSequences(before, after []entry) {
 	a.zip(before[gapBefore:], after[gapAfter:])
 }
 
-// maxSimilarityPairs bounds the quadratic search for an edited item's old self.
+// maxSimilarityPairs bounds the quadratic search that pairs edited items.
 const maxSimilarityPairs = 256
 
 // asSets pairs equal items anywhere, then edited ones with what they most resemble.

@@ -1,6 +1,5 @@
-// Package compare finds the differences between two checked trees, under rules.
-// It also gives the views of one tree that those rules imply: masked, and
-// simplified.
+// Package compare finds the differences between two trees that passed canon.Check, under
+// rules. It also masks or simplifies one tree by the same rules.
 package compare
 
 import (
@@ -64,7 +63,7 @@ type Outcome struct {
 	Dismissed []Difference
 	// Reordered holds the sets whose order differs, unless they are in Dismissed.
 	Reordered []paths.Path
-	// Unexplained holds those of them whose order may matter, and may be the author's.
+	// Unexplained holds those of Reordered whose order may matter and may be the author's.
 	Unexplained []paths.Path
 	// Misfits holds the values that do not fit the type that a rule gives them.
 	// They were compared as written.
@@ -81,8 +80,8 @@ func (c *Config) Compare(before, after tree.Map) Outcome {
 	return w.Outcome
 }
 
-// Target returns stored with just the differences that count made. stored is
-// before as the server holds it, which may lack defaults newer than the server.
+// Target returns stored with only the changes that count applied. stored is before as
+// the server holds it, without the defaults of newer releases.
 func (c *Config) Target(before, stored, after tree.Map) tree.Map {
 	w := walker{Config: c, builds: true}
 	return tree.GetMap(w.walk(side{before, stored}, side{after, after}))
@@ -121,15 +120,15 @@ type walker struct {
 	*Config
 	Outcome
 	path  paths.Path
-	after any // the whole of that side
-	// manifests holds the Record's, once they are needed.
+	after any // the root of the after side
+	// manifests caches Record.Written.
 	manifests    [2]tree.Map
 	hasManifests bool
-	// builds says that the target is wanted, which costs a copy of each changed map.
+	// builds makes the walk return Target's result, which copies each changed map.
 	builds bool
 }
 
-// value compares two values that are not Same. If something counts, it returns
+// value compares two values that are not tree.Same. If a difference counts, it returns
 // what to store in place of before, and true.
 func (w *walker) value(before, after side, at place) (target any, changed bool) {
 	if excuse, rule := w.ruleExcuse(before.value, after.value, at); excuse != Counts {
@@ -181,9 +180,8 @@ func isFilled[T any](v any) bool {
 	return isT && !tree.IsZero(v)
 }
 
-// looksInside reports whether a value that comes or goes as a whole is reported
-// part by part: because its parts have names, or a rule may dismiss some. An
-// item of a list always stays whole.
+// looksInside reports whether an added or removed value is reported part by part: its
+// parts have names, or a rule may dismiss some. A list item is reported whole.
 func (w *walker) looksInside(v any, at place, partsHaveNames bool) bool {
 	if w.atItem() {
 		return false

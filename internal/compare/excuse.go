@@ -52,7 +52,7 @@ func (w *walker) ruleExcuse(before, after any, at place) (Excuse, *rules.Rule) {
 	return Counts, nil
 }
 
-// valueExcuse returns why two values that are written differently are one.
+// valueExcuse returns why two differently written values are equivalent.
 func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) {
 	if w.Literal {
 		return Counts, nil

@@ -8,9 +8,9 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Follow takes a difference's path through one side's manifest, whose lists may
-// lack items that the compared ones have. It returns as much of the way as it
-// found, by the manifest's own keys and indexes, and the value at the very end.
+// Follow looks up a difference's path in one side's manifest, whose lists may lack
+// items. It returns the part of the path that exists, with the manifest's keys and
+// indexes, and the value if all of it does.
 func Follow(path paths.Path, side paths.Side, manifest any, t *catalog.Type) (found paths.Path, value any) {
 	for i, step := range path {
 		if step.IsItem {

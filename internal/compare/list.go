@@ -9,8 +9,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// list compares two lists item by item. The target has the items in their new
-// order; one whose removal is dismissed stays behind the item that it followed.
+// list compares two lists item by item. The target has the items in their new order; one
+// whose removal is dismissed stays after the item that it followed.
 func (w *walker) list(before, after side, at place) (target any, changed bool) {
 	run := listRun{walker: w, at: at, sides: [2]side{before, after}, alignment: w.align(tree.GetList(before.value), tree.GetList(after.value), at)}
 	if w.builds {
@@ -19,7 +19,7 @@ func (w *walker) list(before, after side, at place) (target any, changed bool) {
 	if !run.inOrder() {
 		run.reordered()
 	}
-	passed := 0 // the items before this index that have no partner have been visited
+	passed := 0 // unpaired items below this index have been visited
 	visitUnpaired := func(upTo int) {
 		for ; passed < len(run.items[paths.Before]) && (passed <= upTo || run.partner[paths.Before][passed] < 0); passed++ {
 			if run.partner[paths.Before][passed] < 0 {
@@ -141,7 +141,7 @@ func (r *listRun) reordered() {
 		r.Dismissed = append(r.Dismissed, d)
 		return
 	}
-	// A validation rule takes a set or a map list as equal in any order.
+	// CEL's self == oldSelf ignores the order of a set or a map list.
 	d.Immutable = d.Immutable && !r.at.typ.IsAssociative()
 	r.Changes, r.changed = append(r.Changes, d), true
 }

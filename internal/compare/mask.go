@@ -11,7 +11,7 @@ import (
 // masker copies a value with its secrets replaced.
 type masker struct {
 	side paths.Side
-	// marks adds which side this is to a secret that differs from the other side's.
+	// marks labels a masked value as before or after if the sides differ.
 	marks  bool
 	masked bool
 }
@@ -28,8 +28,8 @@ func (c *Config) shown(v any, side paths.Side, at place) (shown any, masked bool
 	return m.value(v, nil, at), m.masked
 }
 
-// Masked returns a copy of one side of a pair with its secrets replaced. A
-// secret that differs from that in other, unless other is nil, says its side.
+// Masked returns a copy of one side with its secrets masked. If other is not nil, a
+// secret that differs there is labelled with its side.
 func (c *Config) Masked(content, other tree.Map, side paths.Side) tree.Map {
 	if content == nil {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// place is what is known about where a walk stands.
+// place is the state of a walk at one path.
 type place struct {
 	typ       *catalog.Type
 	rules     rules.State
@@ -23,7 +23,7 @@ func (c *Config) root() place {
 	return place{typ: c.Type, rules: c.Rules.Root}
 }
 
-// field moves to a key of a map, given as it is on each side.
+// field descends to a key. before and after are the parent map on each side.
 func (at place) field(key string, before, after tree.Map) place {
 	child, _ := at.typ.Child(key)
 	next := place{
@@ -68,7 +68,7 @@ func (c *Config) isQuantity(at place) (bool, *rules.Rule) {
 	return at.typ.Form == catalog.Quantity, nil
 }
 
-// isDefault reports whether a rule gives the place a default, and v means it.
+// isDefault reports whether a rule gives the place a default, and v is unset or equal to it.
 func (at place) isDefault(v any) bool {
 	directive := at.rules.At(rules.Default)
 	if directive == nil {
@@ -101,7 +101,7 @@ func retype(v any, t *catalog.Type) (any, *catalog.Type, error) {
 	if !tree.IsContainer(v) && len(checked.Invalid) > 0 {
 		return nil, nil, checked.Invalid[0]
 	}
-	// The server stores what the type lacks, so that is no finding here.
+	// Undeclared fields are no error: only the rule gives the value this type.
 	formed, _ := new(canon.Former).Form(v, nil, t)
 	return formed, t, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Record tells what the author did from what the cluster did. A preset hides
-// only the latter. It is asked only at a difference that a rule would dismiss.
+// Record tells the author's edits from the cluster's, since a preset dismisses only the
+// cluster's. It is asked only at a difference that a rule would dismiss.
 type Record interface {
 	// Written returns the manifest that was last applied and the new one, as
 	// written. Either is nil if it is not known.
@@ -23,7 +23,7 @@ type Record interface {
 
 // written is what one manifest has at the walker's place.
 type written struct {
-	// known says that the manifest is at hand, and present that it has the place.
+	// known says that there is a manifest, and present that it has the path.
 	known, present bool
 	value          any
 }
@@ -67,8 +67,8 @@ func (w *walker) orderExcuse(at place) (rule *rules.Rule, unexplained bool) {
 	return rule, false
 }
 
-// inPodTemplate reports whether the walker is in one. Its controller compares it
-// as a whole, so any difference restarts pods or is refused.
+// inPodTemplate reports whether the path is in a pod template. Controllers compare
+// templates whole, so even a new order restarts pods or is refused.
 func (w *walker) inPodTemplate() bool {
 	v := w.after
 	for i := range w.path {
@@ -92,8 +92,8 @@ func sameOrder(last, next []any, t *catalog.Type) bool {
 	return true
 }
 
-// authorDropped reports whether our last apply set a value at a place that is left
-// for a controller to fill, and the manifest no longer has the place.
+// authorDropped reports whether the last apply set an injected field, such as caBundle,
+// that the new manifest omits.
 func (w *walker) authorDropped(at place) bool {
 	if next := w.written(paths.After); !next.known || next.present {
 		return false
@@ -104,8 +104,7 @@ func (w *walker) authorDropped(at place) bool {
 	return slices.ContainsFunc(at.claims.All, func(claim ownership.Claim) bool { return w.Record.Holds(claim.Manager) })
 }
 
-// isRemoval reports whether the manifest lacks a place, where the server may
-// still fill in a default.
+// isRemoval reports whether the manifest omits the field, even if the server defaults it.
 func (w *walker) isRemoval(after any) bool {
 	if after == absent {
 		return true
@@ -114,8 +113,8 @@ func (w *walker) isRemoval(after any) bool {
 	return next.known && !next.present
 }
 
-// storesNull reports whether a null counts where no schema says so. Most CRDs drop
-// one, but not among a chart's values; and one in a cluster's object was stored.
+// storesNull reports whether a null counts in a kind with no schema. Most CRDs prune
+// nulls, but not in Helm values, and a null in a live object was clearly kept.
 func (w *walker) storesNull(before any) bool {
 	return (before == nil && w.BeforeIsStored) ||
 		slices.ContainsFunc(w.path[:len(w.path)-1], func(step paths.Step) bool { return server.IsFreeForm(step.Key) })

@@ -24,7 +24,7 @@ func (w *walker) checkValue(v any, s *openapi.Schema) bool {
 		w.refuse(WrongType, canon.Mismatch{Want: want, Found: tree.Describe(v)}.WithAdvice())
 		return false
 	}
-	// The server finds null in no enum, but kubectl drops a null before it gets there.
+	// The server refuses null for an enum, but kubectl drops nulls before it sends.
 	if len(s.Enum) > 0 && v != nil && !slices.ContainsFunc(s.Enum, func(allowed any) bool { return tree.Equal(v, allowed) }) {
 		w.refuse(validate.Unsupported, "must be one of "+listValues(s.Enum))
 	}
@@ -186,7 +186,7 @@ func (w *walker) checkMap(m tree.Map, s *openapi.Schema) {
 	}
 }
 
-// checkEmbedded checks the envelope of an object inside another. It needs no name.
+// checkEmbedded checks an embedded resource's apiVersion, kind and metadata. It needs no name.
 func (w *walker) checkEmbedded(m tree.Map) {
 	apiVersion, kind := tree.GetString(m, "apiVersion"), tree.GetString(m, "kind")
 	if apiVersion == "" {

@@ -41,14 +41,14 @@ type Unchecked struct {
 	Message string
 }
 
-// Verdict is what was found.
+// Verdict holds the refusals, and the constraints that went unchecked.
 type Verdict struct {
 	Refusals  []validate.Refusal
 	Unchecked []Unchecked
 }
 
-// Object judges a request. As the server does, it lets a value stay that breaks
-// a constraint, as long as the update leaves it alone.
+// Object validates a request. Like the server's ratcheting, it accepts an invalid value
+// that the update leaves unchanged.
 func Object(request Request) Verdict {
 	if request.Old != nil && tree.Equal(request.Object, request.Old) {
 		return Verdict{}
@@ -96,8 +96,7 @@ func hasDuplicate(refusals []validate.Refusal) bool {
 	return slices.ContainsFunc(refusals, isDuplicate)
 }
 
-// blocksRules reports whether a refusal breaks what rules take for granted, so
-// that the server does not run them.
+// blocksRules reports whether a refusal makes the server skip the CEL rules.
 func blocksRules(r validate.Refusal) bool {
 	return r.Reason != validate.Invalid && r.Reason != validate.Duplicate
 }
@@ -128,7 +127,7 @@ type place struct {
 	value any
 	// old is the value that the server pairs with it, or nil.
 	old any
-	// held says that the server already has the value.
+	// held says that the value is unchanged, so ratcheting applies.
 	held bool
 	// schema gives the value its type. A branch of allOf or anyOf gives none.
 	schema *openapi.Schema

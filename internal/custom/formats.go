@@ -6,8 +6,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 )
 
-// formats describes those that the server checks, by their names without
-// dashes. It ignores any other.
+// formats describes the string formats that the server checks, by name without dashes.
 var formats = map[string]string{
 	"bsonobjectid": "a BSON object ID",
 	"byte":         "base64",

@@ -19,7 +19,7 @@ const (
 	maxMessageBytes = 5 << 10
 )
 
-// CEL is a Compiler in a form that a public type can have without showing it.
+// CEL wraps a Compiler, so that diff.CEL can hold one without exporting it.
 type CEL struct{ compiler Compiler }
 
 // NewCEL wraps a compiler.
@@ -33,8 +33,8 @@ type Compiler interface {
 // Program is a compiled expression.
 type Program interface {
 	UsesOldSelf() bool
-	// Eval returns the expression's value, and what it cost. An error is a
-	// Fault, or says why livediff cannot tell. None quotes a value.
+	// Eval returns the expression's value and cost. An error is a Fault, or says why
+	// livediff cannot evaluate it. No error quotes a value.
 	Eval(Variables) (value any, cost uint64, err error)
 }
 

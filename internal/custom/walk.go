@@ -10,7 +10,7 @@ import (
 	"github.com/livediff/livediff/internal/validate"
 )
 
-// walker checks an object against a schema, and notes the rules that it passes.
+// walker checks an object against a schema, and collects its CEL rules in sites.
 type walker struct {
 	Request
 	Verdict
@@ -37,7 +37,7 @@ func (w *walker) walk(p place, s *openapi.Schema) {
 	}
 	p.held = p.held || p.old != nil && tree.Equal(p.value, p.old)
 	if p.held && p.old == nil {
-		// Without an old value, no rule for a transition applies below.
+		// Without an old value, no transition rule applies below.
 		return
 	}
 	if !p.held && !w.checkValue(p.value, s) || p.value == nil {

@@ -92,7 +92,7 @@ func argoAdopts(p *Plan, entry *ownership.Entry) bool {
 	return adoptsClientSide(p, entry) || (p.Way == ServerSide && entry.Manager == ClientSideManager)
 }
 
-// sendArgoCD takes the tracking method from the marks that live has.
+// sendArgoCD infers the tracking method from live's labels and annotations.
 func sendArgoCD(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
 	labels, annotations := marksOf(manifest, "labels"), marksOf(manifest, "annotations")
 	id, instanceLabel := annotation(live, ArgoTrackingAnnotation), label(live, ArgoDefaultLabel)
@@ -105,7 +105,7 @@ func sendArgoCD(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
 	switch own := label(live, argoOwnLabel); {
 	case own != "":
 		labels.fill(argoOwnLabel, own)
-	case p.Owner.Name != "": // the settings that name the Application also say which label is Argo CD's
+	case p.Owner.Name != "": // package argocd, which named the Application, handles the label
 	case id == "":
 		labels.override(ArgoDefaultLabel, instanceLabel)
 	case strings.HasPrefix(instance, instanceLabel): // a long name is cut to fit a label

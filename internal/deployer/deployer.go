@@ -14,10 +14,9 @@ type Tool struct {
 	Name string
 	// managers holds the field managers that it writes as. The first is the usual one.
 	managers []string
-	// isMarked reports whether a live object bears its mark.
+	// isMarked reports whether a live object has the tool's label or annotation.
 	isMarked func(live *object.Object) bool
-	// plan completes a plan that has its Tool, and any Manager and Way that the
-	// caller or the record gave.
+	// plan completes p. Tool is set, and Manager and Way may be.
 	plan func(e *Evidence, p *Plan)
 	// send returns the manifest as the tool sends it.
 	send func(p *Plan, manifest tree.Map, live *object.Object) tree.Map
@@ -27,8 +26,8 @@ type Tool struct {
 	keeps func(obj *object.Object) string
 }
 
-// tools is ordered for records of the same age. kubectl is last, since it is also
-// what a person uses on an object that another tool deploys.
+// The order of tools breaks ties between records of one age. kubectl is last, since
+// people also use it on objects that another tool deploys.
 var tools = [...]*Tool{ArgoCD, Flux, Helm, Kubectl}
 
 // Named returns the tool with this name, or nil.
@@ -63,7 +62,7 @@ type Owner struct {
 type Plan struct {
 	// Tool is nil for a client that adds nothing to an apply.
 	Tool *Tool
-	// Assumed says that nothing tells the Tool, and kubectl stands in for it.
+	// Assumed says that no Tool was detected, so kubectl is the default.
 	Assumed bool
 	Way     Way
 	Manager string
@@ -78,7 +77,7 @@ type Plan struct {
 	Skip string
 	// Refusal says why the deployer itself would fail on the object, if it would.
 	Refusal string
-	// Doubt says why another deployer may be the right one, if one may.
+	// Doubt is a warning that another deployer may be the right one, or "".
 	Doubt string
 
 	keepsEdits bool // Flux leaves what kubectl set

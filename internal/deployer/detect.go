@@ -10,7 +10,7 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Evidence is what a deployer is told from. An absent object has no Root.
+// Evidence is the input of Detect. An absent object has no Root.
 type Evidence struct {
 	Desired, Live *object.Object
 	Managers      []ownership.Entry
@@ -18,7 +18,7 @@ type Evidence struct {
 	Renders bool
 	// InRelease says that a Helm release's record has the object.
 	InRelease bool
-	// Usual is the plan of the objects around a new one. It may be nil.
+	// Usual is, for a new object, the plan that the deployed ones share. It may be nil.
 	Usual *Plan
 
 	// The rest is what the caller said, if anything.
@@ -76,8 +76,9 @@ func (e *Evidence) identify(p *Plan) {
 	}
 }
 
-// toolWithoutRecord goes by marks, since the dump may lack managedFields, and an
-// object loses an entry when others have taken all its fields. It may return nil.
+// toolWithoutRecord goes by labels and annotations, since the dump may lack
+// managedFields, and an object loses an entry when others have taken all its fields. It
+// may return nil.
 func (e *Evidence) toolWithoutRecord() *Tool {
 	if e.Live.Root != nil && !e.Renders {
 		for _, tool := range tools {
@@ -108,8 +109,8 @@ type record struct {
 	tool *Tool
 }
 
-// latestRecord returns the record that counts among only's, or among all if only is
-// nil. rival is another tool's record if that one might count instead.
+// latestRecord returns the record of the latest deploy, by the tool only if that is not
+// nil. rival is another tool's record that may be the right one instead.
 func (e *Evidence) latestRecord(only *Tool) (latest, rival record) {
 	for i := range e.Managers {
 		r := record{&e.Managers[i], e.writerOf(&e.Managers[i])}
@@ -133,7 +134,7 @@ func (e *Evidence) latestRecord(only *Tool) (latest, rival record) {
 	return latest, rival
 }
 
-// compareRecords is positive if a counts rather than b.
+// compareRecords is positive if a takes precedence over b.
 func (e *Evidence) compareRecords(a, b record) (order int, certain bool) {
 	later := ownership.CompareTimes(a.Time, b.Time)
 	switch {
@@ -146,13 +147,13 @@ func (e *Evidence) compareRecords(a, b record) (order int, certain bool) {
 		return 1, true
 	}
 	order = cmp.Or(later, slices.Index(tools[:], b.tool)-slices.Index(tools[:], a.tool))
-	// A later kubectl apply may as well be a hotfix as a move away from Helm.
+	// A later kubectl apply may be a hotfix or a move away from Helm.
 	isHotfix := (order > 0 && a.tool == Kubectl && b.tool.isMarked(e.Live)) || (order < 0 && b.tool == Kubectl && a.tool.isMarked(e.Live))
 	return order, later != 0 && !isHotfix
 }
 
 // outlastsKubectl reports whether the tool will deploy the object again, whatever
-// kubectl has applied since: Flux and Argo CD reconcile what bears their mark.
+// kubectl has applied since: Flux and Argo CD reconcile what they track.
 func (e *Evidence) outlastsKubectl(tool *Tool) bool {
 	return tool.isMarked(e.Live) && (tool != Helm || e.InRelease)
 }
@@ -221,7 +222,7 @@ func (e *Evidence) leftNoRecord() bool {
 }
 
 // whyKept returns why no deploy would delete an object that has no manifest, or "".
-// Unless the tool is known, any tool's request to keep it is taken at its word.
+// Unless the tool is known, any tool's annotation to keep it counts.
 func whyKept(obj *object.Object, known *Tool) string {
 	for _, tool := range tools {
 		// Argo CD follows Helm's annotations too.

@@ -38,7 +38,7 @@ func planFlux(e *Evidence, p *Plan) {
 	p.Way, p.Manager, p.Forces = cmp.Or(p.Way, ServerSide), cmp.Or(p.Manager, fluxManager), true
 	p.Recreates, p.keepsEdits = onEither("force", "enabled"), onEither("ssa", "Merge")
 	if e.Renders {
-		return // the reviewer is shown the change, which a new cluster would get
+		return // between renders the change counts, since a new cluster would get it
 	}
 	setting := cmp.Or(fluxExclusion(e.Desired), fluxExclusion(e.Live))
 	if setting == "" && e.Live.Root != nil {
@@ -65,7 +65,7 @@ func hasFluxSetting(obj *object.Object) bool {
 	return fluxExclusion(obj) != "" || fluxSetting(obj, "force", "enabled") != "" || fluxSetting(obj, "ssa", "IfNotPresent") != ""
 }
 
-// fluxAdopts is how Flux undoes what was done with kubectl.
+// fluxAdopts takes over kubectl's entries, which is how Flux undoes hand edits.
 func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
 	if p.keepsEdits || entry.Subresource != "" {
 		return false
@@ -81,9 +81,9 @@ func sendFlux(_ *Plan, manifest tree.Map, live *object.Object) tree.Map {
 	return labels.on(manifest)
 }
 
-// UsesGoType reports whether the deployer decodes the manifest into its Go type
-// first. Flux does for client-go's kinds, less roles, whose type would write a null
-// over the rules that aggregation fills in.
+// UsesGoType reports whether the deployer decodes the manifest into its Go type first.
+// Flux does for client-go's kinds, except roles, whose type would write a null over the
+// rules that aggregation fills in.
 func (p *Plan) UsesGoType(id object.ID, kind *catalog.Kind) bool {
 	switch id.Kind {
 	case "Role", "ClusterRole", "APIService", catalog.CRDKind:

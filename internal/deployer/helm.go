@@ -47,8 +47,8 @@ func ReleaseOf(live *object.Object) Owner {
 	return Owner{Namespace: annotation(live, releaseNamespaceAnnotation), Name: annotation(live, releaseNameAnnotation)}
 }
 
-// isHelmUnderAnotherName knows programs that embed Helm, such as Terraform's
-// provider: it writes under the program's name.
+// isHelmUnderAnotherName detects a program that embeds Helm, such as Terraform's
+// provider, and writes under its own manager name.
 func (e *Evidence) isHelmUnderAnotherName(entry *ownership.Entry) bool {
 	return entry.Fields.Under("metadata", "annotations", releaseNameAnnotation) != nil &&
 		!entry.IsHandEdit() && !entry.WroteLastApplied() && !Helm.isMarked(e.Desired)
@@ -74,8 +74,8 @@ func planHelm(e *Evidence, p *Plan) {
 	}
 }
 
-// isUnmarkedCRD may be true of the CRDs in a chart's crds folder. Like hooks, they
-// are no part of the release.
+// isUnmarkedCRD detects a CRD that may come from a chart's crds folder, which Helm gives
+// no release annotations.
 func isUnmarkedCRD(live *object.Object) bool {
 	return live.Kind == catalog.CRDKind && ReleaseOf(live).Name == ""
 }
@@ -110,10 +110,10 @@ func (e *Evidence) whyHookIsSkipped() string {
 // BelongsTo reports whether Helm would adopt a live object into a release.
 func BelongsTo(live *object.Object, release Owner) bool { return whyNotAdopted(live, release) == "" }
 
-// IsMarkedByHelm is BelongsTo for an object that Helm itself marked, as far as
-// managedFields tells. Controllers copy the marks to what they make.
+// IsMarkedByHelm is BelongsTo for an object that Helm wrote, going by managedFields.
+// Controllers copy Helm's annotations to their own objects.
 func IsMarkedByHelm(live *object.Object, release Owner) bool {
-	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a fault
+	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a malformed entry
 	return BelongsTo(live, release) && (len(managers) == 0 || slices.ContainsFunc(managers, func(entry ownership.Entry) bool {
 		return toolOf(entry.Manager) == Helm || strings.Contains(entry.Manager, helmManager)
 	}))
@@ -165,7 +165,7 @@ func helmKeeps(obj *object.Object) string {
 	return ""
 }
 
-// HelmIdentity returns of a manifest only its name, and whether Helm would keep it.
+// HelmIdentity strips a manifest to its identity and helm.sh/resource-policy.
 func HelmIdentity(manifest *object.Object) tree.Map {
 	metadata := tree.Map{"name": manifest.Name, "namespace": manifest.Namespace}
 	if annotation(manifest, keepAnnotation) == "keep" {
@@ -174,8 +174,8 @@ func HelmIdentity(manifest *object.Object) tree.Map {
 	return tree.Map{"apiVersion": manifest.APIVersion, "kind": manifest.Kind, "metadata": metadata}
 }
 
-// RevisionOf returns the release and revision that an object is Helm's record of,
-// or "". A record is named sh.helm.release.v1.NAME.vNUMBER.
+// RevisionOf returns the release and revision of a Helm record, which is named
+// sh.helm.release.v1.NAME.vNUMBER. For other objects release is "".
 func RevisionOf(obj *object.Object) (release string, number int) {
 	rest, isRecord := strings.CutPrefix(obj.Name, "sh.helm.release.v1.")
 	dot := strings.LastIndex(rest, ".v")

@@ -8,13 +8,13 @@ import (
 
 const (
 	kubectlManager = "kubectl"
-	// ClientSideManager is who kubectl apply writes as.
+	// ClientSideManager is kubectl apply's field manager.
 	ClientSideManager = "kubectl-client-side-apply"
 	// LastAppliedManager holds last-applied once kubectl has moved to server-side apply.
 	LastAppliedManager = "kubectl-last-applied"
 )
 
-// Kubectl is kubectl apply, in either way.
+// Kubectl is kubectl apply, client-side or server-side.
 var Kubectl = &Tool{
 	Name:     "kubectl",
 	managers: []string{ClientSideManager, kubectlManager},

@@ -8,8 +8,8 @@ type marks struct {
 	field string
 }
 
-// marksOf starts on "labels" or "annotations". The getters that deployers use
-// read a null value as "".
+// marksOf edits "labels" or "annotations". A null value becomes "", as in Unstructured's
+// getters, which the deployers use.
 func marksOf(manifest tree.Map, field string) marks {
 	m := marks{tree.Edit{Map: tree.GetMap(manifest, "metadata", field)}, field}
 	for key, v := range m.Map {
@@ -27,7 +27,7 @@ func (m *marks) override(key, value string) {
 	}
 }
 
-// fill sets a mark that the manifest lacks. A deployer's own render has its marks.
+// fill sets a mark unless the manifest has it, as one rendered by the deployer does.
 func (m *marks) fill(key, value string) {
 	if m.Map[key] == nil {
 		m.override(key, value)

@@ -5,9 +5,9 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// settleAliases finds changes that an alias undoes: the server copies a field's
-// value into its alias, and restores it from there when a manifest drops it.
-// applied reports whether the last apply set the value under keys.
+// settleAliases finds removals that have no effect, because the server restores the
+// field from its alias, as serviceAccountName from serviceAccount. applied reports
+// whether the last apply set the value under keys.
 func (s *state) settleAliases(merged, desired tree.Map, t *catalog.Type, applied func(keys ...string) bool) tree.Map {
 	if t.Form != catalog.Struct || t.Def.Aliases == nil {
 		return merged

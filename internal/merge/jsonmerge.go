@@ -12,7 +12,7 @@ import (
 // what the live list has in addition can only be defaults, and it is kept.
 func JSONMerge(in Input, last tree.Map, untouched func(keys []string) bool) Outcome {
 	m := jsonMerger{untouched: untouched}
-	// Metadata has a Go type here too, which drops the annotations if they are empty.
+	// A custom resource's metadata is an ObjectMeta too, which drops empty annotations.
 	desired := in.Desired
 	if tree.Get(in.Live, "metadata", "annotations") == nil && tree.IsZero(tree.Get(desired, "metadata", "annotations")) {
 		desired = tree.Without(desired, "metadata", "annotations")
@@ -22,7 +22,7 @@ func JSONMerge(in Input, last tree.Map, untouched func(keys []string) bool) Outc
 
 type jsonMerger struct {
 	untouched func(keys []string) bool
-	keys      []string // kept only for untouched
+	keys      []string // the current path, tracked only if untouched is set
 }
 
 func (m *jsonMerger) object(desired, last, live tree.Map) tree.Map {

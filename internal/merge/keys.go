@@ -9,9 +9,9 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// CompleteKeys stands in for the defaults of a type that was inferred. It returns
-// desired with the key fields that its items leave out taken from the live items
-// that they otherwise match. A field that ours holds was applied, and so is no default.
+// CompleteKeys fills the list keys that desired's items omit, such as protocol, from the
+// matching live items, since an inferred type has no defaults. It skips a key that ours
+// holds: that was applied, not defaulted.
 func CompleteKeys(desired, live any, t *catalog.Type, ours ownership.Node) any {
 	if want, isMap := desired.(tree.Map); isMap && t.Form == catalog.Struct {
 		edit := tree.Edit{Map: want}

@@ -1,9 +1,8 @@
-// Package merge holds the two ways in which an apply merges a manifest into a
-// live object: client-side (kubectl's three-way patch) and server-side (by
-// field ownership).
+// Package merge holds the ways in which an apply merges a manifest into a live object:
+// client-side (kubectl's and Helm's patches) and server-side (by field ownership).
 //
-// Both take checked trees and are copy-on-write: whatever the apply leaves
-// alone is, in the result, the live object's own subtree.
+// All take checked trees and are copy-on-write: whatever the apply leaves alone is, in
+// the result, the live object's own subtree.
 package merge
 
 import (
@@ -11,12 +10,11 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Input is what both merges take.
+// Input is what every merge takes.
 type Input struct {
 	Desired, Live tree.Map
 	Type          *catalog.Type
-	// AsMeant asks for what the manifest's author meant, where the real merge
-	// silently skips a change.
+	// AsMeant also makes the changes that the real merge silently skips.
 	AsMeant bool
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Release returns merged less what held holds, desired omits and none of others
-// holds: the object as it would be had that manager never written to it.
+// Release undoes one manager's updates: it removes from merged the fields in held that
+// desired omits and none of others holds.
 func Release(merged, desired tree.Map, t *catalog.Type, held ownership.Node, others []ownership.Node) tree.Map {
 	p := pruner{others: others, releasing: true, trail: make([]hop, 0, usualDepth)}
 	return p.object(merged, desired, t, held)
@@ -28,7 +28,7 @@ type pruner struct {
 
 const usualDepth = 10
 
-// To join more managers' sets once costs less than to ask each at every field.
+// Above this many managers, one union of their sets is cheaper than a lookup in each.
 const maxAskedInTurn = 16
 
 type hop struct {
@@ -111,7 +111,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 		}
 		childType, declared := t.Child(key)
 		declared = declared && t.Form == catalog.Struct
-		// An empty list holds no item, and so does not hold the list.
+		// Applying an empty associative list gives no ownership of it.
 		if items, isList := want.([]any); isList && len(items) == 0 && childType.IsAssociative() {
 			wanted = false
 		}
@@ -119,7 +119,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 		if p.releasing {
 			p.release(&edit, key, want, childType, node)
 		} else if !wanted && (ownership.Node(node).IsMember() || declared) && !p.heldByOthers(declared) {
-			edit.Delete(key) // an apply that held anything in a declared field takes all of it along
+			edit.Delete(key) // a struct field goes whole if we held any part of it
 		} else if pruned := p.value(have, want, childType, node); !tree.Same(pruned, have) {
 			edit.Set(key, pruned)
 		}
@@ -135,7 +135,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 func (p *pruner) release(edit *tree.Edit, key string, want any, t *catalog.Type, ours ownership.Node) {
 	have := edit.Map[key]
 	_, isMap := have.(tree.Map)
-	// Anyone can add to a dictionary or a keyed list, and admission does so with no entry.
+	// Others may have added to a map or a keyed list, and admission leaves no managedFields entry.
 	hasOwnParts := t.IsAssociative() || (isMap && !t.Atomic && (t.Form == catalog.Map || (t.Custom && !ours.IsLeaf())))
 	isWhole := ours.IsLeaf() && (t.Atomic || (!isMap && !t.IsAssociative()))
 	switch {

@@ -68,7 +68,7 @@ func (o *overlay) list(desired []any, live any, t *catalog.Type) any {
 		return tree.MapItems(live, func(i int, item any) any { return o.value(desired[i], item, t.Elem) })
 	}
 
-	// The server cannot merge into a key that the live list repeats, and replaces it.
+	// The server replaces live items with duplicate keys instead of merging them.
 	counterparts := make([]any, len(desired))
 	isShared := make([]bool, len(desired))
 	for j, id := range have.IDs {

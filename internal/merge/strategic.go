@@ -14,9 +14,9 @@ func Strategic(in Input, last tree.Map) Outcome {
 	return s.Outcome
 }
 
-// AsKubectlSends returns a manifest as the client-side merges take it. kubectl
-// adds last-applied to it, so its annotations are never absent or removed as a
-// whole, and it reads a null one as "".
+// AsKubectlSends returns a manifest as the client-side merges take it. kubectl adds
+// last-applied to it, so its annotations are never absent or removed as a whole, and it
+// reads a null annotation as "".
 func AsKubectlSends(desired tree.Map) tree.Map {
 	annotations := tree.Edit{Map: tree.GetMap(desired, "metadata", "annotations")}
 	if annotations.Map == nil {

@@ -105,8 +105,8 @@ func interleave(ours []placed, want, had, have indexed, t *catalog.Type) []any {
 
 	out := make([]any, 0, len(ours)+len(theirs))
 	for _, next := range ours {
-		// The server edits the live list in place, so a new item that lands in
-		// the room of a removed one seems to have stood at its end.
+		// The server edits the live list in place, so a new item that reuses a removed item's
+		// slot sorts as if it had been last.
 		if next.position == paths.Absent && removed > 0 && t.MergeKey != nil {
 			next.position = len(have.items)
 			removed--

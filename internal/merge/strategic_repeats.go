@@ -60,7 +60,7 @@ func (s *strategic) mergeGroup(wanted, recorded, live []any, t *catalog.Type) (m
 	removals, settings, last := s.groupPatch(wanted, recorded, live, t.Elem)
 	if len(removals) == 0 {
 		if wiped {
-			return nil, true // the settings are folded into the deletion, and lost
+			return nil, true // the fields to set are merged into the delete directive, and lost
 		}
 		if len(settings) == 0 {
 			return live, false
@@ -79,8 +79,8 @@ func (s *strategic) mergeGroup(wanted, recorded, live []any, t *catalog.Type) (m
 	return merged, true
 }
 
-// groupPatch returns what kubectl sends for the items of one key: the fields that
-// each pair removes, as nulls, and all that they set, with those fields' last values.
+// groupPatch returns kubectl's patch for the items of one key: each item's removed
+// fields as nulls, the fields to set, and their last-applied values.
 func (s *strategic) groupPatch(wanted, recorded, live []any, t *catalog.Type) (removals []tree.Map, settings, last tree.Map) {
 	fromEnd := func(items []any, n int) tree.Map {
 		if n < len(items) {

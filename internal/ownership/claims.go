@@ -11,11 +11,11 @@ import (
 // Claims is the managers that hold one place or something inside it.
 type Claims struct {
 	All []Claim
-	// crowd is nil if there are few enough to ask each one.
+	// crowd is nil below minCrowd claims.
 	crowd *crowd
 }
 
-// crowd finds, among many claims, those that can reach a child of their place.
+// crowd indexes many claims by child key, to avoid a scan at each step.
 type crowd struct {
 	byChild map[string][]Claim
 	leaves  []Claim
@@ -40,7 +40,7 @@ func newClaims(all []Claim) Claims {
 	return Claims{all, c}
 }
 
-// naming returns the claims that name a child in either spelling, and the leaves.
+// naming returns the claims that have either spelling of a child key, and the leaves.
 func (c *crowd) naming(key, otherSpelling string) []Claim {
 	if otherSpelling == key {
 		return slices.Concat(c.byChild[key], c.leaves)
@@ -73,8 +73,8 @@ func (c Claims) Field(t *catalog.Type, parent tree.Map, name string) Claims {
 	return c.descend(isAtomicMap(t, parent), func(n Node) Node { return n.Field(name) })
 }
 
-// isAtomicMap tells what a leaf on a map means: all of it, or, on a map that
-// merges by key, only that it was applied empty.
+// isAtomicMap reports whether a leaf in a field set owns all of m. On a granular map, a
+// leaf means only that the map was applied empty.
 func isAtomicMap(t *catalog.Type, m tree.Map) bool {
 	return t.Atomic || (len(m) > 0 && (t.Form == catalog.Any || t.OrAny))
 }
@@ -107,7 +107,7 @@ func (c Claims) descend(leafHoldsAll bool, child func(Node) Node) Claims {
 			out = append(out, Claim{claim.Manager, node})
 		}
 	}
-	// Where anyone names a child the value is not atomic, and a leaf is a parent that others have emptied.
+	// If a manager owns a child, the value is not atomic, so a leaf owns only the value itself.
 	if len(out) > 1 && slices.ContainsFunc(out, func(claim Claim) bool { return len(claim.Node) > 0 }) {
 		for i, claim := range out {
 			if claim.Node.IsLeaf() {

@@ -24,9 +24,9 @@ type Entry struct {
 	Fields      Node
 }
 
-// Read returns the entries of managedFields. With an error it still returns
-// those that are sound. An entry for the status subresource counts too: the
-// Deployment controller holds the revision annotation through one.
+// Read returns the entries of managedFields. With an error it still returns the
+// well-formed ones. An entry for the status subresource counts too: the Deployment
+// controller holds the revision annotation through one.
 func Read(managedFields any) ([]Entry, error) {
 	coerced, err := tree.Coerce(managedFields)
 	items, isList := coerced.([]any)
@@ -53,8 +53,8 @@ func Read(managedFields any) ([]Entry, error) {
 	return entries, err
 }
 
-// CompareTimes orders two entries' times, which the server writes in UTC. An entry
-// with none is the later: it was predicted, and so came after all that was observed.
+// CompareTimes orders two entries' times, which the server writes in UTC. An entry with
+// no time is a predicted one, and sorts last.
 func CompareTimes(a, b string) int {
 	const never = "~"
 	return strings.Compare(cmp.Or(a, never), cmp.Or(b, never))

@@ -179,7 +179,7 @@ func first(lists ...[]any) any {
 	return nil
 }
 
-// Resolve returns a field set's path as a path into obj, for as far as it leads.
+// Resolve returns a field set's path as a path into obj, up to the first missing item.
 func Resolve(path fieldpath.Path, obj any, t *catalog.Type) paths.Path {
 	var resolved paths.Path
 	for _, step := range path {

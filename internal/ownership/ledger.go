@@ -55,8 +55,7 @@ func (l *Ledger) Apply(by Entry, applied *fieldpath.Set, delta Delta) {
 	}
 }
 
-// Adopt closes the entries that are chosen, other than heir's own, which the
-// apply that follows will replace.
+// Adopt deletes the chosen entries, except heir's own, which the next apply replaces.
 func (l *Ledger) Adopt(heir Entry, chosen func(*Entry) bool) {
 	l.accounts = slices.DeleteFunc(l.accounts, func(a account) bool { return chosen(&a.Entry) && !a.isOf(heir) })
 }
@@ -67,7 +66,7 @@ func (l *Ledger) release(delta Delta) {
 	}
 }
 
-// isOf follows the server, which keeps an updater's API versions apart.
+// isOf matches as the server does, which has one Update entry per API version.
 func (a *account) isOf(e Entry) bool {
 	return a.Manager == e.Manager && a.IsApply == e.IsApply && a.Subresource == e.Subresource && (e.IsApply || a.APIVersion == e.APIVersion)
 }

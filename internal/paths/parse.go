@@ -55,7 +55,7 @@ func parseIndex(token string) (int, bool) {
 	return index, err == nil && index >= 0 && strconv.Itoa(index) == token
 }
 
-// scanner reads a dotted path, and keeps the first thing that it missed.
+// scanner reads a dotted path, and keeps the first error.
 type scanner struct {
 	text, rest string
 	err        error
@@ -82,7 +82,7 @@ func parseDotted(text string) (Pattern, error) {
 // Each descent multiplies the ways in which a pattern can reach one place.
 const maxDescents = 3
 
-// descent reads what puts the next step at any depth, and leaves that step its own dot.
+// descent consumes the ".." or ".**." before a step at any depth, except its last dot.
 func (s *scanner) descent() bool {
 	return (strings.HasPrefix(s.rest, "..") && s.take(".")) || (strings.HasPrefix(s.rest, ".**.") && s.take(".**"))
 }
@@ -99,8 +99,8 @@ func (s *scanner) step() Matcher {
 	return keyStep(s.name())
 }
 
-// glob reads an unquoted word that has a "*", if one comes next. The word may
-// have the characters of a plain key, and these.
+// glob reads an unquoted word with a "*", if one is next. punctuation lists the
+// characters that it may have beyond a plain key's.
 func (s *scanner) glob(punctuation string) (step Matcher, ok bool) {
 	end := plainPrefix(s.rest)
 	for end < len(s.rest) && strings.Contains("*?"+punctuation, s.rest[end:end+1]) {

@@ -8,7 +8,7 @@ import (
 // Pattern is a set of places.
 type Pattern []Matcher
 
-// Matcher accepts some steps.
+// Matcher is one step of a Pattern.
 type Matcher struct {
 	any    bool
 	key    string
@@ -27,7 +27,7 @@ func (m Matcher) MatchesKey(key string) bool {
 // IsAny reports whether m accepts every key and every item.
 func (m Matcher) IsAny() bool { return m.any }
 
-// FirstTerm returns one that an item must meet, if m is a filter.
+// FirstTerm returns the first term of m's filter, if it has one.
 func (m Matcher) FirstTerm() (Term, bool) {
 	if len(m.filter) == 0 {
 		return Term{}, false
@@ -46,8 +46,8 @@ func (m Matcher) MatchesIndex(index int) bool {
 	return index != Absent && m.index == index
 }
 
-// MatchesContent reports whether m accepts a list item wherever it stands.
-// fallback gives the value of a field that the item leaves out.
+// MatchesContent reports whether m accepts a list item at any index. fallback gives the
+// value of a field that the item leaves out.
 func (m Matcher) MatchesContent(item any, fallback func(key string) any) bool {
 	if m.any {
 		return true

@@ -1,5 +1,4 @@
-// Package resemble pairs objects of one kind that are probably one object under
-// two names, without comparing each with each.
+// Package resemble detects renamed objects of one kind, without comparing every pair.
 package resemble
 
 import (
@@ -9,7 +8,7 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Object is what is compared of an object.
+// Object is an object's name and content, as hashes.
 type Object struct {
 	// stem is the name without a hash suffix.
 	stem  string
@@ -39,7 +38,7 @@ func (h hash) with(text string) hash {
 	return (h ^ 0xff) * fnvPrime
 }
 
-// Of takes an object in canonical form, and as it was written.
+// Of hashes an object, given in canonical form and as written.
 func Of(name string, canonical, written tree.Map) Object {
 	o := Object{stem: withoutHashSuffix(name)}
 	for word := range strings.FieldsFuncSeq(o.stem, func(r rune) bool { return strings.ContainsRune("-.:_", r) }) {
@@ -70,7 +69,7 @@ func withoutHashSuffix(name string) string {
 	return name
 }
 
-// add leaves indexes out of a trait's place, so that a new item moves no other.
+// add leaves list indexes out of the hash, so that an inserted item changes no other's.
 func (o *Object) add(place hash, value, written any) {
 	from := len(o.content)
 	switch value := value.(type) {
@@ -94,7 +93,7 @@ func (o *Object) add(place hash, value, written any) {
 		if value == o.stem {
 			o.ownName = append(o.ownName, place)
 		}
-		// A file on one line, as JSON often is, comes apart at its commas.
+		// Commas split a one-line file, such as JSON.
 		for piece := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == '\n' || r == ',' }) {
 			o.content = append(o.content, place.with(piece))
 		}
@@ -111,7 +110,7 @@ func (t traits) has(h hash) bool {
 	return found
 }
 
-// common counts the traits of both, in time that follows the smaller.
+// common counts the shared traits, in time proportional to the smaller set.
 func common(a, b traits, counts func(hash) bool) (n int) {
 	if len(b) < len(a) {
 		a, b = b, a

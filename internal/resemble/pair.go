@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// maxHolders is the most old objects that may share a trait for it to suggest
-	// them. With maxSuggested, it bounds the work for each new object.
+	// A trait that more than maxHolders old objects share suggests no candidates. With
+	// maxSuggested, this bounds the work for each new object.
 	maxHolders   = 16
 	maxSuggested = 4
-	// maxGenerations is the most old objects of one stem that are looked at.
+	// maxGenerations bounds the candidates that differ only by hash suffix.
 	maxGenerations = 64
 )
 
-// The least shares of content and of the names' words that make a pair.
+// The least similarity of content and of names that makes a pair.
 const (
 	closeContent   = 0.8
 	similarContent = 0.6
@@ -76,8 +76,7 @@ func suggest(o *Object, holders map[hash][]int) []int {
 
 // judge says whether two objects are a pair, and how good a one.
 func judge(a, b *Object) (score float64, ok bool) {
-	// Defaults that both have say only that they are of one kind, and a label
-	// that follows the name says nothing against a rename.
+	// Shared defaults are no evidence for a rename, and a label that repeats the name is none against.
 	shared := common(a.content, b.content, func(trait hash) bool { return !a.defaults.has(trait) && !b.defaults.has(trait) })
 	differing := len(a.content) + len(b.content) - 2*common(a.content, b.content, nil)
 	differing = max(0, differing-2*common(a.ownName, b.ownName, nil))

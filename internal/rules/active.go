@@ -118,8 +118,8 @@ func (a *Active) ForManager(manager string, removal bool) *Rule {
 	return nil
 }
 
-// CallFuncs adds the paths that the rules' functions find in one side. If that
-// has secrets, an error holds nothing that a function returned.
+// CallFuncs adds the paths that each IgnoreFunc finds in one side. If that side has
+// secrets, the error omits the function's own text.
 func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() bool) (Active, error) {
 	a.Root = a.Root[:len(a.Root):len(a.Root)]
 	for _, rule := range a.byFunc {
@@ -137,8 +137,7 @@ func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() b
 	return a, nil
 }
 
-// Neutral returns a with only what changes no value's standing as a difference:
-// masks, and what says which lists are sets.
+// Neutral keeps only the masks, types and unordered lists of a, so that nothing is ignored.
 func (a Active) Neutral() Active {
 	neutral := Active{SetOrder: a.SetOrder, AnySetOrder: a.AnySetOrder}
 	for _, n := range a.Root {

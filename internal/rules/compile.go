@@ -69,7 +69,7 @@ type Directive struct {
 	Type    *catalog.Type // for Retype
 	text    string
 	pattern paths.Pattern
-	// order is its place among all of a set's. The first that applies is the one that counts.
+	// order is its index among the Set's directives. The lowest that applies wins.
 	order int
 }
 

@@ -10,7 +10,7 @@ import (
 // Masks is the directives that make some place secret.
 type Masks struct{ set Set }
 
-// Masks returns those of the set.
+// Masks returns the set's masking directives.
 func (s Set) Masks() Masks {
 	var masking []*Rule
 	for _, rule := range s.rules {
@@ -38,8 +38,8 @@ func (s State) IsMasked() bool {
 	return slices.ContainsFunc(s, func(n *node) bool { return slices.ContainsFunc(n.ends, (*Directive).masks) })
 }
 
-// IsNamedIn reports whether a text has all the keys of some directive's path, as
-// a document must for the path to lead anywhere in it.
+// IsNamedIn reports whether text has all the keys of some directive's path. If not, no
+// path can match in it.
 func (s State) IsNamedIn(text string) bool {
 	return slices.ContainsFunc(s, func(n *node) bool {
 		if key, ok := n.step.Key(); ok && n.step.IsKeyOnly() && !strings.Contains(text, key) {

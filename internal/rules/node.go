@@ -8,8 +8,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// node is a point on the paths of some directives. Paths that start alike share
-// their nodes, so a step of a walk costs the same however many there are.
+// node is a node in a trie of directives' paths, so that a step of a walk costs the same
+// however many paths there are.
 type node struct {
 	traits
 	// step leads here from the node above.
@@ -21,8 +21,8 @@ type node struct {
 	next, unindexed []*node
 	byKey           map[string]*node
 	byTerm          map[string]map[string][]*node
-	// deep has the steps that may come at any depth below. It is marked isDeep,
-	// and a walk that has reached it stays at it.
+	// deep holds the ".." steps, which match at any depth. It has isDeep set, and stays in
+	// the State of every place below.
 	deep   *node
 	isDeep bool
 	// indexBelow says that a step below names an item by its index.
@@ -40,7 +40,7 @@ type traits struct {
 
 var bothSides = [2]bool{true, true}
 
-// tries gathers directives into one tree of nodes for each set of traits.
+// tries holds one trie for each value of traits.
 type tries []*node
 
 func (t *tries) add(d *Directive, sides [2]bool) {

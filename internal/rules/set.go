@@ -72,7 +72,7 @@ func (f field) valuesIn(subject *Subject) [2]string {
 	return [2]string{[...]string{name: subject.Name, namespace: subject.Namespace, kind: subject.Kind}[f.part]}
 }
 
-// fields yields what a selector asks for, the most telling first.
+// fields yields what a selector asks for, the most selective first.
 func (s Selector) fields() iter.Seq2[field, []string] {
 	return func(yield func(field, []string) bool) {
 		more := yield(field{part: name}, s.Names)

@@ -8,8 +8,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// State is the directives whose paths lead to or through one place. It is
-// empty, and free to advance, wherever no rule reaches.
+// State is the directives whose paths lead to or through one place. Where no rule
+// reaches it is empty, and costs nothing.
 type State []*node
 
 // enter adds a node that a walk has reached.
@@ -38,8 +38,8 @@ func (s State) ReachesInside() bool {
 	return slices.ContainsFunc(s, func(n *node) bool { return len(n.next) > 0 })
 }
 
-// ReachesInto is ReachesInside for a place that holds v. A path of any depth
-// goes on everywhere, so it counts only if v has what it names.
+// ReachesInto is ReachesInside for a place that holds v. A ".." path counts only if it
+// matches something in v.
 func (s State) ReachesInto(v any) (reaches bool) {
 	if slices.ContainsFunc(s, func(n *node) bool { return len(n.next) > 0 && !n.isDeep }) {
 		return true
@@ -69,8 +69,7 @@ func (s State) eachBelow(v any, found func([]*Directive)) {
 	}
 }
 
-// staying returns the nodes that hold at every depth below, in a slice that an
-// append leaves as it is.
+// staying returns the ".." nodes, in a slice that is safe to append to.
 func (s State) staying() State {
 	if !slices.ContainsFunc(s, func(n *node) bool { return !n.isDeep }) {
 		return slices.Clip(s)
@@ -124,7 +123,7 @@ func (s State) Item(t *catalog.Type, item Item) State {
 				out = out.enter(child)
 			}
 		}
-		// A type's path passes through lists.
+		// A path in Rule.Types need not name a list's items.
 		if n.action == Retype && !n.isDeep {
 			out = out.enter(n.keysOnly())
 		}

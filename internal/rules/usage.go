@@ -17,14 +17,15 @@ import (
 type Usage struct {
 	set    Set
 	groups map[*group]*groupUsage
-	// managed is for each rule that names managers, and reached for each directive by its order.
+	// managed marks the rules whose managers were seen, and reached the directives that matched,
+	// by order.
 	managed map[*Rule]*atomic.Bool
 	reached []atomic.Bool
 }
 
 type groupUsage struct {
 	selected atomic.Bool
-	// unreached counts the directives that would be reported.
+	// unreached counts the required directives that have not matched yet.
 	unreached atomic.Int64
 }
 
@@ -104,7 +105,7 @@ func (u *Usage) Unused() []string {
 	return messages
 }
 
-// Hint names the likely slip in a selector that matched nothing, after a semicolon.
+// Hint names the likely mistake in a selector that matched nothing, after a semicolon.
 func (s Selector) Hint() string {
 	for _, group := range s.Groups {
 		if group == "core" || group == "v1" {

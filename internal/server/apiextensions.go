@@ -31,7 +31,7 @@ func defaultNames(names tree.Map) tree.Map {
 	return names
 }
 
-// dropEmptyWebhook removes a struct of which the server stores only the fields.
+// dropEmptyWebhook follows the server, whose internal type has no webhook struct.
 func dropEmptyWebhook(conversion tree.Map) tree.Map {
 	webhook := tree.GetMap(conversion, "webhook")
 	if webhook["clientConfig"] == nil && tree.IsZero(webhook["conversionReviewVersions"]) {

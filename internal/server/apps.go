@@ -34,7 +34,7 @@ func apps() group {
 	}
 }
 
-// rollingUpdateOf returns the defaults of a strategy that rolls unless it says otherwise.
+// rollingUpdateOf returns the defaults of a strategy whose default type is RollingUpdate.
 func rollingUpdateOf(maxUnavailable, maxSurge any) func(tree.Map) tree.Map {
 	return func(strategy tree.Map) tree.Map {
 		if name := tree.GetString(strategy, "type"); name != "" && name != "RollingUpdate" {
@@ -67,8 +67,8 @@ func defaultPartition(strategy tree.Map) tree.Map {
 	return within(strategy, "rollingUpdate", func(rolling tree.Map) tree.Map { return fill(rolling, "partition", int64(0)) })
 }
 
-// gateMaxUnavailable reads a feature gate off live. A server with the gate on
-// defaults maxUnavailable; one with the gate off drops it.
+// gateMaxUnavailable infers a feature gate from live. A server with the gate on defaults
+// maxUnavailable; one with the gate off drops it.
 func gateMaxUnavailable(next, live, _ tree.Map) tree.Map {
 	strategy, old := tree.GetMap(next, "spec", "updateStrategy"), tree.GetMap(live, "spec", "updateStrategy", "rollingUpdate")
 	if old["partition"] == nil || tree.GetString(strategy, "type") != "RollingUpdate" {

@@ -7,8 +7,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// keepCarrierAnnotations keeps the annotations that carry status, and live's
-// text of those that carry spec if it says the same: the server writes them anew.
+// keepCarrierAnnotations keeps live's annotations that hold status. Those that hold spec
+// keep live's text if it is equivalent, since the server re-encodes them.
 func keepCarrierAnnotations(next, live, _ tree.Map) tree.Map {
 	next = keep(next, live, "metadata", "annotations", currentMetricsAnnotation)
 	next = keep(next, live, "metadata", "annotations", conditionsAnnotation)
@@ -62,7 +62,7 @@ func readCarrier(name, text string) any {
 	return value
 }
 
-// respell lowers field names, which the server matches in any case, drops what is
+// respell lower-cases field names, which the server matches in any case, drops what is
 // unset, and writes quantities in one way.
 func respell(key string, v any) any {
 	switch v := v.(type) {

@@ -14,8 +14,8 @@ const LastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
 // restartStamp is what kubectl rollout restart writes.
 var restartStamp = []string{"spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"}
 
-// KeepActions returns a manifest with the marks that actions left on live. A
-// restart is no edit to undo.
+// KeepActions copies live's restartedAt annotation to manifest, so that kubectl rollout
+// restart is not undone as a hand edit.
 func KeepActions(manifest, live tree.Map) tree.Map { return keep(manifest, live, restartStamp...) }
 
 // IsInjected reports whether a controller commonly fills the field with this name.
@@ -29,8 +29,8 @@ func IsInjectionPlaceholder(v any) bool { return v == "" || v == "Cg==" }
 // encoding writes one into every template.
 func IsNullFromGenerators(field string) bool { return field == "creationTimestamp" }
 
-// IsFreeForm reports whether a field with this name holds a chart's values. No
-// schema describes those, so the server stores a null there, which deletes a default.
+// IsFreeForm reports whether a field of this name holds Helm values. They have no
+// schema, so the server keeps a null there, and Helm reads it as "unset the default".
 func IsFreeForm(field string) bool {
 	return strings.HasPrefix(field, "values") || strings.HasSuffix(field, "Values")
 }

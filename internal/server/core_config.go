@@ -41,8 +41,7 @@ func foldStringData(secret tree.Map) tree.Map {
 	return tree.With(secret, rest.Map, "stringData")
 }
 
-// encodeSecret leaves SOPS ciphertext and kubectl diff's mask recognizable:
-// they stand for a value and are not one.
+// encodeSecret does not encode SOPS ciphertext or kubectl diff's mask, which must stay recognizable.
 func encodeSecret(text string) string {
 	if tree.IsStandIn(text) {
 		return text

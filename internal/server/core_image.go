@@ -10,7 +10,7 @@ import (
 
 const maxImagePathLength = 255
 
-// imageReference is the grammar of an image's name, tag and digest. It
+// imageReference matches a valid image reference whose tag, if any, is latest. It
 // captures the path after the registry.
 var imageReference = sync.OnceValue(func() *regexp.Regexp {
 	const (

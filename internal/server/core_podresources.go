@@ -29,9 +29,8 @@ func defaultPodResources(spec tree.Map) tree.Map {
 	})
 }
 
-// containerTotals returns the most that a pod's containers need at one time of
-// each wanted resource. Init containers run alone, but for the sidecars that
-// started before them.
+// containerTotals returns the most that a pod's containers need at one time of each
+// wanted resource. An init container runs beside only the sidecars before it.
 func containerTotals(spec tree.Map, field string, wanted func(name string) bool) tree.Map {
 	var running, peak amounts
 	for _, container := range tree.GetList(spec, "initContainers") {

@@ -124,8 +124,8 @@ func widensNodeAffinity(change paths.Path, next, live tree.Map) bool {
 	})
 }
 
-// termsAgree compares by position, as validation does, the node selector terms
-// under keys that a change concerns; of a long term, only its requirement.
+// termsAgree compares by position, as validation does, the node selector terms under
+// keys that a change touches. In a long term it compares only the changed requirement.
 func termsAgree(change paths.Path, next, live tree.Map, keys []string, agree func(before, after any) bool) bool {
 	before, after := tree.GetList(live, keys...), tree.GetList(next, keys...)
 	if len(before) != len(after) {

@@ -74,7 +74,7 @@ func serviceRefuses(change paths.Path, next, live, _ tree.Map) bool {
 	}
 	switch field := keyAt(change, 1); field {
 	case "clusterIP", "clusterIPs":
-		// An earlier manifest that named no address got one.
+		// If the earlier manifest set no clusterIP, the server allocated one.
 		return replacesMember(old["clusterIPs"], spec["clusterIPs"]) || isHeadless(spec) && !isHeadless(old)
 	case "ipFamilies":
 		return !isHeadless(spec) && !isHeadless(old) && replacesMember(old[field], spec[field])

@@ -41,7 +41,7 @@ func keepClusterIPs(spec, old tree.Map) tree.Map {
 	ip := spec["clusterIP"]
 	switch {
 	case tree.Same(ip, old["clusterIP"]):
-		// The list that defaultServiceSpec made of the one address stands for no list.
+		// clusterIPs may only be defaultServiceSpec's copy of clusterIP, so it counts as unset.
 		if ips := tree.GetList(spec, "clusterIPs"); len(ips) == 1 && tree.Same(ips[0], ip) {
 			return keep(spec, old, "clusterIPs")
 		}
@@ -67,7 +67,7 @@ func settleFamilies(spec, old tree.Map) tree.Map {
 	}
 	spec = fill(spec, "ipFamilyPolicy", singleStack)
 	if isHeadless(spec) {
-		// With no address to tell them, live's families stand for the cluster's.
+		// A headless Service has no address to derive its families from.
 		spec = fillZero(spec, "ipFamilies", old["ipFamilies"])
 	}
 	if tree.GetString(spec, "ipFamilyPolicy") == singleStack {

@@ -68,8 +68,8 @@ func stableLabel(label string) string {
 	return label
 }
 
-// updateClaim makes dataSource and dataSourceRef mirror each other. Claim
-// templates do not get this, so it is no default.
+// updateClaim makes dataSource and dataSourceRef mirror each other. Claim templates do
+// not get this, so it is not in Type.Default.
 func updateClaim(next, live, _ tree.Map) tree.Map {
 	old := tree.GetMap(live, "spec")
 	return within(next, "spec", func(spec tree.Map) tree.Map {

@@ -55,8 +55,8 @@ func admitNewClaim(claim tree.Map) tree.Map {
 	return withFinalizer("kubernetes.io/pvc-protection", "metadata", "finalizers")(updateClaim(claim, nil, nil))
 }
 
-// createService leaves out addresses, ports, and the families that only the
-// cluster's settings tell. A new Service is like one that had no address before.
+// createService omits what the cluster allocates: addresses, node ports and families. It
+// treats a create as an update from ExternalName, which has none.
 func createService(service tree.Map) tree.Map {
 	return within(service, "spec", func(spec tree.Map) tree.Map {
 		if isExternalName(spec) {
@@ -66,8 +66,8 @@ func createService(service tree.Map) tree.Map {
 	})
 }
 
-// trackService goes back to before the server derives the list of addresses, and
-// before it drops an ExternalName's traffic policy.
+// trackService undoes two steps that follow the field manager: deriving clusterIPs, and
+// dropping an ExternalName's internalTrafficPolicy.
 func trackService(requested, sent, live tree.Map) tree.Map {
 	if live == nil || !isExternalName(tree.GetMap(live, "spec")) {
 		requested = within(requested, "spec", func(spec tree.Map) tree.Map {
@@ -81,7 +81,7 @@ func startTemplateGeneration(daemonSet tree.Map) tree.Map {
 	return tree.With(daemonSet, "1", "metadata", "annotations", templateGenerationAnnotation)
 }
 
-// trackTemplateGeneration gives the counter to whoever creates the DaemonSet.
+// trackTemplateGeneration makes the DaemonSet's creator the manager of the annotation.
 func trackTemplateGeneration(requested, _, live tree.Map) tree.Map {
 	if live != nil {
 		return requested

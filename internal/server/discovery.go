@@ -15,7 +15,7 @@ func discovery() group {
 	}
 }
 
-// showNodeInTopology repeats the node's name where v1beta1 first had it.
+// showNodeInTopology copies nodeName into topology, as conversion to v1beta1 does.
 func showNodeInTopology(endpoint tree.Map) tree.Map {
 	const host = "kubernetes.io/hostname"
 	if name := endpoint["nodeName"]; name != nil && tree.IsZero(tree.Get(endpoint, "topology", host)) {
@@ -24,8 +24,8 @@ func showNodeInTopology(endpoint tree.Map) tree.Map {
 	return endpoint
 }
 
-// dropDeprecatedTopology clears a field that v1 can read and not write, as soon
-// as any endpoint changes. A host that live knew there becomes the node name.
+// dropDeprecatedTopology clears a field that v1 can read and not write, as soon as any
+// endpoint changes. A hostname that live has in it becomes nodeName.
 func dropDeprecatedTopology(next, live, _ tree.Map) tree.Map {
 	if tree.Equal(next["endpoints"], live["endpoints"]) {
 		return next

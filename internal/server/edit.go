@@ -5,7 +5,7 @@ import "github.com/livediff/livediff/internal/tree"
 // unordered is a type with set-like lists and no other behaviour.
 func unordered(fields ...string) Type { return Type{Unordered: fields} }
 
-// fill sets a pointer field that is unset. A zero is a value there.
+// fill sets an unset pointer field, and keeps an explicit zero.
 func fill(m tree.Map, field string, v any) tree.Map {
 	if m[field] != nil {
 		return m
@@ -36,7 +36,7 @@ func fillKeys(m tree.Map, field string, from tree.Map) tree.Map {
 	return tree.With(m, edit.Map, field)
 }
 
-// keep gives next live's value under keys, or none if live has none.
+// keep copies the value under keys from live to next, or removes it if live has none.
 func keep(next, live tree.Map, keys ...string) tree.Map {
 	return tree.With(next, tree.Get(live, keys...), keys...)
 }

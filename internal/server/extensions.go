@@ -2,8 +2,8 @@ package server
 
 import "github.com/livediff/livediff/internal/tree"
 
-// extensions holds the first homes of kinds that moved to apps, networking and
-// policy. Their selectors could still change.
+// extensions holds the old versions of kinds that moved to apps, networking and policy.
+// Their selectors are mutable.
 func extensions() group {
 	workloads := group{
 		types: map[string]Type{

@@ -54,7 +54,7 @@ func defaultFlatDeviceRequest(request tree.Map) tree.Map {
 	return defaultDeviceCount(request)
 }
 
-// defaultBasicDevice adds a struct that the stored version has no way to omit.
+// defaultBasicDevice adds basic, as conversion from the storage version always does.
 func defaultBasicDevice(device tree.Map) tree.Map {
 	if device["basic"] != nil {
 		return device
@@ -62,15 +62,15 @@ func defaultBasicDevice(device tree.Map) tree.Map {
 	return tree.With(device, tree.Map{}, "basic")
 }
 
-// taintIdentity tells taints apart, whenever they were added.
+// taintIdentity identifies a taint, ignoring timeAdded.
 type taintIdentity struct{ device, key, value, effect string }
 
 func identifyTaint(device string, taint any) taintIdentity {
 	return taintIdentity{device, tree.GetString(taint, "key"), tree.GetString(taint, "value"), tree.GetString(taint, "effect")}
 }
 
-// keepRuleTaintTime lets a taint with no time keep live's. The server would
-// read its clock, and a manifest that leaves the time out has not drifted.
+// keepRuleTaintTime fills an omitted timeAdded from live. The server would use its
+// clock, which is not drift.
 func keepRuleTaintTime(next, live, _ tree.Map) tree.Map {
 	taint, old := tree.GetMap(next, "spec", "taint"), tree.GetMap(live, "spec", "taint")
 	if taint == nil || identifyTaint("", taint) != identifyTaint("", old) {

@@ -35,7 +35,7 @@ var customRollouts = map[[2]string]Restarts{
 }
 
 // CustomRestarts returns the Restarts of a custom kind. One with a pod template at
-// spec.template is taken to roll like a Deployment, unless its pods run to an end.
+// spec.template is taken to roll like a Deployment, unless its pods run to completion.
 func CustomRestarts(group, kind string) Restarts {
 	if restarts := customRollouts[[2]string{group, kind}]; restarts != nil {
 		return restarts
@@ -58,7 +58,7 @@ func (r rollout) restarts(change paths.Path, next, live, status tree.Map) bool {
 	if change.Under(template...) {
 		return reach(next, live) > 0
 	}
-	// To lift a pause or a partition rolls out the template that it held back.
+	// Unpausing, or lowering a partition, rolls out a pending template.
 	if !change.Under("spec", "paused") && !change.Under("spec", "updateStrategy") {
 		return false
 	}
@@ -86,7 +86,7 @@ func liftsHold(change paths.Path) bool {
 	return false
 }
 
-// reach counts the pods that live has, and that a workload would replace for a new template.
+// reach counts how many of live's pods the workload would replace for a new template.
 func reach(workload, live tree.Map) int64 {
 	spec := tree.GetMap(workload, "spec")
 	strategy := tree.GetMap(spec, "updateStrategy")

@@ -17,13 +17,13 @@ const (
 	Secret
 )
 
-// IsSecret reports whether m is a Secret, however carelessly written.
+// IsSecret reports whether m's kind is Secret, in any case and any apiVersion.
 func IsSecret(m tree.Map) bool {
 	kind, _ := m["kind"].(string)
 	return strings.EqualFold(kind, "Secret")
 }
 
-// Field returns the secrecy of a key of a map, given as it is on each side.
+// Field returns the secrecy of a key. before and after are the parent map on each side.
 func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
 	switch {
 	case s == Secret || HoldsCopyOfObject(key):
@@ -40,9 +40,8 @@ func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
 	return Public
 }
 
-// secrecyInSecret also serves a Secret that is embedded in another object. In a
-// whole one, a key that it does not know is most likely a misspelled "data".
-// Without metadata the map is more likely a reference to a Secret.
+// secrecyInSecret also serves embedded Secrets. With metadata (isWhole), an unknown key
+// is likely a misspelled "data". Without, the map is likely a reference to a Secret.
 func secrecyInSecret(key string, isWhole bool) Secrecy {
 	switch key {
 	case "metadata":

@@ -43,8 +43,8 @@ type Kind struct {
 	// Create returns a new object with what the server and its default admission
 	// plugins add to it, less what needs a clock or an allocator.
 	Create func(obj tree.Map) tree.Map
-	// Tracked returns requested as the field manager sees it, where that differs from
-	// the canonical form. sent is the same object before defaults; live is nil for a create.
+	// Tracked adjusts requested, a canonical object, to what the field manager sees. sent is
+	// the same object before defaults; live is nil for a create.
 	Tracked func(requested, sent, live tree.Map) tree.Map
 	// Untracked names a top-level field that no manager holds, since an update resets it.
 	Untracked string

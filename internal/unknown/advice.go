@@ -54,7 +54,7 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 	return "the fields here are " + strings.Join(names, ", ")
 }
 
-// search looks for the places that declare a field and lack it.
+// search looks for the structs that declare a field and do not set it.
 type search struct {
 	name  string
 	value any

@@ -35,8 +35,8 @@ type Field struct {
 // Name returns the last key of the field's path.
 func (f Field) Name() string { return f.Path[len(f.Path)-1].Key }
 
-// Fields returns the fields of a manifest that strict decoding refuses, less
-// those that held has too, anywhere in the same type. held may be nil.
+// Fields returns the manifest's fields that strict decoding refuses. It skips those that
+// held, which may be nil, has anywhere in the same Go type.
 func Fields(manifest, held tree.Map, root *catalog.Type) (found []Field) {
 	type field struct {
 		parent *catalog.Fields

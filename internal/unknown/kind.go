@@ -7,8 +7,8 @@ import (
 	"github.com/livediff/livediff/internal/validate"
 )
 
-// Kind returns the built-in API version and kind that an unknown pair most
-// likely stands for, among those of a release. Both are "" if none is near.
+// Kind suggests a built-in apiVersion and kind of a release for a mistyped pair. Both
+// are "" if none is near.
 func Kind(apiVersion, kind string, release int) (meantVersion, meantKind string) {
 	group, _ := catalog.SplitAPIVersion(apiVersion)
 	var own, others []catalog.Served
