@@ -65,7 +65,7 @@ func apiService(o *object) Result {
 	case c.IsTrue():
 		return Result{Status: Healthy}
 	default:
-		// Every reason also shows while the backing pods start.
+		// Not Degraded: the same reasons appear while the backing pods start.
 		return because(c, Progressing)
 	}
 }

@@ -4,7 +4,7 @@ func service(o *object) Result {
 	if o.root.Map("spec").String("type") == "LoadBalancer" {
 		return loadBalancer(o)
 	}
-	o.root.Map("status") // Read for its shape alone.
+	o.root.Map("status") // Records a fault if status is not a map.
 	return Result{Status: Healthy}
 }
 

@@ -35,7 +35,7 @@ func pod(o *object) Result {
 	if c := findCondition(status, "PodScheduled"); c.IsFalse() {
 		return because(c, Progressing)
 	}
-	// Under OnFailure the retries are no failure yet, but they are why it is not done.
+	// Under OnFailure a crash is only Progressing, but it explains the delay.
 	if result, ok := failingContainer(status.List("containerStatuses"), "container ", true, true); ok && policy == "OnFailure" {
 		result.Status = Progressing
 		return result
@@ -106,7 +106,7 @@ func howItExited(exit *fields.Map) string {
 	return text
 }
 
-// restartsLead opens the end of a message, which differs between like Pods.
+// restartsLead starts a message's restart count, which fold ignores to group Pods.
 const restartsLead = "; restarted "
 
 func restartCount(container *fields.Map) string {

@@ -39,7 +39,7 @@ func autoscaler(o *object) Result {
 			result = because(c, Progressing)
 		}
 	}
-	// A failure comes first, since the controller stamps the generation only on success.
+	// Failures were checked first, since the controller sets observedGeneration only on success.
 	if stale, ok := trailing(o, status); ok {
 		return stale
 	}

@@ -8,7 +8,7 @@ func deployment(o *object) Result {
 		return verdict(Suspended, "DeploymentPaused", "the rollout is paused")
 	}
 	progress := findCondition(status, "Progressing")
-	// This failure is recorded without the generation that it is about.
+	// The controller reports this failure without updating observedGeneration.
 	if progress.Reason == "ReplicaSetCreateError" {
 		return because(progress, Degraded)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/livediff/livediff/health/internal/fields"
 )
 
-// because returns a verdict in a condition's own words.
+// because returns a verdict with a condition's reason and message.
 func because(c fields.Condition, status Status) Result {
 	if status == Healthy {
 		return verdict(status, c.Reason, c.Message)

@@ -8,26 +8,26 @@ import (
 	"github.com/livediff/livediff/health/internal/words"
 )
 
-// weight ranks the signs that the generic reader finds. The weightiest decides.
+// weight ranks the signs of health that generic finds in a status. The highest decides.
 type weight int
 
 const (
 	noSign       weight = iota
 	noTrouble           // Healthy: every condition that would name a problem is false
 	earlyStep           // Progressing: only a first step is done
-	unclearState        // Unknown: a phase in no known words
+	unclearState        // Unknown: the phase is not recognised
 	partsWork           // Healthy: the parts or the replicas are ready
 	partInDoubt         // not Healthy: a part is not ready, or an error is recorded
 	works               // Healthy: the summary condition or the phase says so
 	fallsShort          // Progressing: a counter or a flag is not there yet
-	unexplained         // not Healthy: the summary is false, in no known words
+	unexplained         // not Healthy: the summary is false, for an unrecognised reason
 	underWay            // Progressing: something says that work is going on
 	failing             // Degraded: something names a failure
 	paused              // Suspended
 )
 
-// reading collects the signs in a status, or in a part of one, and keeps the
-// first of the weightiest.
+// reading collects the signs in a status, or in a part of one, and keeps the first with
+// the highest weight.
 type reading struct {
 	weight weight
 	result Result
@@ -42,9 +42,9 @@ type reading struct {
 	finished bool
 	// partReady says that something other than a counter calls a part ready.
 	partReady bool
-	// byPart says that a part decided.
+	// byPart says that result came from a nested map or list item.
 	byPart bool
-	// wordless says that a failed phase decided, with no message beside it.
+	// wordless says that result came from a failed phase with no message.
 	wordless bool
 }
 
@@ -123,7 +123,7 @@ type key struct {
 func (k key) first() string { return k.words[0] }
 func (k key) last() string  { return k.words[len(k.words)-1] }
 
-// splitKeys returns the keys in order, without those that are not about the present.
+// splitKeys returns the sorted keys that describe the current state.
 func splitKeys(holder *fields.Map) []key {
 	keys := make([]key, 0, len(holder.Fields()))
 	for name := range holder.Fields() {
@@ -144,7 +144,7 @@ func splitKeys(holder *fields.Map) []key {
 	return keys
 }
 
-// awaitsStatus reports whether an object with no sign is of a sort that will get one.
+// awaitsStatus reports whether a controller is expected to fill in the status.
 func awaitsStatus(o *object, status *fields.Map) bool {
 	hasEmptyPlace := slices.ContainsFunc([]string{"conditions", "phase", "state"}, func(name string) bool {
 		return status.Has(name) && fields.Empty(status.Get(name))

@@ -9,7 +9,7 @@ import (
 )
 
 func (r *reading) conditions(conditions []fields.Condition) {
-	// The summary speaks for the parts: with it true, a false one is optional.
+	// If a summary such as Ready is true, false conditions on parts count as optional.
 	roles := make([]words.Role, len(conditions))
 	var goodSince string
 	allTrue, completed := true, false
@@ -36,8 +36,8 @@ func (r *reading) conditions(conditions []fields.Condition) {
 	r.finished = r.finished || completed
 }
 
-// hasPassed reports whether a true condition is history. Some operators keep
-// each step that they have been through as true, and never write a false one.
+// hasPassed reports whether a true condition is obsolete. Some operators keep each step
+// that they have been through as true, and never write a false one.
 func (r *reading) hasPassed(c fields.Condition, role words.Role, goodSince string, allTrue bool) bool {
 	isOlder := c.Since != "" && c.Since < goodSince
 	switch role {
@@ -52,7 +52,7 @@ func (r *reading) hasPassed(c fields.Condition, role words.Role, goodSince strin
 	}
 }
 
-// roleOf takes KilnSuspended on a Kiln for Suspended.
+// roleOf reads a type such as BackupSuspended on a Backup as Suspended.
 func (r *reading) roleOf(conditionType string) words.Role {
 	if rest, ok := strings.CutPrefix(conditionType, r.name); ok && rest != "" && unicode.IsUpper(rune(rest[0])) {
 		if role := words.RoleOf(rest); role == words.Pause || role == words.Completion {
@@ -111,8 +111,8 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	}
 }
 
-// isFinishedRollout knows a Deployment's way, which many operators copy:
-// Progressing stays true, and its reason goes from ...Created to ...Updated to ...Available.
+// isFinishedRollout follows Deployment's convention, which many operators copy: Progressing
+// stays true, and its reason goes from ...Created to ...Updated to ...Available.
 func isFinishedRollout(c fields.Condition) bool {
 	return c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Good &&
 		!strings.HasSuffix(c.Reason, "Created") && !strings.HasSuffix(c.Reason, "Updated")
@@ -167,7 +167,7 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 	}
 }
 
-// undecidedCondition reads one whose status is Unknown, or a word of the operator's own.
+// undecidedCondition reads a condition that is neither True nor False.
 func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	switch {
 	case c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Paused:
@@ -199,7 +199,7 @@ func (r *reading) unmet(c fields.Condition) {
 	case cause == words.Paused:
 		r.note(paused, because(c, Suspended))
 	case c.Type == "Succeeded" && c.Reason != "" && words.ToneOf(c.Reason) == words.Neutral:
-		r.note(failing, because(c, Degraded)) // It is Unknown while the work goes on.
+		r.note(failing, because(c, Degraded)) // Succeeded is Unknown, not False, while work goes on.
 	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
 		r.note(unexplained, because(c, Degraded)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:
@@ -223,7 +223,7 @@ func causeOf(c fields.Condition) words.Tone {
 	case c.Severity == "Info":
 		return words.Busy
 	}
-	// Prose says "stopped" and "disabled" of too many things to mean a pause.
+	// In a message, "stopped" and "disabled" are too ambiguous to mean a pause.
 	if tone = words.ToneOf(c.Message); tone != words.Paused && tone != words.Good {
 		return tone
 	}
@@ -251,7 +251,7 @@ func isAttachment(item any) bool {
 }
 
 func (r *reading) parents(o *object, parents fields.List) {
-	// A controller that has seen this generation no longer cares for its older entries.
+	// Skip a controller's stale entries if it has written one for this generation.
 	caughtUp := map[string]bool{}
 	for i := range parents.Len() {
 		parent := parents.At(i)

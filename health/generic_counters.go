@@ -26,7 +26,7 @@ func countersOf(holder *fields.Map, keys []key) []counter {
 	return all
 }
 
-// maxCounters bounds the work of pairing them up.
+// maxCounters bounds the quadratic pairing of counters.
 const maxCounters = 32
 
 // counters compares what is ready with what is wanted.
@@ -57,7 +57,7 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 			}
 		case words.Desired, words.Uncounted:
 		}
-		// A counter at zero is left out, so none is ready unless something else says so.
+		// Controllers omit zero counters, so no ready counter means that none is ready.
 		if !anyReady && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {
 			r.note(partInDoubt, verdict(Progressing, "ReplicasUnavailable", outOf(0, want, c.Noun+"s ready")))
 		}
@@ -83,8 +83,8 @@ func (c counter) impliesReadyCounter(depth int) bool {
 	return c.Of == words.Updated || depth == 0 && (c.Of == words.Total && c.Noun == "replica" || strings.HasSuffix(c.Label, " expected"))
 }
 
-// wanted returns how many there should be of what c counts. An autoscaler may
-// overrule the spec, so the status's own word comes first.
+// wanted returns how many there should be of what c counts. An autoscaler may overrule
+// the spec, so a count in status comes first.
 func wanted(c counter, all []counter, spec map[string]any) (int64, bool) {
 	nouns := []string{c.Noun}
 	if c.Noun == words.AnyNoun {

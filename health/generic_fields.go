@@ -10,7 +10,7 @@ import (
 	"github.com/livediff/livediff/health/internal/words"
 )
 
-// isPhase reports whether a field holds the state of the whole, not of one side of it.
+// isPhase reports whether a field holds the state of the whole, unlike syncStatus.
 func (r *reading) isPhase(k key) bool {
 	switch strings.Join(k.words, " ") {
 	case "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
@@ -54,8 +54,8 @@ func (r *reading) phases(holder *fields.Map, keys []key) {
 	}
 }
 
-// otherPhases reads fields such as syncStatus and result. They are the state if
-// nothing else is, and otherwise that of a part.
+// otherPhases reads fields such as syncStatus and result: as the object's state if
+// nothing else gave one, and otherwise as a part's.
 func (r *reading) otherPhases(holder *fields.Map, keys []key) {
 	alone := r.weight <= unclearState
 	for _, k := range keys {
@@ -85,7 +85,7 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	}
 	tone := words.PhaseTone(value)
 	if tone != words.Good && tone != words.Paused && words.Opening(holder.Remark()) == words.Failure {
-		tone = words.Failure // It keeps its phase while it retries.
+		tone = words.Failure // Some controllers keep the phase while they retry.
 	}
 	if tone == words.Unready && words.ToneOf(holder.Remark()) == words.Failure {
 		tone = words.Failure
@@ -219,7 +219,7 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 		case r.wordless && r.weight == failing:
 			r.result.Message, r.wordless = text, false
 		case k.first() == "last":
-			// Beside a state that says all is well, it is left from an earlier attempt.
+			// lastError in a healthy status is left from an earlier attempt.
 			if r.weight < partsWork || r.weight == fallsShort || r.weight == unexplained {
 				r.note(max(partInDoubt, r.weight+1), verdict(Degraded, "Error", text))
 			}

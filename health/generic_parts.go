@@ -14,7 +14,7 @@ const maxPartDepth = 3
 // parts reads the maps inside a status, and the items of its lists, each as a
 // small status of its own.
 func (r *reading) parts(o *object, holder *fields.Map, keys []key) {
-	// Under a task that has a state, they are its steps and attempts, which may fail.
+	// The parts of a task with a verdict are steps and attempts, which may fail harmlessly.
 	if r.depth == maxPartDepth || r.weight >= failing || r.weight >= works && runsToCompletion(r.name) {
 		return
 	}
@@ -53,21 +53,21 @@ func (r *reading) readPart(o *object, holder *fields.Map, k key) *reading {
 
 func (r *reading) adopt(part *reading, k key) { r.note(r.weigh(part, k)) }
 
-// weigh returns what a part's verdict means for the whole, given what the whole says of itself.
+// weigh returns what a part's verdict adds to r, the reading of the whole.
 func (r *reading) weigh(part *reading, k key) (weight, Result) {
 	switch status := part.result.Status; {
 	case status == Healthy && (r.weight == earlyStep || r.weight == unclearState || isTask(r.name) && !part.finished):
-		// Working parts do not bring the whole any further.
+		// Healthy parts do not make an unfinished whole Healthy.
 	case status == Healthy:
 		return min(part.weight, partsWork), Result{Status: Healthy}
 	case status != Degraded && status != Progressing, part.weight < partInDoubt && r.weight > noSign:
 		// A part that is turned off or not understood says nothing of the whole.
 	case r.finished:
-		// The parts of finished work are history.
+		// The parts of finished work no longer matter.
 	case words.IsAboutLastRun(k.first()) && (r.summarized || status == Progressing && r.weight >= partsWork):
-		// Running now and then is a steady state.
+		// The last run of recurring work does not override a healthy whole.
 	case r.summarized && part.weight != failing && (part.byPart || part.weight != underWay && part.weight != fallsShort):
-		// Against the summary, only a failure counts, or a direct part that is not there yet.
+		// Only a failure, or an unready direct part, overrides a true summary.
 	case status == Degraded && part.weight >= unexplained:
 		return failing, part.result
 	case part.weight >= fallsShort:

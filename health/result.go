@@ -42,7 +42,7 @@ func verdict(status Status, reason, message string) Result {
 	return Result{Status: status, Reason: reason, Message: message}
 }
 
-// worseOf returns the first if they are alike.
+// worseOf returns first on a tie.
 func worseOf(first, second Result) Result {
 	if Compare(second.Status, first.Status) > 0 {
 		return second

@@ -57,7 +57,7 @@ func byEmbeddedRules(set rules.Set, o *object) (Result, bool) {
 	if !ok {
 		return result, false
 	}
-	// Unlike a user's kind, a known one is known to have a conventional status.
+	// Records a fault for malformed conditions. A user's kind may have any shape.
 	o.root.Map("status").Conditions()
 	if current {
 		return result, true

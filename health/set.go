@@ -41,15 +41,15 @@ type Assessment struct {
 	// Owner is the object's controller, or another of its owners, if the set
 	// has one. Following it always comes to an end.
 	Owner *Assessment
-	// Branches holds what stands directly under the object, worst first: all
-	// that it owns, healthy or not, and whatever else is among its causes.
+	// Branches holds the object's children in the tree, worst first: all that it owns,
+	// healthy or not, and whatever else is among its causes.
 	Branches []*Branch
 
 	member *member
 	causes causeList
 }
 
-// Branch is a line in the tree under an object: an object, several like Pods or
+// Branch is a line in the tree under an object: an object, several similar Pods or
 // claims, or a remark on the line above, such as an Event.
 type Branch struct {
 	// Cause describes the line, whether or not something is wrong with it.
@@ -57,14 +57,14 @@ type Branch struct {
 	// Objects is empty for a remark.
 	Objects  []*Assessment
 	Branches []*Branch
-	// IsCause says that the branch is among the causes of what it stands under.
+	// IsCause says that the branch is among its parent's causes.
 	IsCause bool
 
 	causes causeList
 }
 
-// Fold returns the top of a tree: a branch for each of the objects that
-// AssessAll judged, worst first, with like Pods folded.
+// Fold returns the top of a tree: a branch for each of the objects that AssessAll
+// judged, worst first, with similar Pods folded.
 func Fold(assessments []*Assessment) []*Branch {
 	var links []link
 	for _, a := range assessments {
@@ -76,7 +76,7 @@ func Fold(assessments []*Assessment) []*Branch {
 	return fold(links)
 }
 
-// Cause is something wrong with an object, or with one that it rests on.
+// Cause is something wrong with an object, or with one that it depends on.
 type Cause struct {
 	// Group, Kind, Namespace and Name are those of the object at fault. For an
 	// Event that is the object which it is about.
@@ -90,13 +90,13 @@ type Cause struct {
 	Message string `json:"message"`
 	// Event says that the reason and message are those of a Warning Event.
 	Event bool `json:"event,omitempty"`
-	// Count is how many like objects the cause stands for. Name is the first.
+	// Count is how many similar objects the cause stands for. Name is the first.
 	Count int `json:"count"`
 }
 
-// Causes returns what is behind the verdict, deepest first, with like Pods
-// folded: at most 32 causes, the worst among them. A Healthy object may have
-// causes too, as a Service with no ready endpoint does.
+// Causes returns what is behind the verdict, deepest first, with similar Pods folded: at
+// most 32 causes, the worst among them. A Healthy object may have causes too, as a
+// Service with no ready endpoint does.
 func (a *Assessment) Causes() []Cause {
 	var causes []Cause
 	for _, c := range a.causes {

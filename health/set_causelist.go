@@ -17,8 +17,8 @@ type causeAtDepth struct {
 	depth int
 }
 
-// worst returns the deepest of the worst causes, if there is one. An Event only
-// borrows its object's verdict, so it is passed over.
+// worst returns the deepest of the worst causes, if there is one. Events are skipped,
+// since their Status is their object's.
 func (list causeList) worst() (worst causeAtDepth, ok bool) {
 	for _, c := range list {
 		if !c.Event && (!ok || Compare(c.Status, worst.Status) > 0) {
@@ -65,8 +65,7 @@ func causesAmong(branches []*Branch) causeList {
 	return kept
 }
 
-// distinct keeps the first of a cause that two ways lead to, as to a Pod that
-// is both owned and selected.
+// distinct drops repeated causes, as of a Pod that is both owned and selected.
 func (list causeList) distinct() causeList {
 	seen := map[Cause]bool{}
 	return slices.DeleteFunc(list, func(c causeAtDepth) bool {

@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// link is a member that stands directly under another.
+// link is a child of a member in the tree.
 type link struct {
 	*member
 	isCause bool
 }
 
-// explain fills in m's branches and causes, after those of all that it rests on.
+// explain fills in m's branches and causes, after those of its children.
 func (set *index) explain(m *member) {
 	if m.visit != unvisited {
 		return
@@ -32,7 +32,7 @@ func (set *index) explain(m *member) {
 	case m.is("policy", "PodDisruptionBudget") && m.isTroubled():
 		m.Branches = append(m.Branches, set.budgeted(m)...)
 	}
-	// The Events of an object that is well are history.
+	// The Events of a healthy object are obsolete.
 	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }) {
 		m.events = m.currentEvents()
 	} else {
@@ -43,7 +43,7 @@ func (set *index) explain(m *member) {
 	m.visit = visited
 }
 
-// reach explains m, unless the way to it is a cycle.
+// reach calls explain, and returns false for nil or a cycle.
 func (set *index) reach(m *member) bool {
 	if m == nil || m.visit == visiting {
 		return false
@@ -77,8 +77,7 @@ func troubles(m, owner *member) bool {
 	case owner.isTroubled():
 		return Compare(m.worst(), Healthy) > 0
 	}
-	// An owner that is well has got over its evicted Pods and failed attempts, and
-	// is rid of what it deletes.
+	// A healthy owner is not troubled by evicted Pods, failed attempts or objects being deleted.
 	over := m.deleting || m.isFinished() && owner.Result.Status != None
 	return !over && Compare(m.worst(), Suspended) > 0
 }

@@ -18,7 +18,7 @@ type warning struct {
 
 func (m *member) isEvent() bool { return m.is("", "Event") || m.is("events.k8s.io", "Event") }
 
-// fileEvent gives a Warning Event, of either API, to the member that it is about.
+// fileEvent attaches a Warning Event, of either API group, to its involved object.
 func (set *index) fileEvent(event *member) {
 	root := &event.root
 	if root.Text("type") != "Warning" {
@@ -57,8 +57,7 @@ func (m *member) currentEvents() []warning {
 	return current
 }
 
-// hasOutlived reports whether a Pod's status shows that an Event is about a step
-// that has since worked, or already says all that the Event does.
+// hasOutlived reports whether a Pod's status makes an Event obsolete or redundant.
 func (m *member) hasOutlived(w warning) bool {
 	status := m.root.Map("status")
 	switch w.reason {
@@ -77,7 +76,7 @@ func (m *member) hasOutlived(w warning) bool {
 	return false
 }
 
-// eventBranches returns the Events of like members, with like Events folded.
+// eventBranches returns the Events of a group, one branch for similar ones.
 func eventBranches(group []*member) []*Branch {
 	var branches []*Branch
 	alike := map[likeness]*Branch{}

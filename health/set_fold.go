@@ -6,16 +6,16 @@ import (
 	"strings"
 )
 
-// likeness is equal for the links, or the Events, that one branch stands for.
+// likeness is the key by which links, or Events, fold into one branch.
 type likeness struct {
-	only         *member // set for a member that is like no other
+	only         *member // set for a member that is never folded
 	kind, family string
 	status       Status
 	words        string
 	isCause      bool
 }
 
-// fold turns links into branches, worst first, with one branch for like Pods or claims.
+// fold turns links into branches, worst first, with one branch for similar Pods or claims.
 func fold(links []link) []*Branch {
 	var groups [][]*member
 	var branches []*Branch
@@ -44,7 +44,7 @@ func fold(links []link) []*Branch {
 
 func (b *Branch) worst() Status { return Worst(b.Status, b.causes.status()) }
 
-// fill makes b stand for like members, over all that stands under any of them.
+// fill makes b the branch of a group of similar members, with all their children.
 func (b *Branch) fill(group []*member) {
 	first := group[0]
 	b.Cause = first.cause(first.Result.Reason, first.Result.Message)
@@ -74,7 +74,7 @@ func (l link) likeness() likeness {
 	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
 	key := likeness{kind: l.kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause}
 	switch {
-	case l.height > 1: // Folding what owns much would walk all of that again.
+	case l.height > 1: // Folding a deep subtree would walk it again.
 		return likeness{only: l.member}
 	case l.is("", "Pod"):
 		key.family += "/" + l.podFamily()
@@ -99,7 +99,7 @@ func (m *member) podFamily() string {
 	return m.name
 }
 
-// anonymous takes out of a message what tells m from its siblings.
+// anonymous removes m's uid, name, IP and node from a message, so that siblings' messages match.
 func (m *member) anonymous(message string) string {
 	for _, own := range [...]string{m.uid, m.name, m.root.Map("status").Text("podIP"), m.root.Map("spec").Text("nodeName")} {
 		if own != "" {

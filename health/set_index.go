@@ -10,8 +10,7 @@ import (
 	"github.com/livediff/livediff/health/internal/fields"
 )
 
-// member is one object of a set. A field of the wrong shape reads as absent
-// here: it is the verdict that reports it.
+// member is one object of a set. A field of the wrong shape reads as absent here: Assess reports it.
 type member struct {
 	*object
 	*Assessment
@@ -21,7 +20,7 @@ type member struct {
 	links  []link
 	events []warning
 	visit  visit
-	// height is the length of the longest way down through its branches, remarks aside.
+	// height is the depth of the tree of objects under it.
 	height int
 }
 
@@ -67,8 +66,8 @@ func readReference(ref *fields.Map, namespace string) reference {
 	return reference{address{ref.Text("kind"), namespace, ref.Text("name")}, ref.Text("apiVersion"), ref.Text("uid")}
 }
 
-// mayMean reports whether a reference to m's address is to m, and not to a
-// namesake in another group or one that was deleted.
+// mayMean reports whether r is to m, and not to an object of that name in another group
+// or since deleted.
 func (r reference) mayMean(m *member) bool {
 	if r.uid != "" && m.uid != "" {
 		return r.uid == m.uid || m.is("", "Node") && r.uid == m.name // The kubelet gives the name as the uid.
@@ -133,15 +132,15 @@ func (set *index) fileUnderOwners(m *member) {
 		if owner == nil && ref.kind == "ReplicaSet" {
 			owner = set.deploymentOf(m, ref)
 		}
-		// A Node owns its static Pods, but it is they that rest on it.
+		// A Node owns its mirror Pods, but they are not causes of its health.
 		if owner != nil && !owner.is("", "Node") {
 			owner.owned = append(owner.owned, ownership{m, item.Bool("controller")})
 		}
 	}
 }
 
-// deploymentOf bridges a ReplicaSet that was left out of the set. It is named
-// after its Deployment and a hash.
+// deploymentOf finds a Pod's Deployment when the set lacks its ReplicaSet, which is
+// named DEPLOYMENT-HASH.
 func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
 	end := strings.LastIndexByte(replicaSet.name, '-')
 	if end < 0 || set.byAddress[replicaSet.address] != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/livediff/livediff/health/internal/fields"
 )
 
-// services finds what stands behind a Service.
+// services indexes the backends of Services.
 type services struct {
 	endpointSlices map[address][]*member // by their Service
 	// labelled holds Pods, and workloads at zero replicas, by the labels of their Pods.

@@ -7,9 +7,9 @@ import (
 	"github.com/livediff/livediff/health/internal/words"
 )
 
-// outdated reports whether a custom resource's status describes an older
-// generation. The summary condition knows best, then the newest of the others,
-// then the status as a whole, which some controllers stamp only on success.
+// outdated reports whether a custom resource's status describes an older generation. It
+// reads observedGeneration from the summary condition, else the newest other one, else
+// status, where some controllers set it only on success.
 func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Result, bool) {
 	var observed int64
 	for _, c := range conditions {
@@ -39,8 +39,8 @@ func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Res
 	return staleStatus(observed, o.generation), true
 }
 
-// staleness returns the verdict to give in place of result if the status trails
-// the spec. A pause counts at once.
+// staleness returns the verdict to give in place of result if the status trails the
+// spec. Suspended is never stale.
 func staleness(o *object, result Result) (Result, bool) {
 	if result.Status == Suspended || result.Status == None {
 		return Result{}, false
@@ -49,8 +49,8 @@ func staleness(o *object, result Result) (Result, bool) {
 	return outdated(o, status, status.Conditions())
 }
 
-// unlessStale replaces a known kind's verdict on a status that trails the spec.
-// A failure stands, unless it is stamped with an older generation itself.
+// unlessStale replaces a known kind's verdict on a status that trails the spec. A
+// failure stands, unless its own condition has an older observedGeneration.
 func unlessStale(o *object, result Result) Result {
 	stale, isStale := staleness(o, result)
 	if !isStale {
@@ -67,15 +67,15 @@ func unlessStale(o *object, result Result) Result {
 	return withLastFailure(stale, result)
 }
 
-// failedEarlier reports whether a condition records a failure under an older
-// generation. That controller stamps its failures, so its status is simply old.
+// failedEarlier reports whether a condition records a failure under an older generation.
+// Such a controller sets observedGeneration on failure too, so the status is stale.
 func failedEarlier(o *object, conditions []fields.Condition) bool {
 	older := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return !c.OlderThan(o.generation) })
 	return readConditions(o.kind, older).result.Status == Degraded
 }
 
-// despiteStamp returns a failure from a status that claims an older generation.
-// Many controllers stamp a status only when they succeed.
+// despiteStamp returns a failure from a status that claims an older generation. Many
+// controllers set observedGeneration only on success.
 func despiteStamp(o *object, failure, stale Result) Result {
 	status := o.lenientStatus()
 	stamped := slices.ContainsFunc(status.Conditions(), func(c fields.Condition) bool { return c.Generation >= o.generation })

@@ -78,8 +78,7 @@ func (m *Map) Conditions() []Condition {
 	return all
 }
 
-// Remark returns what m says in words about its own state, under any of the
-// names that operators use for that.
+// Remark returns m's message, under any of the keys that operators use for one.
 func (m *Map) Remark() string {
 	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "statusMessage", "stateMessage", "msg", "reason", "description"} {
 		if text, ok := m.Get(key).(string); ok && text != "" {

@@ -154,7 +154,7 @@ func (t *valueTest) run(in *scope) (evidence, bool) {
 			continue
 		}
 		found := evidence{message: t.field.text + " is " + text}
-		// What stands beside a label or a spec field is not about the state.
+		// The siblings of a spec or metadata field hold no status message.
 		if top := t.field.keys[0]; top != "spec" && top != "metadata" {
 			found.message = cmp.Or(remark(h.holder), found.message)
 			if _, isWord := h.value.(string); isWord {

@@ -28,7 +28,7 @@ func (p *path) find(root any) []hit {
 	return p.walk(nil, hit{value: root}, 0, 0)
 }
 
-// walk has matched depth steps of the pattern, on its way down level steps of the object.
+// walk collects hits. depth counts the matched steps, and level the depth in the object.
 func (p *path) walk(hits []hit, at hit, depth, level int) []hit {
 	if at.value = fields.Plain(at.value); at.value == nil {
 		return hits

@@ -28,7 +28,7 @@ type line struct {
 	reason  string
 	message template
 	source  string // file:line
-	// evenIfStale is for controllers that stamp observedGeneration only on success.
+	// evenIfStale is for controllers that set observedGeneration only on success.
 	evenIfStale bool
 }
 

@@ -80,7 +80,7 @@ func lineOf(err error) string {
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
-// resolve follows an alias, and charges for the node.
+// resolve follows an alias, and counts the node towards maxBytes.
 func (p *parser) resolve(n *yaml.Node) *yaml.Node {
 	at := n
 	if n.Kind == yaml.AliasNode {

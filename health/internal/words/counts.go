@@ -2,7 +2,7 @@ package words
 
 import "strings"
 
-// Counted is which of its things a counter counts.
+// Counted is the state of the things that a counter counts.
 type Counted int
 
 // What is counted.
@@ -78,7 +78,7 @@ func isWorker(noun string) bool {
 	return false
 }
 
-// CountsWorkers reports whether a word in the name of a ratio says that it is of what is ready.
+// CountsWorkers reports whether a word in a ratio's name means that it counts ready replicas.
 func CountsWorkers(word string) bool {
 	return word == "ready" || word == "healthy" || word == "replicas" || word == "available"
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// IsNotAboutNow reports whether a word in a field's name marks the past, a wish,
-// or a copy of something else, so that a state inside is not the object's own.
+// IsNotAboutNow reports whether a word in a field's name marks history, desired state or
+// another object's state.
 func IsNotAboutNow(word string) bool {
 	switch word {
 	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transition", "transitions", "attempts",
@@ -36,7 +36,7 @@ func IsFinished(state string) bool {
 	})
 }
 
-// IsUnfinished reports whether a state that is good for a service is only a start for a task.
+// IsUnfinished reports whether a state, such as Running, means that a task is not done.
 func IsUnfinished(state string) bool {
 	switch strings.ToLower(state) {
 	case "running", "started", "active", "accepted", "initialized":

@@ -12,7 +12,7 @@ type Role int
 const (
 	Unrelated  Role = iota // LiveMigratable: nothing is known about it
 	Summary                // Ready: the whole object works
-	NotSummary             // NotReady: a Summary the other way round
+	NotSummary             // NotReady: a negated Summary
 	Required               // Synced: the object does not work without it
 	Completion             // Complete: the work has ended, well or badly
 	Part                   // CertificateReady: one part works
@@ -20,7 +20,7 @@ const (
 	Activity               // Active: busy or idle, and either may be fine
 	Work                   // Reconciling: a change is under way
 	Setup                  // Provisioning: Work that comes before the object is first ready
-	Shortfall              // PodsNotReady, OutOfSync: a Part the other way round
+	Shortfall              // PodsNotReady, OutOfSync: a negated Part
 	Pause                  // Paused
 	Trouble                // Degraded, InvalidSpec
 )

@@ -8,8 +8,7 @@ import (
 	"unicode"
 )
 
-// Tone is what a text says about an object. A later one outweighs an earlier
-// one in the same text.
+// Tone is what a text says about an object. If a text has several, the greatest wins.
 type Tone int
 
 // The tones.
@@ -53,7 +52,7 @@ func isLower(text string, i int) bool {
 	return i >= 0 && i < len(text) && text[i] <= unicode.MaxASCII && unicode.IsLower(rune(text[i]))
 }
 
-// ToneOf returns the weightiest tone in a text.
+// ToneOf returns the greatest Tone in a text.
 func ToneOf(text string) Tone { return toneOf(Split(text)) }
 
 // Opening returns the tone of a text's first word or phrase, as in "Error: ...".
