@@ -44,8 +44,8 @@ var errNilObject = errors.New("the object is nil")
 //   - with set-like lists sorted, and without what a rule ignores;
 //   - with a Secret's values, and those that a rule masks, as "***".
 //
-// Normalizing the result gives the result, unless a rule names an item of a set
-// by its index or removes a field that decides another's default.
+// It is idempotent, unless a rule names an item of a set by its index or removes a field
+// that decides another's default.
 func Object(obj *unstructured.Unstructured, options Options) (*unstructured.Unstructured, error) {
 	if !options.NoRecommended {
 		options.Rules = slices.Concat(options.Rules, Recommended())

@@ -48,11 +48,11 @@ type Rule struct {
 	// Preset names a rule that is built in because paths cannot express it.
 	// Recommended returns those that are on by default.
 	Preset string `json:"preset,omitempty"`
-	// Optional says that the rule may match nothing, so that is not reported.
+	// Optional says that the rule may match nothing, without a warning.
 	Optional bool `json:"optional,omitempty"`
-	// IgnoreFunc returns more paths to ignore, for what data cannot say. When
-	// two objects differ it is called with a copy of each, less status; an index
-	// in a path refers to that copy. It may be called concurrently.
+	// IgnoreFunc returns more paths to ignore, where fixed paths will not do. When two
+	// objects differ it is called with a copy of each, less status; an index in a path
+	// refers to that copy. It may be called concurrently.
 	IgnoreFunc func(obj *unstructured.Unstructured) ([]string, error) `json:"-"`
 }
 

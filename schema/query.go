@@ -17,8 +17,7 @@ var ErrUnknown = errors.New("not in the schema")
 // Kind describes one version of a kind. Releases are minor versions: 25 is Kubernetes 1.25.
 type Kind struct {
 	Namespaced bool
-	// Since is the first release that can serve it, or 15 if that is earlier. It is 0
-	// for a custom kind.
+	// Since is the first release that can serve the kind, but at least 15. It is 0 for a custom kind.
 	Since int
 	// RemovedIn is the first release that no longer can, or 0 if there is none.
 	RemovedIn int

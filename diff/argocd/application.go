@@ -20,7 +20,7 @@ func (l *loader) readApplication(app setting) {
 	compare := app.get("metadata").get("annotations").get(compareOptionsAnnotation)
 	for _, option := range splitOptions(compare.text()) {
 		switch name, value, _ := strings.Cut(option, "="); {
-		case option == ignoreExtraneous: // about the Application as a part of another
+		case option == ignoreExtraneous: // applies to the Application within a parent app
 		case name != "ServerSideDiff" && name != "IncludeMutationWebhook":
 			compare.unused(name + " is " + unknownSetting)
 		case value != "false":
@@ -46,7 +46,7 @@ func (l *loader) readApplicationIgnore(entry setting) {
 	}
 }
 
-// narrow adds an entry's name and namespace to match, unless nothing can have them.
+// narrow adds an entry's name and namespace to match. It is false if they can match nothing.
 func narrow(match *normalize.Selector, entry setting) bool {
 	name, namespace := entry.get("name").text(), entry.get("namespace").text()
 	if hasWildcard(name + namespace) {

@@ -53,7 +53,7 @@ func Load(objs ...*unstructured.Unstructured) (*Settings, error) {
 		return nil, l.err
 	}
 	l.addDefaultTypes()
-	// The rest serve every Application, so they need not match in this one.
+	// argocd-cm's rules serve every Application, so they need not match in this one.
 	for i := own; i < len(l.rules); i++ {
 		l.rules[i].Optional = true
 	}

@@ -45,7 +45,7 @@ func (l *loader) readConfigMap(configMap setting) {
 	}
 }
 
-// isBesideThePoint knows the keys about logins, the web UI, repositories and
+// isBesideThePoint matches the keys about logins, the web UI, repositories and
 // rendering, which bear on neither comparison nor health.
 func isBesideThePoint(key string) bool {
 	family, _, _ := strings.Cut(key, ".")

@@ -95,7 +95,7 @@ func (l *loader) readKnownTypes(fields setting, match normalize.Selector) {
 	}
 }
 
-// addDefaultTypes gives a Rollout its pod spec, unless argocd-cm has its own types for it.
+// addDefaultTypes compares a Rollout's template as a PodSpec, unless argocd-cm gives types for it.
 func (l *loader) addDefaultTypes() {
 	if !l.rolloutTyped {
 		l.rules = append(l.rules, normalize.Rule{
@@ -106,7 +106,7 @@ func (l *loader) addDefaultTypes() {
 	}
 }
 
-// isValid keeps one entry that Argo CD would pass over from failing diff.New.
+// isValid lets a bad entry be skipped, as in Argo CD, instead of failing diff.New.
 func isValid(rule normalize.Rule) bool {
 	_, err := diff.New(diff.Options{Rules: []normalize.Rule{rule}, NoRecommended: true})
 	return err == nil

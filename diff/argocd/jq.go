@@ -84,7 +84,7 @@ func jqFailure(err error) error {
 	return nil
 }
 
-// forJQ copies a tree with the number types of gojq, to which an int64 equals nothing.
+// forJQ copies a tree with gojq's number types, since gojq cannot compare an int64.
 func forJQ(value any) any {
 	switch v := value.(type) {
 	case tree.Map:

@@ -28,7 +28,7 @@ func (s *Settings) policy(base diff.Options, desired, live *unstructured.Unstruc
 	if base.Policy != nil {
 		p = base.Policy(desired, live)
 	}
-	// The manifest speaks for the pair, so that a hand edit cannot hide itself.
+	// The manifest's annotations win, so that a hand edit to live cannot exclude the object.
 	obj := cmp.Or(desired, live)
 	p.Exclude = cmp.Or(p.Exclude, s.filter.reason(groupKind(obj)), hookReason(obj))
 	if desired == nil && slices.Contains(splitOptions(annotation(live, compareOptionsAnnotation)), ignoreExtraneous) {

@@ -54,7 +54,7 @@ func (s setting) get(key string) setting {
 
 func (s setting) keys() []string { return slices.Sorted(maps.Keys(as[tree.Map](s, "a map"))) }
 
-// only lists each key but the known ones as unused.
+// only reports every key but the known ones as unused.
 func (s setting) only(known ...string) {
 	for _, key := range s.keys() {
 		if !slices.Contains(known, key) {
@@ -72,8 +72,8 @@ func (s setting) items() []setting {
 	return items
 }
 
-// embedded reads the YAML that a string holds. It does so as one field of an
-// object, so that package manifest gives it kubectl's meaning and its limits.
+// embedded reads the YAML that a string holds. It wraps it in an object, to get package
+// manifest's parser and limits.
 func (s setting) embedded() setting {
 	const envelope, envelopeLines, maxBytes = "apiVersion: v1\nkind: Setting\nvalue:\n", 3, 4 << 20
 	var text strings.Builder

@@ -30,7 +30,7 @@ type tracking struct {
 	method       trackingMethod
 	labelKey     string
 	installation string
-	// instances holds what the marks may call the Application, if one was given.
+	// instances holds the Application's possible instance names, if one was given.
 	instances []string
 }
 
@@ -79,8 +79,8 @@ func names(subject string, obj *unstructured.Unstructured) bool {
 	return sameKind && name == textAt(obj, "metadata", "name") && (own == "" || own == namespace)
 }
 
-// isStatefulClaim knows the numbered claims of a StatefulSet, which get its
-// labels and no owner reference.
+// isStatefulClaim detects the numbered claims of a StatefulSet, which get its labels and
+// no owner reference.
 func isStatefulClaim(live *unstructured.Unstructured) bool {
 	group, kind := groupKind(live)
 	if group != "" || kind != "PersistentVolumeClaim" || annotation(live, object.LastAppliedAnnotation) != "" {
@@ -97,7 +97,7 @@ var trackingPaths = []string{
 	paths.Of("metadata", "annotations", deployer.ArgoInstallationAnnotation).String(),
 }
 
-// instanceOf returns what a sync would call the Application in live's marks, or "".
+// instanceOf returns the instance name that a sync would write to live, or "".
 func (t *tracking) instanceOf(live *unstructured.Unstructured) string {
 	marked, _, _ := strings.Cut(annotation(live, deployer.ArgoTrackingAnnotation), ":")
 	switch {

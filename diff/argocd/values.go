@@ -25,7 +25,7 @@ type IgnoreDifference struct {
 	JSONPointers, JQPathExpressions, ManagedFieldsManagers []string
 }
 
-// New is [Load] for the two objects that hold values.
+// New is [Load] for settings that are given as Go values.
 func New(values Values) (*Settings, error) {
 	entries := make([]any, len(values.IgnoreDifferences))
 	for i, entry := range values.IgnoreDifferences {

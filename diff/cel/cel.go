@@ -106,8 +106,8 @@ func (p *program) Eval(v custom.Variables) (value any, cost uint64, err error) {
 	return result.Value(), cost, nil
 }
 
-// explain tells the errors that the server would meet too from those that may
-// be livediff's own. cel-go's texts can quote values, so none is passed on.
+// explain returns a Fault for an error that the server would meet too. cel-go's texts
+// can quote values, so none is passed on.
 func explain(err error, expression string) error {
 	var fault custom.Fault
 	if errors.As(err, &fault) {

@@ -11,8 +11,8 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 )
 
-// kubernetesFunctions are the libraries that Kubernetes adds to CEL. Its own
-// are in k8s.io/apiserver, which requires k8s.io/api and client-go.
+// kubernetesFunctions reimplements Kubernetes' CEL libraries, since k8s.io/apiserver
+// requires k8s.io/api and client-go.
 func kubernetesFunctions() []cel.EnvOption {
 	return slices.Concat(listFunctions(), regexFunctions(), urlFunctions(), addressFunctions(),
 		quantityFunctions(), semverFunctions(), formatFunctions())

@@ -140,8 +140,7 @@ func (o object) Equal(other ref.Val) ref.Val {
 	return types.True
 }
 
-// unorderedList is a set or a map list. Its order does not count for equality,
-// and to add another list is to merge it.
+// unorderedList is a set or a map list. Its order does not count for equality, and + merges by key.
 type unorderedList struct {
 	traits.Lister
 	schema *openapi.Schema

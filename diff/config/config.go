@@ -124,8 +124,7 @@ func checkRules(doc *source, all []normalize.Rule) error {
 	return doc.errorf(at, "%w", bad)
 }
 
-// checkSelectors refuses a selector that says nothing: under exclude, it would
-// make any cluster look in sync.
+// checkSelectors refuses an empty selector: under exclude, it would make any cluster look in sync.
 func checkSelectors(doc *source, key string, selectors []normalize.Selector) error {
 	for i, s := range selectors {
 		if len(s.Groups)+len(s.Kinds)+len(s.Namespaces)+len(s.Names)+len(s.Labels) == 0 {

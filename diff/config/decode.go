@@ -10,8 +10,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// decode stores value in target by its JSON tags. Unlike encoding/json it minds
-// the case of keys, refuses unknown ones, and knows where a fault is.
+// decode stores value in target by its JSON tags. Unlike encoding/json it is
+// case-sensitive, refuses unknown keys, and gives positions in errors.
 func (s *source) decode(value any, at paths.Path, target reflect.Value) error {
 	kind := target.Kind()
 	switch v := value.(type) {

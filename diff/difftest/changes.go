@@ -27,8 +27,7 @@ func statusChanges(golden, got tree.Map) []diff.Change {
 	return changes
 }
 
-// asserts reports whether a golden object, as it is written, says anything of the
-// place of a change.
+// asserts reports whether a golden object, as written, covers a change's path under Options.Subset.
 func asserts(written tree.Map, change diff.Change) bool {
 	var v any = written
 	for i, step := range paths.Printed(change.Path).Path() {

@@ -13,10 +13,10 @@ import (
 
 const transformName = "difftest.Equate"
 
-// Equate returns an option that compares objects by their canonical form: values
-// and pointers of [unstructured.Unstructured], and of any struct with a TypeMeta and
-// an ObjectMeta, such as corev1.Secret. An object that has none, such as a
-// malformed one, is equal only to an identical one, and the output says what is wrong with it.
+// Equate returns an option that compares objects by their canonical form: values and pointers
+// of [unstructured.Unstructured], and of any struct with a TypeMeta and an ObjectMeta, such as
+// corev1.Secret. An object with no canonical form, such as a malformed one, is equal only to
+// an identical one, and the output says what is wrong with it.
 //
 // Secret values are compared, and [cmp.Diff] does not print them. To that end
 // the option replaces the whole of a compared value that holds any, so it cannot

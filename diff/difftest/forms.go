@@ -57,8 +57,8 @@ func (s *steadier) forms(obj *unstructured.Unstructured) (forms, error) {
 	if s.err != nil || tree.Equal(steady.shown, f.shown) {
 		return f, s.err
 	}
-	// The order of a set may have depended on that text. Each form goes on its own,
-	// since a rule that masks may match only the object's real name.
+	// The order of a set may have depended on that text. The masked form is sorted
+	// separately, since a mask rule may match only the object's real name.
 	if f, err = formsOf(&unstructured.Unstructured{Object: steady.shown}, s.opts); err != nil {
 		return forms{}, err
 	}
@@ -66,7 +66,7 @@ func (s *steadier) forms(obj *unstructured.Unstructured) (forms, error) {
 	return forms{f.shown, masked.masked}, err
 }
 
-// value leaves alone what masked, the same value with its secrets masked, hides.
+// value replaces volatile text in v, except in secrets. masked is v with those masked.
 func (s *steadier) value(v, masked any) any {
 	switch v := v.(type) {
 	case string:

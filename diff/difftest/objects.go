@@ -97,7 +97,7 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	}
 	// The canonical form sorts every set, so a golden file cannot hold their order.
 	all := append(slices.Clip(opts.Rules), normalize.Rule{Name: rules.PresetAnySetOrder, Preset: rules.PresetAnySetOrder})
-	// Under a manager that is no deployer's, hooks and kept objects count like any other.
+	// A field manager of no known deployer keeps hooks and kept objects from being skipped.
 	differ, err := diff.New(diff.Options{Mode: diff.Manifests, FieldManager: "difftest", Schemas: opts.Schemas, Rules: all})
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func Report(t testing.TB, path string, got *diff.Report) {
 	check(t, path, reportJSON(text.Bytes()))
 }
 
-// fitToKeep returns a copy without secrets, or what changes from run to run.
+// fitToKeep returns a copy without secrets and without what changes from run to run.
 func fitToKeep(r *diff.Report) *diff.Report {
 	if r == nil || slices.Contains(r.Results, nil) {
 		return r // report.Write refuses it

@@ -17,7 +17,7 @@ func (s sealed) Equal(other sealed) bool { return reflect.DeepEqual(s.open(), ot
 
 func (sealed) String() string { return tree.Masked }
 
-// sealSecrets returns shown with each part that masked does not have sealed.
+// sealSecrets seals each value of shown that differs in masked.
 func sealSecrets(shown, masked any) any {
 	switch shown := shown.(type) {
 	case tree.Map:

@@ -55,8 +55,8 @@ func (o Options) convert(obj reflect.Value) (*unstructured.Unstructured, error) 
 	return converted, nil
 }
 
-// standIns keeps typed objects that hold secrets, whose fields cannot be sealed.
-// Each is stood in for by an empty object of its type, whose uid says which it is.
+// standIns keeps typed objects that hold secrets, whose fields cannot be sealed. cmp
+// sees an empty object of the same type, whose uid indexes originals.
 type standIns struct {
 	mutex     sync.Mutex
 	originals []any

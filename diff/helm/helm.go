@@ -29,13 +29,13 @@ type Releases struct {
 // among live objects. It passes over the rest.
 //
 // A record is decoded when it is first needed. If it is corrupt, oversized or of a
-// failed revision, its objects get a warning and the best answer that is left.
+// failed revision, its objects get a warning and a less exact prediction.
 func Load(live ...*unstructured.Unstructured) *Releases {
 	return &Releases{byName: collect(live)}
 }
 
-// Apply returns base with each release's record used for the objects that it has
-// marked. It does not modify base, and what base.Policy sets wins.
+// Apply returns base with each release's record used for the objects annotated with that
+// release. It does not modify base, and what base.Policy sets wins.
 func (r *Releases) Apply(base diff.Options) diff.Options {
 	if len(r.byName) == 0 || base.Mode == diff.Manifests || (base.Deployer != "" && base.Deployer != diff.Helm) {
 		return base
@@ -102,7 +102,7 @@ func inherited(base diff.Options, desired, live *unstructured.Unstructured) diff
 	return base.Policy(desired, live)
 }
 
-// envelope reads what it can. The comparison reports an object that is malformed.
+// envelope ignores errors: the comparison reports a malformed object.
 func envelope(obj *unstructured.Unstructured) object.Object {
 	if obj == nil {
 		return object.Object{}

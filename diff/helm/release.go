@@ -29,7 +29,7 @@ type revision struct {
 
 func (r revision) status() string { return tree.GetString(r.Labels(), "status") }
 
-// state is what the next upgrade of a release starts from. The zero value knows nothing.
+// state is what the next upgrade of a release starts from. The zero value means no record.
 type state struct {
 	namespace string
 	mode      diff.Mode
@@ -59,7 +59,7 @@ func collect(live []*unstructured.Unstructured) map[string][]*release {
 	return byName
 }
 
-// find goes by the namespace in the record, since Flux may store it in another.
+// find matches the namespace inside the record, since Flux may store a record in another.
 func (r *Releases) find(owner deployer.Owner) *state {
 	candidates := r.byName[owner.Name]
 	if i := slices.IndexFunc(candidates, func(c *release) bool { return c.storedIn == owner.Namespace }); i >= 0 {
@@ -84,8 +84,8 @@ func (r *Releases) namespacesOf(name string) []string {
 	return slices.Compact(namespaces)
 }
 
-// read follows helm upgrade: it starts from the last revision that was deployed or,
-// if none was, from the last one; and it applies as the last one did.
+// read follows helm upgrade: it starts from the last revision that was deployed or, if
+// none was, from the last one; and it keeps the last one's apply method.
 func (r *release) read() *state {
 	slices.SortStableFunc(r.revisions, func(a, b revision) int { return b.number - a.number })
 	last := r.revisions[0]
@@ -161,7 +161,7 @@ func (s *state) addTo(policy *diff.Policy, desired *unstructured.Unstructured, l
 	if s.manifests == nil || live.Root == nil || policy.Released != nil {
 		return
 	}
-	// An object that Helm adopts is its own last manifest, so nothing is removed from it.
+	// Helm uses an adopted object's new manifest as its old one, so nothing is removed.
 	if policy.Released = s.manifestOf(live.ID); policy.Released == nil && deployer.BelongsTo(live, owner) {
 		policy.Released = desired
 	}
