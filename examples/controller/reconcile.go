@@ -26,8 +26,8 @@ type client interface {
 	Patch(ctx context.Context, live *unstructured.Unstructured, patch []byte) error
 }
 
-// errRefused is for a change that no retry will get through. Deleting the object would,
-// but a claim's data would go with it: that is for a person to decide.
+// errRefused marks a change that no retry will fix. Recreating the object would, but may
+// lose data, so that is for a person to decide.
 var errRefused = errors.New("the server would refuse the change")
 
 // reconciler keeps objects as they are wanted. It is safe for concurrent use.
@@ -38,8 +38,8 @@ type reconciler struct {
 }
 
 // newReconciler takes the one way in which the controller writes: diff.ServerSide or
-// diff.Update. The server records each apart, so after a mix of the two a field that
-// the controller drops would stay. crds define the custom kinds that it writes.
+// diff.Update. managedFields tracks them separately, so mixing them leaves dropped
+// fields behind. crds define the custom kinds that it writes.
 func newReconciler(c client, mode diff.Mode, crds ...*unstructured.Unstructured) (*reconciler, error) {
 	schemas, err := schema.Builtin().WithCRDs(crds...)
 	if err != nil {

@@ -65,8 +65,7 @@ func lint(oldPath, newPath string) ([]report.Finding, error) {
 	return findings, nil
 }
 
-// write gives an empty report, so that the findings stand alone. With CompareAll's,
-// the changes would be listed too.
+// write passes an empty report, so that only the findings are listed, not the changes.
 func write(w io.Writer, findings []report.Finding) error {
 	return report.Write(w, &diff.Report{}, report.Options{Format: report.SARIF, Tool: "shop-lint", Findings: findings})
 }

@@ -1,4 +1,4 @@
-// Checks holds the root module to its promises about structure.
+// Checks verifies the root module's imports, size and API.
 //
 //	go run -C hack ./checks [CHECK...]
 //
@@ -16,7 +16,7 @@ import (
 	"os"
 )
 
-// A check returns the broken promises. Its error means that it could not look.
+// A check returns the violations that it finds, or an error if it could not run.
 type check func(module) (problems []string, err error)
 
 func main() {

@@ -75,7 +75,7 @@ func (h history) constraints(schemas string) ([]byte, error) {
 	return out, nil
 }
 
-// life holds the first and the last release with a field. Each is 0 where it is that of the field's type.
+// life holds the first and the last release with a field. 0 means the same as its type.
 type life struct{ since, until int }
 
 func (h history) fieldLives(id string) map[string]life {

@@ -26,7 +26,8 @@ var releases = []release{
 // between fills the gaps in releases. Only their OpenAPI is read.
 var between = []release{"32.0", "29.4", "27.0", "25.0", "24.0", "23.0", "22.0", "21.0", "19.0", "18.0", "17.0", "16.0"}
 
-// contentDependent lists the defaults that hang on content which no sample has, and so look constant.
+// contentDependent lists the defaults that depend on content which no sample has, and so look
+// constant.
 var contentDependent = map[string][]string{
 	// The signer is chosen by parsing the PEM in spec.request.
 	"certificates.k8s.io/v1beta1\tCertificateSigningRequest": {"spec.signerName"},

@@ -14,7 +14,7 @@ type constants struct {
 	Untyped map[string][]struct{ Name, Value string } // by import path
 }
 
-// deepFill reaches from a workload's spec to the labels of its template, and from a Pod's spec to its limits.
+// deepFill is deep enough to reach a template's labels from a workload's spec, and limits from a Pod's.
 const deepFill = 3
 
 // A sample makes a new value on every call, because defaulters write into what they are given.

@@ -139,7 +139,7 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 	} else if s.alike {
 		opts.Mode = diff.Manifests
 	}
-	if !s.kubectl { // its files are gone when the report is read
+	if !s.kubectl { // kubectl diff deletes its files, so positions are useless
 		opts.Locate = s.locate
 	}
 	if !r.flags.AllowEmpty {

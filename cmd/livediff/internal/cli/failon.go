@@ -8,8 +8,7 @@ import (
 	"github.com/livediff/livediff/health"
 )
 
-// gates are the values of --fail-on. A report of one result leaves it out of its
-// totals just as the whole report does.
+// gates are the values of --fail-on. NewReport applies Policy.OmitStatus and OmitHealth to a result.
 var gates = []struct {
 	name  string
 	fails func(*diff.Result) bool

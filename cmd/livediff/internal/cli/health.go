@@ -105,8 +105,7 @@ func resourceVersion(obj *unstructured.Unstructured) string {
 	return tree.GetString(obj.Object, "metadata", "resourceVersion")
 }
 
-// dumpHint gives the kubectl command for a dump that holds the causes, if an
-// object is in trouble and this one may lack them.
+// dumpHint suggests a kubectl command if an object is unhealthy and the dump lacks Pods or Events.
 func dumpHint(objects []*unstructured.Unstructured, verdicts []*verdict) string {
 	var hasPods, hasEvents bool
 	for _, obj := range objects {
@@ -118,7 +117,7 @@ func dumpHint(objects []*unstructured.Unstructured, verdicts []*verdict) string 
 	for _, v := range verdicts {
 		if isTroubled(v.result.Status) && v.key.Namespace != "" {
 			namespaces = append(namespaces, v.key.Namespace)
-			// With Events at hand, a workload that has a cause may simply have no Pods.
+			// If the dump's Events explain a workload, it may simply have no Pods.
 			isWorkload := tree.GetMap(v.object.Object, "spec", "template") != nil
 			wantsPods = wantsPods || isWorkload && !hasPods && (!hasEvents || len(v.Causes()) == 0)
 		}

@@ -19,9 +19,9 @@ import (
 // healthReport is the answer of livediff health.
 type healthReport struct {
 	total health.Status
-	// verdicts holds those of the chosen objects, worst first.
+	// verdicts holds the chosen objects, worst first.
 	verdicts []*verdict
-	// of holds those of all objects, since any may be a cause.
+	// of holds all objects, since any may be a cause.
 	of    map[*health.Assessment]*verdict
 	byKey map[diff.Key]*verdict
 	masks *mask.Set

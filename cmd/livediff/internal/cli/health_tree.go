@@ -19,10 +19,10 @@ type healthLine struct {
 	subject, grounds string
 }
 
-// treeWriter turns branches into lines, and opens each object's branches once.
+// treeWriter turns branches into lines, and expands each object only once.
 type treeWriter struct {
 	*healthReport
-	// listed has an entry for each object that was opened: whether it got a line.
+	// listed has an entry for each expanded object: whether it got a line.
 	listed map[*health.Assessment]bool
 	// Many Services may share one branch of many Pods.
 	met   map[*health.Branch]bool
@@ -70,7 +70,7 @@ func (r *healthReport) tops() []*health.Branch {
 	var tops []*health.Assessment
 	covered := map[*health.Assessment]bool{}
 	for _, v := range r.verdicts {
-		// The verdicts come worst first, so an owner that has one is done.
+		// The verdicts come worst first, so the first to reach an owner is its worst.
 		for a := v.Assessment; a != nil && worst[a] == ""; a = a.Owner {
 			worst[a] = v.result.Status
 		}
@@ -88,8 +88,8 @@ func (r *healthReport) tops() []*health.Branch {
 	return branches
 }
 
-// tieRank puts workloads before the core group's Services, claims and Nodes, so
-// that a Pod is opened under its owner, and a claim under its Pod.
+// tieRank puts workloads before the core group's Services, claims and Nodes, so that a
+// Pod is expanded under its owner, and a claim under its Pod.
 func tieRank(b *health.Branch) int {
 	switch {
 	case b.Group != "":
@@ -144,7 +144,7 @@ func (w *treeWriter) write(b, parent *health.Branch, depth int) {
 	listed := b.IsCause
 	for _, a := range b.Objects {
 		v := w.of[a]
-		// One with nothing to judge is listed for the sake of what stands under it.
+		// An object with no verdict is listed only if a child has one, or an Event.
 		listed = listed || v.chosen && !v.isScaledDown() && (v.result.Status != health.None || slices.ContainsFunc(b.Branches, hasVerdictOrEvent))
 		line.status = health.Worst(line.status, v.result.Status)
 	}

@@ -53,7 +53,7 @@ func recordHint(r *diff.Report, s sides) []string {
 	if releases = slices.Compact(releases); len(releases) == 0 {
 		return nil
 	}
-	// The marks are an object's text, and a reader will paste this into a shell.
+	// The names come from untrusted annotations, and will be pasted into a shell.
 	scope := "-A -l owner=helm"
 	if only := releases[0]; len(releases) == 1 && strings.Trim(only.Namespace+only.Name, "abcdefghijklmnopqrstuvwxyz0123456789.-") == "" && only.Namespace != "" {
 		scope = "-n " + only.Namespace + " -l owner=helm,name=" + only.Name

@@ -10,7 +10,7 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// hints tells how a dump falls short, once for each way.
+// hints returns one hint for each thing that the dump lacks.
 func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	if opts.Mode == diff.Manifests {
 		return namespaceHint(r, opts)

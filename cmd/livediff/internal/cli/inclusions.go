@@ -12,8 +12,8 @@ import (
 	"github.com/livediff/livediff/normalize"
 )
 
-// checkIncludedKinds refuses a rule file's kind that kubectl would take for one at
-// hand. A selector does not, and would leave those objects uncompared.
+// checkIncludedKinds refuses kubectl's names, such as "deploy", in a rule file's
+// include. They would match nothing, and leave those objects uncompared.
 func checkIncludedKinds(include []normalize.Selector, kinds kindNames) error {
 	var written []string
 	for _, selector := range include {

@@ -63,7 +63,7 @@ func parseSize(text string) (int64, error) {
 	return n * unit, nil
 }
 
-// keyOf reads what it can: the getters of Unstructured give up on a bad neighbour.
+// keyOf tolerates a malformed object: a field of the wrong type reads as "".
 func keyOf(obj *unstructured.Unstructured) diff.Key {
 	group, _ := catalog.SplitAPIVersion(tree.GetString(obj.Object, "apiVersion"))
 	return diff.Key{

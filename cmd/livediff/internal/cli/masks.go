@@ -26,7 +26,7 @@ func (r *healthReport) conceal(v *verdict, reason, message string) (shownReason,
 		return r.masks.ForObject(&unstructured.Unstructured{}).Verdict(reason, message)
 	}
 	reason, message = v.secrets.Verdict(reason, message)
-	// Real chains are short, and a long one would cost its length for each member.
+	// Real owner chains are short, and a long one would take quadratic time.
 	const maxOwners = 8
 	for owner, n := v.Owner, 0; owner != nil && n < maxOwners; owner, n = owner.Owner, n+1 {
 		reason, message = r.of[owner].secrets.Message(reason), r.of[owner].secrets.Message(message)

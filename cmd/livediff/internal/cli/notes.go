@@ -7,7 +7,7 @@ import (
 	"github.com/livediff/livediff/internal/display"
 )
 
-// tell writes the inputs' notes, with a line for each sort, and then their errors.
+// tell writes the inputs' notes, one line per distinct message, and then their errors.
 func (c Console) tell(inputs ...input) {
 	var messages []string
 	places, seen := map[string][]string{}, map[manifest.Note]bool{}

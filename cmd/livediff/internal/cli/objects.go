@@ -24,7 +24,7 @@ var builtinShortNames = map[string][]string{
 	"StatefulSet": {"sts"}, "StorageClass": {"sc"}, "VolumeAttributesClass": {"vac"},
 }
 
-// kindNames maps what kubectl accepts for a kind, in lower case, to the kinds at hand.
+// kindNames maps what kubectl accepts for a kind, in lower case, to the kinds in the input.
 type kindNames map[string][]schema.GroupKind
 
 func kindNamesOf(objects []*unstructured.Unstructured) kindNames {
@@ -87,7 +87,7 @@ func parseObjects(text string, kinds kindNames) (normalize.Selector, error) {
 	for _, meant := range kinds[strings.ToLower(kind)] {
 		selector.Kinds, selector.Groups = append(selector.Kinds, meant.Kind), append(selector.Groups, meant.Group)
 	}
-	if selector.Kinds == nil { // a glob, or a kind that is not at hand
+	if selector.Kinds == nil { // a glob, or a kind that the input lacks
 		selector.Kinds = []string{kind}
 	}
 	if grouped {

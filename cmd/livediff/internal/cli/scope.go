@@ -58,7 +58,7 @@ type scope struct {
 // restrict returns opts with Owns and Policy narrowed to the scope.
 func (s scope) restrict(opts diff.Options) diff.Options {
 	tracked, inherited := opts.Owns, opts.Policy
-	opts.Owns = nil // none of a dump, and all of an old render
+	opts.Owns = nil // by default no live object is pruned, and all of an old render are
 	if s.applying && (s.prune || s.selector != nil) {
 		opts.Owns = func(live *unstructured.Unstructured) bool {
 			return s.has(live) && (tracked == nil || tracked(live))

@@ -38,7 +38,7 @@ func loadConfig(flag *string) (diff.Options, error) {
 	return config.Load(path)
 }
 
-// loadSettings reads the objects that a flag names. Half of them will not do.
+// loadSettings reads the objects that a flag names. Any read error is fatal.
 func (c Console) loadSettings(flag string, read manifest.Options, paths []string) ([]*unstructured.Unstructured, error) {
 	read.AllowEmpty = true
 	in := load(read, paths...)

@@ -14,7 +14,7 @@ import (
 
 // sides are the two inputs of a comparison, in their roles.
 type sides struct {
-	// live is the old side when two of a sort are compared.
+	// live is the older side if both are renders or both are dumps.
 	desired, live input
 	// alike says that both came from a cluster, or neither.
 	alike bool
