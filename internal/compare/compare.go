@@ -4,6 +4,7 @@ package compare
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
@@ -75,24 +76,29 @@ func (c *Config) Compare(before, after tree.Map) Outcome {
 	if tree.SameMap(before, after) {
 		return Outcome{}
 	}
-	w := walker{Config: c}
-	w.walk(side{before, absent}, side{after, absent})
-	return w.Outcome
+	_, outcome := c.walk(side{before, absent}, side{after, absent}, false)
+	return outcome
 }
 
 // Target returns stored with only the changes that count applied. stored is before as
 // the server holds it, without the defaults of newer releases.
 func (c *Config) Target(before, stored, after tree.Map) tree.Map {
-	w := walker{Config: c, builds: true}
-	return tree.GetMap(w.walk(side{before, stored}, side{after, after}))
+	target, _ := c.walk(side{before, stored}, side{after, after}, true)
+	return tree.GetMap(target)
 }
 
-func (w *walker) walk(before, after side) any {
-	w.path, w.after = make(paths.Path, 0, 8), after.value
-	at := w.root()
-	at.claims = ownership.ClaimsOf(w.Managers)
-	target, _ := w.object(before, after, at)
-	return target
+var walkers = sync.Pool{New: func() any { return new(walker) }}
+
+func (c *Config) walk(before, after side, builds bool) (target any, outcome Outcome) {
+	w := walkers.Get().(*walker)
+	w.Config, w.after, w.builds = c, after.value, builds
+	at := c.root()
+	at.claims = ownership.ClaimsOf(c.Managers)
+	target, _ = w.object(before, after, at)
+	outcome = w.Outcome
+	*w = walker{path: w.path[:0]}
+	walkers.Put(w)
+	return target, outcome
 }
 
 // absent stands for the value of a key or item that is not there.

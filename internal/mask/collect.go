@@ -84,7 +84,7 @@ func (x *index) addSpellings(value string) {
 	if x.add(trimmed, g); trimmed == "" || len(value) > maxRespelled {
 		return
 	}
-	quoted := tree.AppendString(nil, trimmed)
+	quoted := tree.AppendString(make([]byte, 0, len(trimmed)+len(trimmed)/8+2), trimmed)
 	for _, spelling := range [...]string{
 		string(quoted[1 : len(quoted)-1]), url.QueryEscape(trimmed), strings.Join(strings.Fields(trimmed), " "),
 		base64.RawStdEncoding.EncodeToString([]byte(value)),

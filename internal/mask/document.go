@@ -94,6 +94,12 @@ func parse(text string, nesting int) any {
 	if nesting >= maxNesting {
 		return nil
 	}
+	// Last-applied is the usual case, and needs no positions.
+	if strings.HasPrefix(text, `{"`) {
+		if value, err := tree.ParseLike(text, nil); err == nil {
+			return value
+		}
+	}
 	parsed := document.Parse(text, int64(maxExpansion*len(text)))
 	if parsed.Failure != nil || !tree.IsContainer(parsed.Value) {
 		return nil

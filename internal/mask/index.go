@@ -18,6 +18,8 @@ type index struct {
 	// that are shorter than such a start.
 	lengths map[start][]int
 	short   []string
+	// sieve has a bit for each start, and so spares most of a text the lookup in lengths.
+	sieve [1 << sieveBits / 64]uint64
 	// mistyped maps each key that holds a secret to what is shown for it.
 	mistyped map[string]string
 	// inStatus says that a value came from an object's status.
@@ -26,11 +28,24 @@ type index struct {
 	incomplete bool
 }
 
-type start = [minTelling]byte
+// start is the first minTelling bytes of a text.
+type start uint64
 
 func startOf(text string) (s start) {
-	copy(s[:], text)
+	for i := range minTelling {
+		s = s.next(text[i])
+	}
 	return s
+}
+
+// next returns the start of the text that begins one byte later and ends in c.
+func (s start) next(c byte) start { return (s<<8 | start(c)) & (1<<(8*minTelling) - 1) }
+
+const sieveBits = 12
+
+func (s start) sieveBit() (word int, bit uint64) {
+	hash := uint64(s) * 0x9e3779b97f4a7c15 >> (64 - sieveBits)
+	return int(hash / 64), 1 << (hash % 64)
 }
 
 func newIndex() *index {
@@ -48,6 +63,8 @@ func (x *index) add(value string, g grade) {
 		x.short = append(x.short, value)
 	case !slices.Contains(x.lengths[startOf(value)], len(value)):
 		x.lengths[startOf(value)] = append(x.lengths[startOf(value)], len(value))
+		word, bit := startOf(value).sieveBit()
+		x.sieve[word] |= bit
 	}
 }
 
@@ -78,8 +95,14 @@ func (x *index) find(found []span, text string, least grade) []span {
 		}
 	}
 	kept, wasCut := strings.CutSuffix(text, ellipsis)
-	for i := 0; i+minTelling <= len(text); i++ {
-		lengths := x.lengths[startOf(text[i:])]
+	var window start
+	for last := range len(text) {
+		window = window.next(text[last])
+		i := last + 1 - minTelling
+		if word, bit := window.sieveBit(); i < 0 || x.sieve[word]&bit == 0 {
+			continue
+		}
+		lengths := x.lengths[window]
 		for _, n := range lengths {
 			if i+n <= len(text) {
 				try(span{i, i + n})

@@ -3,6 +3,7 @@ package merge
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/ownership"
@@ -12,8 +13,7 @@ import (
 // Release undoes one manager's updates: it removes from merged the fields in held that
 // desired omits and none of others holds.
 func Release(merged, desired tree.Map, t *catalog.Type, held ownership.Node, others []ownership.Node) tree.Map {
-	p := pruner{others: others, releasing: true, trail: make([]hop, 0, usualDepth)}
-	return p.object(merged, desired, t, held)
+	return pruner{others: others, releasing: true}.run(merged, desired, t, held).Merged
 }
 
 type pruner struct {
@@ -26,7 +26,15 @@ type pruner struct {
 	trail []hop
 }
 
-const usualDepth = 10
+var trails = sync.Pool{New: func() any { return new([16]hop) }}
+
+func (p pruner) run(merged, desired tree.Map, t *catalog.Type, ours ownership.Node) Outcome {
+	trail := trails.Get().(*[16]hop)
+	p.trail = trail[:0]
+	p.Merged = p.object(merged, desired, t, ours)
+	trails.Put(trail)
+	return p.Outcome
+}
 
 // Above this many managers, one union of their sets is cheaper than a lookup in each.
 const maxAskedInTurn = 16

@@ -15,9 +15,7 @@ import (
 func ServerSide(in Input, ours ownership.Node, others []ownership.Node) Outcome {
 	o := overlay{state{asMeant: in.AsMeant}}
 	merged := o.object(in.Desired, in.Live, in.Type)
-	p := pruner{state: o.state, others: others, trail: make([]hop, 0, usualDepth)}
-	p.Merged = p.object(merged, in.Desired, in.Type, ours)
-	return p.Outcome
+	return pruner{state: o.state, others: others}.run(merged, in.Desired, in.Type, ours)
 }
 
 type overlay struct {
