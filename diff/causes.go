@@ -32,24 +32,23 @@ type liveSet struct {
 
 type liveMember struct {
 	*health.Assessment
-	subject rules.Subject
+	group *group
 }
 
 func (d *Differ) newLiveSet(groups []*group) *liveSet {
 	return &liveSet{d, sync.OnceValue(func() map[object.ID]liveMember {
-		var objects []*unstructured.Unstructured
-		var subjects []rules.Subject
+		objects := make([]*unstructured.Unstructured, 0, len(groups))
+		ids, owners := make([]object.ID, 0, len(groups)), make([]*group, 0, len(groups))
 		for _, g := range groups {
 			// What cannot be read, or was given twice in conflict, explains nothing.
 			if t := (task{}); len(g.live) > 0 && g.live[0].err == nil && d.choose(&t, g) == nil {
-				objects = append(objects, t.live.source)
-				subjects = append(subjects, rules.Subject{ID: g.id, Desired: t.desired.Object, Live: t.live.Object})
+				// A cause names an object as it was given, which may be without a namespace.
+				objects, ids, owners = append(objects, t.live.source), append(ids, t.live.Stored()), append(owners, g)
 			}
 		}
 		members := make(map[object.ID]liveMember, len(objects))
 		for i, assessment := range health.AssessAll(objects, d.options.Health...) {
-			// A cause names an object as it was given, which may be without a namespace.
-			members[subjects[i].Live.Stored()] = liveMember{assessment, subjects[i]}
+			members[ids[i]] = liveMember{assessment, owners[i]}
 		}
 		return members
 	})}
@@ -91,6 +90,9 @@ func (s *liveSet) causes(id object.ID, secrets *mask.Secrets) []health.Cause {
 // secretsOf returns those of the object at fault.
 func (s *liveSet) secretsOf(cause health.Cause) *mask.Secrets {
 	id := object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}
-	subject := s.members()[id.Stored()].subject
-	return s.differ.masks.For(&subject)
+	var t task
+	if g := s.members()[id.Stored()].group; g != nil {
+		t.id, t.err = g.id, s.differ.choose(&t, g) // it is a member because this gives no error
+	}
+	return s.differ.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object})
 }

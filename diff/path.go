@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/internal/paths"
@@ -74,8 +75,9 @@ type Step struct {
 
 // Steps returns the way from the top of the object to p.
 func (p Path) Steps() []Step {
-	var steps []Step
-	for _, step := range p.steps() {
+	path := p.steps()
+	steps := slices.Grow([]Step(nil), len(path))
+	for _, step := range path {
 		steps = append(steps, Step{Field: step.Key, IsItem: step.IsItem, Index: step.Position(), Keys: step.Keys()})
 	}
 	return steps

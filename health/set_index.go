@@ -1,7 +1,6 @@
 package health
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -48,8 +47,7 @@ func newMember(obj *unstructured.Unstructured, assessment *Assessment) *member {
 func (o *object) is(group, kind string) bool { return o.kind == kind && o.group == group }
 
 func compareMembers(a, b *member) int {
-	return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.kind, b.kind),
-		cmp.Compare(a.namespace, b.namespace), cmp.Compare(a.name, b.name))
+	return slices.Compare([]string{a.group, a.kind, a.namespace, a.name}, []string{b.group, b.kind, b.namespace, b.name})
 }
 
 // address is where an object is stored. An Event may leave out its subject's

@@ -97,12 +97,13 @@ func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
 		return old
 	})
 	for _, c := range slices.Concat(result.Changes, rename.Changes) {
-		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c)}
+		steps := c.Path.Steps()
+		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c, steps)}
 		if isDeployer(c.Manager, result) {
 			shown.Manager = ""
 		}
 		if shown.topic != ofSchema {
-			shown.item = itemOf(c.Path, before)
+			shown.item = itemOf(steps, before)
 		}
 		e.changes = append(e.changes, decoded(result.Key, shown))
 	}

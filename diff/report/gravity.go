@@ -32,8 +32,7 @@ const (
 
 // topicOf says what a change is about, as the gravity that it has unless it
 // restarts or replaces something.
-func topicOf(key diff.Key, c diff.Change) gravity {
-	steps := c.Path.Steps()
+func topicOf(key diff.Key, c diff.Change, steps []diff.Step) gravity {
 	field := func(fromEnd int) string {
 		if fromEnd >= len(steps) {
 			return ""

@@ -12,8 +12,7 @@ var tellingFields = []string{"alert", "record", "title", "job_name", "host", "pa
 
 // itemOf names the innermost item that a change lies in and that its path gives
 // only by index, as in "alert: DiskFull". before returns the old side, masked.
-func itemOf(path diff.Path, before func() any) (name string) {
-	steps := path.Steps()
+func itemOf(steps []diff.Step, before func() any) (name string) {
 	last := len(steps) - 2
 	for last >= 0 && (!steps[last].IsItem || steps[last].Keys != nil) {
 		last--

@@ -123,6 +123,11 @@ func (c *checker) object(m tree.Map, t *catalog.Type, depth int) (any, bool) {
 	for key, child := range m {
 		c.budget -= len(key)
 		childType, declared := t.Child(key)
+		// Most values are strings where strings belong.
+		if text, isString := child.(string); isString && childType.Form == catalog.String {
+			c.budget -= costOfValue + len(text)
+			continue
+		}
 		if !declared && t.Form == catalog.Struct && !t.Def.Open {
 			if c.undeclared == nil {
 				c.undeclared = FieldSet{}

@@ -72,6 +72,11 @@ func (s *scan) structure(m tree.Map, def *catalog.Fields, depth int) bool {
 	for key, child := range m {
 		s.budget -= len(key)
 		field := def.Find(key)
+		// Most values are strings where strings belong.
+		if text, _ := child.(string); text != "" && field != nil && field.Form == catalog.String && field.Default == nil && field.Blank == nil {
+			s.budget -= costOfValue + len(text)
+			continue
+		}
 		switch {
 		case field == nil && def.Open:
 			field = catalog.Unknown
@@ -86,5 +91,5 @@ func (s *scan) structure(m tree.Map, def *catalog.Fields, depth int) bool {
 			return false
 		}
 	}
-	return filled == len(def.Filled) && (def.Default == nil || tree.SameMap(def.Default(m), m))
+	return s.budget >= 0 && filled == len(def.Filled) && (def.Default == nil || tree.SameMap(def.Default(m), m))
 }

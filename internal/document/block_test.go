@@ -14,7 +14,8 @@ import (
 func checkShortCut(t *testing.T, text string) (taken bool) {
 	t.Helper()
 	p := (&Reader{Limit: 1 << 20}).parser(text)
-	for doc := range splitDocuments(text) {
+	for src := range splitDocuments(text) {
+		doc := src.fragment
 		dashed := startsItem(strings.TrimLeft(doc.text, " "))
 		got, ok := p.fromBlock(doc, dashed)
 		if !ok {

@@ -15,14 +15,14 @@ type cutList struct {
 }
 
 // cutItems finds the top-level "items" of a document by its layout alone.
-func cutItems(doc fragment) (cutList, bool) {
-	if !strings.Contains(doc.text, "items") && !strings.HasPrefix(strings.TrimSpace(doc.text), "[") {
-		return cutList{}, false
+func cutItems(doc source) (cutList, bool) {
+	switch {
+	case startsFlow(doc.text):
+		return newCutList(doc.fragment, doc.flow.itemsKey, doc.flow.items, false)
+	case strings.Contains(doc.text, "items"):
+		return cutBlockItems(doc.fragment)
 	}
-	if startsFlow(doc.text) {
-		return cutFlowItems(doc)
-	}
-	return cutBlockItems(doc)
+	return cutList{}, false
 }
 
 // tooFine reports whether items this small cannot be objects. Cutting out
@@ -92,30 +92,4 @@ func cutBlockItems(doc fragment) (cutList, bool) {
 
 func startsItem(text string) bool {
 	return text == "-" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "-\n")
-}
-
-// cutFlowItems cuts the "items" of a JSON or flow-style map, or a bare array.
-func cutFlowItems(doc fragment) (cutList, bool) {
-	var (
-		bounds    []int
-		listDepth int
-		previous  int // the offset after the last punctuation
-		afterKey  = true
-	)
-	for i, depth := range punctuation(doc.text) {
-		switch c := doc.text[i]; {
-		case tooFine(bounds):
-			return cutList{}, false
-		case bounds == nil && c == '[' && afterKey:
-			bounds, listDepth = []int{i + 1}, depth
-		case bounds == nil:
-			afterKey = c == ':' && depth == 1 && isItemsKey(doc.text[previous:i])
-			previous = i + 1
-		case c == ',' && depth == listDepth+1:
-			bounds = append(bounds, i+1)
-		case depth == listDepth:
-			return newCutList(doc, previous, append(bounds, i), false)
-		}
-	}
-	return cutList{}, false
 }

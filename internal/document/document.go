@@ -51,7 +51,7 @@ func (r *Reader) Documents(text string) iter.Seq[Parsed] {
 	return func(yield func(Parsed) bool) {
 		p := r.parser(text)
 		for batch := range batches(splitDocuments(text), 512) {
-			for _, doc := range p.parseAll(batch, (*parser).document) {
+			for _, doc := range parseAll(p, batch, (*parser).document) {
 				if !yield(doc) {
 					return
 				}
@@ -71,7 +71,7 @@ func Parse(text string, limit int64) Parsed {
 		if only.Value != nil {
 			return failed(doc.at, errDocuments)
 		}
-		if only = p.piece(doc, false); only.Failure != nil {
+		if only = p.piece(doc.fragment, false); only.Failure != nil {
 			break
 		}
 	}

@@ -141,7 +141,7 @@ func explainOversize(doc fragment) *Problem {
 	if failure := checkText(doc); failure != nil {
 		return failure
 	}
-	if _, closed := flowEnd(doc.text); startsFlow(doc.text) && !closed {
+	if startsFlow(doc.text) && !layoutOf(doc.text).closed {
 		return &Problem{doc.at, errCutShort}
 	}
 	first, last := strings.Index(doc.text, kindLine), strings.LastIndex(doc.text, kindLine)

@@ -67,12 +67,45 @@ func closingQuote(text string, open int) int {
 	return len(text)
 }
 
-// flowEnd returns the offset after the bracket that closes the first one, or else len(text) and false.
-func flowEnd(text string) (end int, closed bool) {
+// flowLayout is what the brackets of a JSON or flow-style value tell.
+type flowLayout struct {
+	// end is the offset after the bracket that closes the first one, or else the text's length.
+	end    int
+	closed bool
+	// items holds the start of each item of the top-level "items" or bare array, then
+	// the end of the last. itemsKey is an offset on the line of their key.
+	items    []int
+	itemsKey int
+}
+
+func layoutOf(text string) flowLayout {
+	var (
+		layout             flowLayout
+		bounds             []int
+		listDepth          int
+		afterKey, isSought = true, true
+	)
 	for i, depth := range punctuation(text) {
-		if depth == 0 && (text[i] == '}' || text[i] == ']') {
-			return i + 1, true
+		c := text[i]
+		switch {
+		case depth > 2 || !isSought:
+		case tooFine(bounds):
+			isSought = false
+		case bounds == nil && c == '[' && afterKey:
+			bounds, listDepth = []int{i + 1}, depth
+		case bounds == nil:
+			afterKey = c == ':' && depth == 1 && isItemsKey(text[layout.itemsKey:i])
+			layout.itemsKey = i + 1
+		case c == ',' && depth == listDepth+1:
+			bounds = append(bounds, i+1)
+		case depth == listDepth:
+			layout.items, isSought = append(bounds, i), false
+		}
+		if depth == 0 && (c == '}' || c == ']') {
+			layout.end, layout.closed = i+1, true
+			return layout
 		}
 	}
-	return len(text), false
+	layout.end = len(text)
+	return layout
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -21,12 +22,13 @@ type jsonReader struct {
 	*builder
 	tree.Scanner
 	start Place
-	// unread is the text from the last place that was asked for.
-	unread fragment
+	// last is the last place that was asked for, and lastPos its offset.
+	last    Place
+	lastPos int
 }
 
 func (p *parser) fromJSON(f fragment) Parsed {
-	r := jsonReader{builder: p.newBuilder(), Scanner: tree.Scanner{Text: f.text}, start: f.at, unread: f}
+	r := jsonReader{builder: p.newBuilder(), Scanner: tree.Scanner{Text: f.text}, start: f.at, last: f.at}
 	at := r.here()
 	value := r.value(rootPath, 1)
 	if r.Peek(); r.Pos < len(r.Text) {
@@ -43,8 +45,13 @@ func meantAsJSON(text string) bool {
 // here returns the place of the next token.
 func (r *jsonReader) here() Place {
 	r.Peek()
-	r.unread = r.unread.from(r.Pos - (len(r.Text) - len(r.unread.text)))
-	return r.unread.at
+	if line := r.start.Line + int32(r.Lines); line != r.last.Line {
+		indent := indentOf(r.Text[r.LineStart:])
+		r.last, r.lastPos = Place{line, int32(indent) + 1}, r.LineStart+indent
+	}
+	r.last.Column += int32(utf8.RuneCountInString(r.Text[r.lastPos:r.Pos]))
+	r.lastPos = r.Pos
+	return r.last
 }
 
 func (r *jsonReader) expected(what string) {

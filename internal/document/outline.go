@@ -63,7 +63,7 @@ func (o outline) isCutList() bool {
 // HoldsManifest reports whether some document of a text is laid out like an object, even if it does not parse.
 func HoldsManifest(text string) bool {
 	for doc := range splitDocuments(text) {
-		if outlineOf(doc).isManifest() {
+		if outlineOf(doc.fragment).isManifest() {
 			return true
 		}
 	}

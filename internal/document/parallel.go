@@ -8,27 +8,27 @@ import (
 )
 
 // parseAll parses fragments on all cores, with the results that parsing them in order gives.
-func (p *parser) parseAll(fragments []fragment, parse func(*parser, fragment) Parsed) []Parsed {
+func parseAll[F interface{ isIndependent() bool }](p *parser, fragments []F, parse func(*parser, F) Parsed) []Parsed {
 	results := make([]Parsed, len(fragments))
 	parallel.Each(len(fragments), func(i int) {
-		if isIndependent(fragments[i]) {
+		if fragments[i].isIndependent() {
 			results[i] = parse(&parser{budget: &aliasBudget{}, shared: p.shared}, fragments[i])
 		}
 	})
 	for i, f := range fragments {
-		if !isIndependent(f) {
+		if !f.isIndependent() {
 			results[i] = parse(p, f)
 		}
 	}
 	return results
 }
 
-// batches yields fragments a few at a time, in a slice that it reuses.
-func batches(fragments iter.Seq[fragment], size int) iter.Seq[[]fragment] {
-	return func(yield func([]fragment) bool) {
-		var batch []fragment
-		for f := range fragments {
-			if batch = append(batch, f); len(batch) == size {
+// batches yields documents a few at a time, in a slice that it reuses.
+func batches(documents iter.Seq[source], size int) iter.Seq[[]source] {
+	return func(yield func([]source) bool) {
+		var batch []source
+		for doc := range documents {
+			if batch = append(batch, doc); len(batch) == size {
 				if !yield(batch) {
 					return
 				}
@@ -41,6 +41,6 @@ func batches(fragments iter.Seq[fragment], size int) iter.Seq[[]fragment] {
 
 // isIndependent is false of a fragment that may draw on its stream's budget for
 // aliases, or is so large that several at once would multiply the peak of memory.
-func isIndependent(f fragment) bool {
+func (f fragment) isIndependent() bool {
 	return len(f.text) <= 256<<10 && (strings.IndexByte(f.text, '&') < 0 || strings.IndexByte(f.text, '*') < 0)
 }

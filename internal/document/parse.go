@@ -18,8 +18,9 @@ type parser struct {
 }
 
 // document parses a document, item by item if it is a List.
-func (p *parser) document(doc fragment) Parsed {
-	if list, ok := cutItems(doc); ok {
+func (p *parser) document(src source) Parsed {
+	doc := src.fragment
+	if list, ok := cutItems(src); ok {
 		if cut, ok := p.list(doc, list); ok {
 			return cut
 		}
@@ -51,7 +52,7 @@ func (p *parser) list(doc fragment, list cutList) (Parsed, bool) {
 		return Parsed{}, false // their lines are right only in the whole
 	}
 	budget := *p.budget
-	items := p.parseAll(list.items, func(p *parser, item fragment) Parsed { return p.piece(item, list.dashed) })
+	items := parseAll(p, list.items, func(p *parser, item fragment) Parsed { return p.piece(item, list.dashed) })
 	var broken, linked, oversize bool
 	for _, item := range items {
 		if f := item.Failure; f != nil {

@@ -17,8 +17,8 @@ type fragment struct {
 // from returns what is left of f after n bytes.
 func (f fragment) from(n int) fragment {
 	passed := f.text[:n]
-	for end := strings.IndexByte(passed, '\n'); end >= 0; end = strings.IndexByte(passed, '\n') {
-		passed, f.at = passed[end+1:], Place{f.at.Line + 1, 1}
+	if ends := strings.Count(passed, "\n"); ends > 0 {
+		passed, f.at = passed[strings.LastIndexByte(passed, '\n')+1:], Place{f.at.Line + int32(ends), 1}
 	}
 	indent := indentOf(passed)
 	f.at.Column += int32(indent + utf8.RuneCountInString(passed[indent:]))
@@ -40,10 +40,17 @@ func lines(text string) iter.Seq2[int, string] {
 	}
 }
 
+// source is the text of one document.
+type source struct {
+	fragment
+	// flow is set if the text opens with a bracket.
+	flow flowLayout
+}
+
 // splitDocuments yields the documents of a stream that are more than comments.
 // Each is parsed apart, as kubectl does, so that a bad one spoils no other.
-func splitDocuments(text string) iter.Seq[fragment] {
-	return func(yield func(fragment) bool) {
+func splitDocuments(text string) iter.Seq[source] {
+	return func(yield func(source) bool) {
 		rest := fragment{text, Place{1, 1}}
 		for len(rest.text) > 0 {
 			rest = skipPreamble(rest)
@@ -81,7 +88,7 @@ func isBlank(line string) bool {
 // nextMarker returns where the first "---" or "..." that starts a line begins and ends.
 func nextMarker(text string, atLineStart bool) (begin, end int) {
 	for offset, line := range lines(text) {
-		if offset == 0 && !atLineStart {
+		if line[0] == ' ' || offset == 0 && !atLineStart {
 			continue
 		}
 		bare := strings.TrimPrefix(line, byteOrderMark)
@@ -93,17 +100,18 @@ func nextMarker(text string, atLineStart bool) (begin, end int) {
 }
 
 // yieldValues yields a document, or each value of it if it is concatenated JSON.
-func yieldValues(doc fragment, yield func(fragment) bool) bool {
+func yieldValues(doc fragment, yield func(source) bool) bool {
+	var flow flowLayout
 	for startsFlow(doc.text) {
-		end, _ := flowEnd(doc.text)
-		next := skipPreamble(doc.from(end))
+		flow = layoutOf(doc.text)
+		next := skipPreamble(doc.from(flow.end))
 		if !startsFlow(next.text) {
 			break
 		}
-		if !yield(doc.upTo(end)) {
+		if !yield(source{doc.upTo(flow.end), flow}) {
 			return false
 		}
 		doc = next
 	}
-	return yield(doc)
+	return yield(source{doc, flow})
 }

@@ -15,12 +15,18 @@ var (
 )
 
 // IsLiteral reports whether a pattern matches only itself.
-func IsLiteral(pattern string) bool { return !strings.ContainsAny(pattern, "*?") }
+func IsLiteral(pattern string) bool {
+	return strings.IndexByte(pattern, '*') < 0 && strings.IndexByte(pattern, '?') < 0
+}
 
 // Match reports whether all of text fits the pattern.
 func Match(pattern, text string) bool {
 	if IsLiteral(pattern) {
 		return pattern == text
+	}
+	// The usual pattern is *.example.com.
+	if suffix, ok := strings.CutPrefix(pattern, "*"); ok && IsLiteral(suffix) {
+		return strings.HasSuffix(text, suffix)
 	}
 	// An escaped pattern is never malformed.
 	matched, _ := path.Match(asPathPattern.Replace(pattern), asPathName.Replace(text))

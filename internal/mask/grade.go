@@ -3,6 +3,7 @@ package mask
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // grade says how surely a text that equals a secret is a copy of it. Secrets also
@@ -50,7 +51,12 @@ func looksRandom(value string) bool {
 	return false
 }
 
-func endsWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func endsWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9')
+	}
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
 
 func mixesLettersAndDigits(word string) bool {
 	return strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)

@@ -63,7 +63,7 @@ type scanner struct {
 
 func parseDotted(text string) (Pattern, error) {
 	s := &scanner{text: text, rest: text}
-	var pattern Pattern
+	pattern := make(Pattern, 0, min(strings.Count(text, ".")+strings.Count(text, "["), tree.MaxDepth))
 	descents := 0
 	for s.rest != "" && s.err == nil {
 		deep := s.descent()

@@ -9,9 +9,11 @@ import (
 
 // Scanner reads the tokens of JSON text, for ParseLike and for the reader of manifests.
 type Scanner struct {
-	Text    string
-	Pos     int
-	scratch []byte
+	Text string
+	Pos  int
+	// Lines counts the line ends that were passed, and LineStart is the offset after the last.
+	Lines, LineStart int
+	scratch          []byte
 }
 
 // Peek passes white space and returns the next byte, or 0 at the end.
@@ -20,7 +22,8 @@ func (s *Scanner) Peek() byte {
 		switch c := s.Text[s.Pos]; c {
 		case ' ', '\t', '\r':
 		case '\n':
-			s.Pos += LeadingSpaces(s.Text[s.Pos+1:])
+			s.Lines, s.LineStart = s.Lines+1, s.Pos+1
+			s.Pos += LeadingSpaces(s.Text[s.LineStart:])
 		default:
 			return c
 		}

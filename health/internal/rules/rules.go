@@ -56,7 +56,7 @@ func (s Set) Covers(group, kind string) bool {
 }
 
 func (r *Rule) matches(group, kind string) bool {
-	return (len(r.Groups) == 0 || glob.AnyFold(r.Groups, group)) && (len(r.Kinds) == 0 || glob.AnyFold(r.Kinds, kind))
+	return (len(r.Kinds) == 0 || glob.AnyFold(r.Kinds, kind)) && (len(r.Groups) == 0 || glob.AnyFold(r.Groups, group))
 }
 
 // Omissions yields, for each verdict of each rule, its file and line and the
