@@ -39,7 +39,10 @@ func Assess(obj *unstructured.Unstructured, custom ...Func) Result {
 	if obj == nil {
 		return verdict(Missing, "NotFound", "the object does not exist")
 	}
-	o := read(obj)
+	return read(obj).assess(obj, custom)
+}
+
+func (o *object) assess(obj *unstructured.Unstructured, custom []Func) Result {
 	result, basis := o.judge(obj, custom)
 	result.Basis = basis
 	result.ResourceVersion = o.resourceVersion

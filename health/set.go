@@ -20,11 +20,14 @@ func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessme
 	assessments := make([]*Assessment, len(objects))
 	members := make([]*member, 0, len(objects))
 	for i, obj := range objects {
-		assessments[i] = &Assessment{Result: Assess(obj, custom...)}
-		if obj != nil {
-			assessments[i].member = newMember(obj, assessments[i])
-			members = append(members, assessments[i].member)
+		if obj == nil {
+			assessments[i] = &Assessment{Result: Assess(nil)}
+			continue
 		}
+		o := read(obj)
+		assessments[i] = &Assessment{Result: o.assess(obj, custom)}
+		assessments[i].member = newMember(o, obj, assessments[i])
+		members = append(members, assessments[i].member)
 	}
 	set := newIndex(members)
 	for _, m := range members {

@@ -36,8 +36,8 @@ const (
 	visited
 )
 
-func newMember(obj *unstructured.Unstructured, assessment *Assessment) *member {
-	m := &member{object: read(obj), Assessment: assessment}
+func newMember(o *object, obj *unstructured.Unstructured, assessment *Assessment) *member {
+	m := &member{object: o, Assessment: assessment}
 	m.root = *fields.Lenient(obj.Object)
 	metadata := m.root.Map("metadata")
 	m.namespace, m.name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")

@@ -79,10 +79,12 @@ func runLines(run, other []edit, depth int) []line {
 	return lines
 }
 
+var visibleSpace = strings.NewReplacer(" ", "·", "\t", `\t`)
+
 // withVisibleEnd shows the spaces and tabs that end a line.
 func withVisibleEnd(text string) string {
 	body := strings.TrimRight(text, " \t")
-	return body + strings.NewReplacer(" ", "·", "\t", `\t`).Replace(text[len(body):])
+	return body + visibleSpace.Replace(text[len(body):])
 }
 
 // foldLine says what is left out.

@@ -62,6 +62,9 @@ func (l line) render(color bool) string {
 }
 
 func paint(spans []span, color bool) string {
+	if len(spans) == 1 {
+		return spans[0].style.Paint(spans[0].text, color)
+	}
 	var out strings.Builder
 	for _, s := range spans {
 		out.WriteString(s.style.Paint(s.text, color))

@@ -13,15 +13,21 @@ func (d *document) warningsOf(result *diff.Result) []diff.Warning {
 	if d.wording == History {
 		return result.Warnings
 	}
-	refusedAt := map[string]bool{}
-	if len(result.Warnings) > 0 {
-		for _, refusal := range result.Refusals() {
-			refusedAt[refusal.Path.String()] = true
-		}
+	unchecked := result.Unchecked()
+	if len(unchecked) == 0 && !slices.ContainsFunc(result.Warnings, mayRepeatRefusal) {
+		return result.Warnings
 	}
-	return slices.DeleteFunc(slices.Concat(result.Warnings, result.Unchecked()), func(w diff.Warning) bool {
-		return refusedAt[w.Path.String()] && (w.Code == diff.WarnInvalid || w.Code == diff.WarnUnknownField || w.Code == diff.WarnPruned)
+	refusedAt := map[string]bool{}
+	for _, refusal := range result.Refusals() {
+		refusedAt[refusal.Path.String()] = true
+	}
+	return slices.DeleteFunc(slices.Concat(result.Warnings, unchecked), func(w diff.Warning) bool {
+		return refusedAt[w.Path.String()] && mayRepeatRefusal(w)
 	})
+}
+
+func mayRepeatRefusal(w diff.Warning) bool {
+	return w.Code == diff.WarnInvalid || w.Code == diff.WarnUnknownField || w.Code == diff.WarnPruned
 }
 
 func (d *document) countWarnings() map[diff.Warning]int {

@@ -12,6 +12,7 @@ import (
 // items. It returns the part of the path that exists, with the manifest's keys and
 // indexes, and the value if all of it does.
 func Follow(path paths.Path, side paths.Side, manifest any, t *catalog.Type) (found paths.Path, value any) {
+	found = slices.Grow(found, len(path))
 	for i, step := range path {
 		if step.IsItem {
 			items := tree.GetList(manifest)

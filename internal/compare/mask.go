@@ -71,6 +71,9 @@ func (m *masker) value(v, other any, at place) any {
 
 // counterparts finds the other side's item by name, or else by index.
 func counterparts(others []any, at place) func(index int, item any) any {
+	if len(others) == 0 {
+		return func(int, any) any { return nil }
+	}
 	byName := at.typ.Index(others, nameKey, nil)
 	return func(index int, item any) any {
 		if id := at.typ.Identify(item, nameKey); !id.IsZero() && !byName.HasDuplicates {

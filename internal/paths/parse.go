@@ -51,8 +51,11 @@ func parsePointer(text string) (Pattern, error) {
 }
 
 func parseIndex(token string) (int, bool) {
+	if token == "" || token[0] < '0' || token[0] > '9' {
+		return 0, false
+	}
 	index, err := strconv.Atoi(token)
-	return index, err == nil && index >= 0 && strconv.Itoa(index) == token
+	return index, err == nil && strconv.Itoa(index) == token
 }
 
 // scanner reads a dotted path, and keeps the first error.
