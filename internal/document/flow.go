@@ -3,6 +3,8 @@ package document
 import (
 	"iter"
 	"strings"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // startsFlow reports whether text opens with a bracket, as JSON and flow-style
@@ -57,7 +59,11 @@ func punctuation(text string) iter.Seq2[int, int] {
 func closingQuote(text string, open int) int {
 	quote := text[open]
 	for i := open + 1; i < len(text); i++ {
+		if quote == '"' {
+			i += tree.Unescaped(text[i:])
+		}
 		switch {
+		case i == len(text):
 		case text[i] == quote:
 			return i
 		case text[i] == '\\' && quote == '"':

@@ -100,8 +100,7 @@ func (x *index) addSpellings(value string) {
 
 // decodeBase64 returns the text that a text encodes, if it encodes one.
 func decodeBase64(text string) (string, bool) {
-	outsideAlphabet := func(r rune) bool { return r >= utf8.RuneSelf || (endsWord(r) && r != '+' && r != '/' && r != '=') }
-	if text == "" || len(text)%4 != 0 || strings.ContainsFunc(text, outsideAlphabet) {
+	if text == "" || len(text)%4 != 0 || !base64Alphabet.spells(text) {
 		return "", false
 	}
 	decoded, err := base64.StdEncoding.DecodeString(text)
@@ -115,10 +114,27 @@ func isMistyped(key string, v any) bool {
 }
 
 // hasPunctuation reports whether a key is neither a Secret's nor a label's.
-func hasPunctuation(key string) bool {
-	return strings.ContainsFunc(key, func(r rune) bool {
-		return r >= utf8.RuneSelf || (endsWord(r) && !strings.ContainsRune("-._/", r))
-	})
+func hasPunctuation(key string) bool { return !keyAlphabet.spells(key) }
+
+// alphabet holds ASCII letters, digits, and some other characters.
+type alphabet [256]bool
+
+var base64Alphabet, keyAlphabet, pointerAlphabet = newAlphabet("+/="), newAlphabet("-._/"), newAlphabet("-._/~")
+
+func newAlphabet(others string) (a alphabet) {
+	for c := range rune(utf8.RuneSelf) {
+		a[c] = !endsWord(c) || strings.ContainsRune(others, c)
+	}
+	return a
+}
+
+func (a *alphabet) spells(text string) bool {
+	for i := range len(text) {
+		if !a[text[i]] {
+			return false
+		}
+	}
+	return true
 }
 
 // addMistyped keeps the name before a colon, by which the author can find the slip.

@@ -183,7 +183,7 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 		return path
 	}
 	// The pointer has the keys without quotes.
-	f := s.finder(hasPunctuation(strings.ReplaceAll(path.Pointer(), "~1", "")))
+	f := s.finder(!pointerAlphabet.spells(path.Pointer()) || strings.Contains(path.Pointer(), "~0"))
 	if len(f.find(path.Dotted())) == 0 {
 		return path
 	}

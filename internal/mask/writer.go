@@ -138,12 +138,11 @@ func probe(v any, budget *int) bool {
 	}
 	switch v := v.(type) {
 	case tree.Map:
-		for _, child := range v {
-			if probe(child, budget) {
+		for key, child := range v {
+			if probe(child, budget) || key == "kind" && server.IsSecret(v) {
 				return true
 			}
 		}
-		return server.IsSecret(v)
 	case []any:
 		return slices.ContainsFunc(v, func(item any) bool { return probe(item, budget) })
 	case string:

@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -46,7 +48,7 @@ func LeadingSpaces(text string) int {
 
 // Take reads c if it comes next.
 func (s *Scanner) Take(c byte) bool {
-	if s.Peek() != c {
+	if isNext := s.Pos < len(s.Text) && s.Text[s.Pos] == c; !isNext && s.Peek() != c {
 		return false
 	}
 	s.Pos++
@@ -69,10 +71,8 @@ func (s *Scanner) Quoted(known string) (text string, ok bool) {
 	}
 	s.scratch = s.scratch[:0]
 	for {
-		rest, end := s.Text[s.Pos:], 0
-		for end < len(rest) && rest[end] >= ' ' && rest[end] != '"' && rest[end] != '\\' {
-			end++
-		}
+		rest := s.Text[s.Pos:]
+		end := Unescaped(rest)
 		if end == len(rest) || rest[end] < ' ' {
 			return "", false
 		}
@@ -92,6 +92,24 @@ func (s *Scanner) Quoted(known string) (text string, ok bool) {
 		return known, true
 	}
 	return string(s.scratch), true
+}
+
+// Unescaped counts the bytes before the first quote, backslash or control character.
+func Unescaped(text string) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	n := 0
+	// Eight at a time: the subtraction sets the high bit of the first byte that is too small.
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
+		quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+		if found := ((quotes - ones) | (backslashes - ones) | (word - ones*' ')) &^ word & highBits; found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	for n < len(text) && text[n] >= ' ' && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
 }
 
 // escape reads what follows a backslash.

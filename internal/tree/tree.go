@@ -34,7 +34,7 @@ func Same(a, b any) bool {
 
 // SameMap reports whether a and b are one map.
 func SameMap(a, b Map) bool {
-	return reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+	return len(a) == len(b) && reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
 }
 
 // Equal reports whether two trees hold the same values.
