@@ -115,7 +115,7 @@ func (d *Differ) usualPlan(groups []*group) *deployer.Plan {
 		case usual.Tool != plan.Tool:
 			return nil
 		case usual.Way != plan.Way:
-			usual.Way, usual.Manager = deployer.ServerSide, "" // it refuses less
+			usual.Way, usual.Manager = deployer.ServerSide, "" // so that last-applied is not refused for its size
 		}
 	}
 	return usual

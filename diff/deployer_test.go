@@ -167,6 +167,7 @@ func TestWhatADeployerLeavesAlone(t *testing.T) {
 		{"Flux does not read Helm's policy", diff.Options{Deployer: diff.Flux}, nil, keep, diff.Extraneous},
 		{"Flux keeps it", renders, nil, with(flux + "prune: Disabled"), diff.Excluded},
 		{"Argo CD keeps it", renders, nil, with("argocd.argoproj.io/sync-options: 'Validate=false, Prune=false'"), diff.Excluded},
+		{"but not for an option in the wrong case", renders, nil, with("argocd.argoproj.io/sync-options: prune=False"), diff.Extraneous},
 		{"Flux creates it once", diff.Options{}, with(flux + "ssa: IfNotPresent"), byFlux(with("")), diff.Excluded},
 		{"and does create it", diff.Options{}, with(flux + "ssa: IfNotPresent"), nil, diff.Missing},
 		{"Flux is suspended on the live object", diff.Options{}, with(""), byFlux(with(flux + "reconcile: disabled")), diff.Excluded},

@@ -112,6 +112,8 @@ func (e *explainer) explain(d compare.Difference) Dismissal {
 	switch {
 	case !tree.IsZero(written):
 		return dismissalOf(d, ReasonUntouched, "an apply does not change this")
+	case d.Path.Under("metadata") && !e.Manifests && d.Path.Get(e.plan.Send(e.desired, &e.Live), paths.After) != nil && written == nil:
+		return dismissalOf(d, ReasonUntouched, "the deployer adds this to the manifest")
 	case e.heldByAnother(d.Manager):
 		return dismissalOf(d, ReasonManager, "owned by "+d.Manager+"; the manifest does not set it")
 	case d.Manager == "" && len(e.config.Managers) > 0:

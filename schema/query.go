@@ -83,6 +83,9 @@ func (s *Set) Field(apiVersion, kind, path string) (Field, error) {
 	if err != nil {
 		return Field{}, fmt.Errorf("path %q: %w", path, err)
 	}
+	if slices.ContainsFunc(pattern, paths.Matcher.IsDeep) {
+		return Field{}, fmt.Errorf("path %q: a step at any depth names more than one field", path)
+	}
 	t, place, immutable := found.Root, paths.Path{}, found.Root.Immutable
 	for i, key := range pattern.Keys() {
 		step, declared := paths.Field(key), true

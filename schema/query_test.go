@@ -100,7 +100,9 @@ spec:
 	if _, err := set.Kind("example.com/v2", "Zone"); !errors.Is(err, schema.ErrUnknown) {
 		t.Errorf("a version that the CRD lacks: got %v", err)
 	}
-	if _, err := set.Field("example.com/v1", "Zone", "spec"); err == nil || errors.Is(err, schema.ErrUnknown) {
-		t.Errorf("a malformed path is no unknown field: got %v", err)
+	for _, path := range []string{"spec", ".spec..ttl"} {
+		if _, err := set.Field("example.com/v1", "Zone", path); err == nil || errors.Is(err, schema.ErrUnknown) {
+			t.Errorf("%s: a malformed path is no unknown field: got %v", path, err)
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (a *app) validateCommand() *cobra.Command {
 	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
 	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
 	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies, if not kubectl", cli.Deployers()...)
-	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", "auto", "client-side", "server-side")
+	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.ApplyModes()...)
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "allow an unknown field at a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
 	set.StringArrayVar(&flags.Include, "include", nil, "judge only these `OBJECTS` (repeatable)")

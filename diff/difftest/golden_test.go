@@ -231,6 +231,23 @@ func TestGoldenFileMustHoldNoSecret(t *testing.T) {
 	}
 }
 
+func TestACopyOfASecretIsMaskedInFailuresAndReported(t *testing.T) {
+	withURL := func(password, host string) string {
+		return edit(secret, "hunter2", password) + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {url: 'db://u:" + password + "@" + host + "'}}\n"
+	}
+	g := newGolden(t)
+	g.write(edit(withURL("hunter2hunt3", "old"), "password: hunter2hunt3", "password: '***'"))
+	g.expect("a stored file keeps its form", manifests(withURL("hunter2hunt3", "old")), "")
+	g.expect("the copy is masked", manifests(withURL("hunter2hunt3", "new")), "db://u:***@new")
+
+	for text, want := range map[string]bool{withURL("hunter2hunt3", "old"): true, both: false} {
+		r := &recorder{TB: t}
+		if manifests(text)(r, g.path); strings.Contains(r.logs, "mask that path") != want {
+			t.Errorf("want a warning %v, got %q", want, r.logs)
+		}
+	}
+}
+
 func TestRules(t *testing.T) {
 	rule := normalize.Rule{Ignore: []string{".metadata.annotations.built"}, Mask: []string{".data.token"}}
 	const text = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, annotations: {built: monday}}\ndata: {token: hunter2, mode: fast}\n"

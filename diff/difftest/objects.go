@@ -15,7 +15,9 @@ import (
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/typed"
@@ -34,6 +36,12 @@ func Objects(t testing.TB, path string, got []*unstructured.Unstructured, opts O
 	}
 	if set.masked > 0 {
 		t.Logf("%s: the secret values of %s are not compared", path, display.Count(set.masked, "object"))
+	}
+	for _, obj := range set.objects {
+		if _, _, repeats := set.secrets[idOf(obj).Stored()].Values(obj.Object, nil); repeats {
+			t.Logf("%s: %s has a secret value at a path that is not masked, so the golden file holds it: mask that path with a rule",
+				path, display.Line(idOf(obj).String()))
+		}
 	}
 	for _, message := range set.unused {
 		if opts.FailOnUnused {
@@ -87,6 +95,8 @@ type objectSet struct {
 	differ  *diff.Differ
 	opts    Options
 	objects []*unstructured.Unstructured
+	// secrets hides in a failure what the canonical form leaves, such as a password in a URL.
+	secrets map[object.ID]*mask.Secrets
 	masked  int
 	unused  []string
 }
@@ -111,7 +121,12 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	set, steady, names := &objectSet{differ: differ, opts: opts}, newSteadier(opts), map[object.ID]string{}
+	compiled, err := rules.Compile(opts.Rules)
+	if err != nil {
+		return nil, err
+	}
+	set := &objectSet{differ: differ, opts: opts, secrets: map[object.ID]*mask.Secrets{}}
+	masks, steady, names := mask.NewSet(compiled).AmongObjects(objects), newSteadier(opts), map[object.ID]string{}
 	for _, obj := range objects {
 		f, err := steady.forms(obj)
 		if err != nil {
@@ -126,19 +141,19 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 			return nil, fmt.Errorf("%s: the names %q and %q differ only by volatile text", id, other, name)
 		}
 		set.objects, names[id] = append(set.objects, kept), name
+		set.secrets[id.Stored()] = masks.ForObject(obj)
 	}
 	slices.SortStableFunc(set.objects, func(a, b *unstructured.Unstructured) int { return idOf(a).Compare(idOf(b)) })
-	unused, err := unusedRules(objects, opts)
+	unused, err := unusedRules(objects, compiled, opts)
 	set.unused = slices.Concat(unused, steady.unused())
 	return set, err
 }
 
 // unusedRules looks at the objects as written and in canonical form. Unlike a
 // comparison, it sees status where that counts.
-func unusedRules(objects []*unstructured.Unstructured, opts Options) ([]string, error) {
-	set, err := rules.Compile(opts.Rules)
-	if err != nil || len(opts.Rules) == 0 {
-		return nil, err
+func unusedRules(objects []*unstructured.Unstructured, set rules.Set, opts Options) ([]string, error) {
+	if len(opts.Rules) == 0 {
+		return nil, nil
 	}
 	usage := set.Usage()
 	for _, obj := range objects {
@@ -203,6 +218,11 @@ func (s *objectSet) differences(path string, text []byte) ([]string, error) {
 				continue
 			}
 			result.Changes = slices.DeleteFunc(result.Changes, func(c diff.Change) bool { return !asserts(golden[id].written, c) })
+		}
+		for i := range result.Changes {
+			change, secrets := &result.Changes[i], s.secrets[id]
+			change.Path = diff.Path(secrets.Path(paths.Printed(change.Path)))
+			change.From, change.To, _ = secrets.Values(change.From, change.To)
 		}
 		found = append(found, describeResult(result)...)
 	}

@@ -49,7 +49,7 @@ func fitToKeep(r *diff.Report) *diff.Report {
 			c := &result.Changes[j]
 			c.Position = diff.Position{}
 			if mayBeSecret(result.Key.Kind, c.Path.String()) {
-				c.From, c.To, c.Masked = mask(c.From), mask(c.To), true
+				c.From, c.To, c.Masked = maskValue(c.From), maskValue(c.To), true
 			}
 		}
 		kept.Results[i] = &result
@@ -61,8 +61,8 @@ func mayBeSecret(kind, path string) bool {
 	return strings.EqualFold(kind, "Secret") && path != ".type" && path != ".immutable" && !strings.HasPrefix(path, ".metadata.labels")
 }
 
-// mask keeps the keys of a map, and nothing else.
-func mask(value any) any {
+// maskValue keeps the keys of a map, and nothing else.
+func maskValue(value any) any {
 	fields, isMap := value.(tree.Map)
 	switch {
 	case value == nil:
@@ -72,7 +72,7 @@ func mask(value any) any {
 	}
 	out := make(tree.Map, len(fields))
 	for key, field := range fields {
-		out[key] = mask(field)
+		out[key] = maskValue(field)
 	}
 	return out
 }
@@ -143,10 +143,10 @@ func changeFact(key diff.Key, change tree.Map) (fact, error) {
 		value := change[side]
 		if mayBeSecret(key.Kind, path) {
 			// The CLI's reports show a Secret's harmless metadata.
-			if !strings.HasPrefix(path, ".metadata") && !tree.Equal(value, mask(value)) {
+			if !strings.HasPrefix(path, ".metadata") && !tree.Equal(value, maskValue(value)) {
 				return f, fmt.Errorf("%s: %w", f.about, errHoldsSecret)
 			}
-			value = mask(value)
+			value = maskValue(value)
 		}
 		if value != nil {
 			f.says += " " + side + " " + spell(value)

@@ -31,6 +31,8 @@ const (
 	celGo = "github.com/google/cel-go"
 )
 
+var soleImporters = map[string]string{gojq: "diff/argocd", celGo: "diff/cel"}
+
 // unreachable says what a package must not link, even through others.
 var unreachable = map[string][]string{
 	"diff":   {gojq, celGo, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"},
@@ -66,8 +68,10 @@ func importProblems(m module, p listed) (problems []string) {
 		if within(imported, m.path) && layerOf(m.short(imported)) < layer {
 			problems = append(problems, fmt.Sprintf("%s imports %s, which is not below it", name, m.short(imported)))
 		}
-		if within(imported, gojq) && !within(name, "diff/argocd") {
-			problems = append(problems, name+" imports gojq, which only diff/argocd may")
+		for module, importer := range soleImporters {
+			if within(imported, module) && !within(name, importer) {
+				problems = append(problems, fmt.Sprintf("%s imports %s, which only %s may", name, module, importer))
+			}
 		}
 	}
 	for _, tree := range unreachable[name] {

@@ -13,6 +13,7 @@ func TestImportRules(t *testing.T) {
 		{"a new tree needs a place", "extras", "fmt", "", "no layer"},
 		{"diff/argocd may import gojq", "diff/argocd", gojq, "", ""},
 		{"nothing else may", "diff/config", gojq, "", "only diff/argocd"},
+		{"CEL stays in its package", "diff/report", celGo + "/cel", "", "only diff/cel"},
 		{"health stands alone", "health", "fmt", ours + "normalize", "links normalize"},
 		{"diff stays small", "diff", "fmt", "github.com/aymanbagabas/go-udiff/lcs", "links github.com/aymanbagabas/go-udiff"},
 	} {

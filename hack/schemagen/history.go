@@ -50,6 +50,10 @@ func (h history) served() []byte {
 	}
 	out := []byte(header)
 	for _, id := range sortedKeys(first) {
+		// 1.16 switched off the first workload APIs. They stay in its OpenAPI until 1.18.
+		if last[id] == 17 && (strings.HasPrefix(id, "apps/") || strings.HasPrefix(id, "extensions/")) {
+			last[id] = 15
+		}
 		out = fmt.Appendf(out, "%s\t%d\t%d\n", id, first[id], last[id])
 	}
 	return out

@@ -39,6 +39,14 @@ func TestServedLeavesOutSubresources(t *testing.T) {
 	}
 }
 
+func TestTheFirstWorkloadAPIsEndWhereTheyWereSwitchedOff(t *testing.T) {
+	const spec = `{"paths": {"/d": {"post": {"x-kubernetes-group-version-kind": {"group": "apps", "version": "v1beta1", "kind": "Deployment"}}}}}`
+	got := strings.TrimPrefix(string(historyOf(t, 15, spec, spec, spec, `{}`).served()), header)
+	if want := "apps/v1beta1\tDeployment\t15\t15\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestFieldsAreDatedWithinTheirType(t *testing.T) {
 	h := historyOf(t, 30, `{}`,
 		`{"definitions": {"T": {"required": ["kept", "dropped"], "properties": {"kept": {}, "dropped": {}}}}}`,

@@ -17,7 +17,7 @@ type Conflict struct {
 	Manager string
 }
 
-// No message lists more, and each costs a search of the lists on its path.
+// Nobody reads more, and each costs a search of the lists on its path.
 const maxConflicts = 100
 
 // Conflicts returns the conflicts for which the server would refuse the apply.
@@ -70,7 +70,7 @@ func (r *Request) heldByOthers(changed *fieldpath.Set, obj tree.Map) ([]Conflict
 			return conflicts, err
 		}
 		held.Iterate(func(path fieldpath.Path) {
-			// A stand-in may well be the value that live has.
+			// A masked or encrypted value may equal the live one, which is no conflict.
 			if len(conflicts) < maxConflicts && changed.Has(path) {
 				if at := ownership.Resolve(path, obj, r.Kind.Root); !tree.IsStandIn(at.Get(obj, paths.After)) {
 					conflicts = append(conflicts, Conflict{at, entry.Manager})

@@ -6,8 +6,8 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// update merges as a controller means to that reads the object, sets what it wants
-// and writes it back. A null is what its Go type writes for no opinion.
+// update merges for a controller that reads the object, sets its fields and writes
+// it back. A null is how its Go type writes a field that it has not set.
 func (r *Request) update(sent tree.Map, found *notes) merge.Outcome {
 	ours, others := r.split(found)
 	if ours == nil {
@@ -32,7 +32,7 @@ func (r *Request) withoutDropped(merged, sent tree.Map, ours ownership.Node, oth
 	if !r.Kind.Inferred {
 		return released
 	}
-	// Taking an unknown default for a removal would be drift that no deploy ends.
+	// Taking an unknown default for a removal would show drift after every deploy.
 	sure := tree.With(merged, released["metadata"], "metadata")
 	if !tree.Equal(sure, released) {
 		found.add(NoRecord, nil, r.Plan.Manager+" holds fields that the manifest lacks; without the CRD, a removal cannot be told from a default")

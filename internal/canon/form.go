@@ -149,7 +149,8 @@ func isUnset(v any, t *catalog.Type) bool {
 	return t.ZeroIsUnset && tree.IsZero(v) && t.Form != catalog.IntOrString && t.Form != catalog.Quantity && isZeroOf(v, t.Form)
 }
 
-// isZeroOf keeps a zero of the wrong type, such as false for a string, in sight.
+// isZeroOf is false of a zero of the wrong type, such as false for a string, which
+// must not be dropped as unset.
 func isZeroOf(v any, form catalog.Form) bool {
 	switch v.(type) {
 	case bool:

@@ -6,8 +6,8 @@ import (
 )
 
 // IsFormed reports whether Check would find nothing in m and Form would change
-// nothing. That is so for nearly every object from a server, and takes one walk
-// to see where those two take one each. When in doubt it says no.
+// nothing. That is so for nearly every object from a server, and this takes
+// one walk in place of their two. When in doubt it says no.
 func IsFormed(m tree.Map, t *catalog.Type) bool {
 	s := scan{budget: tree.MaxBytes}
 	return s.value(m, t, 1)

@@ -65,8 +65,10 @@ func planArgoCD(e *Evidence, p *Plan) {
 	}
 }
 
+// hasSyncOption minds case, as Argo CD does.
 func hasSyncOption(obj *object.Object, option string) bool {
-	return lists(annotation(obj, ArgoSyncOptionsAnnotation), option)
+	options := strings.Split(annotation(obj, ArgoSyncOptionsAnnotation), ",")
+	return slices.ContainsFunc(options, func(written string) bool { return strings.TrimSpace(written) == option })
 }
 
 // WhyArgoSkips returns why an object is outside an Application's sync status, or "".

@@ -14,8 +14,8 @@ type index struct {
 	grades map[string]grade
 	// spelled holds the values whose spellings have been added.
 	spelled map[string]bool
-	// lengths holds those of the values that start alike. short holds the values
-	// that are shorter than such a start.
+	// lengths maps a start to the lengths of the values that have it. short holds
+	// the values that are shorter than a start.
 	lengths map[start][]int
 	short   []string
 	// sieve has a bit for each start, and so spares most of a text the lookup in lengths.
@@ -68,7 +68,7 @@ func (x *index) add(value string, g grade) {
 	}
 }
 
-// publish gives up the values that the report shows anyway, as names.
+// publish stops following the values that the report shows anyway, as names.
 func (x *index) publish(isShown func(value string) bool) {
 	for value := range x.grades {
 		if isShown(value) {

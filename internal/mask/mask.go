@@ -198,7 +198,8 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 }
 
 // Values masks what stands at one place before and after, whose secret places are
-// masked already. Either may be nil. A secret that only one side has says which.
+// masked already. Either may be nil. A secret that only one side has is labelled
+// with that side.
 func (s *Secrets) Values(before, after any) (shownBefore, shownAfter any, masked bool) {
 	if s == nil {
 		return before, after, false

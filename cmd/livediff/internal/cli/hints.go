@@ -15,6 +15,10 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	if opts.Mode == diff.Manifests {
 		return namespaceHint(r, opts)
 	}
+	if len(s.live.Objects) > 0 && !s.live.FromCluster() && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
+		return []string{"--mode takes " + s.live.name + " for a dump, though no server seems to have written it, " +
+			"so deletions and removed fields may go unseen: to compare two renders, leave --mode out"}
+	}
 	found := recordHint(r, s)
 	if len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+

@@ -10,6 +10,9 @@ import (
 	"github.com/livediff/livediff/diff/report"
 )
 
+// ApplyModes lists the values of validate's --mode.
+func ApplyModes() []string { return []string{"auto", "client-side", "server-side"} }
+
 // Validate judges each document of the paths as a create, writes the report and
 // returns whether any would be refused. The error is ErrReported if some input
 // was neither judged nor refused.
@@ -20,6 +23,9 @@ func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err
 	run, err := c.prepare(flags, paths...)
 	if err != nil {
 		return false, err
+	}
+	if run.mode == diff.Update || run.mode == diff.Manifests {
+		return false, oneOf("--mode", flags.Mode, ApplyModes()...)
 	}
 	var in input
 	c.whileShowing(func() string { return "reading the manifests" }, func() { in = load(run.read, paths...) })
@@ -35,6 +41,11 @@ func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err
 	result, unread := manifest.Validate(differ, in.Set, in.err)
 	if c.Error(unread); unread != nil && len(result.Results) == 0 {
 		return false, ErrReported
+	}
+	if !flags.AllowEmpty {
+		if err := checkIncluded(opts.Include, result); err != nil {
+			return false, err
+		}
 	}
 	run.output.InputErrors, run.output.Wording = []error{unread}, report.Validation
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
