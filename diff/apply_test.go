@@ -78,6 +78,7 @@ func TestUpdaterHasNoHotLoop(t *testing.T) {
 		"what admission adds":           build(pod, "spec: {containers: [{name: a}]}"),
 		"stringData":                    build(secret, "stringData: {a: x}"),
 		"the blanks of a Go type":       build(service, "{metadata: {creationTimestamp: null}, spec: {ports: [{port: 1, targetPort: 0}]}, status: {loadBalancer: {}}}"),
+		"a null in raw JSON":            build("apps/v1 ControllerRevision", "{revision: 1, data: {a: null, b: [{c: null}]}}"),
 		"a field that it does not have": build(configMap, "typo: 1"),
 	} {
 		expect(t, reason, nil, changesOf(mustCompare(t, updater, desired, mustApply(t, updater, desired, nil))))
@@ -90,6 +91,9 @@ func TestUpdaterHasNoHotLoop(t *testing.T) {
 		{reason: "a label that admission added outlives ours", kind: configMap, options: updater, managers: []string{"operator Update {f:metadata: {f:labels: {.: {}, f:a: {}}}}"},
 			live: "metadata: {labels: {a: x, b: x}}", changes: []string{"remove .metadata.labels.a"}},
 	})
+	nulls := build("example.com/v1 Gear", "spec: {values: {a: null, b: x}}")
+	stored := mustApply(t, updater, nulls, nil)
+	expect(t, "a null that is stored stays", stored, mustApply(t, updater, nulls, stored))
 	repeats := build(deployment, containers("{name: app, env: [{name: A}, {name: A}]}"))
 	expect(t, "an update may repeat a key", nil, warningsOf(mustCompare(t, updater, repeats, mustApply(t, updater, repeats, nil))))
 	_, err := diff.New(diff.Options{Mode: diff.Update})

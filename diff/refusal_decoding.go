@@ -61,7 +61,8 @@ func (r *review) checkUnknownFields() {
 	for _, field := range unknown.Fields(manifest, withWrittenStatus(r.liveAsRead, r.Live), r.kind.Root) {
 		switch parent := field.Parent; {
 		case !serverSide && field.Path.Get(manifest, paths.After) == nil: // kubectl does not send it
-		case serverSide && parent.Custom && len(parent.Def.All) == 0: // to the merge, an object with no properties takes any
+		// An object with no properties takes any field in the merge, and in the check that kubectl made itself before 1.25.
+		case parent.Custom && len(parent.Def.All) == 0 && (serverSide || r.differ.release != 0 && r.differ.release < 25):
 		case validate.HadField(parent, field.Name(), cmp.Or(r.differ.release, usualRelease)):
 		case r.kind.Builtin && r.differ.release > catalog.NewestRelease:
 			named, _ := r.config.Name(field.Path, manifest)

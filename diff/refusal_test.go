@@ -134,6 +134,9 @@ func TestRefusalsOfAnUpdate(t *testing.T) {
 	frozen := func(metadata, value string) string {
 		return configMapWith(metadata, "immutable: true, data: {a: "+value+"}")
 	}
+	claim := func(more string) string {
+		return manifestOf("v1 PersistentVolumeClaim", "", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}"+more+"}")
+	}
 	twice := podWith("containers: [{name: app, image: a, env: [{name: A}, {name: A}]}]")
 	try(t, []attempt{
 		{reason: "last-applied counts client-side", desired: configMapWith("", large), live: []string{configMapWith(applied, "")}, want: []string{".metadata.annotations too-large"}},
@@ -144,6 +147,8 @@ func TestRefusalsOfAnUpdate(t *testing.T) {
 		{reason: "not between dumps", options: betweenRenders, desired: frozen("uid: v", "b"), live: []string{frozen("uid: u", "a")}},
 		{reason: "nor where the deployer recreates", options: diff.Options{Deployer: diff.Flux},
 			desired: frozen("annotations: {kustomize.toolkit.fluxcd.io/force: enabled}", "b"), live: []string{frozen("uid: u", "a")}},
+		{reason: "a claim gains no source", options: betweenRenders, desired: claim(", dataSourceRef: {apiGroup: a.io, kind: A, name: a}"), live: []string{claim("")}, want: []string{".spec.dataSourceRef immutable"}},
+		{reason: "but the server drops one in another namespace", options: betweenRenders, desired: claim(", dataSourceRef: {apiGroup: a.io, kind: A, name: a, namespace: b}"), live: []string{claim("")}},
 		{reason: "a value that the old render has", options: betweenRenders, desired: configMapWith("labels: {a: +, b: c}", ""), live: []string{configMapWith("labels: {a: +}", "")}},
 		{reason: "a repeated key passes client-side", desired: twice},
 		{reason: "and not server-side", options: diff.Options{Mode: diff.ServerSide}, desired: twice, want: []string{`.spec.containers[name="app"].env[name="A"] duplicate`}},

@@ -52,7 +52,7 @@ var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$
 // namesRequester holds for the fields that the server fills from the request's credentials.
 func (c *trial) namesRequester(d difference) bool {
 	return c.Live == nil && c.Desired["kind"] == "CertificateSigningRequest" && requesterFields.MatchString(d.at.String()) &&
-		reflect.DeepEqual(d.to, get[any](c.Desired, d.at...))
+		(reflect.DeepEqual(d.to, get[any](c.Desired, d.at...)) || d.to == nil && get[any](c.Desired, d.at...) == "")
 }
 
 var allocatedFields = regexp.MustCompile(`^/spec/(clusterIP|clusterIPs(/\*)?|healthCheckNodePort|ports/\*/nodePort)$`)
@@ -94,7 +94,7 @@ func (c *trial) respelled(d difference) bool {
 	s, _ := c.shapeAt(d.at)
 	from, fromOK := quantityOf(d.from)
 	to, toOK := quantityOf(d.to)
-	return s != nil && s.typ == "quantity" && fromOK && toOK && from.Cmp(to) == 0
+	return !c.custom && s != nil && s.typ == "quantity" && fromOK && toOK && from.Cmp(to) == 0
 }
 
 // leftInPlace holds where the server keeps the live value, and livediff warns

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,10 +34,22 @@ var conflictWith = regexp.MustCompile(`conflicts? with ("[^"]+")`)
 type unchecked struct {
 	Name    string  `json:"name"`
 	Ceiling float64 `json:"ceiling"`
+	// Before, if set, is the first release that the row does not hold for.
+	Before int `json:"before"`
+	// Versions, if set, matches the API versions that the row holds for.
+	Versions *regexp.Regexp `json:"versions"`
 	// With, if set, is a field that the manifest or the live object must have.
 	With string `json:"with"`
+	// WithEmpty, if set, is a field that the manifest must have as an empty map.
+	WithEmpty string `json:"withEmpty"`
 	// Match holds patterns for a cause, written as "Kind field: message".
 	Match []*regexp.Regexp `json:"match"`
+}
+
+func (u unchecked) holdsFor(c *trial) bool {
+	return (u.Before == 0 || c.minor < u.Before) && (u.Versions == nil || u.Versions.MatchString(get[string](c.Desired, "apiVersion"))) &&
+		(u.With == "" || bytes.Contains(encode([]any{c.Desired, c.Live}), encode(u.With))) &&
+		(u.WithEmpty == "" || reflect.DeepEqual(c.Desired[u.WithEmpty], object{}))
 }
 
 func (c *trial) text(cause metav1.StatusCause) string {
@@ -84,8 +97,7 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 			continue
 		}
 		i := slices.IndexFunc(c.unchecked, func(u unchecked) bool {
-			return (u.With == "" || bytes.Contains(encode([]any{c.Desired, c.Live}), encode(u.With))) &&
-				slices.ContainsFunc(u.Match, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.text(refused)) })
+			return u.holdsFor(c) && slices.ContainsFunc(u.Match, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.text(refused)) })
 		})
 		switch {
 		case i >= 0:

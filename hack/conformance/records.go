@@ -88,7 +88,7 @@ func (c *trial) explainHolding(at path, onlyOurs bool) outcome {
 	case len(away) > 0 && strings.HasPrefix(get[string](at[0]), fluxManager) && reflect.DeepEqual(c.Live, c.Stored):
 		// With the field dropped from its dry run, Flux has found nothing to write.
 		return droppedByGate
-	case onlyOurs && c.minor <= laterDefaults[name]:
+	case onlyOurs && slices.ContainsFunc(keys, func(key any) bool { return c.minor <= laterDefaults[strings.TrimPrefix(get[string](key), "f:")] }):
 		return laterDefault
 	case !onlyOurs && name == "timeAdded":
 		return clock
@@ -98,6 +98,9 @@ func (c *trial) explainHolding(at path, onlyOurs bool) outcome {
 	case onlyOurs && s != nil && c.Kind == "v1/ServiceAccount" && get[any](c.Stored, "metadata", "managedFields") == nil &&
 		slices.ContainsFunc(get[[]any](c.Stored, "secrets"), func(secret any) bool { return get[string](secret, "name") == "" }):
 		return noneRecorded
+	}
+	if why, known := c.heldOtherwiseSince(at, onlyOurs); known {
+		return why
 	}
 	return wrongRecord
 }

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/deployer"
@@ -19,7 +20,7 @@ func (r *Request) asFluxNormalizes(manifest tree.Map) tree.Map {
 	if r.Manifest.Kind == "Service" {
 		return tree.With(manifest, withProtocols(manifest["spec"]), "spec")
 	}
-	if keys := fluxContainers[r.Manifest.Kind]; keys != nil && tree.GetList(manifest, keys...) != nil {
+	if keys := fluxContainers[r.Manifest.Kind]; keys != nil && strings.HasSuffix(r.Manifest.APIVersion, "v1") && tree.GetList(manifest, keys...) != nil {
 		containers := tree.MapItems(tree.Get(manifest, keys...), func(_ int, container any) any { return withProtocols(container) })
 		return tree.With(manifest, containers, keys...)
 	}

@@ -13,7 +13,7 @@ func (r *Request) update(sent tree.Map, found *notes) merge.Outcome {
 	if ours == nil {
 		found.add(NoRecord, nil, "managedFields has no entry of "+r.Plan.Manager+removalsUnseen)
 	}
-	in := r.mergeInput(tree.GetMap(merge.WithoutNulls(sent)))
+	in := r.mergeInput(tree.GetMap(withoutNewNulls(sent, r.Live.Canonical)))
 	var outcome merge.Outcome
 	if r.Kind.Inferred {
 		outcome = merge.JSONMerge(in, in.Desired, r.Live.heldOnlyBy(r.Plan.Holds))
@@ -22,6 +22,29 @@ func (r *Request) update(sent tree.Map, found *notes) merge.Outcome {
 	}
 	outcome.Merged = r.withoutDropped(outcome.Merged, in.Desired, ours, others, found)
 	return outcome
+}
+
+// withoutNewNulls drops the null members of v, except where live stores one.
+func withoutNewNulls(v, live any) any {
+	fields, isMap := v.(tree.Map)
+	if !isMap {
+		items := tree.GetList(live)
+		return tree.MapItems(v, func(i int, item any) any {
+			if i >= len(items) {
+				return merge.WithoutNulls(item)
+			}
+			return withoutNewNulls(item, items[i])
+		})
+	}
+	edit := tree.Edit{Map: fields}
+	for key, child := range fields {
+		if stored, isStored := tree.GetMap(live)[key]; child == nil && (!isStored || stored != nil) {
+			edit.Delete(key)
+		} else if kept := withoutNewNulls(child, stored); !tree.Same(kept, child) {
+			edit.Set(key, kept)
+		}
+	}
+	return edit.Map
 }
 
 // withoutDropped removes what our updates set and the manifest now lacks. Their

@@ -114,7 +114,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 			continue
 		}
 		have, present := m[key]
-		if !present {
+		if !present || (p.releasing && wanted && want == nil && have == nil) {
 			continue
 		}
 		childType, declared := t.Child(key)

@@ -112,6 +112,9 @@ func claimRefuses(change paths.Path, next, live, status tree.Map) bool {
 		return tree.Get(live, "spec", field) != nil
 	case field == "storageClassName":
 		return oldClass != nil || oldAnnotation != nil && !tree.Same(newClass, oldAnnotation)
+	case field == "dataSourceRef" && tree.Get(live, "spec", field) == nil:
+		// A feature gate that is off by default drops a source in another namespace.
+		return tree.GetString(next, "spec", field, "namespace") == ""
 	case field == "volumeAttributesClassName":
 		return !isBound || status["currentVolumeAttributesClassName"] != nil && tree.GetString(next, "spec", field) == ""
 	case change.Under("spec", "resources", "requests", "storage"):

@@ -65,11 +65,18 @@ func checkExclusiveAccess(spec *place) {
 	}
 }
 
+// The server overlooks a flexVolume beside the sources that it checks earlier.
+var sourcesAfterFlex = []string{
+	"azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "scaleIO", "local", "storageos", "csi",
+}
+
 func checkVolumeSource(spec *place) {
 	sources := sourcesOf(spec)
 	spec.refuseIf(len(sources) == 0 && !spec.hasUndeclared(), Required, "must have a volume source, such as csi, nfs or local")
-	// The server overlooks a flexVolume beside some other sources.
-	atMostOne(slices.DeleteFunc(sources, func(source string) bool { return source == "flexVolume" })).apply(spec)
+	if !slices.ContainsFunc(sources, func(source string) bool { return slices.Contains(sourcesAfterFlex, source) }) {
+		sources = slices.DeleteFunc(sources, func(source string) bool { return source == "flexVolume" })
+	}
+	atMostOne(sources).apply(spec)
 	if policy := spec.at("persistentVolumeReclaimPolicy"); policy.text() == "Recycle" && path.Clean(spec.text("hostPath", "path")) == "/" {
 		policy.refuse(Forbidden, "must not be Recycle for the host's root")
 	}

@@ -32,8 +32,10 @@ func placement() group {
 			since(31, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
 		},
 		"TopologySpreadConstraint": all{
-			fields{"maxSkew": positive, "minDomains": positive}, labelKeys("matchLabelKeys"),
-			unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"}),
+			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"),
+			// Until 1.27 a feature gate drops minDomains.
+			onlyIf(func(p *place) bool { return !p.before(27) },
+				fields{"minDomains": positive}, unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"})),
 		},
 		"TopologySelectorTerm":             fields{"matchLabelExpressions": unique{"key"}},
 		"TopologySelectorLabelRequirement": fields{"key": qualifiedName, "values": unique{}},

@@ -13,6 +13,9 @@ import (
 
 const maxSearchListLength = 2048
 
+// validatesPodSpec is false for a StatefulSet's template, unless the server is known to check that.
+func validatesPodSpec(p *place) bool { return !p.isIn("StatefulSet") || p.since(34) }
+
 func pods() group {
 	podMetadata := fields{"annotations": fields{"controller.kubernetes.io/pod-deletion-cost": format{isDeletionCost, "a 32-bit integer"}}}
 	trimmedImages := each(fields{"image": unpadded})
@@ -25,8 +28,8 @@ func pods() group {
 			check(checkProfileAnnotations),
 		},
 		"PodTemplateSpec": all{
-			passOver(func(field *place) bool { return field.key == "spec" && field.isIn("StatefulSet") && !field.since(34) }),
-			fields{"metadata": all{labelsAndAnnotations(), podMetadata}, "spec": forbidden{"ephemeralContainers"}},
+			passOver(func(field *place) bool { return field.key == "spec" && !validatesPodSpec(field) }),
+			fields{"metadata": all{labelsAndAnnotations(), podMetadata}, "spec": onlyIf(validatesPodSpec, forbidden{"ephemeralContainers"})},
 			check(checkProfileAnnotations),
 		},
 		"PodSpec": all{

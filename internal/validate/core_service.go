@@ -38,7 +38,7 @@ func services() group {
 			when("type", "ExternalName", required{"externalName"}, forbidden{"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"},
 				fields{"externalName": format{func(s string) bool { return isSubdomain(strings.TrimSuffix(s, ".")) }, subdomain.want}}),
 			provided(isInternal, "unless the Service has a node port, a load balancer or externalIPs", forbidden{"externalTrafficPolicy"}),
-			when("ipFamilyPolicy", "SingleStack", fields{"clusterIPs": maxItems(1), "ipFamilies": maxItems(1)}),
+			provided(isSingleStack, "unless ipFamilyPolicy is PreferDualStack or RequireDualStack", fields{"clusterIPs": maxItems(1), "ipFamilies": maxItems(1)}),
 			check(checkClusterIPs),
 		},
 		"ServicePort":    all{port, fields{"targetPort": portNumberOrName(), "nodePort": portNumber}},
@@ -48,6 +48,14 @@ func services() group {
 		"EndpointAddress": fields{"ip": routableAddress, "hostname": dnsLabel, "nodeName": subdomain},
 		"EndpointPort":    port,
 	}
+}
+
+// isSingleStack allows for the policy that the server gives a new Service. An update keeps the old one.
+func isSingleStack(spec *place) bool {
+	if spec.has("ipFamilyPolicy") {
+		return spec.text("ipFamilyPolicy") == "SingleStack"
+	}
+	return spec.Old == nil && !spec.before(23) && (spec.text("clusterIP") != "None" || spec.has("selector"))
 }
 
 func isInternal(spec *place) bool {

@@ -134,6 +134,9 @@ func TestServices(t *testing.T) {
 		port + `type: NodePort, clusterIP: None`:                                         ".clusterIP",
 		port + `externalTrafficPolicy: Local`:                                            ".externalTrafficPolicy",
 		port + `externalTrafficPolicy: Local, externalIPs: [192.0.2.1]`:                  "",
+		port + `ipFamilies: [IPv4, IPv6]`:                                                ".ipFamilies",
+		port + `ipFamilies: [IPv4, IPv6], ipFamilyPolicy: PreferDualStack`:               "",
+		port + `ipFamilies: [IPv4, IPv6], clusterIP: None`:                               "",
 		port + `externalIPs: [127.0.0.1]`:                                                ".externalIPs[0]",
 		port + `type: LoadBalancer, loadBalancerSourceRanges: [" 10.0.0.1/8", 10.0.0.1]`: "[1]",
 	}.run(t, specOf("v1 Service"))
@@ -166,10 +169,11 @@ func TestOtherKinds(t *testing.T) {
 	)
 	for kind, c := range map[string]cases{
 		"v1 PersistentVolume": {
-			`spec: {` + volume + `}`:                                                 ".spec",
-			`spec: {` + volume + `local: {path: /a}}`:                                ".nodeAffinity",
-			`spec: {` + volume + `hostPath: {path: /a}, nfs: {server: a, path: /a}}`: ".nfs",
-			`spec: {` + volume + `hostPath: {path: /a}, flexVolume: {driver: a}}`:    "",
+			`spec: {` + volume + `}`:                                                           ".spec",
+			`spec: {` + volume + `local: {path: /a}}`:                                          ".nodeAffinity",
+			`spec: {` + volume + `hostPath: {path: /a}, nfs: {server: a, path: /a}}`:           ".nfs",
+			`spec: {` + volume + `hostPath: {path: /a}, flexVolume: {driver: a}}`:              "",
+			`spec: {` + volume + `csi: {driver: a, volumeHandle: a}, flexVolume: {driver: a}}`: ".flexVolume",
 		},
 		"v1 PersistentVolumeClaim": {`spec: {accessModes: [ReadWriteOncePod, ReadOnlyMany], resources: {requests: {storage: 0}}}`: ".accessModes .storage"},
 		"v1 LimitRange": {

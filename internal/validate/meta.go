@@ -91,7 +91,8 @@ func checkMetadata(object *place) {
 	if object.Kind.Namespaced {
 		dnsLabel.or("").apply(metadata.at("namespace"))
 	}
-	if object.Kind.Builtin && !allowsBareFinalizers(object.Kind.Root.Def.GoType) {
+	// An update of a StorageVersion has no validation of its own.
+	if object.Kind.Builtin && !allowsBareFinalizers(object.Kind.Root.Def.GoType) && (object.Old == nil || !object.isIn("StorageVersion")) {
 		each(finalizerName)(metadata.at("finalizers"))
 	}
 }

@@ -23,6 +23,7 @@ func resources() group {
 		parts := strings.Split(s, "/")
 		return len(parts) > 2 || identifier.accepts(parts[len(parts)-1]) && (len(parts) == 1 || driverName.accepts(parts[0]))
 	}, "an identifier of at most 32 letters, digits and '_', after an optional domain and '/'"}
+	properties := fields{"attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}}
 	device := expression{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
 	poolName := format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "at most 253 characters: lower-case domains joined by '/'"}
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
@@ -58,14 +59,11 @@ func resources() group {
 			"name":       poolName,
 			"generation": nonNegative, "resourceSliceCount": positive,
 		},
-		"Device": all{
-			unchecked("consumesCounters", "nodeSelector", "taints"),
-			fields{"name": dnsLabel, "attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}},
-		},
+		"Device":              all{unchecked("consumesCounters", "nodeSelector", "taints"), fields{"name": dnsLabel}, properties},
 		"DeviceTaintSelector": fields{"driver": driverName, "pool": poolName, "device": dnsLabel, "deviceClassName": subdomain, "selectors": each(required{"cel"})},
 		"DeviceTaint":         fields{"key": qualifiedName, "value": labelValue},
 		"v1beta1.Device":      fields{"name": dnsLabel},
-		"BasicDevice":         unchecked("consumesCounters", "nodeSelector", "taints"),
+		"BasicDevice":         all{unchecked("consumesCounters", "nodeSelector", "taints"), properties},
 		"DeviceCapacity":      unchecked("requestPolicy"),
 		"DeviceAttribute": all{
 			atMostOne{"int", "bool", "string", "version"}, atLeastOne{"int", "bool", "string", "version", "ints", "bools", "strings", "versions"},

@@ -157,13 +157,18 @@ func without(field string, rules ...rule) check {
 	return provided(func(p *place) bool { return !p.has(field) }, "when "+field+" is not set", rules...)
 }
 
-// onCreate applies rules that an update is spared.
-func onCreate(rules ...rule) check {
+// onlyIf applies rules where a condition holds.
+func onlyIf(holds func(*place) bool, rules ...rule) check {
 	return func(p *place) {
-		if p.Old == nil {
+		if holds(p) {
 			all(rules).apply(p)
 		}
 	}
+}
+
+// onCreate applies rules that an update is spared.
+func onCreate(rules ...rule) check {
+	return onlyIf(func(p *place) bool { return p.Old == nil }, rules...)
 }
 
 // since applies rules that came with a release, if the server is known to have reached it.

@@ -121,6 +121,7 @@ func TestRulesThatReleasesDisagreeOnNeedARelease(t *testing.T) {
 	}{
 		{manifest("v1 Service", "metadata: {name: 1web}, spec: {ports: [{port: 80}]}"), ".name", 35, 36},
 		{workload("StatefulSet", "", container("volumeMounts: [{name: a, mountPath: /a}]")), ".volumeMounts[0].name", 34, 33},
+		{workload("StatefulSet", "", container("")+", ephemeralContainers: [{name: a}]"), ".ephemeralContainers", 34, 33},
 		{deployment("env: [{name: 1st}]"), ".env[0].name", 31, 32},
 		{deployment("securityContext: {appArmorProfile: {type: Unconfined}}"), ".appArmorProfile", 29, 30},
 		{workload("Deployment", "", container("")+", tolerations: [{key: a, operator: Gt, value: '1'}]"), ".operator", 34, 35},
@@ -132,6 +133,13 @@ func TestRulesThatReleasesDisagreeOnNeedARelease(t *testing.T) {
 	}
 }
 
+func TestAFieldThatTheReleaseDropsIsNotJudged(t *testing.T) {
+	text := workload("Deployment", "", container("")+", topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway, minDomains: 2}]")
+	for release, want := range map[int]string{0: ".minDomains", 27: ".minDomains", 26: ""} {
+		expect(t, create(t, text, release), text, want)
+	}
+}
+
 func TestRemovedVersionsKeepTheRulesOfSharedTypes(t *testing.T) {
 	text := specOf("extensions/v1beta1 Deployment")("replicas: -1, template: {spec: {containers: [{name: app}]}}")
 	expect(t, create(t, text, 15), text, ".image")
@@ -139,6 +147,7 @@ func TestRemovedVersionsKeepTheRulesOfSharedTypes(t *testing.T) {
 
 func TestUpdates(t *testing.T) {
 	const mount = "volumeMounts: [{name: a, mountPath: /a}]"
+	const storageVersion = "internal.apiserver.k8s.io/v1alpha1 StorageVersion"
 	for _, c := range []struct{ reason, old, next, want string }{
 		{"the server holds the value", deployment("env: [{name: a=b}]"), deployment("env: [{name: c}, {name: a=b}]"), ""},
 		{"another wrong value", deployment("env: [{name: a=b}]"), deployment("env: [{name: a=c}]"), ".name"},
@@ -146,6 +155,7 @@ func TestUpdates(t *testing.T) {
 		{"a name is judged once", manifest("v1 Secret", "metadata: {name: A}"), manifest("v1 Secret", "metadata: {name: A}, type: a"), ""},
 		{"a schedule may keep a zone", cronJob(`schedule: "TZ=UTC 0 * * * *"`), cronJob(`schedule: "TZ=UTC 5 * * * *"`), ""},
 		{"but not gain one", cronJob(`schedule: "0 * * * *"`), cronJob(`schedule: "TZ=UTC 0 * * * *"`), ".schedule"},
+		{"a StorageVersion may gain a bare finalizer", manifest(storageVersion, "metadata: {name: a.b}"), manifest(storageVersion, "metadata: {name: a.b, finalizers: [a]}"), ""},
 		{
 			"no new finalizer during deletion",
 			manifest("v1 Secret", "metadata: {name: a, deletionTimestamp: '2020-01-01T00:00:00Z', finalizers: [a.io/a]}"),

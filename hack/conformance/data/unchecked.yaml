@@ -17,13 +17,14 @@
 - name: an alpha field, which a default server drops
   ceiling: 5
   match:
-  - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\[\d+\]|distinctAttribute)'
+  - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\b|distinctAttribute)'
   - '^Lease spec\.(strategy|preferredHolder)\b'
 - name: a pod's certificate volume, which a default server drops
   ceiling: 5
   with: podCertificate
   match:
   - '^\w+ \S+\.projected\.sources\[\d+\](\.podCertificate\b|: Forbidden: may not specify more than 1 volume type)'
+  - '^\w+ \S+\.projected: Invalid value: .*conflicting duplicate paths'
 - name: a server-side apply of a ServiceAccount's nameless secret
   ceiling: 10
   match:
@@ -36,3 +37,20 @@
   ceiling: 20
   match:
   - '^PodCertificateRequest spec\.(pkixPublicKey|proofOfPossession): Invalid value'
+- name: an empty map, added to an immutable ConfigMap
+  ceiling: 2
+  withEmpty: binaryData
+  match:
+  - '^ConfigMap binaryData: Forbidden: field is immutable'
+- name: an alpha or beta version that 1.34 no longer serves
+  ceiling: 50
+  before: 34
+  versions: '^(flowcontrol.apiserver.k8s.io|autoscaling|batch|discovery.k8s.io|events.k8s.io|node.k8s.io|policy)/v\dbeta|^(networking.k8s.io|resource.k8s.io|admissionregistration.k8s.io)/v1alpha[12]$|^(admissionregistration|storage).k8s.io/v1beta1$'
+  match: ['']
+- name: a rule that only older releases have
+  ceiling: 5
+  before: 34
+  match:
+  - '\.resources\.claims\[\d+\]: Not found: .* which is empty'
+  - '\.template\.spec\.\S+\.hostPort: Duplicate value'
+  - '^PriorityLevelConfiguration spec\.limited\.nominalConcurrencyShares: Invalid value: 0'
