@@ -56,12 +56,13 @@ func TestDataFilesLoad(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	everyday := &trial{exchange: exchange{Desired: object{"apiVersion": "apps/v1"}}, subject: &subject{minor: 24}}
 	for _, u := range d.unchecked {
 		if u.Name == "" || u.Ceiling <= 0 || len(u.Match) == 0 {
 			t.Errorf("the unchecked refusal %q needs a name, a ceiling and a pattern", u.Name)
 		}
 		for _, pattern := range u.Match {
-			if pattern.MatchString("Deployment spec.replicas: Invalid value: -1: must be greater than or equal to 0") {
+			if (u.Versions == nil || u.holdsFor(everyday)) && pattern.MatchString("Deployment spec.replicas: Invalid value: -1: must be greater than or equal to 0") {
 				t.Errorf("%s: %v excuses an everyday refusal", u.Name, pattern)
 			}
 		}
