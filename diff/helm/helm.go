@@ -18,6 +18,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/ownership"
 )
 
 // Releases holds Helm's records. Make one with [Load]. It is safe for concurrent use.
@@ -45,7 +46,11 @@ func (r *Releases) Apply(base diff.Options) diff.Options {
 		policy := inherited(base, desired, live)
 		if found := envelope(live); desired != nil && live != nil {
 			if owner := deployer.ReleaseOf(&found); owner.Name != "" {
-				r.find(owner).addTo(&policy, desired, &found, owner)
+				current := r.find(owner)
+				current.addTo(&policy, desired, &found, owner)
+				if base.Mode == diff.Auto && policy.Mode == diff.Auto && policy.Released != nil && isHelms(base, policy, desired, &found) {
+					policy.Mode = current.mode
+				}
 			}
 		}
 		return policy
@@ -93,6 +98,17 @@ func (r *Releases) Upgrade(name string, base diff.Options) (diff.Options, error)
 		}
 	}
 	return opts, nil
+}
+
+// isHelms reports whether Helm still deploys an object of a release, and so whether the
+// record's way to apply counts. The object's own entry is of the last upgrade that changed it.
+func isHelms(base diff.Options, policy diff.Policy, desired *unstructured.Unstructured, live *object.Object) bool {
+	manifest := envelope(desired)
+	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a malformed entry
+	return deployer.Detect(&deployer.Evidence{
+		Desired: &manifest, Live: live, Managers: managers, InRelease: true,
+		Tool: deployer.Named(string(cmp.Or(policy.Deployer, base.Deployer))), Manager: cmp.Or(policy.FieldManager, base.FieldManager),
+	}).Tool == deployer.Helm
 }
 
 func inherited(base diff.Options, desired, live *unstructured.Unstructured) diff.Policy {

@@ -114,6 +114,29 @@ func TestUpgrade(t *testing.T) {
 	}
 }
 
+func TestRecordOfClusterScopedObject(t *testing.T) {
+	role := func(metadata string) string {
+		return "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: web, " + metadata + "}}"
+	}
+	live := role("uid: u, labels: {app.kubernetes.io/managed-by: Helm, a: x}, annotations: {meta.helm.sh/release-name: shop, meta.helm.sh/release-namespace: prod}")
+	last := content("", role("namespace: kube-system, labels: {a: x}"))
+	got := summary(upgrade(read(role("namespace: kube-system")), read(live, record(1, "deployed", last))))
+	if d := cmp.Diff([]string{"web OutOfSync remove.metadata.labels.a"}, got); d != "" {
+		t.Errorf("Helm ignores its namespace (-want +got):\n%s", d)
+	}
+}
+
+func TestRecordTellsTheWayToApply(t *testing.T) {
+	for manager, want := range map[string]diff.Mode{"helm": diff.ClientSide, "argocd-controller": diff.ServerSide} {
+		web := strings.Replace(installed("shop", "web", ""), "uid: u,", "uid: u, managedFields: [{manager: "+manager+", operation: Apply}],", 1)
+		live := read(web, record(1, "deployed", content("csa", rendered("web", ""))))
+		result := must(must(diff.New(helm.Load(live...).Apply(diff.Options{}))).Compare(read(rendered("web", ""))[0], live[0]))
+		if result.Mode != want {
+			t.Errorf("last applied by %s: got %s, want %s", manager, result.Mode, want)
+		}
+	}
+}
+
 // Helm 4 wrote this record; the example's record.sh tells how.
 func TestRealRecord(t *testing.T) {
 	load := func(path string) objects {

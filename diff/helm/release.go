@@ -34,10 +34,10 @@ type state struct {
 	namespace string
 	mode      diff.Mode
 	// manifests is nil unless the record was read. An object of the release's own
-	// namespace may be in it with none.
-	manifests map[object.ID]*unstructured.Unstructured
-	inventory []*unstructured.Unstructured
-	warnings  []diff.Warning
+	// namespace may be in it with none. byName has them all with none.
+	manifests, byName map[object.ID]*unstructured.Unstructured
+	inventory         []*unstructured.Unstructured
+	warnings          []diff.Warning
 }
 
 func collect(live []*unstructured.Unstructured) map[string][]*release {
@@ -132,9 +132,13 @@ func (r *release) read() *state {
 
 func (s *state) index(manifests []*unstructured.Unstructured) {
 	s.manifests = make(map[object.ID]*unstructured.Unstructured, len(manifests))
+	s.byName = make(map[object.ID]*unstructured.Unstructured, len(manifests))
 	for _, manifest := range manifests {
 		read := envelope(manifest)
-		s.manifests[read.Stored()] = manifest
+		id := read.Stored()
+		s.manifests[id] = cmp.Or(s.manifests[id], manifest) // of duplicates, Helm takes the first
+		id.Namespace = ""
+		s.byName[id] = cmp.Or(s.byName[id], manifest)
 		s.inventory = append(s.inventory, &unstructured.Unstructured{Object: deployer.HelmIdentity(&read)})
 	}
 }
@@ -143,14 +147,11 @@ func (s *state) index(manifests []*unstructured.Unstructured) {
 // the release's if it has none, and ignores it on a cluster-scoped kind.
 func (s *state) manifestOf(live object.ID) *unstructured.Unstructured {
 	id := live.Stored()
-	if manifest := s.manifests[id]; manifest != nil {
-		return manifest
+	if id.Namespace == "" {
+		return s.byName[id]
 	}
-	switch id.Namespace {
-	case s.namespace:
+	if s.manifests[id] == nil && id.Namespace == s.namespace {
 		id.Namespace = ""
-	case "":
-		id.Namespace = s.namespace
 	}
 	return s.manifests[id]
 }
