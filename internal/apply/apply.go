@@ -44,7 +44,7 @@ type Request struct {
 type Outcome struct {
 	Object tree.Map
 	// Validated is what the server judges. It is Object, unless the deployer stops
-	// after a dry run.
+	// after a dry run, or applies twice.
 	Validated tree.Map
 	// Requested is Object before the server put back what an update cannot change.
 	Requested tree.Map
@@ -119,6 +119,9 @@ func Run(r *Request) (Outcome, error) {
 	if r.fluxWritesNothing(outcome.Object) {
 		outcome.MaySkip = outcome.MaySkip || !tree.SameMap(outcome.Object, r.Live.Canonical)
 		outcome.Object, outcome.Requested, outcome.unwritten = r.Live.Canonical, r.Live.Canonical, true
+	}
+	if err == nil && r.appliesTwice() {
+		outcome.Validated, err = r.firstApply(sent)
 	}
 	outcome.LeavesDrift = outcome.unwritten || r.patchesTwoWay()
 	return outcome, err

@@ -2,7 +2,9 @@ package apply
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/merge"
 	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
@@ -25,6 +27,21 @@ func (r *Request) serverSide(sent tree.Map, found *notes) merge.Outcome {
 		in.Desired = tree.GetMap(merge.CompleteKeys(sent, in.Live, in.Type, ours))
 	}
 	return merge.ServerSide(in, ours, others)
+}
+
+// appliesTwice reports whether kubectl moves to server-side apply. It takes over its
+// client-side fields only after a first apply has succeeded, and then applies again.
+func (r *Request) appliesTwice() bool {
+	return r.Plan.Tool == deployer.Kubectl && r.Plan.Way == deployer.ServerSide && !r.AsMeant &&
+		slices.ContainsFunc(r.Live.Managers, func(e ownership.Entry) bool { return !e.IsApply && r.Plan.Holds(&e) })
+}
+
+// firstApply returns what the first of the two would store. Only its failure is kubectl's.
+func (r *Request) firstApply(sent tree.Map) (tree.Map, error) {
+	first := *r
+	first.Plan.Tool = nil // adopts nothing
+	outcome, err := r.Store(first.serverSide(sent, new(notes)).Merged, r.Live.Canonical)
+	return outcome.Object, err
 }
 
 // split returns all that our record holds, or nil, and each other manager's fields.
