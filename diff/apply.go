@@ -58,6 +58,9 @@ func (d *Differ) apply(t *task, subject *rules.Subject) (tree.Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	if dep.plan.Deletes {
+		return nil, errors.New("the manifest has become a Helm hook, so the upgrade deletes the object")
+	}
 	p, err := d.newPair(t, subject, dep, &unused)
 	if err != nil {
 		return nil, err

@@ -48,7 +48,8 @@ type deployment struct {
 	managers []ownership.Entry
 }
 
-// deploymentOf works out who deploys a task's object. The task's inputs are sound.
+// deploymentOf works out who deploys a task's object. The task's inputs are sound. It
+// drops a manifest that does not save the object from deletion.
 func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy Policy, warn *warnings) (deployment, error) {
 	dep := deployment{policy: policy}
 	if err := errors.Join(policy.Mode.validate(), policy.Deployer.validate()); err != nil {
@@ -83,6 +84,10 @@ func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy Policy, wa
 	}
 	if dep.plan.Doubt != "" {
 		warn.add(WarnSeveralDeployers, nil, dep.plan.Doubt)
+	}
+	if dep.plan.Deletes {
+		t.desired, subject.Desired = input{}, object.Object{}
+		warn.add(WarnSkippedChange, nil, "its manifest has become a hook, which is no part of the release, so the upgrade deletes the object")
 	}
 	*warn = append(*warn, policy.Warnings...)
 	return dep, nil

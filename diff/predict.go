@@ -78,6 +78,9 @@ func (p *pair) interpret(request *apply.Request, outcome apply.Outcome, warn *wa
 		return nil, err
 	}
 	warn.addNotes(unedited.Notes)
+	if p.plan.Anew {
+		return unedited.Object, nil // the edits go with the old object
+	}
 	if err := p.warnOfEach(meant.Object, unedited.Object, WarnHandEdit, p.describeHandEdit, warn); err != nil {
 		return nil, err
 	}

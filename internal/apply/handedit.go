@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/merge"
 	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/server"
@@ -46,8 +47,10 @@ func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
 }
 
 // isHandEdit is also true of a controller's own updates where it now applies. The
-// server records the two apart, so the apply cannot remove what they set.
+// server records the two apart, so the apply cannot remove what they set. So it is of
+// kubectl apply where another tool deploys.
 func (r *Request) isHandEdit(entry *ownership.Entry) bool {
 	isOwnUpdate := r.Plan.Tool == nil && entry.Manager == r.Plan.Manager && entry.Subresource == ""
-	return (isOwnUpdate || entry.IsHandEdit()) && !r.Plan.Holds(entry)
+	isHotfix := r.Plan.Tool != nil && r.Plan.Tool != deployer.Kubectl && entry.Subresource == "" && deployer.Kubectl.WritesAs(entry.Manager)
+	return (isOwnUpdate || isHotfix || entry.IsHandEdit()) && !r.Plan.Holds(entry)
 }

@@ -46,11 +46,32 @@ func (r *Request) helmWithoutRecord(in merge.Input, twoWay bool, found *notes) m
 	} else {
 		outcome = merge.Strategic(in, nil)
 	}
-	outcome.Merged = r.withoutDropped(outcome.Merged, in.Desired, ours, others, found)
+	patched := outcome.Merged
+	outcome.Merged = r.withoutDropped(patched, in.Desired, ours, others, found)
+	if r.Plan.KeepsFinalizers {
+		outcome.Merged = tree.With(outcome.Merged, tree.Get(patched, "metadata", "finalizers"), "metadata", "finalizers")
+	}
+	if kept := r.withAliased(outcome.Merged, patched, in.Desired); !r.Plan.Anew && !r.AsMeant && !tree.SameMap(kept, outcome.Merged) {
+		outcome.Merged, outcome.MaySkip = kept, true
+	}
 	if twoWay && !r.Plan.Anew && !r.AsMeant {
 		r.noteUnreverted(outcome.Merged, found)
 	}
 	return outcome
+}
+
+// withAliased puts back in released each map of patched that the manifest writes only
+// under its other name. A patch that drops a key of stringData leaves it in data.
+func (r *Request) withAliased(released, patched, manifest tree.Map) tree.Map {
+	if r.Kind.Root.Def == nil {
+		return released
+	}
+	for field, alias := range r.Kind.Root.Def.Aliases {
+		if tree.GetMap(manifest, field) != nil && manifest[alias] == nil && !tree.Equal(released[alias], patched[alias]) {
+			released = tree.With(released, patched[alias], alias)
+		}
+	}
+	return released
 }
 
 // defaultsInList tells whether what a live list has beyond the manifest's can be

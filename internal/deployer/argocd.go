@@ -19,6 +19,8 @@ const (
 	ArgoDefaultLabel           = "app.kubernetes.io/instance"
 	ArgoManager                = "argocd-controller"
 
+	// argoController is the manager of an Application's status, and of syncs by older releases.
+	argoController = "argocd-application-controller"
 	// argoOwnLabel is the tracking label that Argo CD's chart configures.
 	argoOwnLabel = "argocd.argoproj.io/instance"
 )
@@ -26,7 +28,7 @@ const (
 // ArgoCD is a sync by Argo CD, which runs kubectl's code.
 var ArgoCD = &Tool{
 	Name:     "argocd",
-	managers: []string{ArgoManager, "argocd-application-controller"},
+	managers: []string{ArgoManager, argoController},
 	isMarked: func(live *object.Object) bool {
 		return annotation(live, ArgoTrackingAnnotation) != "" || label(live, argoOwnLabel) != ""
 	},
@@ -37,10 +39,8 @@ var ArgoCD = &Tool{
 		if hasSyncOption(obj, "Prune=false") {
 			return "it has no manifest, but Argo CD keeps it (Prune=false)"
 		}
-		if annotation(obj, ArgoHookAnnotation) != "" {
-			return WhyArgoSkips(obj)
-		}
-		return ""
+		// Helm's resource-policy holds only when the whole Application is deleted.
+		return WhyArgoSkips(obj)
 	},
 }
 

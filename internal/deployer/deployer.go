@@ -73,6 +73,11 @@ type Plan struct {
 	Anew bool
 	// Recreates says that the object is deleted and created if its update is refused.
 	Recreates bool
+	// KeepsFinalizers says that Manager is also the object's controller, so the
+	// finalizers that it holds are not the last manifest's.
+	KeepsFinalizers bool
+	// Deletes says that the deploy deletes the object although it has a manifest.
+	Deletes bool
 	// Skip says why the deployer leaves the object alone, if it does.
 	Skip string
 	// Refusal says why the deployer itself would fail on the object, if it would.
@@ -81,6 +86,7 @@ type Plan struct {
 	Doubt string
 
 	keepsEdits bool // Flux leaves what kubectl set
+	isHook     bool // Helm adds no marks
 }
 
 // Holds reports whether an entry of managedFields is part of our record.

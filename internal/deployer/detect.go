@@ -42,7 +42,7 @@ func Detect(e *Evidence) Plan {
 			p.Way = e.wayOf(p.Manager)
 		}
 	case e.Desired.Root == nil:
-		p.Skip = whyKept(e.Live, p.Tool)
+		p.Skip = whyKept(e.Live, cmp.Or(p.Tool, e.pruner()))
 	default:
 		e.identify(&p)
 		p.Tool.plan(e, &p)
@@ -56,6 +56,8 @@ func Detect(e *Evidence) Plan {
 func (e *Evidence) identify(p *Plan) {
 	latest, rival := e.latestRecord(p.Tool)
 	switch {
+	case latest.tool == Kubectl && p.Tool == nil && e.outlastsKubectl(Helm):
+		p.Tool = Helm // it has adopted the object, and has had nothing to change yet
 	case latest.tool != nil:
 		p.Tool, p.Manager = latest.tool, cmp.Or(p.Manager, latest.Manager)
 		if p.Way == 0 && latest.IsApply {
@@ -173,6 +175,10 @@ func (e *Evidence) writerOf(entry *ownership.Entry) *Tool {
 	switch tool := toolOf(entry.Manager); {
 	case tool == Kubectl && !entry.IsApply && entry.Manager == kubectlManager && !entry.WroteLastApplied():
 		return nil // kubectl rollout undo, and other edits
+	case tool == Flux && !entry.IsApply:
+		return nil // flux reconcile, suspend and the like
+	case e.isReconciledBy(entry.Manager) && !entry.IsApply && !entry.WroteLastApplied() && !holdsReleaseMark(entry):
+		return nil // a finalizer, or status
 	case tool == Helm && !entry.IsApply && e.Tool != Helm && !Helm.isMarked(e.Live) && !IsHelmHook(e.Live) && !isUnmarkedCRD(e.Live):
 		return nil // the object has been taken out of its release
 	case tool == nil && e.isHelmUnderAnotherName(entry):
@@ -180,6 +186,12 @@ func (e *Evidence) writerOf(entry *ownership.Entry) *Tool {
 	default:
 		return tool
 	}
+}
+
+// isReconciledBy reports whether the object is of a deployer's own API, such as an
+// Application, to which its controller writes whoever deploys it.
+func (e *Evidence) isReconciledBy(manager string) bool {
+	return (manager == argoController && e.Live.Group == "argoproj.io") || (manager == helmController && e.Live.Group == "helm.toolkit.fluxcd.io")
 }
 
 // toolOf returns the tool that writes as manager, or nil.
@@ -221,12 +233,24 @@ func (e *Evidence) leftNoRecord() bool {
 	return hasNull && len(e.Managers) > 0 && !hasLastApplied(e.Live) && len(e.Desired.Labels()) == 0 && len(e.Desired.Annotations()) == 0
 }
 
+// pruner returns the tool that would delete a live object which has no manifest, or nil
+// if that is in doubt. kubectl counts as doubt, since it also applies what others render.
+func (e *Evidence) pruner() *Tool {
+	if e.Renders {
+		return nil
+	}
+	var p Plan
+	if e.identify(&p); p.Tool == Kubectl || p.Doubt != "" {
+		return nil
+	}
+	return p.Tool
+}
+
 // whyKept returns why no deploy would delete an object that has no manifest, or "".
 // Unless the tool is known, any tool's annotation to keep it counts.
 func whyKept(obj *object.Object, known *Tool) string {
-	for _, tool := range tools {
-		// Argo CD follows Helm's annotations too.
-		if tool.keeps != nil && (known == nil || known == tool || (known == ArgoCD && tool == Helm)) {
+	for _, tool := range [...]*Tool{Helm, ArgoCD, Flux} { // Helm's hooks are named as its own
+		if known == nil || known == tool {
 			if reason := tool.keeps(obj); reason != "" {
 				return reason
 			}

@@ -17,7 +17,6 @@ const (
 	releaseNameAnnotation      = "meta.helm.sh/release-name"
 	releaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
 	managedByLabel             = "app.kubernetes.io/managed-by"
-	helmHookAnnotation         = "helm.sh/hook"
 	keepAnnotation             = "helm.sh/resource-policy"
 
 	helmManager = "helm"
@@ -36,10 +35,21 @@ var Helm = &Tool{
 	isMarked: func(live *object.Object) bool { return ReleaseOf(live).Name != "" },
 	plan:     planHelm,
 	send:     sendHelm,
-	adopts: func(p *Plan, entry *ownership.Entry) bool {
-		return entry.Manager == p.Manager && entry.Subresource == "" // its client-side record
-	},
-	keeps: helmKeeps,
+	adopts:   helmAdopts,
+	keeps:    helmKeeps,
+}
+
+// helmAdopts finds Helm's client-side records. The manager is the program's name, which
+// may have changed since the install, as from helm to helm-controller. A patch removes
+// what any of them set, while a move to server-side apply takes over only its own.
+func helmAdopts(p *Plan, entry *ownership.Entry) bool {
+	switch {
+	case entry.Subresource != "":
+		return false
+	case entry.Manager == p.Manager:
+		return !p.KeepsFinalizers || holdsReleaseMark(entry)
+	}
+	return p.Way == ClientSide && holdsReleaseMark(entry) && strings.Contains(entry.Manager, helmManager)
 }
 
 // ReleaseOf returns the release that a live object's annotations name.
@@ -50,19 +60,24 @@ func ReleaseOf(live *object.Object) Owner {
 // isHelmUnderAnotherName detects a program that embeds Helm, such as Terraform's
 // provider, and writes under its own manager name.
 func (e *Evidence) isHelmUnderAnotherName(entry *ownership.Entry) bool {
-	return entry.Fields.Under("metadata", "annotations", releaseNameAnnotation) != nil &&
-		!entry.IsHandEdit() && !entry.WroteLastApplied() && !Helm.isMarked(e.Desired)
+	return holdsReleaseMark(entry) && !entry.IsHandEdit() && !entry.WroteLastApplied() && !Helm.isMarked(e.Desired)
+}
+
+func holdsReleaseMark(entry *ownership.Entry) bool {
+	return entry.Fields.Under("metadata", "annotations", releaseNameAnnotation) != nil
 }
 
 func planHelm(e *Evidence, p *Plan) {
+	isWayKnown := p.Way != 0 || (p.Manager != "" && e.Manager == "")
 	isFlux := p.Manager == helmController || (p.Manager == "" && label(e.Live, helmReleaseLabel) != "")
 	if isFlux {
 		p.Manager = helmController
 	}
 	p.Way, p.Manager, p.Forces = cmp.Or(p.Way, ClientSide), cmp.Or(p.Manager, helmManager), isFlux
+	p.KeepsFinalizers = e.isReconciledBy(p.Manager)
 	switch {
 	case IsHelmHook(e.Desired):
-		p.Anew, p.Forces, p.Skip = true, true, e.whyHookIsSkipped()
+		e.planHook(p, isWayKnown)
 	case e.Live.Root == nil || e.Renders || e.InRelease || isFlux:
 	case isUnmarkedCRD(e.Live):
 		// If Helm did not install it, nothing tells which folder of the chart it is in.
@@ -78,33 +93,6 @@ func planHelm(e *Evidence, p *Plan) {
 // no release annotations.
 func isUnmarkedCRD(live *object.Object) bool {
 	return live.Kind == catalog.CRDKind && ReleaseOf(live).Name == ""
-}
-
-// IsHelmHook reports whether an object is a hook, which is no part of its release.
-func IsHelmHook(obj *object.Object) bool {
-	events := annotation(obj, helmHookAnnotation)
-	return events != "" && events != "crd-install" // Helm 2's mark on an ordinary CRD
-}
-
-// HookEvents returns when an object is run as a hook, or "". Hooks for different
-// events may share a name.
-func HookEvents(obj *object.Object) string {
-	return cmp.Or(annotation(obj, ArgoHookAnnotation), annotation(obj, helmHookAnnotation))
-}
-
-func (e *Evidence) whyHookIsSkipped() string {
-	events, isNew := annotation(e.Desired, helmHookAnnotation), e.Live.Root == nil
-	switch {
-	case e.Renders && isNew && !strings.Contains(events, "pre-") && !strings.Contains(events, "post-"):
-		return "a Helm test, which no deploy runs"
-	case e.Renders:
-		return ""
-	case isNew:
-		return "a Helm hook, which need not be in the cluster"
-	case !lists(events, "pre-upgrade") && !lists(events, "post-upgrade"):
-		return "a Helm hook that an upgrade does not run"
-	}
-	return ""
 }
 
 // BelongsTo reports whether Helm would adopt a live object into a release.
@@ -140,7 +128,7 @@ func sendHelm(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
 		labels.override(helmReleaseLabel, label(live, helmReleaseLabel))
 		labels.override(helmNamespaceLabel, label(live, helmNamespaceLabel))
 	}
-	if !p.Anew && (live.Root == nil || (!isUnmarkedCRD(live) && (release.Name != "" || label(live, managedByLabel) == "Helm"))) {
+	if !p.Anew && !p.isHook && (live.Root == nil || (!isUnmarkedCRD(live) && (release.Name != "" || label(live, managedByLabel) == "Helm"))) {
 		labels.override(managedByLabel, "Helm")
 		annotations.override(releaseNameAnnotation, release.Name)
 		annotations.override(releaseNamespaceAnnotation, release.Namespace)

@@ -69,7 +69,7 @@ func (e *Entry) WroteLastApplied() bool {
 func (e Entry) IsHandEdit() bool {
 	switch strings.ToLower(e.Manager) {
 	case "kubectl-edit", "kubectl-patch", "kubectl-set", "kubectl-label", "kubectl-annotate", "kubectl-scale",
-		"kubectl-rollout", "kubectl-taint", "kubectl-cordon",
+		"kubectl-rollout", "kubectl-replace", "kubectl-taint", "kubectl-cordon",
 		"k9s", "dashboard", "dashboard-api", "kubernetes-dashboard", "headlamp", "lens", "freelens", "openlens",
 		// The server takes the name from the User-Agent: a browser's, and Lens's.
 		"mozilla", "node-fetch":
