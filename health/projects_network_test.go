@@ -66,7 +66,10 @@ func networkAndPolicyCases() map[string][]verdictCase {
 			{"violated", Degraded, "status: {compliant: NonCompliant}", ""},
 			{"met", Healthy, "status: {compliant: Compliant}", ""},
 		},
-		"policy.open-cluster-management.io/v1 Policy":              {{"placed on no cluster", Healthy, "status: {placement: [{placement: a}]}", ""}},
+		"policy.open-cluster-management.io/v1 Policy": {
+			{"placed on no cluster", Healthy, "status: {placement: [{placement: a}]}", ""},
+			{"disabled, and bound to no placement", Healthy, "spec: {disabled: true}", ""},
+		},
 		"policy.open-cluster-management.io/v1beta1 OperatorPolicy": {{"not fully evaluated", Progressing, "status: {compliant: Compliant}", ""}},
 		"operators.coreos.com/v1alpha1 Subscription": {
 			{"it cannot be resolved", Degraded, statusOf("ResolutionFailed True"), ""},

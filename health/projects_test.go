@@ -85,6 +85,10 @@ func knownKindCases() map[string][]verdictCase {
 		},
 		"cilium.io/v2 CiliumLoadBalancerIPPool": {
 			{"counters are not doubts", Healthy, with("{type: cilium.io/PoolConflict, status: 'False'}, {type: cilium.io/IPsAvailable, status: Unknown}"), ""},
+			{"widened, with no conflict before or after", Healthy, generation2 + with("{type: cilium.io/PoolConflict, status: 'False', observedGeneration: 1}, "+
+				"{type: cilium.io/IPsTotal, status: Unknown, observedGeneration: 2}"), ""},
+			{"edited, and overlapping still", Degraded, generation2 + with("{type: cilium.io/PoolConflict, status: 'True', message: overlaps b, observedGeneration: 1}, "+
+				"{type: cilium.io/IPsTotal, status: Unknown, observedGeneration: 2}"), "overlaps b"},
 			{"it overlaps another", Degraded, with("{type: cilium.io/PoolConflict, status: 'True'}"), ""},
 		},
 		"networking.istio.io/v1 VirtualService": {

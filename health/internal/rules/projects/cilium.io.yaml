@@ -7,6 +7,7 @@ health:
 - match: {groups: cilium.io, kinds: CiliumLoadBalancerIPPool}
   verdicts:
   - Suspended: {field: .spec.disabled, is: true}
-  # The other conditions are counters, and always Unknown.
-  - Healthy: {condition: "*Conflict", is: False}
+  # An edit renews the generation only in the other conditions, which are counters and always Unknown.
+  - Degraded: {anyItem: .status.conditions, where: {all: [&conflict {field: .type, is: "*Conflict"}, {field: .status, is: True}]}}
+  - Healthy: {anyItem: .status.conditions, where: *conflict}
   - Progressing: {field: .status.conditions, exists: false}

@@ -14,7 +14,7 @@ health:
   verdicts:
   - Healthy: {field: .status.compliant, is: Compliant}
   # A policy that is disabled, or placed on no cluster, is violated nowhere.
-  - Healthy: {all: [{field: .status.placement, exists: true}, {field: .status.status, exists: false}]}
+  - Healthy: {all: [{any: [{field: .spec.disabled, is: true}, {field: .status.placement, exists: true}]}, {field: .status.status, exists: false}]}
   - Progressing: otherwise
     reason: Pending
     message: waiting for the policy to be evaluated
