@@ -95,6 +95,7 @@ func readStatus(o *object, status *fields.Map, conditions []fields.Condition) *r
 	r.conditions(conditions)
 	r.attachments(o, status)
 	r.fields(o, status, o.customSpec())
+	r.lastRun(status)
 	if r.weight == noSign && awaitsStatus(o, status) {
 		r.note(earlyStep, noStatus())
 	}
@@ -108,6 +109,7 @@ func (r *reading) fields(o *object, holder *fields.Map, spec map[string]any) {
 	r.containerState(holder)
 	r.flags(holder, keys)
 	r.counters(holder, keys, spec)
+	r.failureCounters(holder, keys)
 	r.taskCounters(holder)
 	r.otherPhases(holder, keys)
 	r.parts(o, holder, keys)
@@ -144,15 +146,6 @@ func splitKeys(holder *fields.Map) []key {
 	return keys
 }
 
-// awaitsStatus reports whether a controller is expected to fill in the status.
-func awaitsStatus(o *object, status *fields.Map) bool {
-	hasEmptyPlace := slices.ContainsFunc([]string{"conditions", "phase", "state"}, func(name string) bool {
-		return status.Has(name) && fields.Empty(status.Get(name))
-	})
-	isManagedByCrossplane := o.customSpec()["forProvider"] != nil
-	return hasEmptyPlace || isManagedByCrossplane || isTask(o.kind) && !hasEnded(status)
-}
-
 func hasEnded(status *fields.Map) bool {
 	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime"}, status.Has)
 }
@@ -161,29 +154,4 @@ func hasEnded(status *fields.Map) bool {
 func (o *object) customSpec() map[string]any {
 	spec, _ := o.root.Get("spec").(map[string]any)
 	return spec
-}
-
-func suspendedOnRequest(o *object) (Result, bool) {
-	spec := fields.Lenient(o.customSpec())
-	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate"} {
-		if spec.Get(name) == true {
-			return verdict(Suspended, "Suspended", ".spec."+name+" is true"), true
-		}
-	}
-	for _, name := range [...]string{"strategy", "updateStrategy"} {
-		if strategy := spec.Map(name); strategy.Bool("paused") || strategy.Map("rollingUpdate").Bool("paused") {
-			return verdict(Suspended, "Paused", "the rollout is paused"), true
-		}
-	}
-	annotations, _ := o.root.Map("metadata").Get("annotations").(map[string]any)
-	var pausedBy string
-	for name, value := range annotations {
-		if value == "true" && words.AsksForPause(name) {
-			pausedBy = max(pausedBy, name)
-		}
-	}
-	if pausedBy == "" {
-		return Result{}, false
-	}
-	return verdict(Suspended, "Paused", "the annotation "+pausedBy+" is true"), true
 }

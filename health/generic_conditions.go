@@ -134,7 +134,7 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		}
 	case words.Work:
 		// A rollout can fail while the old version stays available.
-		if c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Failure {
+		if (c.Type == "Progressing" || !r.summarized) && words.ToneOf(c.Reason) == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
 	case words.Completion, words.Part, words.Step, words.Activity, words.Unrelated:
@@ -148,8 +148,8 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 func (r *reading) falsePart(c fields.Condition, role words.Role) {
 	switch cause := causeOf(c); {
 	case role == words.Unrelated || role == words.Activity:
-		// Its polarity is unknown, so only a failure named in the reason counts.
-		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure {
+		// Its polarity is unknown, so only a failure that it names outright counts.
+		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure || words.Opening(c.Message) == words.Failure {
 			r.note(failing, because(c, Degraded))
 		}
 		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
@@ -204,7 +204,7 @@ func (r *reading) unmet(c fields.Condition) {
 		r.note(unexplained, because(c, Degraded)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:
 		r.note(underWay, because(c, Progressing))
-	case c.Reason == "" && c.Message == "":
+	case c.Reason == "" && c.Message == "" && c.Type != "Succeeded":
 		r.note(unexplained, because(c, Progressing))
 	default:
 		r.note(unexplained, because(c, Degraded))
@@ -218,6 +218,8 @@ func causeOf(c fields.Condition) words.Tone {
 	switch {
 	case c.Severity == "Error" || words.Opening(c.Message) == words.Failure:
 		return words.Failure
+	case words.Opening(c.Message) == words.Busy && words.SaysAbsent(c.Reason):
+		return words.Busy // The controller is making what is absent, or waits for it.
 	case tone > words.Good:
 		return tone
 	case c.Severity == "Info":

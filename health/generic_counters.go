@@ -129,6 +129,19 @@ func findCounter(all []counter, of words.Counted, noun string) (int64, bool) {
 	return 0, false
 }
 
+// failureCounters tells a shortfall that has a count of failures beside it, such as
+// failedTasks, from one that only needs time. A task's failures may be tried again.
+func (r *reading) failureCounters(holder *fields.Map, keys []key) {
+	if r.weight != fallsShort || runsToCompletion(r.name) {
+		return
+	}
+	for _, k := range keys {
+		if n, _ := fields.Int(holder.Get(k.name)); n > 0 && len(k.words) > 1 && k.first() == "failed" {
+			r.note(failing, verdict(Degraded, "Failed", r.result.Message+"; "+k.name+" is "+itoa(n)))
+		}
+	}
+}
+
 // taskCounters reads a Job's counters, where nothing else gives a state.
 func (r *reading) taskCounters(holder *fields.Map) {
 	counts := fields.Lenient(holder.Fields())

@@ -227,18 +227,42 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 			r.note(failing, verdict(Degraded, "Error", text))
 		}
 	}
-	if remark := holder.Remark(); r.weight == noSign && r.depth == 0 && words.Opening(remark) == words.Failure {
+	if r.depth > 0 || r.weight != noSign && r.weight != unclearState {
+		return
+	}
+	// A state that is a code, or in unknown words, is told by its message.
+	remark, hasState := holder.Remark(), r.weight == unclearState || holder.Has("state")
+	if words.Opening(remark) == words.Failure || hasState && words.ToneOf(remark) == words.Failure {
 		r.note(partInDoubt, verdict(Degraded, "Error", remark))
 	}
 }
 
-// errorText reads a string, a map with a message, or a list of either.
+// lastRun reads the times that recurring work records, as a CronJob does, where nothing else gives a state.
+func (r *reading) lastRun(holder *fields.Map) {
+	if r.weight != noSign || holder.Has("conditions") {
+		return
+	}
+	times := fields.Lenient(holder.Fields())
+	scheduled, succeeded := times.Time("lastScheduleTime"), times.Time("lastSuccessfulTime")
+	switch {
+	case !succeeded.IsZero() && succeeded.Before(scheduled) && fields.Empty(times.Get("active")):
+		r.note(partInDoubt, verdict(Degraded, "LastRunFailed", "the run scheduled at "+times.Text("lastScheduleTime")+" did not succeed"))
+	case !succeeded.IsZero() || !times.Time("lastSyncTime").IsZero():
+		r.note(noTrouble, Result{Status: Healthy})
+	}
+}
+
+// errorText reads a string, a map with a message, or a list of those or of references to what failed.
 func errorText(v any) string {
-	if list, ok := v.([]any); ok && len(list) > 0 {
+	list, isList := v.([]any)
+	if len(list) > 0 {
 		v = fields.Plain(list[0])
 	}
-	if detail, ok := v.(map[string]any); ok {
-		v = fields.Lenient(detail).Remark()
+	if tree, ok := v.(map[string]any); ok {
+		detail := fields.Lenient(tree)
+		if v = detail.Remark(); v == "" && isList && detail.Has("kind") && detail.Has("name") {
+			v = "an error in " + detail.Text("kind") + " " + detail.Text("name")
+		}
 	}
 	text, _ := v.(string)
 	if words.IsNoError(text) {

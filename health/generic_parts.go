@@ -45,10 +45,25 @@ func (r *reading) readPart(o *object, holder *fields.Map, k key) *reading {
 	}
 	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.generation) }))
 	part.fields(o, holder, nil)
+	if part.weight == noSign && (namesState(k) || k.last() == "statuses" || k.last() == "states") {
+		part.statesByName(holder)
+	}
 	if part.result.Status != Healthy && part.result.Message != "" {
 		part.result.Message = cmp.Or(holder.Text("name"), k.name) + ": " + part.result.Message
 	}
 	return part
+}
+
+// statesByName reads a map such as {api: Ready, db: Failed}, if it holds nothing but states.
+func (r *reading) statesByName(holder *fields.Map) {
+	for name := range holder.Fields() {
+		if state := holder.Text(name); fields.AsReason(state) == "" || words.IsTruth(state) || words.PhaseTone(state) == words.Neutral {
+			return
+		}
+	}
+	for _, k := range splitKeys(holder) {
+		r.phase(fields.Lenient(nil), "state of "+k.name, holder.Text(k.name))
+	}
 }
 
 func (r *reading) adopt(part *reading, k key) { r.note(r.weigh(part, k)) }

@@ -117,6 +117,29 @@ func TestGenericReader(t *testing.T) {
 			{"a container that was killed", Degraded, "status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 137}}}]}", "app: the container exited with code 137"},
 			{"a container that has recovered", Healthy, "status: {containerStatuses: [{state: {running: {}}, lastState: {terminated: {exitCode: 1}}}]}", ""},
 
+			{"errors that only point at objects", Degraded, "status: {phase: Completed, firingErrors: [{kind: Shelf, name: top}]}", "Shelf top"},
+			{"states by name", Degraded, "status: {shelfStatus: {top: Ready, low: Failed}}", "the state of low is Failed"},
+			{"a map that holds more than states", None, "status: {shelfStatus: {owner: Ann, was: Failed}}", ""},
+			{"a state that is a code", Degraded, "status: {state: 2, reason: the glaze was rejected}", "rejected"},
+			{"unknown words, explained", Degraded, "status: {phase: Bisque, message: the fan has failed}", "fan"},
+			{"a flag that names a failure", Degraded, "status: {phase: Running, syncFailed: true}", "syncFailed"},
+			{"a shortfall with failures", Degraded, "status: {burnersReady: 1/2, failedBurners: 1}", "failedBurners is 1"},
+			{"failures that were made up for", Healthy, "status: {burnersReady: 2/2, failedBurners: 1}", ""},
+			{"a failed transition beside Ready", Degraded, "status: {oven: {transitionStatus: BlockedByFailedLoad}, conditions: [" + ready + "]}", ""},
+			{"healthy, but not yet installed", Progressing, statusOf("Healthy True", "Installed False Unpacking"), ""},
+			{"not succeeded, with no words", Degraded, statusOf("Succeeded False"), ""},
+			{"work that stopped on an error", Degraded, statusOf("Configured True", "Synchronizing False Error"), ""},
+			{"inactive, as it cannot work", Degraded, with("{type: Active, status: 'False', reason: Cold, message: Can't take more}"), ""},
+			{"making what is absent", Progressing, with("{type: Ready, status: 'False', reason: ShelfNotFound, message: Creating the shelf}"), ""},
+			{"the last run succeeded", Healthy, "status: {lastScheduleTime: '2026-01-01T10:00:00Z', lastSuccessfulTime: '2026-01-01T10:01:00Z'}", ""},
+			{"the last run did not", Degraded, "status: {lastScheduleTime: '2026-01-02T10:00:00Z', lastSuccessfulTime: '2026-01-01T10:01:00Z'}", "LastRunFailed"},
+			{"a run that was only scheduled", None, "status: {lastScheduleTime: '2026-01-02T10:00:00Z'}", ""},
+			{"replicas, and no status yet", Progressing, "spec: {replicas: 2}", "NoStatus"},
+			{"an empty status promises nothing", None, "metadata: {finalizers: [example.com/a]}, spec: {}, status: {}", ""},
+			{"its controller is told to leave it", Suspended, "metadata: {annotations: {example.com/reconcile: disabled}}, " + with(ready), "is disabled"},
+			{"its deployer is told to leave it", Healthy, "metadata: {annotations: {example.org/reconcile: disabled}}, " + with(ready), ""},
+
+			{"the generation under another name", Progressing, generation2 + "status: {reconciledGeneration: 1, phase: Ready}", "StaleStatus"},
 			{"a failure that was not stamped", Degraded, generation2 + "status: {observedGeneration: 1, phase: Failed, message: no clay}", "no clay (this may be from before"},
 			{"a failure beside an older success", Degraded, generation2 + "status: {phase: Failed, conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", ""},
 			{"a failure that is stamped as old keeps its words", Progressing, generation2 +
@@ -133,6 +156,11 @@ func TestGenericReader(t *testing.T) {
 			{"nor before it has a status", Progressing, "", ""},
 			{"a failed step may be tried again", Progressing, "status: {phase: Running, steps: [{phase: Failed}]}", ""},
 		},
+		"example.com/v1 KilnBackup": {
+			{"a backup is answered", Progressing, "spec: {}", "NoStatus"},
+			{"one on a schedule may not be", None, "spec: {schedule: '@daily'}", ""},
+		},
+		"example.com/v1 KilnTemplate":    {{"a template runs nothing", None, "spec: {replicas: 2}", ""}},
 		"example.com/v1 ScheduledBackup": {{"a schedule is meant to keep running", Healthy, "status: {phase: Running}", ""}},
 	})
 }

@@ -60,7 +60,7 @@ func applicationCases() map[string][]verdictCase {
 			{"between runs", Healthy, "", ""},
 		},
 		"rollouts.kruise.io/v1beta1 Rollout": {
-			{"it was rolled back", Degraded, "status: {phase: Healthy, " + conditionsOf("Succeeded False") + "}", ""},
+			{"it was rolled back, and then paused", Degraded, "spec: {strategy: {paused: true}}, status: {phase: Healthy, " + conditionsOf("Succeeded False") + "}", ""},
 			{"turned off", Suspended, "spec: {disabled: true}, status: {phase: Healthy}", ""},
 			{"at a pause step", Suspended, "status: {phase: Progressing, canaryStatus: {currentStepState: StepPaused}}", ""},
 		},

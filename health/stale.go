@@ -24,6 +24,11 @@ func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Res
 		if _, isScalar := fields.Text(stamp); !isScalar && stamp != nil {
 			status.Reject("observedGeneration", "a number")
 		}
+		for _, name := range [...]string{"lastObservedGeneration", "reconciledGeneration", "lastReconciledGeneration", "lastEvaluatedGeneration"} {
+			if stamp == nil {
+				stamp = status.Get(name)
+			}
+		}
 		var isNumber bool
 		// Some controllers put a hash there.
 		if observed, isNumber = fields.Int(stamp); !isNumber {

@@ -9,7 +9,7 @@ import (
 // another object's state.
 func IsNotAboutNow(word string) bool {
 	switch word {
-	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transition", "transitions", "attempts",
+	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transitions", "timestamps", "times", "attempts",
 		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider",
 		"inventory", "related", "deprecated", "interfaces", "hardware", "updates", "recommendation", "recommendations":
 		return true
@@ -45,13 +45,36 @@ func IsUnfinished(state string) bool {
 	return false
 }
 
-// AsksForPause reports whether an annotation, if true, stops the object's controller.
-func AsksForPause(annotation string) bool {
-	switch annotation[strings.LastIndexByte(annotation, '/')+1:] {
-	case "paused", "pause", "suspend", "suspended", "pause-reconciliation", "reconciliation-paused", "reconcile-paused":
+// IsAnswered reports whether a kind whose name ends in word is one that a controller reports on.
+func IsAnswered(word string) bool {
+	switch word {
+	case "backup", "restore", "migration", "rollout", "cluster", "installation", "install", "deployment", "instance", "claim":
 		return true
 	}
 	return false
+}
+
+// IsDefinition reports whether a kind whose name ends in word only describes other objects.
+func IsDefinition(word string) bool {
+	switch word {
+	case "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision":
+		return true
+	}
+	return false
+}
+
+// AsksForPause reports whether an annotation stops the object's controller.
+func AsksForPause(annotation, value string) bool {
+	switch annotation[strings.LastIndexByte(annotation, '/')+1:] {
+	case "paused", "pause", "suspend", "suspended", "pause-reconciliation", "reconciliation-paused", "reconcile-paused", "hibernate", "hibernation":
+		return value == "true" || value == "on"
+	}
+	return false
+}
+
+// TurnsOffController reports whether an annotation tells some controller to leave the object alone.
+func TurnsOffController(annotation, value string) bool {
+	return (value == "disabled" || value == "paused") && strings.HasPrefix(annotation[strings.LastIndexByte(annotation, '/')+1:], "reconcil")
 }
 
 // IsTruth reports whether text is a condition's status.
@@ -105,12 +128,15 @@ func FlagOf(name []string) Flag {
 		return SoundFlag
 	case "success", "successful", "succeeded", "pass", "passed":
 		return OutcomeFlag
-	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected":
+	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established":
 		return StepFlag
 	case "failed", "error", "degraded", "has errors":
 		return FailureFlag
 	case "paused", "suspended", "hibernated":
 		return PauseFlag
+	}
+	if len(name) > 1 && name[len(name)-1] == "failed" && !IsAboutLastRun(name[0]) {
+		return FailureFlag
 	}
 	return NoFlag
 }

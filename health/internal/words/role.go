@@ -36,7 +36,7 @@ func RoleOf(conditionType string) Role {
 		return Summary
 	case "not ready", "unready", "unavailable":
 		return NotSummary
-	case "synced", "reconciled", "accepted", "admitted", "programmed", "valid", "resolved refs":
+	case "synced", "reconciled", "accepted", "admitted", "programmed", "valid", "resolved refs", "installed":
 		return Required
 	case "complete", "completed", "finished":
 		return Completion
@@ -98,4 +98,9 @@ func SaysReady(conditionType string) bool {
 func SaysFailed(reason string) bool {
 	list := Split(reason)
 	return len(list) > 0 && !negatesLast(list) && slices.Contains([]string{"failed", "failure", "error"}, list[len(list)-1])
+}
+
+// SaysAbsent reports whether a reason says only that something is not there.
+func SaysAbsent(reason string) bool {
+	return strings.HasSuffix(reason, "NotFound") || strings.HasSuffix(reason, "NotExist") || strings.HasSuffix(reason, "Missing")
 }

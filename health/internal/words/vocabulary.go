@@ -12,7 +12,8 @@ func wordTone(word string) Tone {
 		"lost", "missing", "notfound", "orphan", "orphaned", "dangling", "unreachable", "disconnected", "offline",
 		"conflict", "conflicted", "conflicting", "noncompliant", "unable", "cannot",
 		"blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved", "unresolvable",
-		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned":
+		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned",
+		"rejection", "inadmissible", "unfulfilled", "oomkilled", "unresponsive":
 		return Failure
 	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated":
 		return Paused
@@ -23,7 +24,8 @@ func wordTone(word string) Tone {
 		"scaling", "resizing", "expanding", "migrating", "rebalancing", "restoring", "recovering", "remediating", "retrying",
 		"importing", "cloning", "downloading", "pulling", "unpacking", "connecting", "verifying", "validating",
 		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating", "uninstalling",
-		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "uploading", "loading", "suspending":
+		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "uploading", "loading", "suspending",
+		"synchronizing", "synchronising", "replacing", "decommissioning", "underway":
 		return Busy
 	case "unavailable", "unready", "notready", "incomplete", "partial", "partially", "outdated", "unsynced", "unbound",
 		"uninitialized", "unprovisioned", "unreconciled", "unconfigured", "outofsync":
@@ -33,7 +35,8 @@ func wordTone(word string) Tone {
 		"synced", "synchronized", "reconciled", "applied", "deployed", "installed", "provisioned", "configured",
 		"created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued", "provided",
 		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
-		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync":
+		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
+		"reserved", "fulfilled", "advertised", "adopted":
 		return Good
 	}
 	return Neutral
@@ -52,7 +55,8 @@ func phaseWord(word string) Tone {
 		return Busy
 	case "green", "idle", "finished", "started", "live", "passing", "listening",
 		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true",
-		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated":
+		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated",
+		"managing", "managed", "monitoring", "enforcing", "accepting", "protected":
 		return Good
 	}
 	return Neutral
