@@ -10,8 +10,8 @@ import (
 // what is behind its verdict. The result has one Assessment for each object, in order.
 //
 // It follows owners to what they own, a Pod to its claims and its Node, a
-// Service to its endpoints and Pods, a disruption budget to its Pods, and each
-// of those to its Warning Events.
+// Service to its endpoints and Pods, an Ingress to its Services, a disruption
+// budget to its Pods, and each of those to its Warning Events.
 // A reference is matched by uid, and by name only where a side has no uid. An
 // object that is not in the set is never taken to be missing.
 //

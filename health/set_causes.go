@@ -21,6 +21,9 @@ func (set *index) explain(m *member) {
 	if m.is("", "Pod") && m.isTroubled() {
 		links = append(links, set.podNeeds(m)...)
 	}
+	if m.is("networking.k8s.io", "Ingress") {
+		links = append(links, set.deadEnds(m)...)
+	}
 	for _, l := range links {
 		m.height = max(m.height, l.height+1)
 	}
@@ -33,11 +36,14 @@ func (set *index) explain(m *member) {
 		m.Branches = append(m.Branches, set.budgeted(m)...)
 	}
 	// The Events of a healthy object are obsolete.
-	if status := m.Result.Status; status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }) {
-		m.events = m.currentEvents()
-	} else {
+	switch status := m.Result.Status; {
+	case status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }):
+	case status == Healthy && m.is("batch", "CronJob"):
+		m.events = m.missedRuns()
+	default:
 		m.events = nil
 	}
+	m.events = m.currentEvents()
 	m.Branches = append(eventBranches([]*member{m}), m.Branches...)
 	m.causes = causesAmong(m.Branches)
 	m.visit = visited

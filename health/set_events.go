@@ -44,10 +44,16 @@ func (set *index) fileEvent(event *member) {
 func (m *member) currentEvents() []warning {
 	slices.SortStableFunc(m.events, func(a, b warning) int { return b.last.Compare(a.last) })
 	var current []warning
+	tried := map[string]bool{}
 	for _, w := range m.events {
+		superseded := tried[w.reason]
+		// Each attempt says all that is in the way, so only the newest holds.
+		if w.reason == "FailedScheduling" || w.reason == "FailedCreate" {
+			tried[w.reason] = true
+		}
 		repeated := slices.ContainsFunc(current, func(newer warning) bool { return newer.message == w.message && newer.reason == w.reason })
-		restated := w.message != "" && strings.Contains(m.Result.Message, w.message)
-		if repeated || restated || m.is("", "Pod") && m.hasOutlived(w) {
+		restated := w.message != "" && strings.Contains(m.Result.Message, strings.TrimPrefix(w.message, "Error creating: "))
+		if superseded || repeated || restated || m.is("", "Pod") && m.hasOutlived(w) || m.is("batch", "Job") && m.hasCreatedSince(w) {
 			continue
 		}
 		if current = append(current, w); len(current) == maxEvents {
@@ -55,6 +61,21 @@ func (m *member) currentEvents() []warning {
 		}
 	}
 	return current
+}
+
+// hasCreatedSince reports whether m has made a Pod after an Event which says that it could not.
+func (m *member) hasCreatedSince(w warning) bool {
+	return w.reason == "FailedCreate" && !w.last.IsZero() &&
+		slices.ContainsFunc(m.owned, func(o ownership) bool { return o.dependent.created().After(w.last) })
+}
+
+// missedRuns returns a CronJob's Events about runs that it could not start since the last that it did.
+// Its status does not show them.
+func (m *member) missedRuns() []warning {
+	started := m.root.Map("status").Time("lastScheduleTime")
+	return slices.DeleteFunc(m.events, func(w warning) bool {
+		return w.reason != "FailedCreate" && w.reason != "MissSchedule" || !w.last.After(started)
+	})
 }
 
 // hasOutlived reports whether a Pod's status makes an Event obsolete or redundant.

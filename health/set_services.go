@@ -12,7 +12,7 @@ import (
 // services indexes the backends of Services.
 type services struct {
 	endpointSlices map[address][]*member // by their Service
-	// labelled holds Pods, and workloads at zero replicas, by the labels of their Pods.
+	// labelled holds Pods, and workloads that have or want none, by the labels of their Pods.
 	labelled   map[label][]*member
 	selections map[string]*selection
 }
@@ -49,10 +49,35 @@ func (m *member) podLabels() *fields.Map {
 	switch spec := m.root.Map("spec"); {
 	case m.is("", "Pod") && !m.deleting && !m.isFinished():
 		return labelsOf(&m.root)
-	case (m.is("apps", "Deployment") || m.is("apps", "StatefulSet")) && spec.IntOr("replicas", 1) == 0:
+	case (m.is("apps", "Deployment") || m.is("apps", "StatefulSet")) && (m.isScaledToZero() || m.root.Map("status").Int("replicas") == 0):
 		return labelsOf(spec.Map("template"))
 	}
 	return nil
+}
+
+func (m *member) isScaledToZero() bool { return m.root.Map("spec").IntOr("replicas", 1) == 0 }
+
+// deadEnds returns the Services of an Ingress that have nowhere to send a request.
+func (set *index) deadEnds(ingress *member) []link {
+	var links []link
+	follow := func(backend *fields.Map) {
+		service := set.findCore("Service", ingress.namespace, backend.Map("service").Text("name"))
+		if set.reach(service) && service.causes.status() != None {
+			links = append(links, link{service, true})
+		}
+	}
+	spec := ingress.root.Map("spec")
+	follow(spec.Map("defaultBackend"))
+	rules := spec.List("rules")
+	for i := range rules.Len() {
+		rule := rules.At(i)
+		paths := rule.Map("http").List("paths")
+		for j := range paths.Len() {
+			path := paths.At(j)
+			follow(path.Map("backend"))
+		}
+	}
+	return links
 }
 
 // backends returns why a Service has nowhere to send a request, or nothing if it has.
@@ -152,8 +177,12 @@ func (set *index) selectPods(namespace string, selector *fields.Map) *selection 
 	for _, m := range candidates {
 		switch {
 		case !selects(selector, m.podLabels()):
-		case m.kind != "Pod":
+		case m.kind != "Pod" && m.isScaledToZero():
 			found.atRest = true
+		case m.kind != "Pod":
+			if set.reach(m) && m.cannotCreatePods() {
+				links = append(links, link{m, true})
+			}
 		case m.isReadyPod():
 			found.anyReady = true
 		case set.reach(m) && m.isTroubled():
@@ -165,4 +194,9 @@ func (set *index) selectPods(namespace string, selector *fields.Map) *selection 
 	found.branches = found.branches[:min(len(found.branches), maxCauses)]
 	set.selections[name] = found
 	return found
+}
+
+// cannotCreatePods reports whether the server refuses a workload's Pods, as a quota does.
+func (m *member) cannotCreatePods() bool {
+	return m.Result.Reason == "FailedCreate" || slices.ContainsFunc(m.causes, func(c causeAtDepth) bool { return c.Reason == "FailedCreate" })
 }

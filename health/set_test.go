@@ -40,6 +40,11 @@ func eventOn(kind, name, reason, message string) entry {
 		"type: Warning, involvedObject: {kind: " + kind + ", name: " + name + ", uid: " + name + "}, reason: " + reason + ", message: '" + message + "'"}
 }
 
+// at dates an Event.
+func at(hour int, event entry) entry {
+	return entry{fmt.Sprint(event.id, hour), event.metadata, fmt.Sprintf("%s, lastTimestamp: '2026-01-01T%02d:00:00Z'", event.body, hour)}
+}
+
 func crashing(restarts int) string {
 	return fmt.Sprintf("status: {phase: Running, containerStatuses: [{name: app, restartCount: %d, "+
 		"state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 137, reason: OOMKilled}}}]}", restarts)
@@ -66,6 +71,7 @@ func TestCauses(t *testing.T) {
 		return entry{"discovery.k8s.io/v1 EndpointSlice web-x", "labels: {kubernetes.io/service-name: web}", "endpoints: [" + endpoints + "]"}
 	}
 	mine := ownedBy("StatefulSet", "web")
+	ranAtTwo := entry{"batch/v1 CronJob nightly", "", "status: {lastScheduleTime: '2026-01-01T02:00:00Z', lastSuccessfulTime: '2026-01-01T02:01:00Z'}"}
 	for _, c := range []struct {
 		reason string
 		set    []entry // the first is asked about
@@ -106,6 +112,29 @@ func TestCauses(t *testing.T) {
 		{"a Pod rests on its Node", []entry{
 			{"v1 Pod a", ownedBy("Node", "n1"), podUnready}, {"v1 Node n1", "", statusOf("Ready Unknown NodeStatusUnknown")},
 		}, Degraded, "n1 NodeStatusUnknown"},
+
+		{"an Ingress rests on its Services' endpoints", []entry{
+			{"networking.k8s.io/v1 Ingress front", "", "spec: {defaultBackend: {service: {name: web}}, rules: [{http: {paths: [{backend: {service: {name: web}}}, " +
+				"{backend: {service: {name: outer}}}, {backend: {service: {name: absent}}}]}}]}, status: {loadBalancer: {ingress: [{}]}}"},
+			service, slice("{conditions: {ready: false}}"), {"v1 Pod a", webLabels, crashing(1)}, {"v1 Service outer", "", "spec: {type: LoadBalancer}"},
+		}, Degraded, "a CrashLoopBackOff, web-x NoReadyEndpoints"},
+		{"a Service rests on a workload whose Pods are refused", []entry{
+			service, slice(""), {"apps/v1 StatefulSet db", "", "spec: {template: {metadata: {" + webLabels + "}}}, status: {observedGeneration: 1}"},
+			eventOn("StatefulSet", "db", "FailedCreate", "exceeded quota"),
+		}, Progressing, "db FailedCreate, db ReplicasUnavailable, web-x NoEndpoints"},
+		{"only the newest attempt holds", []entry{
+			stuck, at(1, eventOn("StatefulSet", "web", "FailedCreate", "web-0 exceeds the quota")), at(2, eventOn("StatefulSet", "web", "FailedCreate", "web-1 exceeds the quota")),
+		}, Progressing, "web FailedCreate"},
+		{"an Event that repeats the condition", []entry{
+			{"apps/v1 ReplicaSet web", "", "status: {observedGeneration: 1, conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreate, message: no room}]}"},
+			eventOn("ReplicaSet", "web", "FailedCreate", "Error creating: no room"),
+		}, Degraded, ""},
+		{"a Job that has since made its Pod", []entry{
+			{"batch/v1 Job once", "", "status: {active: 1}"}, at(1, eventOn("Job", "once", "FailedCreate", "exceeded quota")),
+			{"v1 Pod a", "creationTimestamp: '2026-01-01T02:00:00Z', " + ownedBy("Job", "once"), "spec: {restartPolicy: Never}, " + podReady},
+		}, Progressing, ""},
+		{"a CronJob that cannot start its next run", []entry{ranAtTwo, at(3, eventOn("CronJob", "nightly", "FailedCreate", "exceeded quota"))}, Healthy, "nightly FailedCreate"},
+		{"a CronJob that has since started one", []entry{ranAtTwo, at(1, eventOn("CronJob", "nightly", "FailedCreate", "exceeded quota"))}, Healthy, ""},
 
 		{"the newer Events API", []entry{
 			{"v1 Pod a", "", podUnready},

@@ -83,9 +83,17 @@ func (r *healthReport) tops() []*health.Branch {
 		first, second := a.Objects[0], b.Objects[0]
 		return cmp.Or(health.Compare(worst[second], worst[first]),
 			health.Compare(r.of[second].result.Status, r.of[first].result.Status), health.Compare(b.Status, a.Status),
-			cmp.Compare(tieRank(a), tieRank(b)))
+			cmp.Compare(quietRank(a), quietRank(b)), cmp.Compare(tieRank(a), tieRank(b)))
 	})
 	return branches
+}
+
+// quietRank puts a healthy object with a cause, such as a Service with no endpoint, before those with none.
+func quietRank(b *health.Branch) int {
+	if isTroubled(b.Status) || slices.ContainsFunc(b.Branches, func(below *health.Branch) bool { return below.IsCause }) {
+		return 0
+	}
+	return 1
 }
 
 // tieRank puts workloads before the core group's Services, claims and Nodes, so that a
