@@ -48,7 +48,7 @@ func IsUnfinished(state string) bool {
 // IsAnswered reports whether a kind whose name ends in word is one that a controller reports on.
 func IsAnswered(word string) bool {
 	switch word {
-	case "backup", "restore", "migration", "rollout", "cluster", "installation", "install", "deployment", "instance", "claim":
+	case "backup", "restore", "migration", "rollout", "cluster", "installation", "install", "instance", "claim":
 		return true
 	}
 	return false
@@ -57,7 +57,7 @@ func IsAnswered(word string) bool {
 // IsDefinition reports whether a kind whose name ends in word only describes other objects.
 func IsDefinition(word string) bool {
 	switch word {
-	case "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision":
+	case "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision", "parameters", "settings":
 		return true
 	}
 	return false
