@@ -98,15 +98,6 @@ func (x *index) addSpellings(value string) {
 	}
 }
 
-// decodeBase64 returns the text that a text encodes, if it encodes one.
-func decodeBase64(text string) (string, bool) {
-	if text == "" || len(text)%4 != 0 || !base64Alphabet.spells(text) {
-		return "", false
-	}
-	decoded, err := base64.StdEncoding.DecodeString(text)
-	return string(decoded), err == nil && utf8.Valid(decoded)
-}
-
 // isMistyped reports whether a key at a secret place may be a value, or part of
 // one: a missing space makes {password:hunter2} one key.
 func isMistyped(key string, v any) bool {
@@ -119,7 +110,7 @@ func hasPunctuation(key string) bool { return !keyAlphabet.spells(key) }
 // alphabet holds ASCII letters, digits, and some other characters.
 type alphabet [256]bool
 
-var base64Alphabet, keyAlphabet, pointerAlphabet = newAlphabet("+/="), newAlphabet("-._/"), newAlphabet("-._/~")
+var keyAlphabet, pointerAlphabet = newAlphabet("-._/"), newAlphabet("-._/~")
 
 func newAlphabet(others string) (a alphabet) {
 	for c := range rune(utf8.RuneSelf) {

@@ -48,7 +48,11 @@ func documents(text string, masks rules.State, nesting int) iter.Seq[embedded] {
 }
 
 func mayHoldMasked(text string, masks rules.State) bool {
-	return len(masks) > 0 && (strings.HasPrefix(text, "{") || (strings.Contains(text, "\n") && strings.Contains(text, ":"))) && masks.IsNamedIn(text)
+	if len(masks) == 0 || !strings.Contains(text, ":") {
+		return false
+	}
+	// A colon with nothing of these is an image's or an address's.
+	return (strings.ContainsAny(text, "{\n") || strings.Contains(text, ": ")) && masks.IsNamedIn(text)
 }
 
 func splitAtMarkers(text string) iter.Seq[span] {

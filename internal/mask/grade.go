@@ -25,6 +25,7 @@ const (
 	minUnguessable  = 8
 	minTellingWord  = 9
 	minTokenInValue = 9 // "v1alpha1" is none
+	maxToken        = 512
 )
 
 func gradeOf(value string) grade {
@@ -49,6 +50,12 @@ func looksRandom(value string) bool {
 		}
 	}
 	return false
+}
+
+// looksLikeToken reports whether a value is one short line that looks random.
+func looksLikeToken(v any) bool {
+	text, _ := v.(string)
+	return len(text) >= minTelling && len(text) <= maxToken && !strings.Contains(text, "\n") && looksRandom(text)
 }
 
 func endsWord(r rune) bool {

@@ -154,9 +154,13 @@ func (f finder) isEmpty() bool {
 	return (f.own == nil || len(f.own.grades) == 0) && (f.shared == nil || len(f.shared.grades) == 0)
 }
 
-// find returns the places of the secrets in order, with those that overlap joined.
+// find returns the places of the secrets, which may overlap.
 func (f finder) find(text string) []span {
-	found := f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
+	return f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
+}
+
+// join puts places in order, and makes one of those that overlap.
+func join(found []span) []span {
 	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.from, b.from) })
 	joined := found[:0]
 	for _, at := range found {
@@ -169,15 +173,14 @@ func (f finder) find(text string) []span {
 	return joined
 }
 
-// replace puts in place of each secret in text what standIn returns for it.
-func (f finder) replace(text string, standIn func(secret string) string) string {
-	found := f.find(text)
+// replace puts at each place in text what standIn returns for the secret there.
+func replace(text string, found []span, standIn func(secret string) string) string {
 	if len(found) == 0 {
 		return text
 	}
 	var out strings.Builder
 	end := 0
-	for _, at := range found {
+	for _, at := range join(found) {
 		out.WriteString(text[end:at.from])
 		out.WriteString(standIn(text[at.from:at.to]))
 		end = at.to
@@ -186,7 +189,7 @@ func (f finder) replace(text string, standIn func(secret string) string) string 
 }
 
 func (f finder) hide(text string) string {
-	return f.replace(text, func(string) string { return tree.Masked })
+	return replace(text, f.find(text), func(string) string { return tree.Masked })
 }
 
 // key returns what is shown for a map's key.

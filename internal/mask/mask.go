@@ -99,6 +99,9 @@ type Secrets struct {
 	expected bool
 	once     sync.Once
 	own      *index
+
+	probeOnce sync.Once
+	embeds    bool
 }
 
 // finder returns the values to look for in what an author wrote. suspect says
@@ -148,10 +151,22 @@ func (s *Secrets) message(text string, suspect bool) string {
 // mayEmbedSecret looks into a custom resource. No message of a built-in kind
 // quotes the text that it holds.
 func (s *Secrets) mayEmbedSecret() bool {
+	s.probeOnce.Do(func() { s.embeds = s.probeCustom() })
+	return s.embeds
+}
+
+func (s *Secrets) probeCustom() bool {
 	if _, builtin := (*catalog.Set)(nil).Scope(s.subject.Group, s.subject.Kind); builtin {
 		return false
 	}
-	return suggestsSecret(s.subject.Live.Root["spec"]) || suggestsSecret(s.subject.Desired.Root["spec"])
+	for _, root := range [...]tree.Map{s.subject.Live.Root, s.subject.Desired.Root} {
+		for key, v := range root {
+			if key != "metadata" && key != "status" && suggestsSecret(v) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Verdict masks the reason and the message of a health verdict or cause. If a
@@ -204,7 +219,9 @@ func (s *Secrets) Values(before, after any) (shownBefore, shownAfter any, masked
 	if s == nil {
 		return before, after, false
 	}
-	suspect := suggestsSecret(before) || suggestsSecret(after)
+	// A field that looks like a token may repeat a value of a Secret elsewhere in the object.
+	suspect := suggestsSecret(before) || suggestsSecret(after) ||
+		(!s.expected && (looksLikeToken(before) || looksLikeToken(after)) && s.mayEmbedSecret())
 	f := s.finder(suspect)
 	if !suspect && f.isEmpty() && len(s.masks) == 0 {
 		return before, after, false

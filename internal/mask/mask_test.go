@@ -1,6 +1,7 @@
 package mask_test
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -52,6 +53,25 @@ func TestTextKeepsWhatIsNotSecret(t *testing.T) {
 		`{"kind":"Secret","data":{"a":"eA=="}}`:    `{"data":{"a":"***"},"kind":"Secret"}`,
 		"db://u:hunter2hunt3@host":                 "db://u:***@host",
 		reference:                                  reference,
+	} {
+		if got, _, _ := secrets.Values(text, nil); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestBase64IsHiddenWhereItHoldsASecret(t *testing.T) {
+	_, secrets := secretsOf("hunter2hunt3")
+	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	manifest := encode("apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {key: abc}\n#.")
+	public := "motd: " + encode("nothing to hide in here") + "\n"
+	for text, want := range map[string]string{
+		manifest + "\n":                         "***\n",
+		"FILE=" + manifest + "\nmode: 420\n":    "FILE=***\nmode: 420\n",
+		"Basic " + encode("admin:hunter2hunt3"): "Basic ***",
+		public:                                  public,
+
+		"a: |\n  " + manifest[:64] + "\r\n  " + manifest[64:] + "\nb: c": "a: |\n  ***\nb: c",
 	} {
 		if got, _, _ := secrets.Values(text, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -74,27 +74,28 @@ func (w *writer) object(m tree.Map) tree.Map {
 	return edit.Map
 }
 
-// A shorter text is hardly base64 by intent.
-const minEncoded = 16
-
 func (w *writer) text(text string) string {
-	if len(text) >= minEncoded {
-		if decoded, ok := decodeBase64(text); ok {
-			if trial := (writer{finder: w.finder, masks: w.masks, nesting: w.nesting}); trial.text(decoded) != decoded {
-				return w.standIn(text)
-			}
-		}
-	}
 	var out strings.Builder
 	end := 0
 	for doc := range documents(text, w.masks, w.nesting) {
 		if shown, changed := w.document(doc, text[doc.from:doc.to]); changed {
-			out.WriteString(w.replace(text[end:doc.from], w.standIn))
+			out.WriteString(w.plain(text[end:doc.from]))
 			out.WriteString(shown)
 			end = doc.to
 		}
 	}
-	return out.String() + w.replace(text[end:], w.standIn)
+	return out.String() + w.plain(text[end:])
+}
+
+// plain hides the secret values in a text, and any base64 that has a secret in it.
+func (w *writer) plain(text string) string {
+	found := w.find(text)
+	for at, decoded := range encodedParts(text) {
+		if trial := (writer{finder: w.finder, masks: w.masks, nesting: w.nesting}); trial.text(decoded) != decoded {
+			found = append(found, at)
+		}
+	}
+	return replace(text, found, w.standIn)
 }
 
 // document writes a document anew if it has secrets.
@@ -149,8 +150,12 @@ func probe(v any, budget *int) bool {
 		if len(v) < minEncoded {
 			return strings.HasPrefix(v, tree.Masked)
 		}
-		decoded, _ := decodeBase64(v)
-		return mentionsSecret(v) || mentionsSecret(decoded)
+		for _, decoded := range encodedParts(v) {
+			if mentionsSecret(decoded) {
+				return true
+			}
+		}
+		return mentionsSecret(v)
 	}
 	return false
 }

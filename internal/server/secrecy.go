@@ -17,10 +17,14 @@ const (
 	Secret
 )
 
-// IsSecret reports whether m's kind is Secret, in any case and any apiVersion.
+// IsSecret reports whether m's kind is Secret, in any case and any apiVersion, or a
+// slip for it such as Secrets: no other core kind that starts alike has data.
 func IsSecret(m tree.Map) bool {
 	kind, _ := m["kind"].(string)
-	return strings.EqualFold(kind, "Secret")
+	if kind == "" || (kind[0] != 'S' && kind[0] != 's') {
+		return false
+	}
+	return strings.EqualFold(kind, "Secret") || (m["apiVersion"] == "v1" && (m["data"] != nil || m["stringData"] != nil))
 }
 
 // Field returns the secrecy of a key. before and after are the parent map on each side.
