@@ -39,6 +39,8 @@ func TestDroppedCABundleCounts(t *testing.T) {
 	tell(t, []story{
 		{reason: "last-applied set it", kind: kind, last: bundle, live: bundle, desired: hook(""), changes: removed},
 		{reason: "our server-side apply set it", kind: kind, managers: []string{`kubectl Apply` + held}, live: bundle, desired: hook(""), changes: removed},
+		{reason: "a template leaves it null", kind: kind, last: bundle, live: bundle, desired: hook(`, caBundle: null`), changes: removed},
+		{reason: "a template always left it null", kind: kind, last: hook(`, caBundle: null`), live: bundle, desired: hook(`, caBundle: null`)},
 		{reason: "an injector set it", kind: kind, last: hook(""), live: bundle, desired: hook("")},
 		{reason: "last-applied had only a placeholder", kind: kind, last: hook(`, caBundle: Cg==`), live: bundle, desired: hook("")},
 		{reason: "the manifest now has a placeholder", kind: kind, last: bundle, live: bundle, desired: hook(`, caBundle: ""`)},
