@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,6 +77,8 @@ func parseSelectors(flag string, values []string, kinds kindNames) ([]normalize.
 	return selectors, nil
 }
 
+var leadingVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?(\.|$)`)
+
 // parseObjects reads KIND[.GROUP][/NAME] or KIND[.GROUP]/NAMESPACE/NAME.
 func parseObjects(text string, kinds kindNames) (normalize.Selector, error) {
 	var selector normalize.Selector
@@ -92,6 +95,9 @@ func parseObjects(text string, kinds kindNames) (normalize.Selector, error) {
 	}
 	if grouped {
 		selector.Groups = []string{group}
+		if version := leadingVersion.FindString(group); version != "" { // deployments.v1.apps
+			selector.Groups = append(selector.Groups, group[len(version):])
+		}
 	}
 	if len(parts) > 1 {
 		selector.Names = parts[len(parts)-1:]
