@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
@@ -88,7 +89,12 @@ func (d *document) annotationsOf(b *block) []annotation {
 			add(kind, ofRefusal, r.Path, r.Position, nil, " would be refused: "+atPath(r.Path, r.Message))
 		}
 		if kind, ok := d.statusKind(e); ok {
-			ofObject(kind, d.statusLines(e, 0))
+			lines := d.statusLines(e, 0)
+			if e.renamedFrom != nil && len(b.changes) > 0 { // its changes may be past the few that GitHub shows
+				shown, rest := d.gist(b)
+				lines = []line{newLine(0, changed, display.Plain, strings.Join(shown, "; ")+andMore(rest))}
+			}
+			ofObject(kind, lines)
 		}
 	}
 	schema, others := splitSchema(b.changes)

@@ -81,7 +81,8 @@ func withoutKeys(c change) change {
 	return c
 }
 
-// foldRepeats makes one change of those that differ only by the indexes in their paths.
+// foldRepeats makes one change of those that differ only by the indexes in their
+// paths, or that follow one rename in several items.
 func foldRepeats(changes []change) []change {
 	if len(changes) < minSharers {
 		return changes
@@ -90,6 +91,9 @@ func foldRepeats(changes []change) []change {
 	for i, c := range changes {
 		c.item = ""
 		keys[i] = c.key()
+		if c.followsRename {
+			c.label = anyVariable.ReplaceAllString(c.label, ".env[*]")
+		}
 		if keys[i].label = anyIndex.ReplaceAllString(c.label, "[*]"); !c.Masked && !c.Immutable {
 			counts[keys[i]]++
 		}
@@ -107,7 +111,10 @@ func foldRepeats(changes []change) []change {
 	return folded
 }
 
-var anyIndex = regexp.MustCompile(`\[\d+\]`)
+var (
+	anyIndex    = regexp.MustCompile(`\[\d+\]`)
+	anyVariable = regexp.MustCompile(`\.env\[name="[^"]*"\]`)
+)
 
 func opMark(op diff.Op) mark {
 	switch op {

@@ -16,6 +16,8 @@ const (
 	// maxLabels is the most labels that are shown. A chart gives every object more.
 	maxLabels     = 3
 	maxFactValues = 8
+
+	rbacGroup = "rbac.authorization.k8s.io"
 )
 
 // fact is one of a new object's main facts.
@@ -102,7 +104,7 @@ func without(body tree.Map, keys ...string) tree.Map {
 
 func mainFacts(key diff.Key, body tree.Map) []fact {
 	facts := factsOfKind(key, body)
-	if isCRD(key) { // its schema names every field
+	if isCRD(key) || isNetworkPolicy(key) { // a schema names every field, and a port says little without its peers
 		return facts
 	}
 	found := map[string][]string{}
@@ -116,6 +118,9 @@ func mainFacts(key diff.Key, body tree.Map) []fact {
 		if values != nil {
 			common = append(common, fact{main.fact, distinct(values)})
 		}
+	}
+	if key.Group == rbacGroup { // what it allows says more than that it is a hook
+		common, facts = facts, common
 	}
 	if facts = append(common, facts...); len(facts) > 0 {
 		return facts
@@ -194,7 +199,9 @@ func factsOfKind(key diff.Key, body tree.Map) (facts []fact) {
 	case isCRD(key):
 		add("kind", tree.GetString(body, "spec", "names", "kind")+" ("+tree.GetString(body, "spec", "scope")+")")
 		add("version", each(tree.Get(body, "spec", "versions"), func(item any) string { return tree.GetString(item, "name") })...)
-	case key.Group == "rbac.authorization.k8s.io":
+	case isNetworkPolicy(key):
+		return policyFacts(tree.GetMap(body, "spec"))
+	case key.Group == rbacGroup:
 		if role := body["roleRef"]; role != nil {
 			add("grants", reference(role))
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/catalog"
@@ -34,6 +34,19 @@ type embedded struct {
 	value    any
 	language string
 	comments []string
+	// bare and quoted hold the YAML scalars that are read as text. Those in bare, such
+	// as 1.10 and yes, may be something else to the file's program.
+	bare, quoted map[string]bool
+}
+
+// isQuotedIn reports whether other puts quotes on a value whose meaning they change.
+func (f embedded) isQuotedIn(other embedded) bool {
+	for text := range f.bare {
+		if other.quoted[text] && !f.quoted[text] {
+			return true
+		}
+	}
+	return false
 }
 
 // embeddedDiff is how two such files differ.
@@ -53,7 +66,7 @@ func diffEmbedded(c change) (embeddedDiff, bool) {
 		return embeddedDiff{}, false
 	}
 	after, ok := parseEmbedded(tree.GetString(c.To))
-	if !ok || tree.Describe(before.value) != tree.Describe(after.value) {
+	if !ok || tree.Describe(before.value) != tree.Describe(after.value) || before.isQuotedIn(after) || after.isQuotedIn(before) {
 		return embeddedDiff{}, false
 	}
 	found := embeddedDiff{language: after.language, commentsDiffer: !slices.Equal(before.comments, after.comments)}
@@ -104,14 +117,12 @@ func parseEmbedded(text string) (embedded, bool) {
 		return embedded{}, false
 	}
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-		file := embedded{language: "JSON"}
-		err := json.Unmarshal([]byte(text), &file.value)
-		return file, err == nil && depthOf(file.value) <= maxEmbeddedDepth
+		return parseJSON(text)
 	}
 	if !isText(text) {
 		return embedded{}, false
 	}
-	file := embedded{language: "YAML"}
+	file := embedded{language: "YAML", bare: map[string]bool{}, quoted: map[string]bool{}}
 	var documents []any
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var node yaml.Node
@@ -130,6 +141,46 @@ func parseEmbedded(text string) (embedded, bool) {
 		file.value = documents[0]
 	}
 	return file, len(documents) > 0
+}
+
+func parseJSON(text string) (embedded, bool) {
+	file := embedded{language: "JSON"}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&file.value) != nil || strings.TrimSpace(text[decoder.InputOffset():]) != "" || depthOf(file.value) > maxEmbeddedDepth {
+		return file, false
+	}
+	file.value = withNumbers(file.value)
+	return file, true
+}
+
+// A float64 holds any decimal of this many digits.
+const exactDigits = 15
+
+// withNumbers converts numbers in place, so that 1.0 is 1. One that would be
+// rounded stays text, or a change in its last digits would not show.
+func withNumbers(v any) any {
+	for i, item := range tree.GetList(v) {
+		tree.GetList(v)[i] = withNumbers(item)
+	}
+	for key, field := range tree.GetMap(v) {
+		tree.GetMap(v)[key] = withNumbers(field)
+	}
+	number, isNumber := v.(json.Number)
+	if !isNumber {
+		return v
+	}
+	if n, err := number.Int64(); err == nil {
+		return n
+	}
+	f, err := number.Float64()
+	if err != nil || (len(number) > exactDigits && inline(f) != string(number)) {
+		return string(number)
+	}
+	if n, err := strconv.ParseInt(inline(f), 10, 64); err == nil {
+		return n
+	}
+	return f
 }
 
 func depthOf(v any) (depth int) {
@@ -155,7 +206,13 @@ func (f *embedded) read(node *yaml.Node, depth int) (any, bool) {
 		return nil, false
 	}
 	if node.Kind == yaml.ScalarNode {
-		return scalarAsWritten(node), true
+		value := scalarAsWritten(node)
+		if text, isText := value.(string); isText && node.Style != 0 {
+			f.quoted[text] = true
+		} else if isText && (node.Tag != "!!str" || isKeyword(text)) {
+			f.bare[text] = true
+		}
+		return value, true
 	}
 	children := make([]any, len(node.Content))
 	for i, child := range node.Content {

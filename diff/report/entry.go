@@ -36,6 +36,8 @@ type change struct {
 	nesting int
 	// repeats counts the items of lists that change alike, if the label stands for several.
 	repeats int
+	// followsRename says that the values are the two names of a renamed object.
+	followsRename bool
 }
 
 func (c change) gravity() gravity {
@@ -66,26 +68,36 @@ func (d *document) newEntries() []*entry {
 		}
 	}
 	if len(d.renames) > 0 {
-		raiseCausesOfRestarts(entries)
+		followRenames(entries)
 	}
 	return entries
 }
 
-// raiseCausesOfRestarts puts a renamed ConfigMap beside the workloads that restart
-// to follow it, since their own change is only a hash.
-func raiseCausesOfRestarts(entries []*entry) {
-	followed := map[diff.Key]bool{}
+// followRenames finds the references to renamed objects. Such a change is only a
+// hash, so it goes after its object's others, and a renamed ConfigMap goes beside
+// the workloads that restart for it.
+func followRenames(entries []*entry) {
+	type names struct{ namespace, from, to string }
+	renamed := map[names][]*entry{}
 	for _, e := range entries {
-		for _, c := range e.changes {
-			if c.RestartsPods {
-				followed[diff.Key{Namespace: e.Key.Namespace, Name: tree.GetString(c.To)}] = true
-			}
+		if e.renamedFrom != nil {
+			key := names{e.Key.Namespace, e.renamedFrom.Key.Name, e.Key.Name}
+			renamed[key] = append(renamed[key], e)
 		}
 	}
 	for _, e := range entries {
-		if e.renamedFrom != nil && followed[diff.Key{Namespace: e.Key.Namespace, Name: e.Key.Name}] {
-			e.standing = min(e.standing, ofRestart)
+		for i := range e.changes {
+			c := &e.changes[i]
+			for _, target := range renamed[names{e.Key.Namespace, tree.GetString(c.From), tree.GetString(c.To)}] {
+				if c.RestartsPods {
+					target.standing = min(target.standing, ofRestart)
+				}
+				if holdsOnlyData(target.Key) && c.topic == ofSpec {
+					c.followsRename, c.topic = true, ofData
+				}
+			}
 		}
+		slices.SortStableFunc(e.changes, gravest)
 	}
 }
 

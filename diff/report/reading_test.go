@@ -301,3 +301,53 @@ func TestOnlyOtherManagersAreNamed(t *testing.T) {
 	expectInOrder(t, got, "Deployer: Helm.", "last set by an-operator")
 	expectNone(t, got, "by helm")
 }
+
+func TestAFileShowsEveryChangeOfMeaning(t *testing.T) {
+	for _, c := range []struct{ reason, from, to, want, unwanted string }{
+		{"a number too large for a float", `{"id": 12345678901234567890, "a": 1}`, `{"id": 12345678901234567891, "a": 2}`, "12345678901234567891", "e+"},
+		{"1.0 is 1", `{"scale": 1.0, "a": 1}`, `{"scale": 1, "a": 2}`, ".a: 1 -> 2", "1 -> 1"},
+		{"quotes keep a version from being a number", "go: 1.10\na: 1\n", "go: '1.10'\na: 2\n", "+ go: '1.10'", "as YAML"},
+		{"and a word from being a boolean", "land: 'no'\na: 1\n", "land: no\na: 2\n", "+ land: no", "as YAML"},
+		{"other quotes mean nothing", "b: x\na: 1\n", "b: 'x'\na: 2\n", "as YAML", "'x'"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			got := write(t, rewrite(t, c.from, c.to), report.Options{})
+			expectInOrder(t, got, c.want)
+			expectNone(t, got, c.unwanted)
+		})
+	}
+}
+
+func TestOneLineSaysWhatChangesInAFile(t *testing.T) {
+	for want, sides := range map[string][2]string{
+		`.data.file: .a.b: 1 -> 2 (+1 change)`:   {"a: {b: 1}\nc: 1\n", "a: {b: 2}\nc: 2\n"},
+		`.data.file: "b=1" -> "b=1·" (+2 lines)`: {"a=1\nb=1\nc=1\nd=1\n", "a=1\nb=1 \nc=1\nd=2\ne=1\n"},
+		`.data.file: "b=1" removed`:              {"a=1\nb=1\nc=1\n", "a=1\nc=1\n"},
+		`.data.file: "b=1" indented anew`:        {"a=1\nb=1\n", "a=1\n  b=1\n"},
+	} {
+		expectInOrder(t, write(t, rewrite(t, sides[0], sides[1]), report.Options{Format: report.Summary}), want+"\n")
+	}
+}
+
+func TestReferencesToARenamedObjectGoLastAndFold(t *testing.T) {
+	render := func(name, v string) []string {
+		var env []string
+		for _, key := range []string{"A", "B", "C"} {
+			env = append(env, fmt.Sprintf("{name: %s, valueFrom: {configMapKeyRef: {name: %s, key: k}}}", key, name))
+		}
+		return []string{object("v1 ConfigMap", name, "data: {k: "+v+"}"), workload("web", "image: shop, workingDir: /"+v+", env: ["+strings.Join(env, ", ")+"]")}
+	}
+	r := between(t, diff.Options{}, render("env-2222222222", "a"), render("env-4444444444", "b"))
+	expectInOrder(t, write(t, r, report.Options{}), "renamed", "workingDir", "env[*].valueFrom", "3 times")
+	expectInOrder(t, write(t, r, report.Options{Format: report.GitHub}), `env-2222222222%0A~ .data.k: "a" -> "b"`)
+}
+
+func TestANewNetworkPolicySaysWhoMayConnect(t *testing.T) {
+	r := between(t, diff.Options{}, nil, []string{object("networking.k8s.io/v1 NetworkPolicy", "db", `spec: {
+		podSelector: {matchLabels: {app: db}}, policyTypes: [Ingress, Egress], ingress: [
+		{ports: [{port: 5432}], from: [{podSelector: {matchLabels: {app: web, tier: front}}}, {ipBlock: {cidr: 10.0.0.0/8, except: [10.1.0.0/16]}}]},
+		{ports: [{port: 53, protocol: UDP}, {port: 9000, endPort: 9009}], from: [{namespaceSelector: {}, podSelector: {matchLabels: {app: monitoring-agent}}}]},
+		{ports: [{port: metrics}]}, {from: [{podSelector: {}}]}, {from: [{podSelector: {}}], ports: [{port: 1}]}]}`)})
+	expectInOrder(t, write(t, r, report.Options{}), "isolates: pods app=db", "ingress on 5432 from: pods app=web,tier=front", "10.0.0.0/8 except 10.1.0.0/16",
+		"ingress on 53/UDP, 9000-9009 from: pods app=monitoring-agent in all namespaces", "ingress on metrics from: anywhere", "egress: none")
+}

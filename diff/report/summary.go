@@ -80,12 +80,17 @@ func (d *document) gist(b *block) (shown []string, rest int) {
 		schema, others := splitSchema(b.changes)
 		return []string{display.Count(len(schema), "change") + " to its schema"}, len(others)
 	}
+	rest = len(b.changes)
 	for i, c := range b.changes {
-		if i == 0 || (c.isImage() && len(shown) < maxGistImages) {
-			shown = append(shown, c.gist())
+		if i > 0 && (!c.isImage() || len(shown) == maxGistImages) {
+			continue
+		}
+		rest--
+		if text := c.gist(); !slices.Contains(shown, text) { // an init container often has the same image
+			shown = append(shown, text)
 		}
 	}
-	return shown, len(b.changes) - len(shown)
+	return shown, rest
 }
 
 var podPrefix = regexp.MustCompile(`^.*\.template\.(spec|metadata)\.((containers|initContainers)\[[^\]]*\]\.)?`)
@@ -97,6 +102,9 @@ func (c change) gist() string {
 	}
 	place := podPrefix.ReplaceAllString(c.label, "")
 	place = excerpt(place, len(place), maxGistWidth*2/3)
+	if within := c.gistWithin(); within != "" {
+		return place + ": " + within
+	}
 	from, to := inline(c.From), inline(c.To)
 	switch {
 	case c.Op == diff.Reorder:
@@ -111,6 +119,55 @@ func (c change) gist() string {
 		return place + " changes"
 	}
 	return place + ": " + from + " -> " + to
+}
+
+// gistWithin gives the first change inside a file, or "" if the values are no files.
+func (c change) gistWithin() string {
+	if c.Op != diff.Replace || isHidden(c) {
+		return ""
+	}
+	if found, _ := diffEmbedded(c); len(found.changes) > 0 {
+		return found.changes[0].gist() + alsoInFile(len(found.changes)-1, "change")
+	}
+	before, after := tree.GetString(c.From), tree.GetString(c.To)
+	if !isText(before) || !isText(after) {
+		return ""
+	}
+	runs := splitRuns(diffLines(textLines(before), textLines(after)))
+	first := slices.IndexFunc(runs, func(run []edit) bool { return run[0].mark != unmarked })
+	if first < 0 {
+		return ""
+	}
+	others := -1
+	for i, run := range runs {
+		if run[0].mark == added {
+			others += len(run)
+		} else if run[0].mark == removed { // a replaced line counts once
+			others += max(0, len(run)-len(counterpart(runs, i)))
+		}
+	}
+	return lineGist(runs[first][0], counterpart(runs, first)) + alsoInFile(others, "line")
+}
+
+func lineGist(e edit, replacement []edit) string {
+	text := func(e edit) string { return withVisibleEnd(strings.TrimLeft(e.text, " \t")) }
+	switch {
+	case e.mark == added:
+		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" added`
+	case replacement == nil:
+		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" removed`
+	case text(e) == text(replacement[0]):
+		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" indented anew`
+	}
+	from, to := excerpts(text(e), text(replacement[0]), maxGistWidth/2)
+	return `"` + from + `" -> "` + to + `"`
+}
+
+func alsoInFile(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return " (+" + display.Count(n, noun) + ")"
 }
 
 func (c change) isImage() bool { return strings.HasSuffix(c.label, ".image") }

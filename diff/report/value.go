@@ -131,11 +131,7 @@ func yamlString(s string) string {
 }
 
 func isBare(s string) bool {
-	if s == "" || strings.HasSuffix(s, ":") || strings.ContainsFunc(s, needsQuotes) {
-		return false
-	}
-	switch strings.ToLower(s) {
-	case "true", "false", "null", "yes", "no", "on", "off", "y", "n":
+	if s == "" || strings.HasSuffix(s, ":") || strings.ContainsFunc(s, needsQuotes) || isKeyword(s) {
 		return false
 	}
 	if first := rune(s[0]); isLetter(first) || first == '/' {
@@ -144,6 +140,15 @@ func isBare(s string) bool {
 		return strings.ContainsAny(s, "hikmsGM/")
 	}
 	return len(s) > 2 && s[:2] == "--" && isLetter(rune(s[2]))
+}
+
+// isKeyword reports whether YAML 1.1 reads a word as a boolean or as null.
+func isKeyword(s string) bool {
+	switch strings.ToLower(s) {
+	case "true", "false", "null", "yes", "no", "on", "off", "y", "n":
+		return true
+	}
+	return false
 }
 
 func needsQuotes(r rune) bool {
