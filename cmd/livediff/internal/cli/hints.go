@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -24,6 +26,10 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+
 			"take it with kubectl get --show-managed-fields")
 	}
+	if appliers := unknownAppliers(r, s); opts.FieldManager == "" && len(appliers) > 0 {
+		found = append(found, "objects with no record of a known deployer were applied by "+display.Some(appliers)+
+			": if that is how you deploy, give its name to --field-manager")
+	}
 	if kinds := absentKinds(r, s); len(kinds) > 0 {
 		found = append(found, "the dump has no "+display.Some(kinds)+" at all: "+
 			"if the cluster has, add the kind to kubectl get (\"all\" is only a few kinds)")
@@ -33,6 +39,29 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 
 func hasManagedFields(obj *unstructured.Unstructured) bool {
 	return len(tree.GetList(obj.Object, "metadata", "managedFields")) > 0
+}
+
+// unknownAppliers returns who has applied server-side to the objects whose deployer was not found.
+func unknownAppliers(r *diff.Report, s sides) []string {
+	unrecorded := map[diff.Key]bool{}
+	for _, result := range r.Results {
+		if result.Deployer == "" && slices.ContainsFunc(result.Warnings, func(w diff.Warning) bool { return w.Code == diff.WarnNoRecord }) {
+			unrecorded[result.Key] = true
+		}
+	}
+	appliers := map[string]bool{}
+	for _, obj := range s.live.Objects {
+		if len(unrecorded) == 0 || !unrecorded[keyOf(obj)] {
+			continue
+		}
+		entries, _ := ownership.Read(tree.Get(obj.Object, "metadata", "managedFields")) // the report warns of a malformed entry
+		for _, entry := range entries {
+			if entry.IsApply && entry.Subresource == "" {
+				appliers[entry.Manager] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(appliers))
 }
 
 // absentKinds returns the kinds of Missing objects of which the dump has none.
