@@ -38,6 +38,9 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 		}
 		results[i] = differ.run(&t, nil)
 		results[i].Health = health.Result{Status: health.None}
+		if isMisshapen(results[i].Err) {
+			results[i].hook = differ.pastMisshapen(t, results[i].Err)
+		}
 		results[i].Refusals()
 	})
 	report := NewReport(results...)

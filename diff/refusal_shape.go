@@ -1,0 +1,74 @@
+package diff
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// maxMisshapen bounds how often one manifest is judged again.
+const maxMisshapen = 10
+
+// isMisshapen reports whether an error is for a map or list in the wrong place,
+// or for a scalar in the place of one.
+func isMisshapen(err error) bool { return errors.As(err, new(canon.Mismatch)) }
+
+// pastMisshapen finds what else the server could not decode in a manifest that
+// failed with err, by judging it without each misshapen value in turn. Other
+// refusals are left out, since the gaps may cause them.
+func (d *Differ) pastMisshapen(t task, err error) func() *Result {
+	var refusals []Refusal
+	for range maxMisshapen {
+		refusal, _ := malformed(err)
+		if slices.Contains(refusals, refusal) {
+			break // a masked path leads nowhere
+		}
+		refusals = append(refusals, refusal)
+		checked, checkErr := canon.Check(t.desired.Root, catalog.Unknown)
+		if checkErr != nil {
+			break
+		}
+		t.desired.Root = tree.GetMap(withNullAt(checked.Value, refusal.Path.steps()))
+		t.desired.Metadata = tree.GetMap(t.desired.Root, "metadata")
+		rest := d.run(&t, nil)
+		if err = rest.Err; isMisshapen(err) {
+			continue
+		}
+		for _, other := range rest.Refusals() {
+			isGap := slices.ContainsFunc(refusals, func(known Refusal) bool { return known.Path.Pointer() == other.Path.Pointer() })
+			if !isGap && (other.Reason == RefusedWrongType || other.Reason == RefusedUnknownField) {
+				refusals = append(refusals, other)
+			}
+		}
+		break
+	}
+	slices.SortStableFunc(refusals, func(a, b Refusal) int { return comparePointers(a.Path.Pointer(), b.Path.Pointer()) })
+	return func() *Result { return &Result{Stored: &Stored{Refusals: slices.Clone(refusals)}} }
+}
+
+// withNullAt copies v along a path, and puts null at its end.
+func withNullAt(v any, path paths.Path) any {
+	if len(path) == 0 {
+		return nil
+	}
+	if step := path[0]; step.IsItem {
+		return tree.MapItems(v, func(i int, item any) any {
+			if i != step.Position() {
+				return item
+			}
+			return withNullAt(item, path[1:])
+		})
+	}
+	m, key := tree.GetMap(v), path[0].Key
+	if m[key] == nil {
+		return v
+	}
+	m = maps.Clone(m)
+	m[key] = withNullAt(m[key], path[1:])
+	return m
+}
