@@ -24,7 +24,9 @@ type review struct {
 	old tree.Map
 	// merged is what the server would be asked to store. Unlike the prediction,
 	// it is the same under Strict.
-	merged    tree.Map
+	merged tree.Map
+	// sent is merged before canonical form, with its nulls and empty lists.
+	sent      tree.Map
 	refusals  []Refusal
 	unchecked warnings
 }
@@ -99,10 +101,10 @@ func (r *review) merges() bool { return r.old != nil && !r.Manifests }
 
 // merge sets r.merged, and finds what the merge itself refuses.
 func (r *review) merge() (err error) {
-	withNulls := r.desired
+	r.sent = r.desired
 	switch {
 	case r.merges():
-		r.merged, withNulls = r.outcome.Validated, r.outcome.Merged
+		r.merged, r.sent = r.outcome.Validated, r.outcome.Merged
 		r.checkMerge(r.outcome.Notes)
 		err = r.checkDeployer(&r.outcome)
 	case r.liveSource == nil || r.Manifests:
@@ -112,7 +114,7 @@ func (r *review) merge() (err error) {
 	}
 	// Between renders, what another manager holds may fill a null.
 	if r.kind.Custom != nil && r.plan.Way == deployer.ServerSide && (r.merges() || r.old == nil) {
-		r.checkNulls(nil, withNulls, r.kind.Root)
+		r.checkNulls(nil, r.sent, r.kind.Root)
 	}
 	return err
 }
@@ -159,6 +161,10 @@ func (r *review) checkRules(lastApplied string) {
 	request := validate.Request{Object: r.merged, Old: r.old, Release: r.differ.release, Violations: custom.Violations}
 	if !r.kind.Inferred {
 		request.Kind = r.kind
+	}
+	// A trip through a Go type loses the empty lists.
+	if r.plan.Way != deployer.Update && !r.plan.UsesGoType(r.ID, r.kind) {
+		request.Sent, request.OldSent = r.sent, r.liveAsRead
 	}
 	if r.Manifests && r.Live.APIVersion != r.Desired.APIVersion && r.kind.Builtin {
 		request.Old = nil // its fields may mean something else

@@ -47,7 +47,13 @@ func newSchemaRules() *schemaRules {
 	rules := &schemaRules{
 		keywords: map[string]rule{
 			"pattern": fields{"pattern": format{func(s string) bool { _, err := syntax.Parse(s, syntax.Perl); return err == nil }, "a regular expression in Go's syntax"}},
-			"items":   fields{"items": check(checkIsObject)},
+			// The server reads a scalar or an empty list as no schema.
+			"items": onlyIf(func(schema *place) bool { return schema.text("type") == "array" || len(schema.list("items")) > 0 }, fields{"items": check(checkIsObject)}),
+			"additionalProperties": fields{"additionalProperties": check(func(p *place) {
+				_, isBool := p.value.(bool)
+				_, isSchema := p.value.(tree.Map)
+				p.refuseIf(!isBool && !isSchema, Invalid, "must be a schema, true or false")
+			})},
 			preserves: fields{preserves: check(checkNotFalse)},
 		},
 		structure: map[string]rule{
@@ -169,6 +175,9 @@ func checkResourceSchema(schema *place) {
 func checkMetadataSchema(metadata *place) {
 	const message = "the schema of metadata may restrict only name and generateName"
 	for keyword := range metadata.entries() {
+		if keyword.key == "items" && !tree.IsContainer(keyword.value) {
+			continue // it reads as no schema
+		}
 		// The server drops these two keywords before it compares.
 		keyword.refuseIf(!slices.Contains([]string{"type", "properties", "example", "externalDocs"}, keyword.key), Forbidden, message)
 	}

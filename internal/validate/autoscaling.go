@@ -29,7 +29,7 @@ func autoscaling() group {
 			"type":  enum{"Utilization", "Value", "AverageValue"},
 			"value": check(positiveQuantity), "averageValue": check(positiveQuantity), "averageUtilization": positive,
 		},
-		"HPAScalingRules":  fields{"stabilizationWindowSeconds": between{0, 3600}, "selectPolicy": enum{"Max", "Min", "Disabled"}},
+		"HPAScalingRules":  all{noEmptyList{"policies"}, fields{"stabilizationWindowSeconds": between{0, 3600}, "selectPolicy": enum{"Max", "Min", "Disabled"}}},
 		"HPAScalingPolicy": fields{"type": enum{"Pods", "Percent"}, "value": positive, "periodSeconds": between{1, 1800}},
 	}
 }

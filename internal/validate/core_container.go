@@ -19,7 +19,7 @@ func containers() group {
 			uncheckedBefore(33, "resizePolicy"), uncheckedBefore(35, "restartPolicyRules"), required{"image"},
 			fields{
 				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": since(33, unique{"resourceName"}),
-				"volumeMounts": unique{"mountPath"}, "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
+				"volumeMounts": uniqueAmongKept(isDroppedMount, "mountPath"), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
 				"livenessProbe": succeedsOnce, "startupProbe": succeedsOnce, "readinessProbe": forbidden{"terminationGracePeriodSeconds"},
 				"restartPolicy": since(35, enum{"Always", "OnFailure", "Never"}),
 			},
@@ -49,7 +49,7 @@ func containers() group {
 		"ResourceFieldSelector": check(checkResourceField),
 
 		"VolumeMount": all{
-			fields{"subPath": relativePath, "subPathExpr": relativePath}, atMostOne{"subPath", "subPathExpr"},
+			dropped(isDroppedMount), fields{"subPath": relativePath, "subPathExpr": relativePath}, atMostOne{"subPath", "subPathExpr"},
 			since(31, fields{"recursiveReadOnly": enum{"Disabled", "IfPossible", "Enabled"}}, provided(
 				func(mount *place) bool {
 					return mount.has("recursiveReadOnly") && mount.text("recursiveReadOnly") != "Disabled"
@@ -97,6 +97,9 @@ func checkDevicesAndMounts(container *place) {
 		devicePaths[device.text("devicePath")] = true
 	}
 	for mount := range container.items("volumeMounts") {
+		if isDroppedMount(mount) {
+			continue
+		}
 		mount.refuseIf(deviceNames[mount.text("name")] || devicePaths[mount.text("mountPath")], Duplicate, "a volumeDevice has the same name or path")
 		if mount.text("mountPropagation") == "Bidirectional" && !container.isTrue("securityContext", "privileged") {
 			mount.at("mountPropagation").refuse(Forbidden, "may be Bidirectional only in a privileged container")

@@ -1,5 +1,7 @@
 package validate
 
+import "github.com/livediff/livediff/internal/tree"
+
 // placement has the rules for where pods and volumes go.
 func placement() group {
 	weight := fields{"weight": between{1, 100}}
@@ -7,6 +9,7 @@ func placement() group {
 	labelKeys := func(field string) rule {
 		return all{fields{field: each(qualifiedName)}, without("labelSelector", forbidden{field})}
 	}
+	mergedKeys := onCreate(since(34, check(checkMergedKeys)))
 	return group{
 		"Toleration": all{
 			fields{"key": qualifiedName},
@@ -30,9 +33,10 @@ func placement() group {
 		"PodAffinityTerm": all{
 			fields{"topologyKey": qualifiedName, "namespaces": each(dnsLabel)},
 			since(31, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
+			mergedKeys,
 		},
 		"TopologySpreadConstraint": all{
-			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"),
+			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"), mergedKeys,
 			// Until 1.27 a feature gate drops minDomains.
 			onlyIf(func(p *place) bool { return !p.before(27) },
 				fields{"minDomains": positive}, unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"})),
@@ -46,5 +50,23 @@ func checkMismatchKeys(term *place) {
 	mismatched := setOf(term.list("mismatchLabelKeys"))
 	for key := range term.items("matchLabelKeys") {
 		key.refuseIf(mismatched[key.text()], Duplicate, "must not also be in mismatchLabelKeys")
+	}
+}
+
+// checkMergedKeys is for a new Pod. The server adds its labels under matchLabelKeys
+// to the selector, and then refuses a key that is there twice.
+func checkMergedKeys(term *place) {
+	if !term.has("matchLabelKeys") || !term.isIn("Pod") {
+		return
+	}
+	selected := map[string]bool{}
+	for requirement := range term.items("labelSelector", "matchExpressions") {
+		selected[requirement.text("key")] = true
+	}
+	for key := range term.items("matchLabelKeys") {
+		name := key.text()
+		isSelected := selected[name] || term.get("labelSelector", "matchLabels", name) != nil
+		key.refuseIf(isSelected && tree.Get(term.Object, "metadata", "labels", name) != nil, Duplicate, "must not repeat, or also be in labelSelector")
+		selected[name] = true
 	}
 }

@@ -141,7 +141,10 @@ func checkRequests(resources *place) {
 // checkPodResources compares a pod's own resources with its main containers'.
 func checkPodResources(spec *place) {
 	pod := spec.at("resources")
-	forbidden{"claims"}.apply(pod)
+	if !pod.has() {
+		return
+	}
+	all{forbidden{"claims"}, noEmptyList{"claims"}}.apply(pod)
 	for _, side := range [...]string{"requests", "limits"} {
 		for amount := range pod.entries(side) {
 			amount.refuseIf(amount.key != "cpu" && amount.key != "memory" && !strings.HasPrefix(amount.key, hugePages),

@@ -3,6 +3,7 @@ package validate
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -37,9 +38,19 @@ func security() group {
 		}},
 		"WindowsSecurityContextOptions": fields{
 			"gmsaCredentialSpecName": subdomain, "gmsaCredentialSpec": all{notEmpty, maxLength(64 << 10)},
-			"runAsUserName": pattern(`^([^\\[:cntrl:]]{1,255}\\)?[^"/\\:;|=,+*?<>@\[\][:cntrl:]]{1,104}$`, `a Windows user name, after an optional domain and '\'`),
+			"runAsUserName": all{
+				pattern(`^([^\\[:cntrl:]]{1,255}\\)?[^"/\\:;|=,+*?<>@\[\][:cntrl:]]{1,104}$`, `a Windows user name, after an optional domain and '\'`),
+				format{hasWindowsDomain, `a user name whose domain, before the '\', is a NetBIOS or DNS name`},
+			},
 		},
 	}
+}
+
+// hasWindowsDomain is also true of a user name with no domain.
+func hasWindowsDomain(user string) bool {
+	domain, _, found := strings.Cut(user, `\`)
+	isNetBIOS := utf8.RuneCountInString(domain) <= 15 && !strings.HasPrefix(domain, ".") && !strings.ContainsAny(domain, `/:*?"<>|`)
+	return !found || isNetBIOS || isSubdomain(strings.ToLower(domain))
 }
 
 // operatingSystem refuses, in a pod's spec, the settings of the other system.
@@ -107,6 +118,8 @@ func checkProfileAnnotations(pod *place) {
 			checkProfileName(annotation, "")
 		} else if annotation.key == podSeccompAnnotation || strings.HasPrefix(annotation.key, containerSeccompAnnotation) {
 			checkProfileName(annotation, "docker/default")
+			file, isLocal := strings.CutPrefix(annotation.text(), "localhost/")
+			annotation.refuseIf(isLocal && !isRelativePath(file), Invalid, "must have a relative path without '..' after localhost/")
 		}
 	}
 }

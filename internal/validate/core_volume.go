@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 func volumes() group {
@@ -26,7 +27,7 @@ func volumes() group {
 		when("chapAuthDiscovery", true, required{"secretRef"}), when("chapAuthSession", true, required{"secretRef"}),
 	}
 	return group{
-		"Volume": all{passOver(func(field *place) bool { return mayBeDropped(field.parent) }), check(checkVolume)},
+		"Volume": all{dropped(isDroppedVolume), check(checkVolume)},
 
 		"AWSElasticBlockStoreVolumeSource": partition,
 		"AzureDiskVolumeSource": all{
@@ -94,21 +95,40 @@ func sourcesOf(volume *place) (sources []string) {
 	return sources
 }
 
-// mayBeDropped is true of an image volume, unless the server is known to have those switched on.
-func mayBeDropped(volume *place) bool { return volume.has("image") && !volume.since(35) }
+// isGatedImage is true of an image volume, unless the server is known to have those switched on.
+func isGatedImage(volume *place) bool { return volume.has("image") && !volume.since(35) }
 
-func checkVolume(volume *place) {
-	if !mayBeDropped(volume) {
-		dnsLabel.apply(volume.at("name"))
-		atMostOne(sourcesOf(volume)).apply(volume)
-	}
+// isDroppedVolume is also true of a volume that a StatefulSet's claim template of the same name replaces.
+func isDroppedVolume(volume *place) bool {
+	return isGatedImage(volume) || slices.ContainsFunc(tree.GetList(volume.Object, "spec", "volumeClaimTemplates"), func(template any) bool {
+		return tree.GetString(template, "metadata", "name") == volume.text("name")
+	})
 }
 
-func checkVolumeNames(volumes *place) {
-	seen := distinct{}
-	for volume := range volumes.items() {
-		if !mayBeDropped(volume) {
-			seen.add(volume, "name")
+// isDroppedMount is true of a container's mount that goes with its image volume.
+func isDroppedMount(mount *place) bool {
+	container := mount.parent.parent
+	for volume := range container.parent.parent.items("volumes") {
+		if isGatedImage(volume) && volume.text("name") == mount.text("name") {
+			return true
+		}
+	}
+	return false
+}
+
+func checkVolume(volume *place) {
+	dnsLabel.apply(volume.at("name"))
+	atMostOne(sourcesOf(volume)).apply(volume)
+}
+
+// uniqueAmongKept is unique among the items that the server does not drop.
+func uniqueAmongKept(isDropped dropped, key string) check {
+	return func(list *place) {
+		seen := distinct{}
+		for item := range list.items() {
+			if !isDropped(item) {
+				seen.add(item, key)
+			}
 		}
 	}
 }

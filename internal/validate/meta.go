@@ -51,7 +51,10 @@ func textBytes(p *place) (size int) {
 
 // templateMetadata is for the templates of claims.
 func templateMetadata() rule {
-	return all{labelsAndAnnotations(), forbidden{"name", "generateName", "namespace", "uid", "resourceVersion", "generation", "ownerReferences", "finalizers"}}
+	return all{labelsAndAnnotations(), noEmptyList{"ownerReferences", "finalizers", "managedFields"}, forbidden{
+		"name", "generateName", "namespace", "uid", "resourceVersion", "generation", "ownerReferences", "finalizers",
+		"managedFields", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds",
+	}}
 }
 
 var metadataOfEveryKind = sync.OnceValue(func() rule {

@@ -15,7 +15,9 @@ const (
 func resources() group {
 	short := maxItems(maxDeviceListItems)
 	request := all{
-		unchecked("tolerations", "capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
+		// 1.34 validates tolerations although their feature gate is off.
+		passOver(func(field *place) bool { return field.key == "tolerations" && field.Release != 34 }),
+		unchecked("capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
 		when("allocationMode", "All", forbidden{"count"}), when("allocationMode", "ExactCount", fields{"count": positive}),
 	}
 	identifier := pattern(`^[A-Za-z_]\w{0,31}$`, "")
@@ -34,6 +36,9 @@ func resources() group {
 		"v1beta1.DeviceRequest":     append(all{alternativeRequests, exactlyOne("deviceClassName", "firstAvailable")}, request...),
 		"ExactDeviceRequest":        request,
 		"DeviceSubRequest":          request,
+		"DeviceToleration": all{
+			fields{"key": qualifiedName}, when("operator", "Exists", forbidden{"value"}), when("operator", "Equal", fields{"value": labelValue}),
+		},
 		"DeviceConstraint": all{
 			atLeastOne{"matchAttribute", "distinctAttribute"},
 			fields{"requests": unique{}, "matchAttribute": all{attributeName, pattern(`/`, "a name with a domain, like example.com/model")}},

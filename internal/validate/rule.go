@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -67,6 +68,18 @@ func (names forbidden) apply(p *place) {
 	for _, name := range names {
 		if p.has(name) {
 			p.at(name).refuse(Forbidden, "must not be set")
+		}
+	}
+}
+
+// noEmptyList names fields in which the server tells an empty list from none, and refuses it.
+type noEmptyList []string
+
+func (names noEmptyList) apply(p *place) {
+	sent := tree.GetMap(p.path().Get(p.Sent, paths.After))
+	for _, name := range names {
+		if items, isList := sent[name].([]any); isList && len(items) == 0 {
+			p.at(name).refuse(Invalid, "must not be an empty list: leave the field out")
 		}
 	}
 }

@@ -100,6 +100,8 @@ func eachNamedField(r rule, types []*catalog.Type, visit func(field string, isDe
 		names = r
 	case forbidden:
 		names = r
+	case noEmptyList:
+		names = r
 	case atMostOne:
 		names = r
 	case atLeastOne:

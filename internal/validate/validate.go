@@ -22,6 +22,9 @@ type Request struct {
 	Object tree.Map
 	// Old is what the server holds, in canonical form, or nil for a create.
 	Old tree.Map
+	// Sent and OldSent, which may be nil, are Object and Old before canonical form.
+	// They show the empty lists that it drops.
+	Sent, OldSent tree.Map
 	// OldStatus is the status of Old.
 	OldStatus tree.Map
 	// Kind is nil if no schema is known.
@@ -88,7 +91,7 @@ func judge(request Request) []Refusal {
 func withoutHeld(refusals []Refusal, request Request) []Refusal {
 	held := map[fault]bool{}
 	unchanged := request
-	unchanged.Object = request.Old
+	unchanged.Object, unchanged.Sent = request.Old, request.OldSent
 	for _, refusal := range judge(unchanged) {
 		held[faultOf(refusal, request.Old)] = true
 	}

@@ -235,3 +235,66 @@ func BenchmarkDeployment(b *testing.B) {
 		Object(request)
 	}
 }
+
+func TestWhatTheServerDropsIsNotJudged(t *testing.T) {
+	const claim = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}]"
+	cases{
+		`{name: data, persistentVolumeClaim: {}}, {name: data}`: "",
+		`{name: logs, persistentVolumeClaim: {}}`:               ".claimName",
+	}.run(t, func(volumes string) string {
+		return workload("StatefulSet", claim, container("")+", volumes: ["+volumes+"]")
+	})
+
+	pod := specOf("v1 Pod")(container("volumeMounts: [{name: a, mountPath: /a, subPath: ../a}, {name: a, mountPath: /a}]") + ", volumes: [{name: a, image: {reference: a}}]")
+	expect(t, create(t, pod, 34), "mounts go with their image volume", "")
+	expect(t, create(t, pod, 35), "image volumes are switched on", ".subPath .mountPath")
+
+	cases{
+		`type: string, items: ""`:                  "",
+		`type: array, items: string`:               ".items",
+		`type: array, items: [{type: string}]`:     ".items",
+		`type: object, additionalProperties: "no"`: ".additionalProperties",
+	}.run(t, schemaOf)
+}
+
+func TestKeysThatANewPodAddsToItsSelector(t *testing.T) {
+	const spread = ", topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, "
+	cases{
+		`matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}`: ".matchLabelKeys[0]",
+		`matchLabelKeys: [a, a], labelSelector: {}`:                 ".matchLabelKeys[1]",
+		`matchLabelKeys: [c], labelSelector: {matchLabels: {c: d}}`: "",
+	}.run(t, func(part string) string {
+		return manifest("v1 Pod", "metadata: {name: a, labels: {a: b}}, spec: {"+container("")+spread+part+"}]}")
+	})
+	template := workload("Deployment", "", container("")+spread+"matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}}]")
+	expect(t, create(t, template, standardRelease), "a template's selector gains nothing", "")
+}
+
+func TestRarerSettings(t *testing.T) {
+	cases{
+		`'NT AUTHORITY\SYSTEM'`:        "",
+		`'Corp.Long-Example.com\user'`: "",
+		`'a/b\user'`:                   ".runAsUserName",
+	}.run(t, func(user string) string {
+		return deployment("securityContext: {windowsOptions: {runAsUserName: " + user + "}}")
+	})
+	cases{
+		`localhost/profiles/a.json`: "",
+		`localhost/../a.json`:       `/pod"]`,
+	}.run(t, func(profile string) string {
+		return manifest("v1 Pod", "metadata: {name: a, annotations: {"+podSeccompAnnotation+": "+profile+"}}, spec: {"+container("")+"}")
+	})
+	cases{
+		`hostUsers: true`:  "",
+		`hostUsers: false`: ".volumeDevices",
+	}.run(t, func(part string) string {
+		return specOf("v1 Pod")(part + ", volumes: [{name: a, persistentVolumeClaim: {claimName: a}}], " + container("volumeDevices: [{name: a, devicePath: /a}]"))
+	})
+	cases{
+		`key: a, value: b`:           "",
+		`operator: Exists, value: b`: ".value",
+		`key: a, effect: noExecute`:  ".effect",
+	}.run(t, func(part string) string {
+		return specOf("resource.k8s.io/v1 ResourceClaim")("devices: {requests: [{name: a, exactly: {deviceClassName: a, tolerations: [{" + part + "}]}}]}")
+	})
+}

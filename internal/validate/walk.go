@@ -54,6 +54,7 @@ type typeRules struct {
 	isStandard bool
 	rule       rule // or nil
 	passed     []passOver
+	isDropped  dropped // or nil
 }
 
 // The tables are built on first use, one group and one type at a time.
@@ -94,8 +95,11 @@ func newTypeRules(def *catalog.Fields) *typeRules {
 		parts = all{row}
 	}
 	for _, part := range parts {
-		if passed, ok := part.(passOver); ok {
-			rules.passed = append(rules.passed, passed)
+		switch part := part.(type) {
+		case passOver:
+			rules.passed = append(rules.passed, part)
+		case dropped:
+			rules.isDropped = part
 		}
 	}
 	return rules
@@ -106,6 +110,12 @@ func newTypeRules(def *catalog.Fields) *typeRules {
 type passOver func(field *place) bool
 
 func (passOver) apply(*place) {}
+
+// dropped picks the values of a type that the server sets aside before it
+// validates. It is a direct part of a row.
+type dropped func(*place) bool
+
+func (dropped) apply(*place) {}
 
 // unchecked passes over these fields. Most are behind a feature gate that is
 // off, and the server drops them unseen.
@@ -140,6 +150,9 @@ func walkStruct(p *place) {
 		return
 	}
 	rules := rulesOf(p.typ.Def)
+	if rules.isDropped != nil && rules.isDropped(p) {
+		return
+	}
 	rules.checkRequired(p)
 	for key, value := range content {
 		typ, _ := p.typ.Child(key)
