@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/catalog"
@@ -30,11 +31,28 @@ func (r *review) checkDecoding() {
 		}
 		r.refuse(r.desired, finding.Path, RefusedWrongType, message)
 	}
+	if r.old == nil {
+		r.checkBookkeeping()
+	}
 	if r.refusesUnknownFields() && (len(r.checked.Undeclared) > 0 || r.Desired.Root["status"] != nil) {
 		r.checkUnknownFields()
 	}
 	if r.plan.Way == deployer.ServerSide && r.kind.Builtin {
 		r.checkKeys(nil, r.desired, r.kind.Root)
+	}
+}
+
+// checkBookkeeping finds a time that the server cannot read, although it would
+// only replace it. Tools that quote every value write creationTimestamp: "null".
+func (r *review) checkBookkeeping() {
+	for _, field := range [...]string{"creationTimestamp", "deletionTimestamp"} {
+		text, isText := r.Desired.Metadata[field].(string)
+		if !isText || tree.IsStandIn(text) {
+			continue
+		}
+		if _, err := time.Parse(time.RFC3339, text); err != nil {
+			r.refuseNamed(paths.Of("metadata", field), RefusedWrongType, "must be an RFC 3339 time or null, and is best left out")
+		}
 	}
 }
 
@@ -93,7 +111,8 @@ func withWrittenStatus(content tree.Map, obj object.Object) tree.Map {
 // checkKeys finds the repeated items that server-side apply cannot tell apart.
 // Other ways to apply let many of them pass, such as a repeated env name.
 func (r *review) checkKeys(path paths.Path, v any, t *catalog.Type) {
-	if t.Atomic || t.Form == catalog.Any || t.Form == catalog.List && !t.IsAssociative() {
+	// The server looks inside atomic values too, but not inside those that take several forms.
+	if t.Form == catalog.Any || t.OrAny {
 		return
 	}
 	for key, child := range tree.GetMap(v) {
@@ -102,13 +121,18 @@ func (r *review) checkKeys(path paths.Path, v any, t *catalog.Type) {
 		}
 	}
 	items := tree.GetList(v)
-	index := t.Index(items, t.Keys, nil)
 	for i, item := range items {
+		r.checkKeys(append(path, paths.Item(i)), item, t.Item())
+	}
+	if len(items) < 2 || !t.IsAssociative() {
+		return
+	}
+	index := t.Index(items, t.Keys, nil)
+	for i := range items {
 		at := append(slices.Clip(path), paths.Item(i))
 		if first := index.Find(index.IDs[i]); first < i && !index.IDs[i].IsZero() {
 			r.refuse(r.desired, at, RefusedDuplicate, fmt.Sprintf("has the same %s as item %d, which server-side apply does not allow",
 				cmp.Or(strings.Join(t.Keys, " and "), "value"), first))
 		}
-		r.checkKeys(at, item, t.Item())
 	}
 }

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -202,4 +203,45 @@ func TestValidateJudgesEachManifestAlone(t *testing.T) {
 		got = append(got, string(result.Status)+line)
 	}
 	expect(t, "results", []string{"Missing", "Unknown.data wrong-type", "Missing.dta unknown-field"}, got)
+}
+
+func TestRefusalsThatCanonicalFormHides(t *testing.T) {
+	autoscaler := func(metadata, policies string) string {
+		return manifestOf("autoscaling/v2 HorizontalPodAutoscaler", metadata,
+			"spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 2, behavior: {scaleDown: {policies: "+policies+"}}}")
+	}
+	const one = "[{type: Pods, value: 1, periodSeconds: 60}]"
+	refused := []string{".spec.behavior.scaleDown.policies invalid: must not be an empty list"}
+	try(t, []attempt{
+		{reason: "an empty list gets no default", desired: autoscaler("", "[]"), want: refused},
+		{reason: "null does", desired: autoscaler("", "null")},
+		{reason: "an update", desired: autoscaler("", "[]"), live: []string{autoscaler("uid: u", one)}, want: refused},
+		{reason: "the old render has it too", options: betweenRenders, desired: autoscaler("labels: {a: b}", "[]"), live: []string{autoscaler("", "[]")}},
+		{reason: "Flux loses it with the Go type", options: diff.Options{Deployer: diff.Flux}, desired: autoscaler("", "[]")},
+		{reason: "a quoted null is no time", desired: configMapWith(`creationTimestamp: "null"`, ""), want: []string{".metadata.creationTimestamp wrong-type"}},
+		{reason: "a bare one is", desired: configMapWith("creationTimestamp: null", "")},
+	})
+}
+
+func TestRepeatedItemInsideAnAtomicList(t *testing.T) {
+	schema := manifestOf("flowcontrol.apiserver.k8s.io/v1 FlowSchema", "", `spec: {priorityLevelConfiguration: {name: a},
+		rules: [{subjects: [{kind: User, user: {name: a}}], nonResourceRules: [{nonResourceURLs: [/a], verbs: [get, get]}]}]}`)
+	try(t, []attempt{
+		{reason: "client-side", desired: schema},
+		{reason: "server-side", options: diff.Options{Mode: diff.ServerSide}, desired: schema, want: []string{".spec.rules[0].nonResourceRules[0].verbs[1] duplicate"}},
+	})
+}
+
+func TestValidateLooksPastAMisshapenValue(t *testing.T) {
+	text := podWith("containers: [{name: app, image: a, env: {name: A}, tty: 'yes', volumeMounts: [{name: a, mountPath: /a}]}], hostname: [a], nodeSelecter: {}, volumes: {name: a}")
+	pod := parse(text)
+	got := reviewOf(newDiffer(diff.Options{}).Validate([]*object{pod}).Results[0])
+	// The mount's volume is among the misshapen values, so it is not reported as missing.
+	want := []string{".spec.containers[0].env wrong-type", `.spec.containers[name="app"].tty wrong-type`, ".spec.hostname wrong-type", ".spec.nodeSelecter unknown-field", ".spec.volumes wrong-type"}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("\n got %q\nwant %q", got, want)
+	}
+	if !reflect.DeepEqual(pod, parse(text)) {
+		t.Error("the manifest was modified")
+	}
 }
