@@ -21,7 +21,7 @@ func isMisshapen(err error) bool { return errors.As(err, new(canon.Mismatch)) }
 // pastMisshapen finds what else the server could not decode in a manifest that
 // failed with err, by judging it without each misshapen value in turn. Other
 // refusals are left out, since the gaps may cause them.
-func (d *Differ) pastMisshapen(t task, err error) func() *Result {
+func (d *Differ) pastMisshapen(t task, err error) []Refusal {
 	var refusals []Refusal
 	for range maxMisshapen {
 		refusal, _ := malformed(err)
@@ -48,7 +48,7 @@ func (d *Differ) pastMisshapen(t task, err error) func() *Result {
 		break
 	}
 	slices.SortStableFunc(refusals, func(a, b Refusal) int { return comparePointers(a.Path.Pointer(), b.Path.Pointer()) })
-	return func() *Result { return &Result{Stored: &Stored{Refusals: slices.Clone(refusals)}} }
+	return refusals
 }
 
 // withNullAt copies v along a path, and puts null at its end.

@@ -58,8 +58,8 @@ type Result struct {
 	// state is a function so that no printer can follow it to a Secret's values.
 	state  func() *comparison
 	causes func() []health.Cause
-	// hook judges an Excluded hook as the create that it is.
-	hook func() *Result
+	// refusals is for a result with no comparison: an Excluded hook, or a misshapen manifest.
+	refusals func() []Refusal
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
 }

@@ -63,7 +63,7 @@ func (d *Differ) fill(result *Result, t *task, subject *rules.Subject, usage *ru
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
-			result.hook = d.validateHook(t, &dep.plan)
+			result.refusals = d.validateHook(t, &dep.plan)
 			return nil
 		}
 		result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth

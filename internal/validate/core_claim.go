@@ -16,10 +16,12 @@ func claims() group {
 		provided(func(source *place) bool { return source.text("apiGroup") == "" }, "when there is no apiGroup", fields{"kind": enum{"PersistentVolumeClaim"}}),
 	}
 	return group{
-		"PersistentVolume": fields{"spec": all{required{"capacity"}, fields{"capacity": all{storage, maxItems(1)}}}},
+		"PersistentVolume": fields{"spec": all{
+			required{"capacity"}, fields{"capacity": all{storage, maxItems(1)}},
+			since(34, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
+		}},
 		"PersistentVolumeSpec": all{
 			accessModes, fields{"storageClassName": subdomain},
-			since(34, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
 			with("local", required{"nodeAffinity"}), check(checkVolumeSource),
 		},
 		"VolumeNodeAffinity": required{"required"},

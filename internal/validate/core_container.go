@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 func containers() group {
@@ -80,7 +82,7 @@ func containerRole() check {
 	main := before(34, forbidden{"restartPolicy"})
 	initial := all{
 		before(34, fields{"restartPolicy": enum{"Always"}}),
-		unless("restartPolicy", "Always", forbidden{"lifecycle", "livenessProbe", "readinessProbe", "startupProbe"}),
+		unless("restartPolicy", "Always", onlyIf(keepsLifecycle, forbidden{"lifecycle"}), forbidden{"livenessProbe", "readinessProbe", "startupProbe"}),
 	}
 	return func(container *place) {
 		if container.parent.key == "initContainers" {
@@ -139,4 +141,9 @@ func checkResourceField(selector *place) {
 	default:
 		enum{"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"}.apply(divisor)
 	}
+}
+
+// keepsLifecycle is false of a lifecycle with only a stopSignal, which a feature gate drops whole.
+func keepsLifecycle(container *place) bool {
+	return !container.has("lifecycle", "stopSignal") || len(tree.GetMap(container.value, "lifecycle")) > 1
 }

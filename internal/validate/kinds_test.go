@@ -308,3 +308,19 @@ func FuzzParsers(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatTheServerDoesNotLookAtIsNotRefused(t *testing.T) {
+	initial := func(lifecycle string) string {
+		return workload("Deployment", "", container("")+", initContainers: [{name: a, image: a, lifecycle: {"+lifecycle+"}}]")
+	}
+	const volume = "accessModes: [ReadWriteOnce], csi: {driver: a, volumeHandle: a}, volumeAttributesClassName: ''"
+	for text, want := range map[string]string{
+		initial("stopSignal: SIGINT"):                                  "",
+		initial("stopSignal: SIGINT, preStop: {exec: {command: [a]}}"): ".lifecycle",
+
+		specOf("v1 PersistentVolume")("capacity: {storage: 1Gi}, " + volume):                                                   ".volumeAttributesClassName",
+		specOf("storage.k8s.io/v1 VolumeAttachment")("attacher: a, nodeName: a, source: {inlineVolumeSpec: {" + volume + "}}"): "",
+	} {
+		expect(t, create(t, text, standardRelease), text, want)
+	}
+}
