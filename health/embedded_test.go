@@ -13,7 +13,7 @@ func projectCases() map[string][]verdictCase {
 	all := map[string][]verdictCase{}
 	for _, byKind := range []map[string][]verdictCase{
 		knownKindCases(), deliveryCases(), platformCases(), infrastructureCases(), ownWordsCases(), unseenCases(),
-		applicationCases(), computeCases(), dataCases(), networkAndPolicyCases(),
+		applicationCases(), computeCases(), dataCases(), networkAndPolicyCases(), sourceCases(),
 	} {
 		for kind, cases := range byKind {
 			all[kind] = append(all[kind], cases...)

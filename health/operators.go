@@ -18,6 +18,7 @@ var operatorKinds = [...]kindCode{
 	{"game.kruise.io", "GameServerSet", kruiseWorkload},
 	{"elasticsearch.k8s.elastic.co", "Elasticsearch", elasticsearch},
 	{"external-secrets.io", "ExternalSecret", externalSecret},
+	{"external-secrets.io", "PushSecret", pushSecret},
 	{"opentelemetry.io", "OpenTelemetryCollector", telemetryCollector},
 }
 
@@ -90,6 +91,8 @@ func elasticsearch(o *object) Result {
 	}
 	phase, colour, available := status.String("phase"), status.String("health"), status.Int("availableNodes")
 	switch {
+	case o.annotation("eck.k8s.elastic.co/managed") == "false" || o.annotation("eck.k8s.elastic.co/pause-orchestration") == "true":
+		return verdict(Suspended, "Paused", "the operator is paused by an annotation")
 	case phase == "Invalid" || phase == "Stalled":
 		return verdict(Degraded, phase, "the operator cannot apply the spec; see the object's events")
 	case phase == "":
@@ -108,9 +111,13 @@ func elasticsearch(o *object) Result {
 	return Result{Status: Healthy}
 }
 
-// externalSecret has no observedGeneration, but each successful sync records
-// "generation-hash" in syncedResourceVersion.
-func externalSecret(o *object) Result {
+func externalSecret(o *object) Result { return secretSync(o, syncsAgain(o.root.Map("spec"))) }
+
+func pushSecret(o *object) Result { return secretSync(o, true) }
+
+// secretSync judges a kind that has no observedGeneration, but records
+// "generation-hash" in syncedResourceVersion at each successful sync.
+func secretSync(o *object, followsEdits bool) Result {
 	status := o.root.Map("status")
 	ready := findCondition(status, "Ready")
 	switch {
@@ -118,11 +125,12 @@ func externalSecret(o *object) Result {
 		return noStatus()
 	case ready.IsFalse():
 		return because(ready, Degraded)
-	case !ready.IsTrue():
+	case !ready.IsTrue(), ready.Reason == "SecretMissing", ready.Reason == "ResourceMissing":
+		// Under creationPolicy Merge, Ready is true while there is nothing to merge into.
 		return because(ready, Progressing)
 	}
 	prefix, _, found := strings.Cut(status.Text("syncedResourceVersion"), "-")
-	if synced, ok := fields.Int(prefix); found && ok && synced < o.generation && syncsAgain(o.root.Map("spec")) {
+	if synced, ok := fields.Int(prefix); found && ok && synced < o.generation && followsEdits {
 		return staleStatus(synced, o.generation)
 	}
 	return because(ready, Healthy)

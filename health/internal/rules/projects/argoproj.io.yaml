@@ -5,6 +5,9 @@ health:
   verdicts:
   - Degraded: {condition: "*Error", exists: true}
   - Degraded: {field: .status.health.status, is: Degraded}
+  # Health and sync describe the last commit that was hydrated.
+  - Degraded: {all: [{field: .status.sourceHydrator.currentOperation.phase, is: Failed}, {field: .spec.sourceHydrator, exists: true}]}
+  - Progressing: {all: [{field: .status.sourceHydrator.currentOperation.phase, is: Hydrating}, {field: .spec.sourceHydrator, exists: true}]}
   - Progressing: {field: .status.operationState.phase, is: [Running, Terminating]}
   - Progressing: {field: .operation, exists: true}
     reason: SyncRequested
@@ -50,6 +53,9 @@ health:
   - Progressing: {all: [{condition: ResourcesUpToDate, exists: false}, {condition: ErrorOccurred, is: False}, {condition: ParametersGenerated, is: True}]}
   # Its resources are Applications, which have verdicts of their own.
   - Healthy: {all: [{condition: ResourcesUpToDate, is: True}, {not: {condition: [ErrorOccurred, RolloutProgressing, "Invalid*"], is: True}}]}
+  - Progressing: {all: [{condition: RolloutProgressing, is: True}, {not: {condition: [ErrorOccurred, "Invalid*"], is: True}}]}
+  # Its own health is Unknown until it has a condition.
+  - Progressing: {all: [{field: .status.conditions, exists: false}, {field: .status.health.status, is: Unknown}]}
 - match: {groups: argoproj.io, kinds: Workflow}
   verdicts:
   # A suspend step with a duration ends unaided.
@@ -61,6 +67,8 @@ health:
       - {field: '.status.storedTemplates[*].suspend.duration', exists: false}
     reason: Suspended
     message: a suspend step waits to be resumed
+  # A metric that cannot be emitted does not stop it.
+  - Progressing: {all: [{field: .status.phase, is: Running}, {condition: MetricsError, is: True}, {not: {field: .spec.suspend, is: true}}]}
 - match: {groups: argoproj.io, kinds: [ApplicationSet, AnalysisRun, Experiment, Workflow, EventBus, EventSource, Sensor]}
   verdicts:
   - Suspended: {all: [{field: .spec.suspend, is: true}, {field: .status.finishedAt, exists: false}]}

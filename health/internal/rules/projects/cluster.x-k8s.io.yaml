@@ -13,6 +13,20 @@ health:
       - {condition: [TopologyReconciled, NodeHealthy, MachinesUpToDate], is: False}
       - {condition: [Ready, Available], is: True}
       - not: {any: [{condition: [Ready, Available], is: False}, {field: .status.phase, is: Failed}]}
+- match: {groups: cluster.x-k8s.io, kinds: Cluster}
+  verdicts:
+  # The probe fails until there is a control plane to answer it.
+  - Progressing:
+      all:
+      - {condition: ControlPlaneInitialized, is: False}
+      - any:
+        - {condition: RemoteConnectionProbe, is: False}
+        - {field: '.status.v1beta2.conditions[type="RemoteConnectionProbe"].status', is: False}
+      - not:
+          any:
+          - {condition: [InfrastructureReady, "ControlPlane*", WorkersAvailable], is: False, withReason: ["*Fail*", "*Error*", "*Invalid*", "*Unreachable*"]}
+          - {field: '.status.conditions[*].severity', is: Error}
+          - {field: .status.phase, is: Failed}
 - match: {groups: cluster.x-k8s.io, kinds: MachineHealthCheck}
   verdicts:
   - Degraded: {condition: RemediationAllowed, is: False}

@@ -14,9 +14,12 @@ health:
   - Suspended: {field: .status.phase, is: [Waiting for user action, Cluster upgrade delayed]}
   - Degraded: {field: .status.phase, is: [Failing over, "*unrecoverable*", "*cannot*", "Unable*", "*invalid*"]}
   - Degraded: {condition: ContinuousArchiving, is: False}
+  - Degraded: {field: .status.managedRolesStatus.cannotReconcile, exists: true}
+    reason: RolesNotReconciled
+    message: a managed role cannot be applied; see .status.managedRolesStatus.cannotReconcile
   - Progressing: {field: .status.phase, isNot: Cluster in healthy state}
   - Progressing: {field: .status.phase, exists: false}
-- match: {groups: postgresql.cnpg.io, kinds: [Database, Publication, Subscription]}
+- match: {groups: postgresql.cnpg.io, kinds: [Database, DatabaseRole, Publication, Subscription]}
   verdicts:
   - Degraded: {field: .status.applied, is: false}
   - Progressing: {field: .status.applied, exists: false}

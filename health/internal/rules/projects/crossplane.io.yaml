@@ -11,8 +11,22 @@ health:
       - {condition: Installed, is: False, withReason: UnpackingPackage}
       - {field: '.status.conditions[type="Installed"].message', exists: false}
       - not: {condition: Healthy, isNot: Unknown}
+  # Healthy is false, not unknown, until the revision and its Deployment have reported.
+  - Progressing:
+      all:
+      - {condition: Healthy, is: False}
+      - field: '.status.conditions[type="Healthy"].message'
+        is: ['Package * health is "Unknown"', &unreported "*revision is not healthy yet", &undeployed '*has no condition of type "Available" yet']
+      - not: {condition: Installed, is: False}
   - Degraded: {condition: [Installed, Healthy], is: False}
   - Progressing: {condition: Healthy, exists: false}
+- match: {groups: pkg.crossplane.io, kinds: [ProviderRevision, FunctionRevision]}
+  verdicts:
+  - Progressing:
+      all:
+      - {condition: RuntimeHealthy, is: False}
+      - {field: '.status.conditions[type="RuntimeHealthy"].message', is: [*unreported, *undeployed]}
+      - not: {condition: RevisionHealthy, is: False}
 - match: {groups: stacks.crossplane.io, kinds: "*StackInstall"}
   verdicts:
   - Degraded: {field: '.status.conditionedStatus.conditions[type="Synced"].status', is: False}
@@ -23,6 +37,13 @@ health:
   verdicts:
   - Progressing: {field: .status.conditions, exists: false}
   - Progressing: {all: [{condition: Offered, exists: false}, {field: .spec.claimNames, exists: true}, {condition: Established, is: True}]}
+- match: {groups: apiextensions.crossplane.io, kinds: ManagedResourceDefinition}
+  verdicts:
+  - Suspended: {condition: Established, is: False, withReason: InactiveManagedResource}
+# These never get a Ready condition.
+- match: {groups: ops.crossplane.io, kinds: [CronOperation, WatchOperation]}
+  verdicts:
+  - Healthy: {all: [{condition: [Scheduling, Watching], is: True}, {condition: Synced, is: True}]}
 # Configuration that takes effect as it is stored.
 - match: {groups: "*.crossplane.io", kinds: [Composition, "*ProviderConfig"]}
   verdicts:

@@ -1,4 +1,4 @@
-# External Secrets (ExternalSecret itself is judged in Go)
+# External Secrets (ExternalSecret and PushSecret are judged in Go)
 version: 1
 health:
 - match: {groups: external-secrets.io, kinds: [ClusterExternalSecret, ClusterPushSecret]}
@@ -9,7 +9,7 @@ health:
     message: "namespace {.status.failedNamespaces[0].namespace}: {.status.failedNamespaces[0].reason}"
   - Healthy: {condition: Ready, is: True}
   - Degraded: {condition: [NotReady, PartiallyReady], is: True}
-- match: {groups: external-secrets.io, kinds: [ClusterExternalSecret, "*PushSecret", "*SecretStore"]}
+- match: {groups: external-secrets.io, kinds: [ClusterExternalSecret, ClusterPushSecret, "*SecretStore"]}
   verdicts:
   - Degraded: {condition: Ready, is: False}
   - Progressing: {condition: Ready, exists: false}

@@ -22,6 +22,7 @@ health:
         - "*does not have an artifact"
         - "*: no artifact available for *"
         - "Source *artifact not found? retrying in *s"
+        - "Source *artifact digest changed, retrying in *s"
         - "HelmChart * is not ready"
   # Waiting for dependsOn is part of an ordinary rollout.
   - Progressing: {all: [{condition: Ready, is: False, withReason: DependencyNotReady}, {field: .spec.dependsOn, exists: true}]}

@@ -8,6 +8,6 @@ health:
   - Progressing: {condition: NodeClassReady, is: False, withReason: NodeClassReadinessUnknown}
   # Ready is Unknown until each step has either worked or failed.
   - Degraded: {condition: Ready, is: False}
-  # Ready leaves this one out.
-  - Degraded: {condition: NodeRegistrationHealthy, is: False}
+  # Ready leaves these out.
+  - Degraded: {condition: [NodeRegistrationHealthy, ConsistentStateFound], is: False}
   - Progressing: {condition: Ready, exists: false}

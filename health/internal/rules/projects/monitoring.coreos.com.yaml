@@ -13,6 +13,11 @@ health:
       all:
       - {condition: Available, is: False}
       - {field: '.status.conditions[type="Available"].message', is: ["*containers with * status*", "*statefulset*not found*"]}
+  # With no pod yet, there is no message.
+  - Progressing:
+      all:
+      - {condition: Available, is: False}
+      - any: [{condition: Available, is: False, withReason: StatefulSetNotFound}, {field: .status.replicas, is: 0}]
   - Degraded: {condition: Available, is: False}
   # Versions without conditions have only counters, and spec.replicas defaults to 1.
   - Progressing: {all: [{condition: Available, exists: false}, {field: .status.availableReplicas, lessThan: 1}, {not: {field: .spec.replicas, is: 0}}]}

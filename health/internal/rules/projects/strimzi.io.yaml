@@ -20,10 +20,18 @@ health:
 - match: {groups: kafka.strimzi.io, kinds: [Kafka, KafkaBridge, KafkaConnect, KafkaConnector, KafkaMirrorMaker2, KafkaRebalance, KafkaTopic, KafkaUser]}
   verdicts:
   # While it is paused, observedGeneration stands still.
-  - Suspended: {condition: ReconciliationPaused, is: True}
+  - Suspended: {condition: [ReconciliationPaused, Unmanaged], is: True}
   # It stamps the generation on a failure too.
   - Progressing: {field: .metadata.generation, greaterThan: .status.observedGeneration}
   # A Warning condition says nothing of the state.
   - Progressing: {not: {field: '.status.conditions[*].type', isNot: Warning}}
     reason: NoStatus
     message: waiting for the Ready condition
+- match: {groups: kafka.strimzi.io, kinds: KafkaNodePool}
+  verdicts:
+  # Its status lists the nodes that it should have. Whether they are up is in its Kafka's.
+  - None: {all: [{field: .status.observedGeneration, exists: true}, {not: {field: .metadata.generation, greaterThan: .status.observedGeneration}}]}
+- match: {groups: core.strimzi.io, kinds: StrimziPodSet}
+  verdicts:
+  - Progressing: {field: .status.currentPods, lessThan: .status.pods}
+    reason: Updating
