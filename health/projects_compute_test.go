@@ -103,10 +103,6 @@ func computeCases() map[string][]verdictCase {
 			{"its first download", Progressing, statusOf("Installed False UnpackingPackage", "Healthy Unknown"), ""},
 			{"its update cannot be unpacked", Degraded, statusOf("Installed False UnpackingPackage", "Healthy True"), ""},
 		},
-		"stacks.crossplane.io/v1alpha1 StackInstall": {
-			{"not synced", Degraded, "status: {conditionedStatus: {" + conditionsOf("Synced False") + "}}", ""},
-			{"installed", Healthy, "status: {conditionedStatus: {" + conditionsOf("Ready True") + "}}", ""},
-		},
 		"apiextensions.crossplane.io/v1 Composition": {{"it takes effect as it is stored", Healthy, "", ""}},
 		"aws.upbound.io/v1beta1 ProviderConfig":      {{"it takes effect as it is stored", Healthy, "", ""}},
 		"rds.aws.upbound.io/v1beta1 Instance":        {{"an update failed", Degraded, statusOf("Ready True", "LastAsyncOperation False ApplyFailure"), ""}},

@@ -72,7 +72,6 @@ func dataCases() map[string][]verdictCase {
 			{"ready, after other phases", Healthy, "status: {phase: Ready, " + conditionsOf("Progressing True") + "}", ""},
 			{"an edit failed, and nothing was stamped", Degraded, generation2 + "status: {observedGeneration: 1, phase: Progressing, state: Error}", ""},
 		},
-		"cassandra.rook.io/v1alpha1 Cluster": {{"one rack is short", Progressing, "status: {racks: {a: {members: 3, readyMembers: 3}, b: {members: 3}}}", ""}},
 		"longhorn.io/v1beta2 Volume": {
 			{"no room for a replica", Degraded, "status: {state: detached, " + conditionsOf("Scheduled False") + "}", ""},
 			{"its restore failed", Degraded, "status: {state: detached, " + conditionsOf("Restore False RestoreFailure") + "}", ""},

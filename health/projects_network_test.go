@@ -35,7 +35,6 @@ func networkAndPolicyCases() map[string][]verdictCase {
 			{"rejected, by number", Degraded, "status: {state: 2}", ""},
 			{"accepted, by number", Healthy, "status: {state: 1}", ""},
 		},
-		"install.istio.io/v1alpha1 IstioOperator":      {{"not installed yet", Progressing, "status: {status: NONE}", ""}},
 		"nmstate.io/v1 NodeNetworkConfigurationPolicy": {{"it selects no node", Suspended, statusOf("Available False NoMatchingNode"), ""}},
 		"proclaim.dogmatiq.io/v1 DNSSDServiceInstance": {
 			{"no provider takes it", Degraded, statusOf("Adopted False"), ""},

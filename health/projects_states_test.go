@@ -176,7 +176,6 @@ func unseenCases() map[string][]verdictCase {
 		"astra.netapp.io/v1 AppVault",
 		"bitnami.com/v1alpha1 SealedSecret",
 		"capabilities.3scale.net/v1beta1 Product",
-		"cassandra.rook.io/v1alpha1 Cluster",
 		"cdi.kubevirt.io/v1beta1 DataVolume",
 		"ceph.rook.io/v1 CephCluster",
 		"cert-manager.io/v1 CertificateRequest",
@@ -252,7 +251,6 @@ func unseenCases() map[string][]verdictCase {
 		"snapshot.storage.k8s.io/v1 VolumeSnapshot",
 		"solr.apache.org/v1beta1 SolrCloud",
 		"sparkoperator.k8s.io/v1beta2 SparkApplication",
-		"stacks.crossplane.io/v1alpha1 StackInstall",
 		"storage.cnrm.cloud.google.com/v1beta1 StorageBucket",
 		"trident.netapp.io/v1 TridentBackendConfig",
 		"velero.io/v1 Backup",
@@ -266,7 +264,6 @@ func unseenCases() map[string][]verdictCase {
 
 func ownWordsCases() map[string][]verdictCase {
 	return map[string][]verdictCase{
-		"install.istio.io/v1alpha1 IstioOperator":       {{"it needs a person", Degraded, "status: {status: ACTION_REQUIRED}", ""}},
 		"longhorn.io/v1beta2 BackupTarget":              {{"none is set up", None, "spec: {backupTargetURL: ''}, " + statusOf("Unavailable True"), ""}},
 		"longhorn.io/v1beta2 Node":                      {{"a disk is down", Degraded, "status: {diskStatus: {a: {" + conditionsOf("Ready False") + "}}, " + conditionsOf("Ready True") + "}", ""}},
 		"operators.coreos.com/v1alpha1 CatalogSource":   {{"out of reach", Degraded, "status: {connectionState: {lastObservedState: TRANSIENT_FAILURE}}", ""}},

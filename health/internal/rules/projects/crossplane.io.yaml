@@ -27,12 +27,6 @@ health:
       - {condition: RuntimeHealthy, is: False}
       - {field: '.status.conditions[type="RuntimeHealthy"].message', is: [*unreported, *undeployed]}
       - not: {condition: RevisionHealthy, is: False}
-- match: {groups: stacks.crossplane.io, kinds: "*StackInstall"}
-  verdicts:
-  - Degraded: {field: '.status.conditionedStatus.conditions[type="Synced"].status', is: False}
-  - Healthy: {field: '.status.conditionedStatus.conditions[type="Ready"].status', is: True}
-  - Progressing: otherwise
-    message: the stack is not installed yet
 - match: {groups: apiextensions.crossplane.io, kinds: CompositeResourceDefinition}
   verdicts:
   - Progressing: {field: .status.conditions, exists: false}

@@ -1,10 +1,6 @@
 # Istio
 version: 1
 health:
-- match: {groups: install.istio.io, kinds: IstioOperator}
-  verdicts:
-  - Degraded: {field: .status.status, is: ACTION_REQUIRED}
-  - Progressing: {field: .status.status, is: NONE}
 # Configuration has a status only where istiod's analysis or ambient mode is turned on.
 - match: {groups: [networking.istio.io, security.istio.io, telemetry.istio.io, extensions.istio.io]}
   verdicts:

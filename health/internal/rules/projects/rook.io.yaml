@@ -14,7 +14,3 @@ health:
     kinds: [CephCluster, "CephBlockPool*", CephClient, "CephFilesystem*", CephNFS, "CephObject*", CephRBDMirror]
   verdicts:
   - Progressing: {field: .status, exists: false}
-- match: {groups: cassandra.rook.io, kinds: Cluster}
-  verdicts:
-  - Progressing: {anyItem: .status.racks, where: {field: .readyMembers, lessThan: .members}}
-  - Progressing: {field: .status.racks, exists: false}
