@@ -14,6 +14,28 @@ var update = flag.Bool("update", false, "rewrite docs/health-kinds.md")
 
 const kindsPage = "../docs/health-kinds.md"
 
+// checkedProjects ends the page. Change a version only after reading that source.
+const checkedProjects = `## Rules checked against their source
+
+A model compared these projects' rules with the conditions and phases that their source defines and sets, using model-labelled
+objects. The other rules rest on public test data. No operator was run.
+
+| Project | Source | Project | Source |
+|---|---|---|---|
+| Argo CD | 3.6.7 | Istio | November 2026 |
+| Argo Rollouts | 1.10.2 | Karpenter; its AWS provider | 1.15.2; 1.15.3 |
+| Argo Workflows | 4.0.5 | KEDA | 2.21.1 |
+| cert-manager | 1.21.3 | Knative Serving | 0.51.0 (Go module) |
+| CloudNativePG | 1.30.2 | Kyverno | 1.19.1 |
+| Cluster API, without providers | 1.14.2 | Prometheus Operator | 0.95.2 |
+| Crossplane, without providers | 2.4.3 | Rook | August 2026 |
+| Elastic Cloud on Kubernetes | 3.5.0 | Sealed Secrets | 0.40.0 |
+| External Secrets | August 2026 | Strimzi | August 2026 |
+| Flux source and kustomize controllers | 1.10.3 | Tekton Pipelines | 1.19.0 |
+| Flux helm controller | July 2026 | Velero | 1.18.3 |
+| Gateway API (the specification's types) | 1.7.1 | | |
+`
+
 // kindTable holds the kinds of each API group.
 type kindTable map[string][]string
 
@@ -75,7 +97,8 @@ Every API version of a kind is covered. A kind that is not listed goes to the
 The rules are in [health/internal/rules/projects](../health/internal/rules/projects). They say what the generic reader
 would get wrong, and leave the rest to it. A \* stands for any text.
 
-%s`, codeTable(builtinKinds[:]), codeTable(operatorKinds[:]), ruleTable(t))
+%s
+%s`, codeTable(builtinKinds[:]), codeTable(operatorKinds[:]), ruleTable(t), checkedProjects)
 	if *update {
 		if err := os.WriteFile(kindsPage, []byte(want), 0o600); err != nil {
 			t.Fatal(err)
