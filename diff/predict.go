@@ -102,6 +102,7 @@ func (p *pair) warnOfEach(before, after tree.Map, code WarningCode, describe fun
 	if err != nil {
 		return err
 	}
+	config.PathsOnly = true
 	for _, difference := range config.Compare(before, after).Changes {
 		warn.add(code, difference.Path, describe(difference))
 	}

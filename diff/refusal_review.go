@@ -214,6 +214,7 @@ func (r *review) checkImmutable() error {
 	if err != nil {
 		return err
 	}
+	config.PathsOnly = true
 	outcome, status := config.Compare(r.old, r.merged), r.liveStatus()
 	for _, d := range outcome.Changes {
 		if r.isImmutable(d, r.merged, status) {

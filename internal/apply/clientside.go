@@ -10,7 +10,11 @@ import (
 
 // clientSide merges as kubectl apply does: three-way with last-applied.
 func (r *Request) clientSide(sent tree.Map, found *notes) merge.Outcome {
-	in := r.mergeInput(merge.AsKubectlSends(sent))
+	in := r.mergeInput(sent)
+	// With no annotations and no record, kubectl's own would only cost two copies.
+	if _, annotated := tree.GetMap(sent, "metadata")["annotations"]; annotated || r.Live.lastAppliedText() != "" {
+		in.Desired = merge.AsKubectlSends(sent)
+	}
 	last, err := r.Live.LastApplied(in.Desired)
 	switch {
 	case err != nil:

@@ -31,6 +31,8 @@ type Config struct {
 	Encrypted bool
 	// Explain asks for the dismissed differences as well.
 	Explain bool
+	// PathsOnly leaves the values out of each difference.
+	PathsOnly bool
 	// Literal asks for every difference as written, down to single values.
 	Literal bool
 }
@@ -267,11 +269,13 @@ func (w *walker) difference(before, after any, at place) Difference {
 	case after == absent:
 		d.Op = Remove
 	}
+	if d.Manager = at.claims.Managers(); w.PathsOnly {
+		return d
+	}
 	var fromMasked, toMasked bool
 	d.From, fromMasked = w.shown(before, paths.Before, at)
 	d.To, toMasked = w.shown(after, paths.After, at)
 	d.Masked = fromMasked || toMasked
-	d.Manager = at.claims.Managers()
 	return d
 }
 

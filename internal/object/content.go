@@ -61,11 +61,15 @@ func (o Object) ownMetadata(namespace string) tree.Map {
 // without returns m less keys: m itself if it has none of them. Few entries are
 // left as a rule, so copying those beats cloning the map.
 func without(m tree.Map, keys []string) tree.Map {
-	var buffer [8]string
+	type entry struct {
+		key   string
+		value any
+	}
+	var buffer [8]entry
 	kept := buffer[:0]
-	for key := range m {
+	for key, value := range m {
 		if !slices.Contains(keys, key) {
-			kept = append(kept, key)
+			kept = append(kept, entry{key, value})
 		}
 	}
 	switch len(kept) {
@@ -75,8 +79,8 @@ func without(m tree.Map, keys []string) tree.Map {
 		return nil
 	}
 	out := make(tree.Map, len(kept))
-	for _, key := range kept {
-		out[key] = m[key]
+	for _, e := range kept {
+		out[e.key] = e.value
 	}
 	return out
 }

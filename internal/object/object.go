@@ -72,8 +72,8 @@ func Read(root tree.Map) (Object, error) {
 	obj.Metadata = r.dictionary(root, "", "metadata")
 	obj.Name = r.text(obj.Metadata, ".metadata", "name")
 	obj.Namespace = r.text(obj.Metadata, ".metadata", "namespace")
-	if prefix := tree.GetString(obj.Metadata, "generateName"); obj.Name == "" && prefix != "" {
-		obj.Name = prefix + "*"
+	if obj.Name == "" && tree.GetString(obj.Metadata, "generateName") != "" {
+		obj.Name = tree.GetString(obj.Metadata, "generateName") + "*"
 	}
 	switch {
 	case r.err != nil:
@@ -119,8 +119,13 @@ func (r *reader) dictionary(parent tree.Map, path, key string) tree.Map {
 }
 
 func read[T any](r *reader, parent tree.Map, path, key string) T {
-	v, err := tree.Coerce(parent[key])
+	v := parent[key]
 	typed, ok := v.(T)
+	if ok || v == nil {
+		return typed
+	}
+	v, err := tree.Coerce(v)
+	typed, ok = v.(T)
 	switch {
 	case r.err != nil:
 	case err != nil:

@@ -36,21 +36,35 @@ func Read(managedFields any) ([]Entry, error) {
 	entries := make([]Entry, 0, len(items))
 	for i, item := range items {
 		record, _ := item.(tree.Map)
-		entry := Entry{
-			Manager:     tree.GetString(record["manager"]),
-			IsApply:     record["operation"] == "Apply",
-			Subresource: tree.GetString(record["subresource"]),
-			APIVersion:  tree.GetString(record["apiVersion"]),
-			Time:        tree.GetString(record["time"]),
-			Fields:      tree.GetMap(record["fieldsV1"]),
-		}
-		if record != nil && (entry.Fields != nil || record["fieldsV1"] == nil) && entry.Fields.isSound() {
+		if entry, isSound := readEntry(record); isSound {
 			entries = append(entries, entry)
 		} else if err == nil {
 			err = fmt.Errorf("managedFields[%d] is malformed", i)
 		}
 	}
 	return entries, err
+}
+
+func readEntry(record tree.Map) (entry Entry, isSound bool) {
+	for key, value := range record {
+		switch key {
+		case "manager":
+			entry.Manager, _ = value.(string)
+		case "operation":
+			entry.IsApply = value == "Apply"
+		case "subresource":
+			entry.Subresource, _ = value.(string)
+		case "apiVersion":
+			entry.APIVersion, _ = value.(string)
+		case "time":
+			entry.Time, _ = value.(string)
+		case "fieldsV1":
+			if entry.Fields, _ = value.(tree.Map); entry.Fields == nil && value != nil {
+				return entry, false
+			}
+		}
+	}
+	return entry, record != nil && entry.Fields.isSound()
 }
 
 // CompareTimes orders two entries' times, which the server writes in UTC. An entry with

@@ -147,7 +147,10 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 			return opts, err
 		}
 	}
-	kinds := kindNamesOf(s.objects())
+	var kinds kindNames
+	if len(r.flags.Ignore)+len(r.flags.Include)+len(r.flags.Exclude)+len(opts.Include) > 0 {
+		kinds = kindNamesOf(s.objects())
+	}
 	for _, text := range r.flags.Ignore {
 		rule, err := parseIgnore(text, kinds)
 		if err != nil {

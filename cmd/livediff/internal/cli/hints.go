@@ -49,9 +49,12 @@ func unknownAppliers(r *diff.Report, s sides) []string {
 			unrecorded[result.Key] = true
 		}
 	}
+	if len(unrecorded) == 0 {
+		return nil
+	}
 	appliers := map[string]bool{}
 	for _, obj := range s.live.Objects {
-		if len(unrecorded) == 0 || !unrecorded[keyOf(obj)] {
+		if !unrecorded[keyOf(obj)] {
 			continue
 		}
 		entries, _ := ownership.Read(tree.Get(obj.Object, "metadata", "managedFields")) // the report warns of a malformed entry
@@ -66,6 +69,9 @@ func unknownAppliers(r *diff.Report, s sides) []string {
 
 // absentKinds returns the kinds of Missing objects of which the dump has none.
 func absentKinds(r *diff.Report, s sides) []string {
+	if !slices.ContainsFunc(r.Results, func(result *diff.Result) bool { return result.Status == diff.Missing }) {
+		return nil
+	}
 	seen := map[diff.Key]bool{}
 	for _, obj := range s.live.Objects {
 		key := keyOf(obj)
