@@ -43,14 +43,14 @@ func deployerOf(plan *deployer.Plan) Deployer {
 
 // deployment is how one object gets deployed, and the records that tell so.
 type deployment struct {
-	policy   Policy
+	policy   *Policy
 	plan     deployer.Plan
 	managers []ownership.Entry
 }
 
 // deploymentOf works out who deploys a task's object. The task's inputs are sound. It
 // drops a manifest that does not save the object from deletion.
-func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy Policy, warn *warnings) (deployment, error) {
+func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy *Policy, warn *warnings) (deployment, error) {
 	dep := deployment{policy: policy}
 	if err := errors.Join(policy.Mode.validate(), policy.Deployer.validate()); err != nil {
 		return dep, fmt.Errorf("policy: %w", err)
@@ -71,7 +71,7 @@ func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy Policy, wa
 			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), err.Error()+"; that part is not used")
 		}
 	}
-	evidence := d.evidence(desired, live, dep.managers, &policy)
+	evidence := d.evidence(desired, live, dep.managers, policy)
 	if evidence.Renders = subject.Manifests; !evidence.Renders && !t.live.exists() && d.atHand != nil {
 		evidence.Usual = d.atHand.usualPlan()
 	}
@@ -112,7 +112,7 @@ func (d *Differ) usualPlan(groups []*group) *deployer.Plan {
 			continue
 		}
 		managers, _ := ownership.Read(g.live[0].Metadata["managedFields"]) // the object's own result warns of a fault
-		evidence := d.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &Policy{})
+		evidence := d.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &noPolicy)
 		switch plan := deployer.Detect(&evidence); {
 		case plan.Tool == nil || plan.Assumed || plan.Anew || plan.Way == deployer.Update:
 		case usual == nil:

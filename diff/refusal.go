@@ -53,8 +53,11 @@ func (r *Result) Refusals() []Refusal {
 	if c := r.comparison(); c != nil {
 		return slices.Clone(c.review().refusals)
 	}
-	if r.refusals != nil {
-		return slices.Clone(r.refusals())
+	if r.hook != nil {
+		return r.hook().Refusals()
+	}
+	if r.misshapen != nil {
+		return slices.Clone(r.misshapen)
 	}
 	if refusal, ok := malformed(r.Err); ok {
 		return []Refusal{refusal}

@@ -58,8 +58,11 @@ type Result struct {
 	// state is a function so that no printer can follow it to a Secret's values.
 	state  func() *comparison
 	causes func() []health.Cause
-	// refusals is for a result with no comparison: an Excluded hook, or a misshapen manifest.
-	refusals func() []Refusal
+	// hook judges an Excluded hook as the create that it is. It returns a Result so
+	// that a program which asks for no refusal does not link the validators.
+	hook func() *Result
+	// misshapen holds what Validate found in a manifest that could not be compared.
+	misshapen []Refusal
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
 }

@@ -49,7 +49,7 @@ func (d *Differ) fill(result *Result, t *task, subject *rules.Subject, usage *ru
 	result.ResourceVersion = t.live.ResourceVersion()
 	result.Position = d.locate(cmp.Or(t.desired.source, t.live.source), "")
 	warn := (*warnings)(&result.Warnings)
-	var dep deployment
+	dep := deployment{policy: &noPolicy}
 	if t.desired.err == nil && t.live.err == nil && (t.desired.exists() || t.live.exists()) {
 		policy := d.policyFor(t)
 		subject.Manifests = subject.Manifests || policy.Mode == Manifests
@@ -63,7 +63,7 @@ func (d *Differ) fill(result *Result, t *task, subject *rules.Subject, usage *ru
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
-			result.refusals = d.validateHook(t, &dep.plan)
+			result.hook = d.validateHook(t, &dep.plan)
 			return nil
 		}
 		result.omitStatus, result.omitHealth = policy.OmitStatus, policy.OmitHealth
@@ -93,11 +93,15 @@ func (d *Differ) fill(result *Result, t *task, subject *rules.Subject, usage *ru
 	return nil
 }
 
-func (d *Differ) policyFor(t *task) Policy {
+// noPolicy is shared, and never written to.
+var noPolicy Policy
+
+func (d *Differ) policyFor(t *task) *Policy {
 	if d.options.Policy == nil {
-		return Policy{}
+		return &noPolicy
 	}
-	return d.options.Policy(t.desired.source, t.live.source)
+	policy := d.options.Policy(t.desired.source, t.live.source)
+	return &policy
 }
 
 func (d *Differ) assess(t *task) health.Result {

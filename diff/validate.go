@@ -39,8 +39,7 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 		results[i] = differ.run(&t, nil)
 		results[i].Health = health.Result{Status: health.None}
 		if isMisshapen(results[i].Err) {
-			refusals := differ.pastMisshapen(t, results[i].Err)
-			results[i].refusals = func() []Refusal { return refusals }
+			results[i].misshapen = differ.pastMisshapen(t, results[i].Err)
 		}
 		results[i].Refusals()
 	})
@@ -61,7 +60,7 @@ func planToValidate(evidence *deployer.Evidence) deployer.Plan {
 
 // validateHook returns how to judge a hook that is not compared, or nil if a deploy
 // would not create it.
-func (d *Differ) validateHook(t *task, plan *deployer.Plan) func() []Refusal {
+func (d *Differ) validateHook(t *task, plan *deployer.Plan) func() *Result {
 	runs := func(event string) bool {
 		return slices.Contains([]string{"pre-upgrade", "post-upgrade", "PreSync", "Sync", "PostSync"}, strings.TrimSpace(event))
 	}
@@ -70,5 +69,5 @@ func (d *Differ) validateHook(t *task, plan *deployer.Plan) func() []Refusal {
 	}
 	differ, alone := *d, task{id: t.id, desired: t.desired}
 	differ.validating, differ.options.Deployer, differ.options.Mode = true, Deployer(plan.Tool.Name), modeOf(plan.Way)
-	return sync.OnceValue(func() []Refusal { return differ.run(&alone, nil).Refusals() })
+	return sync.OnceValue(func() *Result { return differ.run(&alone, nil) })
 }
