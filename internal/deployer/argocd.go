@@ -44,7 +44,7 @@ var ArgoCD = &Tool{
 	},
 }
 
-func planArgoCD(e *Evidence, p *Plan) {
+func planArgoCD(e Evidence, p Plan) Plan {
 	onEither := func(option string) bool { return hasSyncOption(e.Desired, option) || hasSyncOption(e.Live, option) }
 	switch {
 	case e.Way != 0:
@@ -63,6 +63,7 @@ func planArgoCD(e *Evidence, p *Plan) {
 	if p.Anew = skip != ""; !e.Renders {
 		p.Skip = skip
 	}
+	return p
 }
 
 // hasSyncOption minds case, as Argo CD does.

@@ -17,7 +17,7 @@ type Tool struct {
 	// isMarked reports whether a live object has the tool's label or annotation.
 	isMarked func(live *object.Object) bool
 	// plan completes p. Tool is set, and Manager and Way may be.
-	plan func(e *Evidence, p *Plan)
+	plan func(e Evidence, p Plan) Plan
 	// send returns the manifest as the tool sends it.
 	send func(p *Plan, manifest tree.Map, live *object.Object) tree.Map
 	// adopts reports whether the tool takes over another manager's entry before it applies.

@@ -45,7 +45,7 @@ func Detect(e *Evidence) Plan {
 		p.Skip = whyKept(e.Live, cmp.Or(p.Tool, e.pruner()))
 	default:
 		e.identify(&p)
-		p.Tool.plan(e, &p)
+		p = p.Tool.plan(*e, p)
 	}
 	p.Forces = p.Forces || e.Force
 	p.Anew = p.Anew || e.Desired.HasGeneratedName()

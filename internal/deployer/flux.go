@@ -31,14 +31,14 @@ var Flux = &Tool{
 	},
 }
 
-func planFlux(e *Evidence, p *Plan) {
+func planFlux(e Evidence, p Plan) Plan {
 	onEither := func(name, value string) bool {
 		return fluxSetting(e.Desired, name, value) != "" || fluxSetting(e.Live, name, value) != ""
 	}
 	p.Way, p.Manager, p.Forces = cmp.Or(p.Way, ServerSide), cmp.Or(p.Manager, fluxManager), true
 	p.Recreates, p.keepsEdits = onEither("force", "enabled"), onEither("ssa", "Merge")
 	if e.Renders {
-		return // between renders the change counts, since a new cluster would get it
+		return p // between renders the change counts, since a new cluster would get it
 	}
 	setting := cmp.Or(fluxExclusion(e.Desired), fluxExclusion(e.Live))
 	if setting == "" && e.Live.Root != nil {
@@ -47,6 +47,7 @@ func planFlux(e *Evidence, p *Plan) {
 	if setting != "" {
 		p.Skip = "Flux leaves it alone (" + setting + ")"
 	}
+	return p
 }
 
 // fluxSetting returns the setting as text if obj has it, as a label or an annotation.

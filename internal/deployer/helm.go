@@ -67,7 +67,7 @@ func holdsReleaseMark(entry *ownership.Entry) bool {
 	return entry.Fields.Under("metadata", "annotations", releaseNameAnnotation) != nil
 }
 
-func planHelm(e *Evidence, p *Plan) {
+func planHelm(e Evidence, p Plan) Plan {
 	isWayKnown := p.Way != 0 || (p.Manager != "" && e.Manager == "")
 	isFlux := p.Manager == helmController || (p.Manager == "" && label(e.Live, helmReleaseLabel) != "")
 	if isFlux {
@@ -77,7 +77,7 @@ func planHelm(e *Evidence, p *Plan) {
 	p.KeepsFinalizers = e.isReconciledBy(p.Manager)
 	switch {
 	case IsHelmHook(e.Desired):
-		e.planHook(p, isWayKnown)
+		e.planHook(&p, isWayKnown)
 	case e.Live.Root == nil || e.Renders || e.InRelease || isFlux:
 	case isUnmarkedCRD(e.Live):
 		// If Helm did not install it, nothing tells which folder of the chart it is in.
@@ -87,6 +87,7 @@ func planHelm(e *Evidence, p *Plan) {
 	case p.Owner.Name != "":
 		p.Refusal = whyNotAdopted(e.Live, p.Owner)
 	}
+	return p
 }
 
 // isUnmarkedCRD detects a CRD that may come from a chart's crds folder, which Helm gives

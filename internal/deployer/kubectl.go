@@ -23,7 +23,7 @@ var Kubectl = &Tool{
 	adopts:   adoptsClientSide,
 }
 
-func planKubectl(e *Evidence, p *Plan) {
+func planKubectl(e Evidence, p Plan) Plan {
 	if p.Way == 0 {
 		if p.Way = ClientSide; e.leftNoRecord() {
 			p.Way = ServerSide
@@ -34,6 +34,7 @@ func planKubectl(e *Evidence, p *Plan) {
 		usual = kubectlManager
 	}
 	p.Manager = cmp.Or(e.Manager, usual)
+	return p
 }
 
 // adoptsClientSide is kubectl's migration: a server-side apply takes over what
