@@ -140,9 +140,10 @@ func (c change) gistWithin() string {
 	}
 	others := -1
 	for i, run := range runs {
-		if run[0].mark == added {
+		switch run[0].mark {
+		case added:
 			others += len(run)
-		} else if run[0].mark == removed { // a replaced line counts once
+		case removed: // a replaced line counts once
 			others += max(0, len(run)-len(counterpart(runs, i)))
 		}
 	}

@@ -105,7 +105,8 @@ func layoutOf(text string) flowLayout {
 		case c == ',' && depth == listDepth+1:
 			bounds = append(bounds, i+1)
 		case depth == listDepth:
-			layout.items, isSought = append(bounds, i), false
+			bounds = append(bounds, i)
+			layout.items, isSought = bounds, false
 		}
 		if depth == 0 && (c == '}' || c == ']') {
 			layout.end, layout.closed = i+1, true
