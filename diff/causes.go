@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/rules"
 )
 
 // Causes returns what is behind the live object's verdict, deepest first: see

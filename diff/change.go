@@ -1,11 +1,11 @@
 package diff
 
 import (
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // changes adds to each difference what the server would make of it.
@@ -13,7 +13,7 @@ func (c *comparison) changes(differences []compare.Difference) []Change {
 	changes, status := make([]Change, len(differences)), c.liveStatus()
 	restarts := c.kind.Restarts
 	if !c.kind.Builtin {
-		restarts = server.CustomRestarts(c.Group, c.Kind)
+		restarts = strategy.CustomRestarts(c.Group, c.Kind)
 	}
 	for i, d := range differences {
 		change := Change{Op: Op(d.Op), Path: pathOf(d.Path), From: d.From, To: d.To, Masked: d.Masked, Manager: d.Manager}

@@ -3,9 +3,9 @@ package diff
 import (
 	"iter"
 
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // concealer is the way out for all that a Result shows of its objects. It masks

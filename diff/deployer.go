@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Deployer is a tool that applies manifests. Each merges in its own way, adds

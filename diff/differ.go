@@ -9,10 +9,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/normalize"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Dismissal is a difference between desired and live that is not a Change.

@@ -3,7 +3,7 @@ package diff
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/compare/rules"
 )
 
 // unusedInclusions warns of each that selects none of the objects.

@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/guard"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/object"
 )
 

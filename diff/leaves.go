@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Managers returns the names in Manager.

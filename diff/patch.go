@@ -6,12 +6,12 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rfc6902"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+	"github.com/livediff/livediff/internal/tree/rfc6902"
 )
 
 // Predicted returns a copy of the live object with the Changes made: what the

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Path is a place in an object. The zero value is the whole object.

@@ -1,14 +1,14 @@
 package diff
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apply"
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // predict works out what the deploy would leave.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/object"
 )
 

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/unknown"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/unknown"
-	"github.com/livediff/livediff/internal/validate"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // checkDecoding finds what stops the server from reading the manifest itself.

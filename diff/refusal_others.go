@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // versionsOf returns the manifests and the live objects of an ID that were given to CompareAll.

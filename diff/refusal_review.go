@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/custom"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/apply"
-	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/custom"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/guard"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/validate"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // review gathers the refusals of one create or update from every source.

@@ -8,10 +8,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/unknown"
-	"github.com/livediff/livediff/internal/validate"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/unknown"
+	"github.com/livediff/livediff/internal/apiserver/validate"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // parseRelease returns the minor version in Options.KubeVersion, or 0 for none.
@@ -58,7 +59,7 @@ func describeUnserved(served catalog.Served, release int) string {
 func (r *review) checkServed() bool {
 	before := len(r.refusals)
 	apiVersion, release := r.Desired.APIVersion, r.differ.release
-	group, name := catalog.SplitAPIVersion(apiVersion)
+	group, name := object.SplitAPIVersion(apiVersion)
 	// A server that returned the object in this version serves it.
 	proven := r.Live.FromCluster() && r.Live.APIVersion == apiVersion
 
@@ -78,9 +79,9 @@ func (r *review) checkServed() bool {
 
 func (r *review) checkUnknownKind() {
 	apiVersion, release := r.Desired.APIVersion, r.differ.release
-	group, _ := catalog.SplitAPIVersion(apiVersion)
+	group, _ := object.SplitAPIVersion(apiVersion)
 	meantVersion, meantKind := unknown.Kind(apiVersion, r.Kind, cmp.Or(release, usualRelease))
-	meantGroup, _ := catalog.SplitAPIVersion(meantVersion)
+	meantGroup, _ := object.SplitAPIVersion(meantVersion)
 	path, advice := kindPath, ""
 	switch {
 	case meantKind == r.Kind:
@@ -91,7 +92,7 @@ func (r *review) checkUnknownKind() {
 		advice = ": did you mean " + meantKind + " in " + meantVersion + "?"
 	}
 	isBuiltin := slices.ContainsFunc(catalog.AllServed(), func(served catalog.Served) bool {
-		servedGroup, _ := catalog.SplitAPIVersion(served.APIVersion)
+		servedGroup, _ := object.SplitAPIVersion(served.APIVersion)
 		return servedGroup == group
 	})
 	// A CRD's group has a dot, so none can define a Deployment in "app".

@@ -5,9 +5,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/resemble"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/resemble"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/health"
-	"github.com/livediff/livediff/internal/guard"
+	"github.com/livediff/livediff/internal/base/guard"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/rules"
 )
 
 // task is one object to give a result for.

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/base/parallel"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/parallel"
 )
 
 // Validate judges each manifest alone, as a create, on all cores. Its results are

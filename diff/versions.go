@@ -3,8 +3,8 @@ package diff
 import (
 	"fmt"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
 )
 

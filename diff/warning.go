@@ -1,11 +1,11 @@
 package diff
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apply"
-	"github.com/livediff/livediff/internal/canon"
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // warnings collects one object's warnings. The steps of a comparison only add to it.

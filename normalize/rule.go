@@ -3,7 +3,7 @@ package normalize
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/compare/rules"
 )
 
 // IgnoreAnnotation is the annotation in which a manifest lists paths of its

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/normalize"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/normalize"
 )
 

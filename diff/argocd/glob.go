@@ -3,7 +3,7 @@ package argocd
 import (
 	"strings"
 
-	"github.com/livediff/livediff/internal/glob"
+	"github.com/livediff/livediff/internal/base/glob"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/google/cel-go/interpreter"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/custom"
+	"github.com/livediff/livediff/internal/apiserver/custom"
 )
 
 // New returns a value for [diff.Options.CEL]. It compiles a rule when an object

@@ -10,8 +10,8 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
-	"github.com/livediff/livediff/internal/custom"
-	"github.com/livediff/livediff/internal/openapi"
+	"github.com/livediff/livediff/internal/apiserver/custom"
+	"github.com/livediff/livediff/internal/apiserver/openapi"
 	"github.com/livediff/livediff/internal/tree"
 )
 

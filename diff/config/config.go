@@ -10,9 +10,9 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/normalize"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // decode stores value in target by its JSON tags. Unlike encoding/json it is

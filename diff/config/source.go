@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/livediff/livediff/internal/document"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/validate"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 )
 
 // suggest says what to write in place of an unknown key.

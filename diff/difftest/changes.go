@@ -9,11 +9,11 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/display"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // statusChanges compares the status of two objects in canonical form, which a Differ never does.

@@ -12,14 +12,14 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/internal/typed"
 	"github.com/livediff/livediff/normalize"
 )

@@ -16,9 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/ownership"
 )
 
 // Releases holds Helm's records. Make one with [Load]. It is safe for concurrent use.

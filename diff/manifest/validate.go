@@ -8,7 +8,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Validate is [diff.Differ.Validate] for what [Load] or [Read] returned. Each

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -11,7 +11,7 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/display"
-	"github.com/livediff/livediff/internal/ownership"
 )
 
 // isDeployer reports whether a manager goes without saying, since the deployer

@@ -10,7 +10,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	input "github.com/livediff/livediff/internal/document"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // maxReportBytes is the limit for a stream of manifests too.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
 )

@@ -29,7 +29,7 @@ var unenforced = []string{
 	"ScaleIOVolumeSource.secretRef required",
 	"Sysctl.value required",
 	"TokenRequest.audience required",
-	// These allow fewer values than their Go types have. internal/validate lists them.
+	// These allow fewer values than their Go types have. internal/apiserver/validate lists them.
 	"MutatingWebhook.sideEffects enum",
 	"ValidatingWebhook.sideEffects enum",
 	"ServiceSpec.ipFamilies enum",

@@ -26,7 +26,7 @@ func main() {
 }
 
 func run(internal, probeDir string, quick bool) error {
-	schemasFile := filepath.Join(internal, "catalog/builtin.txt")
+	schemasFile := filepath.Join(internal, "apiserver/catalog/builtin.txt")
 	if !quick {
 		if err := writeSchemas(probeDir, schemasFile); err != nil {
 			return err
@@ -49,9 +49,9 @@ func run(internal, probeDir string, quick bool) error {
 		return err
 	}
 	return errors.Join(
-		os.WriteFile(filepath.Join(internal, "catalog/builtin_served.txt"), h.served(), 0o600),
-		os.WriteFile(filepath.Join(internal, "validate/constraints.txt"), constraints, 0o600),
-		os.WriteFile(filepath.Join(internal, "validate/zones.txt"), zones, 0o600),
+		os.WriteFile(filepath.Join(internal, "apiserver/catalog/builtin_served.txt"), h.served(), 0o600),
+		os.WriteFile(filepath.Join(internal, "apiserver/validate/constraints.txt"), constraints, 0o600),
+		os.WriteFile(filepath.Join(internal, "apiserver/validate/zones.txt"), zones, 0o600),
 	)
 }
 

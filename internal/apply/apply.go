@@ -4,14 +4,14 @@
 package apply
 
 import (
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/merge"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/merge"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Target is the live object that an apply goes to. For a create it is zero.

@@ -1,11 +1,11 @@
 package apply
 
 import (
-	"github.com/livediff/livediff/internal/merge"
+	"github.com/livediff/livediff/internal/apiserver/merge"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // clientSide merges as kubectl apply does: three-way with last-applied.

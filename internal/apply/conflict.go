@@ -1,13 +1,13 @@
 package apply
 
 import (
-	"sigs.k8s.io/structured-merge-diff/v4/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Conflict is a field that an apply would change and another manager holds.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/canon"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -1,10 +1,10 @@
 package apply
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/merge"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/merge"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -34,7 +34,7 @@ func UndoHandEdits(r *Request, applied tree.Map) (Outcome, error) {
 			others = append(others, entry.Fields)
 		}
 	}
-	released, wanted := applied, r.wanted(server.KeepActions(r.send(), applied))
+	released, wanted := applied, r.wanted(strategy.KeepActions(r.send(), applied))
 	for _, held := range edits {
 		released = merge.Release(released, wanted, r.Kind.Root, held, others)
 	}

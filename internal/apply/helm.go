@@ -1,9 +1,9 @@
 package apply
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/merge"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/merge"
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 

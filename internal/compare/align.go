@@ -3,12 +3,12 @@ package compare
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // alignment says which items of two lists are the same item. It decides only
@@ -84,7 +84,7 @@ func (a *alignment) byKeys(at place) bool {
 	if len(keys) == 0 {
 		keys, declared = nameKey, false
 	}
-	if at.secrecy == server.Secret || at.rules.TouchesKeys(keys) {
+	if at.secrecy == object.Secret || at.rules.TouchesKeys(keys) {
 		return false
 	}
 	var buffers [2][catalog.ShortList]catalog.Identity

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Config is how one pair is compared.
@@ -151,7 +151,7 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 
 	switch lone := loneValue(before, after); {
 	case bothAre[tree.Map](before, after),
-		isFilled[tree.Map](lone) && w.looksInside(lone, at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == server.Secret):
+		isFilled[tree.Map](lone) && w.looksInside(lone, at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == object.Secret):
 		return w.object(before, after, at)
 	case bothAre[[]any](before, after), isFilled[[]any](lone) && w.looksInside(lone, at, len(at.typ.Keys) > 0):
 		return w.list(before, after, at)

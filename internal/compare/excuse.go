@@ -1,9 +1,9 @@
 package compare
 
 import (
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -58,12 +58,12 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 		return Counts, nil
 	}
 	key := w.path[len(w.path)-1].Key
-	if rule := w.Rules.InjectedCABundle; rule != nil && server.IsInjected(key) && awaitsInjection(after, at.typ) &&
+	if rule := w.Rules.InjectedCABundle; rule != nil && object.IsInjected(key) && awaitsInjection(after, at.typ) &&
 		(after != absent || !w.authorDropped(at)) {
 		return Ignored, rule
 	}
 	if before == absent || after == absent {
-		if (before == nil || after == nil) && (server.IsNullFromGenerators(key) || (w.NullIsAbsent && !w.storesNull(before))) {
+		if (before == nil || after == nil) && (object.IsNullFromGenerators(key) || (w.NullIsAbsent && !w.storesNull(before))) {
 			return Null, nil
 		}
 		return Counts, nil
@@ -81,7 +81,7 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 // built-in kind stores an empty one as absent; in a custom resource, absent means removed.
 func awaitsInjection(v any, t *catalog.Type) bool {
 	if t.Custom {
-		return server.IsInjectionPlaceholder(v)
+		return object.IsInjectionPlaceholder(v)
 	}
-	return server.IsInjected(t.Name) && (v == absent || server.IsInjectionPlaceholder(v))
+	return object.IsInjected(t.Name) && (v == absent || object.IsInjectionPlaceholder(v))
 }

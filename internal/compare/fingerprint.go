@@ -3,9 +3,9 @@ package compare
 import (
 	"hash/maphash"
 
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 var seed = maphash.MakeSeed()

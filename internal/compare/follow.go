@@ -3,9 +3,9 @@ package compare
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/paths"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Follow looks up a difference's path in one side's manifest, whose lists may lack

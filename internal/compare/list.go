@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // list compares two lists item by item. The target has the items in their new order; one

@@ -1,11 +1,11 @@
 package compare
 
 import (
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // masker copies a value with its secrets replaced.
@@ -51,7 +51,7 @@ func (m *masker) value(v, other any, at place) any {
 		return out
 	}
 	items, isList := v.([]any)
-	if at.secrecy == server.Secret && v != nil && !isList {
+	if at.secrecy == object.Secret && v != nil && !isList {
 		m.masked = true
 		if m.marks && other != nil && !tree.Equal(v, other) {
 			return [...]string{tree.MaskedBefore, tree.MaskedAfter}[m.side]

@@ -3,10 +3,10 @@ package compare
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Name returns a path into content with its items named by their keys, as in a
@@ -21,7 +21,7 @@ func (c *Config) Name(path paths.Path, content tree.Map) (named paths.Path, igno
 		if !step.IsItem {
 			at = at.field(step.Key, tree.GetMap(parent), nil)
 		} else {
-			if at.secrecy != server.Secret && !at.rules.TouchesKeys(at.typ.Keys) {
+			if at.secrecy != object.Secret && !at.rules.TouchesKeys(at.typ.Keys) {
 				named[i].Filter = at.typ.Filter(v, at.typ.Keys)
 			}
 			at = at.item(rules.Only(paths.After, step.Index[paths.After], v))

@@ -1,11 +1,11 @@
 package compare
 
 import (
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -14,8 +14,8 @@ type place struct {
 	typ       *catalog.Type
 	rules     rules.State
 	claims    ownership.Claims
-	secrecy   server.Secrecy
-	resources server.ResourceStep
+	secrecy   object.Secrecy
+	resources object.ResourceStep
 	immutable bool
 }
 
@@ -43,7 +43,7 @@ func (at place) item(item rules.Item) place {
 
 func (at place) withMask() place {
 	if at.rules.IsMasked() {
-		at.secrecy = server.Secret
+		at.secrecy = object.Secret
 	}
 	return at
 }
@@ -62,7 +62,7 @@ func (c *Config) unordered(at place) *rules.Rule {
 // isQuantity reports whether a scalar is compared by its amount, and by which
 // rule if one says so.
 func (c *Config) isQuantity(at place) (bool, *rules.Rule) {
-	if at.typ.Custom && (at.typ.QuantityPattern || at.resources == server.AtResourceQuantity) {
+	if at.typ.Custom && (at.typ.QuantityPattern || at.resources == object.AtResourceQuantity) {
 		return c.Rules.QuantitySpelling != nil, c.Rules.QuantitySpelling
 	}
 	return at.typ.Form == catalog.Quantity, nil

@@ -3,12 +3,13 @@ package compare
 import (
 	"slices"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/ownership"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Record tells the author's edits from the cluster's, since a preset dismisses only the
@@ -72,7 +73,7 @@ func (w *walker) orderExcuse(at place) (rule *rules.Rule, unexplained bool) {
 func (w *walker) inPodTemplate() bool {
 	v := w.after
 	for i := range w.path {
-		if v = w.path[i:i+1].Get(v, paths.After); server.IsPodTemplate(v) {
+		if v = w.path[i:i+1].Get(v, paths.After); strategy.IsPodTemplate(v) {
 			return true
 		}
 	}
@@ -99,7 +100,7 @@ func (w *walker) authorDropped(at place) bool {
 		return false
 	}
 	if last := w.written(paths.Before); last.known {
-		return last.value != nil && !server.IsInjectionPlaceholder(last.value)
+		return last.value != nil && !object.IsInjectionPlaceholder(last.value)
 	}
 	return slices.ContainsFunc(at.claims.All, func(claim ownership.Claim) bool { return w.Record.Holds(claim.Manager) })
 }
@@ -117,5 +118,5 @@ func (w *walker) isRemoval(after any) bool {
 // nulls, but not in Helm values, and a null in a live object was clearly kept.
 func (w *walker) storesNull(before any) bool {
 	return (before == nil && w.BeforeIsStored) ||
-		slices.ContainsFunc(w.path[:len(w.path)-1], func(step paths.Step) bool { return server.IsFreeForm(step.Key) })
+		slices.ContainsFunc(w.path[:len(w.path)-1], func(step paths.Step) bool { return object.IsFreeForm(step.Key) })
 }

@@ -3,11 +3,11 @@ package compare
 import (
 	"strings"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Rewrite returns a checked tree with each value in it passed through change, the
@@ -24,7 +24,7 @@ func (change rewriter) value(v any, at place) any {
 	if !isMap {
 		return tree.MapItems(v, func(i int, item any) any {
 			next := at.item(rules.Only(paths.Before, i, item))
-			return change("", change.value(item, next), next.secrecy == server.Secret)
+			return change("", change.value(item, next), next.secrecy == object.Secret)
 		})
 	}
 	edit := tree.Edit{Map: fields}
@@ -34,7 +34,7 @@ func (change rewriter) value(v any, at place) any {
 			meant, _, _ = strings.Cut(key, ":") // {password:hunter2} lacks a space
 		}
 		next := at.field(meant, fields, nil)
-		if changed := change(key, change.value(child, next), next.secrecy == server.Secret); !tree.Same(changed, child) {
+		if changed := change(key, change.value(child, next), next.secrecy == object.Secret); !tree.Same(changed, child) {
 			edit.Set(key, changed)
 		}
 	}

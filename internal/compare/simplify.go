@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Simplified returns content with what the rules dismiss taken out: ignored

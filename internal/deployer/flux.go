@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 

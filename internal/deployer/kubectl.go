@@ -3,7 +3,7 @@ package deployer
 import (
 	"cmp"
 
-	"github.com/livediff/livediff/internal/ownership"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 )
 
 const (

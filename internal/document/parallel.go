@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/livediff/livediff/internal/parallel"
+	"github.com/livediff/livediff/internal/base/parallel"
 )
 
 // parseAll parses fragments on all cores, with the results that parsing them in order gives.

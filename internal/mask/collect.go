@@ -6,12 +6,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/livediff/livediff/internal/canon"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/guard"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -49,7 +49,7 @@ func (x *index) collectFrom(content any, masks rules.State, nesting int) {
 			x.addMistyped(key)
 		}
 		text := scalarText(v)
-		if secret && !server.HoldsCopyOfObject(key) && !tree.IsStandIn(v) {
+		if secret && !object.HoldsCopyOfObject(key) && !tree.IsStandIn(v) {
 			x.addSpellings(text)
 			if decoded, ok := decodeBase64(text); ok {
 				x.addSpellings(decoded)

@@ -8,8 +8,8 @@ import (
 
 	yaml "go.yaml.in/yaml/v2"
 
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/document"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -14,12 +14,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/paths"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Set knows what is secret among objects that are shown together. A nil Set
@@ -70,7 +69,7 @@ func subjectOf(obj *unstructured.Unstructured) rules.Subject {
 }
 
 func hasSecretPlaces(subject *rules.Subject, masks rules.State) bool {
-	return len(masks) > 0 || server.IsSecret(subject.Desired.Root) || server.IsSecret(subject.Live.Root)
+	return len(masks) > 0 || object.IsSecret(subject.Desired.Root) || object.IsSecret(subject.Live.Root)
 }
 
 // For returns what to hide in all that is shown of a pair. It keeps subject.

@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/compare"
-	"github.com/livediff/livediff/internal/rules"
-	"github.com/livediff/livediff/internal/server"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -140,7 +140,7 @@ func probe(v any, budget *int) bool {
 	switch v := v.(type) {
 	case tree.Map:
 		for key, child := range v {
-			if probe(child, budget) || key == "kind" && server.IsSecret(v) {
+			if probe(child, budget) || key == "kind" && object.IsSecret(v) {
 				return true
 			}
 		}

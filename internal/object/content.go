@@ -6,12 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/livediff/livediff/internal/server"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // LastAppliedAnnotation holds the manifest of the last client-side apply.
-const LastAppliedAnnotation = server.LastAppliedAnnotation
+const LastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
 
 // What the server or kubectl rewrites on its own account.
 var (

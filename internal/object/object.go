@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // ID identifies an object.
@@ -68,7 +67,7 @@ func Read(root tree.Map) (Object, error) {
 	var r reader
 	obj.Kind = r.text(root, "", "kind")
 	obj.APIVersion = r.text(root, "", "apiVersion")
-	obj.Group, _ = catalog.SplitAPIVersion(obj.APIVersion)
+	obj.Group, _ = SplitAPIVersion(obj.APIVersion)
 	obj.Metadata = r.dictionary(root, "", "metadata")
 	obj.Name = r.text(obj.Metadata, ".metadata", "name")
 	obj.Namespace = r.text(obj.Metadata, ".metadata", "namespace")
@@ -197,4 +196,12 @@ func (o Object) IsEvent() bool {
 func (o Object) IsEncrypted() bool {
 	sops := tree.GetMap(o.Root, "sops")
 	return sops["mac"] != nil || sops["version"] != nil
+}
+
+// SplitAPIVersion splits "apps/v1" or "v1" into group and version.
+func SplitAPIVersion(apiVersion string) (group, version string) {
+	if group, version, found := strings.Cut(apiVersion, "/"); found {
+		return group, version
+	}
+	return "", apiVersion
 }

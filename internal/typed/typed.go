@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/livediff/livediff/internal/catalog"
-	"github.com/livediff/livediff/internal/guard"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/internal/glob"
+	"github.com/livediff/livediff/internal/base/glob"
 )
 
 // test passes or fails on an object, or on one item of a list in it.

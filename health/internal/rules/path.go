@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/internal/paths"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // path is a place, or a set of places, as a rule wrote it.

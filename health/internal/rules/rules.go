@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/internal/glob"
+	"github.com/livediff/livediff/internal/base/glob"
 )
 
 // Set is a list of rules, tried in order. It is never modified once parsed.

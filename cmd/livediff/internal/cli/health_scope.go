@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/display"
-	"github.com/livediff/livediff/internal/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
-	"github.com/livediff/livediff/internal/catalog"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -65,7 +64,7 @@ func parseSize(text string) (int64, error) {
 
 // keyOf tolerates a malformed object: a field of the wrong type reads as "".
 func keyOf(obj *unstructured.Unstructured) diff.Key {
-	group, _ := catalog.SplitAPIVersion(tree.GetString(obj.Object, "apiVersion"))
+	group, _ := object.SplitAPIVersion(tree.GetString(obj.Object, "apiVersion"))
 	return diff.Key{
 		Group:     group,
 		Kind:      tree.GetString(obj.Object, "kind"),

@@ -5,8 +5,8 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
-	"github.com/livediff/livediff/internal/rules"
 	"github.com/livediff/livediff/normalize"
 )
 

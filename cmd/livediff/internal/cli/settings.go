@@ -13,7 +13,7 @@ import (
 	"github.com/livediff/livediff/diff/argocd"
 	"github.com/livediff/livediff/diff/config"
 	"github.com/livediff/livediff/diff/manifest"
-	"github.com/livediff/livediff/internal/catalog"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/schema"
 )
 

@@ -1,0 +1,246 @@
+package canon
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+var (
+	errUndeclared = errors.New("this kind has no such field: a typo, or a field that is newer or behind a feature gate")
+	errPruned     = errors.New("the CRD does not declare this field, so the server drops it")
+)
+
+// Former puts checked values in canonical form. It never reorders a list or
+// drops an item, so an index means the same before and after.
+type Former struct {
+	// Accepted holds undeclared fields that the live object has. The server
+	// evidently stores them, so they are neither pruned nor reported.
+	Accepted FieldSet
+	// DropsUndeclared says that the other undeclared fields are reported and dropped,
+	// as the server does unless it is asked to validate strictly.
+	DropsUndeclared bool
+	trail
+	defaultBytes int
+}
+
+// Err returns an error if defaults, which multiply when they nest, have grown a
+// value past the limit. They were then not all filled.
+func (f *Former) Err() error {
+	if f.defaultBytes > tree.MaxBytes {
+		return fmt.Errorf("with its defaults, the object is %w", tree.ErrTooLarge)
+	}
+	return nil
+}
+
+// Form returns v in canonical form. done, which may be nil, is a similar value
+// that is already canonical: what v shares with it is not walked, and what
+// comes out equal to it is shared again.
+func (f *Former) Form(v, done any, t *catalog.Type) (any, []Finding) {
+	out := f.value(v, done, t)
+	return out, f.take()
+}
+
+// Object is Form for a whole object.
+func (f *Former) Object(m, done tree.Map, t *catalog.Type) (tree.Map, []Finding) {
+	out, findings := f.Form(m, done, t)
+	return tree.GetMap(out), findings
+}
+
+func (f *Former) value(v, done any, t *catalog.Type) any {
+	if t.Form == catalog.Any || (done != nil && tree.Same(v, done)) {
+		return v
+	}
+	switch typed := v.(type) {
+	case tree.Map:
+		doneMap, _ := done.(tree.Map)
+		switch t.Form {
+		case catalog.Struct:
+			return shareMap(f.structure(typed, doneMap, t), doneMap)
+		case catalog.Map:
+			return shareMap(f.dictionary(typed, doneMap, t.Elem), doneMap)
+		}
+	case []any:
+		if t.Form == catalog.List {
+			return f.list(v, done, t.Elem)
+		}
+	default:
+		if t.Form >= catalog.Bytes {
+			// Check has reported a value that cannot be respelled.
+			v, _ = respell(v, t)
+		}
+	}
+	return v
+}
+
+func (f *Former) structure(m, done tree.Map, t *catalog.Type) tree.Map {
+	def := t.Def
+	if def.Default != nil {
+		m = def.Default(m)
+	}
+	edit := tree.Edit{Map: m}
+	filled := 0
+	for key, child := range m {
+		mark := len(f.findings)
+		field := def.Find(key)
+		switch {
+		case field == nil:
+			if !f.keepsUndeclared(key, child, t) {
+				edit.Delete(key)
+			}
+		case isUnset(child, field):
+			if field.Blank == nil && field.Default == nil {
+				edit.Delete(key)
+			}
+		default:
+			if field.Blank != nil || field.Default != nil {
+				filled++
+			}
+			if field.Form == catalog.String {
+				continue
+			}
+			out := f.value(child, done[key], field)
+			if field.ZeroIsUnset && field.Form == catalog.Map && tree.IsZero(out) {
+				edit.Delete(key)
+			} else if !tree.Same(out, child) {
+				edit.Set(key, out)
+			}
+		}
+		f.underKey(mark, key)
+	}
+	if filled < len(def.Filled) {
+		f.fill(&edit, done, def)
+	}
+	return edit.Map
+}
+
+func (f *Former) fill(edit *tree.Edit, done tree.Map, def *catalog.Fields) {
+	for _, field := range def.Filled {
+		have, present := edit.Map[field.Name]
+		if present && !isUnset(have, field) {
+			continue
+		}
+		if out := f.unset(field, done[field.Name]); !tree.Same(out, have) {
+			edit.Set(field.Name, out)
+		}
+	}
+}
+
+// unset returns the canonical form of what the server puts in an unset place.
+func (f *Former) unset(t *catalog.Type, done any) any {
+	v := t.Default
+	if f.defaultBytes += t.DefaultBytes; v == nil || f.defaultBytes > tree.MaxBytes {
+		v = t.Blank
+	}
+	// What is wrong in a CRD's default is not the manifest's fault.
+	mark := len(f.findings)
+	v = f.value(v, done, t)
+	f.findings = f.findings[:mark]
+	return v
+}
+
+func isUnset(v any, t *catalog.Type) bool {
+	if v == nil {
+		return !t.Nullable
+	}
+	// An int-or-string that holds "" is a string, not Go's zero value.
+	return t.ZeroIsUnset && tree.IsZero(v) && t.Form != catalog.IntOrString && t.Form != catalog.Quantity && isZeroOf(v, t.Form)
+}
+
+// isZeroOf is false of a zero of the wrong type, such as false for a string, which
+// must not be dropped as unset.
+func isZeroOf(v any, form catalog.Form) bool {
+	switch v.(type) {
+	case bool:
+		return form == catalog.Bool
+	case int64:
+		return form == catalog.Int || form == catalog.Float
+	case string:
+		return form == catalog.String || form == catalog.Bytes
+	}
+	return true
+}
+
+func (f *Former) keepsUndeclared(key string, v any, t *catalog.Type) bool {
+	switch {
+	case t.Def.Open:
+		return true
+	case v == nil:
+		return false
+	case f.Accepted[undeclaredField{t.Def, key}]:
+		return true
+	case t.Custom:
+		f.report(Pruned, errPruned)
+		return false
+	}
+	f.report(Undeclared, errUndeclared)
+	// Whatever its Go type, a built-in field does not store an empty list.
+	items, isList := v.([]any)
+	return !f.DropsUndeclared && (!isList || len(items) > 0)
+}
+
+// element forms a map's value or a list's item, where Go decodes null as zero.
+func (f *Former) element(v, done any, t *catalog.Type) any {
+	if v == nil && !t.Nullable {
+		return f.unset(t, done)
+	}
+	return f.value(v, done, t)
+}
+
+func (f *Former) dictionary(m, done tree.Map, elem *catalog.Type) tree.Map {
+	edit := tree.Edit{Map: m}
+	for key, child := range m {
+		if child != nil && elem.Form == catalog.String {
+			continue
+		}
+		mark := len(f.findings)
+		out := f.element(child, done[key], elem)
+		// A null for a CRD's property decodes as an empty schema, which is refused.
+		// Only a client that drops the null gets the manifest applied.
+		blankSchema := child == nil && elem.Form == catalog.Struct && !elem.Custom && tree.IsZero(out)
+		if (out == nil && !elem.Nullable) || blankSchema {
+			edit.Delete(key)
+		} else if !tree.Same(out, child) {
+			edit.Set(key, out)
+		}
+		f.underKey(mark, key)
+	}
+	return edit.Map
+}
+
+func (f *Former) list(v, done any, elem *catalog.Type) any {
+	doneItems, doneIsList := done.([]any)
+	shared := 0
+	out := tree.MapItems(v, func(i int, item any) any {
+		var doneItem any
+		if i < len(doneItems) {
+			doneItem = doneItems[i]
+		}
+		mark := len(f.findings)
+		item = f.element(item, doneItem, elem)
+		f.underItem(mark, i)
+		if doneIsList && tree.Same(item, doneItem) {
+			shared++
+		}
+		return item
+	})
+	if doneIsList && shared == len(doneItems) && shared == len(tree.GetList(out)) {
+		return done
+	}
+	return out
+}
+
+// shareMap returns done in place of m if they hold the same children.
+func shareMap(m, done tree.Map) tree.Map {
+	if done == nil || len(m) != len(done) {
+		return m
+	}
+	for key, child := range m {
+		if other, ok := done[key]; !ok || !tree.Same(child, other) {
+			return m
+		}
+	}
+	return done
+}

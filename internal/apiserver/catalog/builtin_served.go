@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/livediff/livediff/internal/object"
+)
+
+// The releases that the catalog covers, by minor version.
+const (
+	OldestRelease = 15
+	NewestRelease = 37
+)
+
+//go:embed builtin_served.txt
+var servedText string
+
+// Served says which releases can serve one version of a built-in kind. A
+// cluster may still have an alpha or beta version switched off.
+type Served struct {
+	APIVersion, Kind string
+	// First and Last are minor versions, from OldestRelease to NewestRelease.
+	First, Last int
+}
+
+// AllServed lists every version of every built-in kind, those that are never
+// stored (such as TokenReview) too. The caller must not modify it.
+var AllServed = sync.OnceValue(func() []Served {
+	var all []Served
+	for line := range strings.Lines(servedText) {
+		if columns := strings.Fields(line); columns[0] != "#" {
+			// A test reads the whole file.
+			first, _ := strconv.Atoi(columns[2])
+			last, _ := strconv.Atoi(columns[3])
+			all = append(all, Served{columns[0], columns[1], first, last})
+		}
+	}
+	return all
+})
+
+// FindServed returns the releases of a kind's version, if any release serves it.
+func FindServed(apiVersion, kind string) (Served, bool) {
+	for _, served := range AllServed() {
+		if served.Kind == kind && served.APIVersion == apiVersion {
+			return served, true
+		}
+	}
+	return Served{}, false
+}
+
+// In reports whether a release serves the version. A release outside those
+// covered is taken for the nearest that is.
+func (s Served) In(release int) bool {
+	release = min(max(release, OldestRelease), NewestRelease)
+	return s.First <= release && release <= s.Last
+}
+
+// Successor returns the most stable API version under which a release serves
+// the kind, or "" if there is none.
+func (s Served) Successor(release int) string {
+	group, _ := object.SplitAPIVersion(s.APIVersion)
+	var best, bestVersion string
+	for _, other := range AllServed() {
+		otherGroup, otherVersion := object.SplitAPIVersion(other.APIVersion)
+		// The kinds of extensions moved to groups of their own.
+		related := otherGroup == group || group == "extensions"
+		if related && other.Kind == s.Kind && other.In(release) && version.CompareKubeAwareVersionStrings(otherVersion, bestVersion) >= 0 {
+			best, bestVersion = other.APIVersion, otherVersion
+		}
+	}
+	return best
+}

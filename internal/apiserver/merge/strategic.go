@@ -1,0 +1,123 @@
+package merge
+
+import (
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// Strategic merges as kubectl apply does for a built-in kind: it removes what
+// last has and the manifest lacks, and sets what the manifest has. last may be
+// nil, and is unchecked.
+func Strategic(in Input, last tree.Map) Outcome {
+	s := strategic{state{asMeant: in.AsMeant}}
+	s.Merged = s.object(in.Desired, last, in.Live, in.Type)
+	return s.Outcome
+}
+
+// AsKubectlSends returns a manifest as the client-side merges take it. kubectl adds
+// last-applied to it, so its annotations are never absent or removed as a whole, and it
+// reads a null annotation as "".
+func AsKubectlSends(desired tree.Map) tree.Map {
+	annotations := tree.Edit{Map: tree.GetMap(desired, "metadata", "annotations")}
+	if annotations.Map == nil {
+		annotations.Map = noAnnotations
+	}
+	for key, v := range annotations.Map {
+		if v == nil {
+			annotations.Set(key, "")
+		}
+	}
+	return tree.With(desired, annotations.Map, "metadata", "annotations")
+}
+
+var noAnnotations = tree.Map{}
+
+type strategic struct {
+	state
+}
+
+func (s *strategic) value(desired, last, live any, t *catalog.Type) any {
+	if last != nil && t.Form != catalog.Any && !t.OrAny && tree.IsContainer(desired) && tree.Describe(last) != tree.Describe(desired) {
+		s.BadRecord = true
+	}
+	switch want := desired.(type) {
+	case tree.Map:
+		have, ok := live.(tree.Map)
+		switch {
+		case !ok:
+			return WithoutNulls(desired)
+		case !t.PatchReplace:
+			return s.object(want, tree.GetMap(last), have, t)
+		}
+	case []any:
+		switch _, ok := live.([]any); {
+		case !ok:
+			return WithoutNulls(desired)
+		case t.PatchMerge:
+			return s.list(want, tree.GetList(last), live, t)
+		}
+	}
+	return reuse(desired, live)
+}
+
+func (s *strategic) object(desired, last, live tree.Map, t *catalog.Type) tree.Map {
+	edit := tree.Edit{Map: live}
+	unchanged := tree.SameMap(desired, last)
+	retains := false
+	for key, want := range desired {
+		retains = retains || (t.RetainKeys && want != nil)
+		have := live[key]
+		if tree.Same(want, have) {
+			continue
+		}
+		if want == nil {
+			edit.Delete(key)
+			continue
+		}
+		had := want
+		if !unchanged {
+			had = last[key]
+		}
+		child, _ := t.Child(key)
+		if have == nil && child.ZeroIsUnset && child.Default == nil && tree.IsContainer(want) && tree.IsZero(want) {
+			continue // the server would drop it again
+		}
+		if merged := s.value(want, had, have, child); !tree.Same(merged, have) {
+			edit.Set(key, merged)
+		}
+	}
+	switch {
+	case retains:
+		deleteAllBut(&edit, live, desired)
+	case !unchanged:
+		deleteAllBut(&edit, last, desired)
+	}
+	return s.settleAliases(edit.Map, desired, t, func(keys ...string) bool { return tree.Get(last, keys...) != nil })
+}
+
+// deleteAllBut deletes each key of candidates that kept lacks.
+func deleteAllBut(edit *tree.Edit, candidates, kept tree.Map) {
+	for key := range candidates {
+		if _, ok := kept[key]; !ok {
+			edit.Delete(key)
+		}
+	}
+}
+
+// WithoutNulls drops null members at every level, as a patch does in a value
+// that is new.
+func WithoutNulls(v any) any {
+	m, isMap := v.(tree.Map)
+	if !isMap {
+		return tree.MapItems(v, func(_ int, item any) any { return WithoutNulls(item) })
+	}
+	edit := tree.Edit{Map: m}
+	for key, child := range m {
+		if child == nil {
+			edit.Delete(key)
+		} else if kept := WithoutNulls(child); !tree.Same(kept, child) {
+			edit.Set(key, kept)
+		}
+	}
+	return edit.Map
+}

@@ -1,0 +1,5 @@
+package strategy
+
+func coordination() group {
+	return group{kinds: map[string]Kind{"LeaseCandidate": frozen("spec.leaseName")}}
+}

@@ -1,0 +1,98 @@
+package strategy
+
+import (
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+const (
+	headless               = "None"
+	singleStack            = "SingleStack"
+	defaultAffinitySeconds = int64(3 * 60 * 60)
+)
+
+func services() group {
+	return group{
+		types: map[string]Type{
+			"ServiceSpec":    {Default: defaultServiceSpec, Unordered: []string{"ports", "externalIPs", "loadBalancerSourceRanges"}},
+			"ServicePort":    {Default: defaultServicePort},
+			"Endpoints":      unordered("subsets"),
+			"EndpointSubset": unordered("addresses", "notReadyAddresses", "ports"),
+		},
+		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, Refuses: serviceRefuses}},
+	}
+}
+
+func isExternalName(spec tree.Map) bool { return tree.GetString(spec, "type") == "ExternalName" }
+func isLoadBalancer(spec tree.Map) bool { return tree.GetString(spec, "type") == "LoadBalancer" }
+func isHeadless(spec tree.Map) bool     { return tree.GetString(spec, "clusterIP") == headless }
+
+func allowsNodePorts(spec tree.Map) bool {
+	return tree.GetString(spec, "type") == "NodePort" || isLoadBalancer(spec)
+}
+
+func isExternallyReachable(spec tree.Map) bool {
+	return allowsNodePorts(spec) || !isExternalName(spec) && len(tree.GetList(spec, "externalIPs")) > 0
+}
+
+func hasHealthCheck(spec tree.Map) bool {
+	return isLoadBalancer(spec) && tree.GetString(spec, "externalTrafficPolicy") == "Local"
+}
+
+func defaultServiceSpec(spec tree.Map) tree.Map {
+	switch tree.GetString(spec, "sessionAffinity") {
+	case "", "None":
+		spec = tree.Without(spec, "sessionAffinityConfig")
+	case "ClientIP":
+		if tree.Get(spec, "sessionAffinityConfig", "clientIP", "timeoutSeconds") == nil {
+			spec = tree.With(spec, defaultAffinitySeconds, "sessionAffinityConfig", "clientIP", "timeoutSeconds")
+		}
+	}
+	if isExternallyReachable(spec) {
+		spec = fillZero(spec, "externalTrafficPolicy", "Cluster")
+	}
+	if isLoadBalancer(spec) {
+		spec = fill(spec, "allocateLoadBalancerNodePorts", true)
+	}
+	if ip := spec["clusterIP"]; !tree.IsZero(ip) && tree.IsZero(spec["clusterIPs"]) {
+		spec = tree.With(spec, []any{ip}, "clusterIPs")
+	}
+	if isExternalName(spec) {
+		return tree.Without(spec, "internalTrafficPolicy")
+	}
+	return fill(spec, "internalTrafficPolicy", "Cluster")
+}
+
+func defaultServicePort(port tree.Map) tree.Map {
+	return fillZero(port, "targetPort", port["port"])
+}
+
+func serviceRefuses(change paths.Path, next, live, _ tree.Map) bool {
+	spec, old := tree.GetMap(next, "spec"), tree.GetMap(live, "spec")
+	if !change.Under("spec") || isExternalName(spec) || isExternalName(old) {
+		return false
+	}
+	switch field := keyAt(change, 1); field {
+	case "clusterIP", "clusterIPs":
+		// If the earlier manifest set no clusterIP, the server allocated one.
+		return replacesMember(old["clusterIPs"], spec["clusterIPs"]) || isHeadless(spec) && !isHeadless(old)
+	case "ipFamilies":
+		return !isHeadless(spec) && !isHeadless(old) && replacesMember(old[field], spec[field])
+	case "healthCheckNodePort":
+		return hasHealthCheck(spec) && hasHealthCheck(old) && old[field] != nil && spec[field] != nil
+	case "loadBalancerClass":
+		return isLoadBalancer(spec) && isLoadBalancer(old)
+	}
+	return false
+}
+
+// replacesMember reports whether the primary or the secondary address or
+// family is set on both sides and differs. A secondary may come and go.
+func replacesMember(before, after any) bool {
+	for i := range 2 {
+		if old, now := itemAt(before, i), itemAt(after, i); old != nil && now != nil && !tree.Same(old, now) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,101 @@
+package strategy
+
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// placeholderUID stands for the uid that the server would give a new object.
+const placeholderUID = "00000000-0000-0000-0000-000000000000"
+
+// selectJobPods gives a new Job its selector, and its pods the labels that match it.
+func selectJobPods(job tree.Map) tree.Map {
+	if isTrue(tree.Get(job, "spec", "manualSelector")) {
+		return job
+	}
+	const uidLabel = "batch.kubernetes.io/controller-uid"
+	name, own := tree.GetString(job, "metadata", "name"), templateLabels(job)
+	labels := fillKeys(tree.GetMap(job, "spec", "template", "metadata"), "labels", tree.Map{
+		"job-name": name, "batch.kubernetes.io/job-name": name, "controller-uid": placeholderUID, uidLabel: placeholderUID,
+	})
+	// Labels that were defaulted from the template are the same Go map as the template's.
+	if tree.Equal(tree.GetMap(job, "metadata", "labels"), own) {
+		job = tree.With(job, labels["labels"], "metadata", "labels")
+	}
+	job = tree.With(job, labels, "spec", "template", "metadata")
+	return tree.With(job, fill(tree.GetMap(job, "spec", "selector", "matchLabels"), uidLabel, placeholderUID), "spec", "selector", "matchLabels")
+}
+
+// admitNewPod does what the default admission plugins do. The token volume is left
+// out, since its name is random, and so is the priority of a class.
+func admitNewPod(pod tree.Map) tree.Map {
+	return within(pod, "spec", func(spec tree.Map) tree.Map {
+		spec = fillZero(spec, "serviceAccountName", "default")
+		if tree.IsZero(spec["priorityClassName"]) {
+			spec = fill(fill(spec, "priority", int64(0)), "preemptionPolicy", "PreemptLowerPriority")
+		}
+		return tolerateEviction(spec, func(string) bool { return true })
+	})
+}
+
+// withFinalizer returns the Create of a kind to which the server adds a finalizer
+// in the list under keys.
+func withFinalizer(finalizer string, keys ...string) func(tree.Map) tree.Map {
+	return func(obj tree.Map) tree.Map {
+		finalizers := tree.GetList(obj, keys...)
+		if slices.Contains(finalizers, any(finalizer)) {
+			return obj
+		}
+		return tree.With(obj, append(slices.Clip(finalizers), finalizer), keys...)
+	}
+}
+
+func admitNewClaim(claim tree.Map) tree.Map {
+	return withFinalizer("kubernetes.io/pvc-protection", "metadata", "finalizers")(updateClaim(claim, nil, nil))
+}
+
+// createService omits what the cluster allocates: addresses, node ports and families. It
+// treats a create as an update from ExternalName, which has none.
+func createService(service tree.Map) tree.Map {
+	return within(service, "spec", func(spec tree.Map) tree.Map {
+		if isExternalName(spec) {
+			return spec
+		}
+		return settleFamilies(spec, tree.Map{"type": "ExternalName"})
+	})
+}
+
+// trackService undoes two steps that follow the field manager: deriving clusterIPs, and
+// dropping an ExternalName's internalTrafficPolicy.
+func trackService(requested, sent, live tree.Map) tree.Map {
+	if live == nil || !isExternalName(tree.GetMap(live, "spec")) {
+		requested = within(requested, "spec", func(spec tree.Map) tree.Map {
+			return fill(spec, "internalTrafficPolicy", tree.Get(sent, "spec", "internalTrafficPolicy"))
+		})
+	}
+	return keep(requested, sent, "spec", "clusterIPs")
+}
+
+func startTemplateGeneration(daemonSet tree.Map) tree.Map {
+	return tree.With(daemonSet, "1", "metadata", "annotations", templateGenerationAnnotation)
+}
+
+// trackTemplateGeneration makes the DaemonSet's creator the manager of the annotation.
+func trackTemplateGeneration(requested, _, live tree.Map) tree.Map {
+	if live != nil {
+		return requested
+	}
+	return startTemplateGeneration(requested)
+}
+
+func taintNewNode(node tree.Map) tree.Map {
+	const key, effect = "node.kubernetes.io/not-ready", "NoSchedule"
+	taints := tree.GetList(node, "spec", "taints")
+	if slices.ContainsFunc(taints, func(t any) bool { return tree.GetString(t, "key") == key && tree.GetString(t, "effect") == effect }) {
+		return node
+	}
+	return tree.With(node, append(slices.Clip(taints), tree.Map{"key": key, "effect": effect}), "spec", "taints")
+}
+
+func createEndpointSlice(slice tree.Map) tree.Map { return dropDeprecatedTopology(slice, nil, nil) }

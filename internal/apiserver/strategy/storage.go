@@ -1,0 +1,35 @@
+package strategy
+
+import (
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+func storage() group {
+	return group{
+		types: map[string]Type{
+			"CSIDriverSpec": unordered("volumeLifecycleModes"),
+			"StorageClass":  unordered("allowedTopologies"),
+			"CSINodeSpec":   unordered("drivers"),
+		},
+		kinds: map[string]Kind{
+			"StorageClass": frozen("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"),
+			"VolumeAttributesClass": {
+				Create: withFinalizer("kubernetes.io/vac-protection", "metadata", "finalizers"), fixed: []string{"driverName", "parameters"},
+			},
+			"VolumeAttachment":   frozen("spec"),
+			"CSIDriver":          frozen("spec.attachRequired", "spec.volumeLifecycleModes"),
+			"CSIStorageCapacity": frozen("nodeTopology", "storageClassName"),
+			"CSINode":            {Refuses: altersNodeDriver},
+		},
+	}
+}
+
+// altersNodeDriver lets drivers come and go, but not change.
+func altersNodeDriver(change paths.Path, next, live, _ tree.Map) bool {
+	if !change.Under("spec", "drivers", "*") {
+		return false
+	}
+	before, after := change[:3].Get(live, paths.Before), change[:3].Get(next, paths.After)
+	return before != nil && after != nil && byName(before) == byName(after)
+}

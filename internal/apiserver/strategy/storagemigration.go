@@ -1,0 +1,5 @@
+package strategy
+
+func storagemigration() group {
+	return group{kinds: map[string]Kind{"StorageVersionMigration": frozen("spec.resource")}}
+}

@@ -1,0 +1,46 @@
+package unknown
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/validate"
+	"github.com/livediff/livediff/internal/object"
+)
+
+// Kind suggests a built-in apiVersion and kind of a release for a mistyped pair. Both
+// are "" if none is near.
+func Kind(apiVersion, kind string, release int) (meantVersion, meantKind string) {
+	group, _ := object.SplitAPIVersion(apiVersion)
+	var own, others []catalog.Served
+	for _, served := range catalog.AllServed() {
+		if servedGroup, _ := object.SplitAPIVersion(served.APIVersion); servedGroup == group {
+			own = append(own, served)
+		} else {
+			others = append(others, served)
+		}
+	}
+	exactly := func(kind string, kinds []string) string {
+		for _, other := range kinds {
+			if strings.EqualFold(kind, other) {
+				return other
+			}
+		}
+		return ""
+	}
+	for _, match := range []func(string, []string) string{exactly, validate.Nearest} {
+		for _, candidates := range [][]catalog.Served{own, others} {
+			kinds := make([]string, len(candidates))
+			for i, served := range candidates {
+				kinds[i] = served.Kind
+			}
+			meantKind = match(kind, kinds)
+			for _, served := range candidates {
+				if served.Kind == meantKind && served.Successor(release) != "" {
+					return served.Successor(release), meantKind
+				}
+			}
+		}
+	}
+	return "", ""
+}

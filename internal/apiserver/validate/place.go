@@ -1,0 +1,186 @@
+package validate
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// review is a request and what has been found in it.
+type review struct {
+	Request
+	refusals []Refusal
+}
+
+// before reports whether the server is known to be older than a release.
+func (r *review) before(release int) bool { return r.Release != 0 && r.Release < release }
+
+// since reports whether the server is known to have reached a release.
+func (r *review) since(release int) bool { return r.Release >= release }
+
+// place is a value in the object, or the lack of one.
+type place struct {
+	*review
+	value  any
+	typ    *catalog.Type
+	parent *place
+	key    string
+	index  int // in a parent that is a list
+}
+
+// at returns the place under these keys.
+func (p *place) at(keys ...string) *place {
+	for _, key := range keys {
+		p = p.child(key, p.get(key))
+	}
+	return p
+}
+
+func (p *place) child(key string, value any) *place {
+	typ, _ := p.typ.Child(key)
+	return &place{review: p.review, value: value, typ: typ, parent: p, key: key, index: paths.Absent}
+}
+
+// items yields the items of the list under these keys.
+func (p *place) items(keys ...string) iter.Seq[*place] {
+	return func(yield func(*place) bool) {
+		items := tree.GetList(p.value, keys...)
+		if len(items) == 0 {
+			return
+		}
+		list := p.at(keys...)
+		for i, item := range items {
+			if !yield(&place{review: p.review, value: item, typ: list.typ.Item(), parent: list, index: i}) {
+				return
+			}
+		}
+	}
+}
+
+// entries yields the entries of the map under these keys, in no order.
+func (p *place) entries(keys ...string) iter.Seq[*place] {
+	return func(yield func(*place) bool) {
+		entries := tree.GetMap(p.value, keys...)
+		if len(entries) == 0 {
+			return
+		}
+		parent := p.at(keys...)
+		for key, value := range entries {
+			if !yield(parent.child(key, value)) {
+				return
+			}
+		}
+	}
+}
+
+// isIn reports whether the object is of this kind.
+func (p *place) isIn(kind string) bool { return strings.HasSuffix(p.Kind.Root.Def.GoType, "."+kind) }
+
+func (p *place) objectName() string { return tree.GetString(p.Object, "metadata", "name") }
+
+func (p *place) get(keys ...string) any { return tree.Get(p.value, keys...) }
+
+func (p *place) text(keys ...string) string { return tree.GetString(p.value, keys...) }
+
+func (p *place) isTrue(keys ...string) bool { return p.get(keys...) == true }
+
+func (p *place) list(keys ...string) []any { return tree.GetList(p.value, keys...) }
+
+// lists reports whether the list under key has this string.
+func (p *place) lists(key, item string) bool { return slices.Contains(p.list(key), any(item)) }
+
+// setOf takes a list of strings.
+func setOf(items []any) map[string]bool {
+	set := map[string]bool{}
+	for _, item := range items {
+		set[tree.GetString(item)] = true
+	}
+	return set
+}
+
+// names returns the names of the items in these lists.
+func (p *place) names(lists ...string) map[string]bool {
+	names := map[string]bool{}
+	for _, list := range lists {
+		for _, item := range p.list(list) {
+			names[tree.GetString(item, "name")] = true
+		}
+	}
+	return names
+}
+
+func (p *place) integer(keys ...string) (int64, bool) {
+	n, ok := p.get(keys...).(int64)
+	return n, ok
+}
+
+func (p *place) quantity(keys ...string) (resource.Quantity, bool) {
+	quantity, err := tree.Quantity(p.get(keys...))
+	return quantity, err == nil
+}
+
+// exceeds reports whether there is a number or quantity at both places, and p's is the greater.
+func (p *place) exceeds(other *place) bool {
+	if p.value == nil || other.value == nil {
+		return false
+	}
+	a, aOK := p.quantity()
+	b, bOK := other.quantity()
+	return aOK && bOK && a.Cmp(b) > 0
+}
+
+// has reports whether the field under these keys is set. The canonical form
+// writes "" for some strings that are not.
+func (p *place) has(keys ...string) bool {
+	v := p.get(keys...)
+	if v == "" {
+		return !p.at(keys...).typ.ZeroIsUnset
+	}
+	return v != nil
+}
+
+func (p *place) hasUndeclared() bool {
+	for key := range tree.GetMap(p.value) {
+		if _, declared := p.typ.Child(key); !declared {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *place) path() paths.Path {
+	var path paths.Path
+	for ; p.parent != nil; p = p.parent {
+		if p.index == paths.Absent {
+			path = append(path, paths.Field(p.key))
+		} else {
+			path = append(path, paths.Item(p.index))
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// refuse records a refusal, unless the value only stands in for the real one.
+func (p *place) refuse(reason Reason, message string) {
+	if !tree.IsStandIn(p.value) {
+		p.refuseKey(reason, message)
+	}
+}
+
+// refuseKey records a refusal that holds whatever the value is.
+func (p *place) refuseKey(reason Reason, message string) {
+	p.refusals = append(p.refusals, Refusal{Path: p.path(), Reason: reason, Message: message})
+}
+
+func (p *place) refuseIf(isWrong bool, reason Reason, message string) {
+	if isWrong {
+		p.refuse(reason, message)
+	}
+}

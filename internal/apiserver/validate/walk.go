@@ -1,0 +1,175 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// group holds the rules of one API group's Go types, which apply wherever a type
+// is used. It is keyed by Go name ("Container"), or by version and name where
+// versions differ ("v1beta1.DeviceRequest"), which replaces the entry for all.
+type group map[string]rule
+
+// groups is keyed by the first label of the API group, as in k8s.io/api.
+func groups() map[string]func() group {
+	return map[string]func() group{
+		"admissionregistration": admissionregistration,
+		"apiextensions":         apiextensions,
+		"apiregistration":       apiregistration,
+		"apps":                  apps,
+		"autoscaling":           autoscaling,
+		"batch":                 batch,
+		"certificates":          certificates,
+		"coordination":          coordination,
+		"core":                  core,
+		"discovery":             discovery,
+		"events":                events,
+		"flowcontrol":           flowcontrol,
+		"meta":                  meta,
+		"networking":            networking,
+		"node":                  node,
+		"policy":                policy,
+		"rbac":                  rbac,
+		"resource":              resources,
+		"scheduling":            scheduling,
+		"storage":               storage,
+		"storagemigration":      storagemigration,
+	}
+}
+
+func newGroup(name string) group {
+	if build := groups()[name]; build != nil {
+		return build()
+	}
+	return nil
+}
+
+// typeRules is all that is asked of one Go type.
+type typeRules struct {
+	constraints
+	isStandard bool
+	rule       rule // or nil
+	passed     []passOver
+	isDropped  dropped // or nil
+}
+
+// The tables are built on first use, one group and one type at a time.
+var (
+	rulesByType sync.Map // of *catalog.Fields to *typeRules
+	groupByName sync.Map // of string to group
+)
+
+// cached returns the value under key, and builds it if there is none.
+func cached[K comparable, V any](cache *sync.Map, key K, build func(K) V) V {
+	found, ok := cache.Load(key)
+	if !ok {
+		found, _ = cache.LoadOrStore(key, build(key))
+	}
+	value, _ := found.(V)
+	return value
+}
+
+func rulesOf(def *catalog.Fields) *typeRules { return cached(&rulesByType, def, newTypeRules) }
+
+// newTypeRules gives no rules to a version that the standard release lacks:
+// the old betas were laxer, in many small ways.
+func newTypeRules(def *catalog.Fields) *typeRules {
+	generated := constraintsOf(def.GoType)
+	if generated == nil {
+		return &typeRules{}
+	}
+	groupName, versioned, _ := strings.Cut(def.GoType, "/")
+	table := cached(&groupByName, groupName, newGroup)
+	row, ok := table[versioned]
+	if !ok {
+		_, name, _ := strings.Cut(versioned, ".")
+		row = table[name]
+	}
+	rules := &typeRules{isStandard: true, constraints: *generated, rule: row}
+	parts, ok := row.(all)
+	if !ok {
+		parts = all{row}
+	}
+	for _, part := range parts {
+		switch part := part.(type) {
+		case passOver:
+			rules.passed = append(rules.passed, part)
+		case dropped:
+			rules.isDropped = part
+		}
+	}
+	return rules
+}
+
+// passOver picks the fields of a type that the server does not validate. It is
+// a whole row, or a direct part of one.
+type passOver func(field *place) bool
+
+func (passOver) apply(*place) {}
+
+// dropped picks the values of a type that the server sets aside before it
+// validates. It is a direct part of a row.
+type dropped func(*place) bool
+
+func (dropped) apply(*place) {}
+
+// unchecked passes over these fields. Most are behind a feature gate that is
+// off, and the server drops them unseen.
+func unchecked(names ...string) passOver {
+	return func(field *place) bool { return slices.Contains(names, field.key) }
+}
+
+// uncheckedBefore passes over fields unless the server is known to have reached a release.
+func uncheckedBefore(release int, names ...string) passOver {
+	return func(field *place) bool { return !field.since(release) && slices.Contains(names, field.key) }
+}
+
+// walk applies the rules of each struct at or below p.
+func walk(p *place) {
+	switch p.typ.Form {
+	case catalog.List:
+		for item := range p.items() {
+			walk(item)
+		}
+	case catalog.Map:
+		for entry := range p.entries() {
+			walk(entry)
+		}
+	case catalog.Struct:
+		walkStruct(p)
+	}
+}
+
+func walkStruct(p *place) {
+	content, ok := p.value.(tree.Map)
+	if !ok {
+		return
+	}
+	rules := rulesOf(p.typ.Def)
+	if rules.isDropped != nil && rules.isDropped(p) {
+		return
+	}
+	rules.checkRequired(p)
+	for key, value := range content {
+		typ, _ := p.typ.Child(key)
+		constraint, holdsStructs := rules.byField[key], typ.Form == catalog.Struct || typ.Elem != nil && typ.Elem.Form == catalog.Struct
+		if constraint == nil && !holdsStructs {
+			continue
+		}
+		field := p.child(key, value)
+		if !constraint.checkRelease(field) || slices.ContainsFunc(rules.passed, func(passes passOver) bool { return passes(field) }) {
+			continue
+		}
+		constraint.checkValue(field)
+		if holdsStructs {
+			walk(field)
+		}
+	}
+	if rules.rule != nil {
+		rules.rule.apply(p)
+	}
+}

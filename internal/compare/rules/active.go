@@ -1,0 +1,149 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/internal/base/glob"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// IgnoreAnnotation is normalize.IgnoreAnnotation.
+const IgnoreAnnotation = "livediff/ignore"
+
+var (
+	annotationRule = &Rule{Label: "annotation " + IgnoreAnnotation}
+	policyRule     = &Rule{Label: "policy"}
+)
+
+// Active is the rules that apply to one pair.
+type Active struct {
+	// Root is the state at the object's root.
+	Root State
+	// These are the rules with those presets, or nil.
+	SetOrder, AnySetOrder, QuantitySpelling, InjectedCABundle *Rule
+
+	byManager []*Rule
+	byFunc    []*Rule
+}
+
+// For returns the rules that select subject, and those in its annotation.
+func (s Set) For(subject *Subject) (Active, error) {
+	var active Active
+	for g := range s.selecting(subject) {
+		active.Root = g.tries.start(active.Root)
+		for _, rule := range g.special {
+			if len(rule.managers) > 0 {
+				active.byManager = append(active.byManager, rule)
+			}
+			if rule.ignoreFunc != nil {
+				active.byFunc = append(active.byFunc, rule)
+			}
+			if err := active.addPreset(rule, subject); err != nil {
+				return active, err
+			}
+		}
+	}
+	if list := tree.GetString(subject.Desired.Annotations()[IgnoreAnnotation]); list != "" {
+		texts, err := splitPaths(list)
+		if err == nil {
+			err = active.ignore(annotationRule, bothSides, texts...)
+		}
+		if err != nil {
+			return active, fmt.Errorf("%s: %w", paths.Of("metadata", "annotations", IgnoreAnnotation), err)
+		}
+	}
+	return active, nil
+}
+
+// IgnoreByPolicy adds paths that the caller gave for this pair alone.
+func (a *Active) IgnoreByPolicy(texts []string) error {
+	return a.ignore(policyRule, bothSides, texts...)
+}
+
+func (a *Active) ignore(rule *Rule, sides [2]bool, texts ...string) error {
+	var added tries
+	for _, text := range texts {
+		directive, err := rule.directive(text, Ignore)
+		if err != nil {
+			return err
+		}
+		added.add(directive, sides)
+	}
+	a.Root = added.start(a.Root)
+	return nil
+}
+
+// Each path is tried on each item that differs, and a manifest is not trusted.
+const maxAnnotationPaths = 256
+
+// splitPaths splits at line ends, and at commas outside brackets.
+func splitPaths(list string) ([]string, error) {
+	depth := 0
+	var texts []string
+	for text := range strings.FieldsFuncSeq(list, func(r rune) bool {
+		switch r {
+		case '[':
+			depth++
+		case ']':
+			depth--
+		}
+		return r == '\n' || (r == ',' && depth == 0)
+	}) {
+		if text = strings.TrimSpace(text); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	if len(texts) > maxAnnotationPaths {
+		return nil, fmt.Errorf("more than %d paths", maxAnnotationPaths)
+	}
+	return texts, nil
+}
+
+// IgnoresManagers reports whether any rule names a manager.
+func (a *Active) IgnoresManagers() bool { return len(a.byManager) > 0 }
+
+// ForManager returns a rule that ignores manager's fields, or nil. removal asks for
+// one that also ignores their removal.
+func (a *Active) ForManager(manager string, removal bool) *Rule {
+	for _, rule := range a.byManager {
+		if (!removal || !rule.CountsRemovals) && glob.Any(rule.managers, manager) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// CallFuncs adds the paths that each IgnoreFunc finds in one side. If that side has
+// secrets, the error omits the function's own text.
+func (a Active) CallFuncs(content tree.Map, side paths.Side, hasSecrets func() bool) (Active, error) {
+	a.Root = a.Root[:len(a.Root):len(a.Root)]
+	for _, rule := range a.byFunc {
+		texts, err := rule.ignoreFunc(&unstructured.Unstructured{Object: tree.GetMap(tree.Copy(content))})
+		if err == nil {
+			err = a.ignore(rule, [2]bool{side == paths.Before, side == paths.After}, texts...)
+		}
+		if err != nil {
+			if hasSecrets() {
+				err = errors.New("its function failed (the cause is withheld, as it may quote a secret)")
+			}
+			return a, fmt.Errorf("rule %s: %w", rule.Label, err)
+		}
+	}
+	return a, nil
+}
+
+// Neutral keeps only the masks, types and unordered lists of a, so that nothing is ignored.
+func (a Active) Neutral() Active {
+	neutral := Active{SetOrder: a.SetOrder, AnySetOrder: a.AnySetOrder}
+	for _, n := range a.Root {
+		if n.action == Mask || n.action == Unordered || n.action == Retype {
+			neutral.Root = append(neutral.Root, n)
+		}
+	}
+	return neutral
+}

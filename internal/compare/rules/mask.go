@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+)
+
+// Masks is the directives that make some place secret.
+type Masks struct{ set Set }
+
+// Masks returns the set's masking directives.
+func (s Set) Masks() Masks {
+	var masking []*Rule
+	for _, rule := range s.rules {
+		if directives := slices.DeleteFunc(slices.Clone(rule.directives), func(d *Directive) bool { return !d.masks() }); len(directives) > 0 {
+			masking = append(masking, &Rule{match: rule.match, directives: directives})
+		}
+	}
+	return Masks{newSet(masking)}
+}
+
+func (d *Directive) masks() bool {
+	return d.Action == Mask || (d.Action == Retype && d.Type.Form == catalog.Struct && d.Type.Def.HoldsSecrets)
+}
+
+// For returns the state at the root of a pair.
+func (m Masks) For(subject *Subject) (root State) {
+	for g := range m.set.selecting(subject) {
+		root = g.tries.start(root)
+	}
+	return root
+}
+
+// IsMasked reports whether a directive makes the place itself secret.
+func (s State) IsMasked() bool {
+	return slices.ContainsFunc(s, func(n *node) bool { return slices.ContainsFunc(n.ends, (*Directive).masks) })
+}
+
+// IsNamedIn reports whether text has all the keys of some directive's path. If not, no
+// path can match in it.
+func (s State) IsNamedIn(text string) bool {
+	return slices.ContainsFunc(s, func(n *node) bool {
+		if key, ok := n.step.Key(); ok && n.step.IsKeyOnly() && !strings.Contains(text, key) {
+			return false
+		}
+		return len(n.ends) > 0 || State(n.next).IsNamedIn(text) || (n.deep != nil && State(n.deep.next).IsNamedIn(text))
+	})
+}

@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/livediff/livediff/internal/base/glob"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// selector is the underlying type of normalize.Selector.
+type selector = struct {
+	Groups     []string          `json:"groups,omitempty"`
+	Kinds      []string          `json:"kinds,omitempty"`
+	Namespaces []string          `json:"namespaces,omitempty"`
+	Names      []string          `json:"names,omitempty"`
+	Labels     map[string]string `json:"labels,omitempty"`
+}
+
+// Selector selects objects.
+type Selector selector
+
+// NewSelector copies a normalize.Selector.
+func NewSelector[S ~selector](from S) Selector {
+	s := Selector(from)
+	return Selector{slices.Clone(s.Groups), slices.Clone(s.Kinds), slices.Clone(s.Namespaces), slices.Clone(s.Names), maps.Clone(s.Labels)}
+}
+
+// String returns the selector as a rule file could write it.
+func (s Selector) String() string {
+	text, _ := json.Marshal(selector(s)) // it holds only strings
+	return string(text)
+}
+
+// Subject is the pair that a selector is tried on. Either side may be the zero Object.
+type Subject struct {
+	object.ID
+	Desired, Live object.Object
+	// Manifests says that Live is an older manifest.
+	Manifests bool
+}
+
+// Matches reports whether s selects the pair. The labels of either side will do.
+func (s Selector) Matches(subject *Subject) bool {
+	return allows(s.Groups, subject.Group) && allows(s.Kinds, subject.Kind) &&
+		allows(s.Namespaces, subject.Namespace) && allows(s.Names, subject.Name) &&
+		(len(s.Labels) == 0 || s.matchesLabels(subject.Desired.Labels()) || s.matchesLabels(subject.Live.Labels()))
+}
+
+func (s Selector) matchesLabels(labels tree.Map) bool {
+	for key, pattern := range s.Labels {
+		if value, ok := labels[key].(string); !ok || !glob.Match(pattern, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func allows(patterns []string, text string) bool {
+	return len(patterns) == 0 || glob.Any(patterns, text)
+}

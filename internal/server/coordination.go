@@ -1,5 +1,0 @@
-package server
-
-func coordination() group {
-	return group{kinds: map[string]Kind{"LeaseCandidate": frozen("spec.leaseName")}}
-}

@@ -1,8 +1,0 @@
-package server
-
-func policy() group {
-	return group{types: map[string]Type{"PodSecurityPolicySpec": unordered(
-		"defaultAddCapabilities", "requiredDropCapabilities", "allowedCapabilities", "volumes", "hostPorts",
-		"allowedFlexVolumes", "allowedCSIDrivers", "allowedUnsafeSysctls", "forbiddenSysctls", "allowedProcMountTypes",
-	)}}
-}

@@ -1,5 +1,0 @@
-package server
-
-func storagemigration() group {
-	return group{kinds: map[string]Kind{"StorageVersionMigration": frozen("spec.resource")}}
-}
