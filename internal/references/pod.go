@@ -1,0 +1,180 @@
+package references
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+type groupKind struct{ group, kind string }
+
+var specTemplate = []string{"spec", "template"}
+
+var podTemplates = map[groupKind][]string{
+	{"", "Pod"}:                               {},
+	{"", "PodTemplate"}:                       {"template"},
+	{"", "ReplicationController"}:             specTemplate,
+	{"apps", "DaemonSet"}:                     specTemplate,
+	{"apps", "Deployment"}:                    specTemplate,
+	{"apps", "ReplicaSet"}:                    specTemplate,
+	{"apps", "StatefulSet"}:                   specTemplate,
+	{"batch", "CronJob"}:                      {"spec", "jobTemplate", "spec", "template"},
+	{"batch", "Job"}:                          specTemplate,
+	{"apps.kruise.io", "CloneSet"}:            specTemplate,
+	{"apps.kruise.io", "DaemonSet"}:           specTemplate,
+	{"apps.kruise.io", "StatefulSet"}:         specTemplate,
+	{"apps.openshift.io", "DeploymentConfig"}: specTemplate,
+	{"argoproj.io", "Rollout"}:                specTemplate,
+	{"keda.sh", "ScaledJob"}:                  {"spec", "jobTargetRef", "template"},
+}
+
+// PodTemplate returns the keys under which a kind keeps the metadata and spec of its Pods.
+// For a Pod there are none, and ok is true. The keys must not be modified.
+func PodTemplate(id object.ID) (keys []string, ok bool) {
+	keys, ok = podTemplates[groupKind{id.Stored().Group, id.Kind}]
+	return keys, ok
+}
+
+// OfPods returns what a Pod, or the Pods of a workload, refer to, with paths from the
+// object's root. Targets are in o's namespace. Other kinds have none.
+//
+// Each key that a volume picks is a reference of its own, after the one to the whole object.
+// The default ServiceAccount is listed only if it is named. These are Optional though the spec
+// does not say so: a pull secret, which the kubelet skips if it is absent, and the Secret or
+// ConfigMap of a volume that no container mounts, which it never sets up.
+func OfPods(o object.Object) []Reference {
+	keys, ok := PodTemplate(o.ID)
+	if !ok {
+		return nil
+	}
+	root := &node{value: o.Root}
+	spec := root.field(keys...).field("spec")
+	r := podReader{namespace: o.Namespace}
+	r.settings(spec)
+	mountedBy := r.containers(spec)
+	for _, volume := range spec.field("volumes").items() {
+		name := volume.field("name").text()
+		// A StatefulSet's claim template takes the place of a volume with its name.
+		if o.Kind == "StatefulSet" && slices.Contains(claimTemplateNames(o), name) {
+			continue
+		}
+		container, mounted := mountedBy[name]
+		r.volume(volume, Reference{Use: Volume, Container: container, Optional: !mounted})
+	}
+	return r.found
+}
+
+func claimTemplateNames(statefulSet object.Object) []string {
+	var names []string
+	for _, template := range tree.GetList(statefulSet.Root, "spec", "volumeClaimTemplates") {
+		names = append(names, tree.GetString(template, "metadata", "name"))
+	}
+	return names
+}
+
+type podReader struct {
+	namespace string
+	found     []Reference
+}
+
+// add records ref, with the target's name and key from these fields, if it has a name.
+func (r *podReader) add(ref Reference, target object.ID, name, key *node) {
+	if target.Name = name.text(); target.Name == "" {
+		return
+	}
+	ref.ID, ref.Path, ref.Key, ref.KeyPath = target, name.path(), key.text(), key.path()
+	r.found = append(r.found, ref)
+}
+
+func (r *podReader) core(kind string) object.ID { return object.ID{Kind: kind, Namespace: r.namespace} }
+
+func (r *podReader) settings(spec *node) {
+	account := spec.field("serviceAccountName")
+	if account.text() == "" {
+		account = spec.field("serviceAccount") // The deprecated spelling.
+	}
+	r.add(Reference{Use: ServiceAccount}, r.core("ServiceAccount"), account, absent)
+	r.add(Reference{Use: PriorityClass}, object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}, spec.field("priorityClassName"), absent)
+	r.add(Reference{Use: RuntimeClass}, object.ID{Group: "node.k8s.io", Kind: "RuntimeClass"}, spec.field("runtimeClassName"), absent)
+	for _, secret := range spec.field("imagePullSecrets").items() {
+		r.add(Reference{Use: PullSecret, Optional: true}, r.core("Secret"), secret.field("name"), absent)
+	}
+	for _, claim := range spec.field("resourceClaims").items() {
+		target := object.ID{Group: "resource.k8s.io", Kind: "ResourceClaim", Namespace: r.namespace}
+		r.add(Reference{Use: ResourceClaim}, target, claim.field("resourceClaimName"), absent)
+		target.Kind = "ResourceClaimTemplate"
+		r.add(Reference{Use: ResourceClaim}, target, claim.field("resourceClaimTemplateName"), absent)
+	}
+}
+
+// containers reads each container's environment, and returns the first to use each volume.
+func (r *podReader) containers(spec *node) (mountedBy map[string]string) {
+	mountedBy = map[string]string{}
+	for _, list := range [...]string{"initContainers", "containers", "ephemeralContainers"} {
+		for _, container := range spec.field(list).items() {
+			name := container.field("name").text()
+			for _, variable := range container.field("env").items() {
+				r.selector(Reference{Use: Env, Container: name}, "ConfigMap", variable.field("valueFrom", "configMapKeyRef"))
+				r.selector(Reference{Use: Env, Container: name}, "Secret", variable.field("valueFrom", "secretKeyRef"))
+			}
+			for _, source := range container.field("envFrom").items() {
+				r.selector(Reference{Use: EnvFrom, Container: name}, "ConfigMap", source.field("configMapRef"))
+				r.selector(Reference{Use: EnvFrom, Container: name}, "Secret", source.field("secretRef"))
+			}
+			for _, mount := range slices.Concat(tree.GetList(container.value, "volumeMounts"), tree.GetList(container.value, "volumeDevices")) {
+				volume := tree.GetString(mount, "name")
+				mountedBy[volume] = cmp.Or(mountedBy[volume], name)
+			}
+		}
+	}
+	return mountedBy
+}
+
+func (r *podReader) selector(ref Reference, kind string, selector *node) {
+	ref.Optional = selector.field("optional").value == true
+	r.add(ref, r.core(kind), selector.field("name"), selector.field("key"))
+}
+
+// driverSecrets are the fields in which a volume names the credentials for its storage.
+var driverSecrets = [][]string{
+	{"azureFile", "secretName"},
+	{"cephfs", "secretRef", "name"},
+	{"cinder", "secretRef", "name"},
+	{"csi", "nodePublishSecretRef", "name"},
+	{"flexVolume", "secretRef", "name"},
+	{"iscsi", "secretRef", "name"},
+	{"rbd", "secretRef", "name"},
+	{"scaleIO", "secretRef", "name"},
+	{"storageos", "secretRef", "name"},
+}
+
+func (r *podReader) volume(volume *node, ref Reference) {
+	r.files(ref, "ConfigMap", volume.field("configMap"), "name")
+	r.files(ref, "Secret", volume.field("secret"), "secretName")
+	for _, source := range volume.field("projected", "sources").items() {
+		r.files(ref, "ConfigMap", source.field("configMap"), "name")
+		r.files(ref, "Secret", source.field("secret"), "name")
+	}
+	for _, keys := range driverSecrets {
+		r.add(ref, r.core("Secret"), volume.field(keys...), absent)
+	}
+	class := object.ID{Group: "secrets-store.csi.x-k8s.io", Kind: "SecretProviderClass", Namespace: r.namespace}
+	r.add(ref, class, volume.field("csi", "volumeAttributes", "secretProviderClass"), absent)
+	// The scheduler waits for a claim whether or not it is mounted.
+	ref.Optional = false
+	r.add(ref, r.core("PersistentVolumeClaim"), volume.field("persistentVolumeClaim", "claimName"), absent)
+}
+
+// files reads a volume source that turns keys into files.
+func (r *podReader) files(ref Reference, kind string, source *node, nameField string) {
+	ref.Optional = ref.Optional || source.field("optional").value == true
+	name := source.field(nameField)
+	r.add(ref, r.core(kind), name, absent)
+	for _, item := range source.field("items").items() {
+		if key := item.field("key"); key.text() != "" {
+			r.add(ref, r.core(kind), name, key)
+		}
+	}
+}
