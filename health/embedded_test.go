@@ -6,6 +6,10 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/generic"
+	"github.com/livediff/livediff/health/internal/kinds"
 )
 
 // projectCases holds objects of our own for the well-known custom kinds, by "apiVersion Kind".
@@ -39,17 +43,17 @@ func TestEachLineOfEachEmbeddedRuleIsNeeded(t *testing.T) {
 	sets := embeddedRules(t)
 	for _, domain := range slices.Sorted(maps.Keys(sets)) {
 		own := slices.DeleteFunc(slices.Clone(examples), func(e example) bool {
-			o := read(e.obj)
-			return !sets[domain].Covers(o.group, o.kind) || findCode(operatorKinds[:], o) != nil
+			o := fields.Read(e.obj.Object)
+			return !sets[domain].Covers(o.Group, o.Kind) || kinds.Find(kinds.Operators, o) != nil
 		})
 		for line, rest := range sets[domain].Omissions() {
 			goesWrong := func(e example) bool {
-				o := read(e.obj)
+				o := fields.Read(e.obj.Object)
 				got, ok := byEmbeddedRules(rest, o)
 				if !ok {
-					got = generic(o)
+					got = generic.Judge(o)
 				}
-				return !e.holdsFor(o.checked(got))
+				return !e.holdsFor(checked(o, got))
 			}
 			if !slices.ContainsFunc(own, goesWrong) {
 				t.Errorf("%s: no case fails without this line: delete it, or add an object that needs it", line)

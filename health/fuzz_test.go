@@ -10,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/livediff/livediff/health/internal/kinds"
 )
 
 func checkResult(t *testing.T, got Result) {
@@ -26,7 +28,7 @@ func checkResult(t *testing.T, got Result) {
 func everyKind(tb testing.TB) [][2]string {
 	tb.Helper()
 	all := [][2]string{{"example.com/v1", "Kiln"}}
-	for _, table := range []kindTable{codeTable(builtinKinds[:]), codeTable(operatorKinds[:]), ruleTable(tb)} {
+	for _, table := range []kindTable{codeTable(kinds.Builtin), codeTable(kinds.Operators), ruleTable(tb)} {
 		for _, group := range slices.Sorted(maps.Keys(table)) {
 			for _, kind := range table[group] {
 				all = append(all, [2]string{strings.TrimPrefix(group+"/v1", "/"), kind})

@@ -13,6 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/generic"
+	"github.com/livediff/livediff/health/internal/kinds"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // Func judges the objects that it knows, and returns false for the rest. It
@@ -37,52 +40,31 @@ type Func func(obj *unstructured.Unstructured) (Result, bool)
 // Assess does not modify obj, and is safe for concurrent use.
 func Assess(obj *unstructured.Unstructured, custom ...Func) Result {
 	if obj == nil {
-		return verdict(Missing, "NotFound", "the object does not exist")
+		return newResult(Missing, "NotFound", "the object does not exist")
 	}
-	return read(obj).assess(obj, custom)
+	return assess(fields.Read(obj.Object), obj, custom)
 }
 
-func (o *object) assess(obj *unstructured.Unstructured, custom []Func) Result {
-	result, basis := o.judge(obj, custom)
+func assess(o *fields.Object, obj *unstructured.Unstructured, custom []Func) Result {
+	result, basis := judge(o, obj, custom)
 	result.Basis = basis
-	result.ResourceVersion = o.resourceVersion
+	result.ResourceVersion = o.ResourceVersion
 	result.Reason = oneLine(result.Reason, maxReason)
+	// A long message is cut before its caveat.
+	if message, ok := strings.CutSuffix(result.Message, generic.MayPredate); ok {
+		result.Message = oneLine(message, maxMessage-len(generic.MayPredate)) + generic.MayPredate
+	}
 	result.Message = oneLine(result.Message, maxMessage)
 	return result
 }
 
-// object is what every layer needs of the object being judged.
-type object struct {
-	root                 fields.Map
-	fault                fields.Fault
-	group, version, kind string
-	resourceVersion      string
-	generation           int64
-	deleting             bool
-}
-
-func read(obj *unstructured.Unstructured) *object {
-	o := &object{}
-	o.root = fields.Root(obj.Object, &o.fault)
-	o.kind = o.root.String("kind")
-	o.version = o.root.String("apiVersion")
-	if group, version, ok := strings.Cut(o.version, "/"); ok {
-		o.group, o.version = group, version
-	}
-	metadata := o.root.Map("metadata")
-	o.resourceVersion = metadata.Text("resourceVersion")
-	o.generation = metadata.Int("generation")
-	o.deleting = !fields.Empty(metadata.Get("deletionTimestamp"))
-	return o
-}
-
-func (o *object) judge(obj *unstructured.Unstructured, custom []Func) (Result, Basis) {
+func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Result, Basis) {
 	switch {
-	case o.fault != "":
-		return o.checked(Result{}), BasisMetadata
-	case o.kind == "":
-		return verdict(Unknown, "Malformed", "the object has no kind"), BasisMetadata
-	case o.deleting:
+	case o.Fault != "":
+		return checked(o, verdict.Result{}), BasisMetadata
+	case o.Kind == "":
+		return newResult(Unknown, "Malformed", "the object has no kind"), BasisMetadata
+	case o.Deleting:
 		return deletion(o), BasisMetadata
 	}
 	for _, judge := range custom {
@@ -90,48 +72,41 @@ func (o *object) judge(obj *unstructured.Unstructured, custom []Func) (Result, B
 			return result, BasisCustom
 		}
 	}
-	if o.isSecret() {
+	if o.Is("", "Secret") {
 		return Result{Status: None}, ""
 	}
-	if judge := findCode(builtinKinds[:], o); judge != nil {
-		return o.checked(judge(o)), BasisBuiltin
+	if judge := kinds.Find(kinds.Builtin, o); judge != nil {
+		return checked(o, judge(o)), BasisBuiltin
 	}
 	if result, ok := knownKind(o); ok {
-		return o.checked(result), BasisRule
+		return checked(o, result), BasisRule
 	}
-	if result := o.checked(generic(o)); result.Status != None {
+	if result := checked(o, generic.Judge(o)); result.Status != None {
 		return result, BasisGeneric
 	}
 	return Result{Status: None}, ""
 }
 
 // checked replaces a verdict that rests on a field of the wrong shape.
-func (o *object) checked(result Result) Result {
-	if o.fault != "" {
-		return verdict(Unknown, "Malformed", string(o.fault))
+func checked(o *fields.Object, result verdict.Result) Result {
+	if o.Fault != "" {
+		return newResult(Unknown, "Malformed", string(o.Fault))
 	}
-	return result
+	return newResult(Status(result.Status), result.Reason, result.Message)
 }
 
-func (o *object) isSecret() bool { return o.group == "" && o.kind == "Secret" }
-
-// annotation returns "" for one that is absent or not a scalar.
-func (o *object) annotation(name string) string {
-	return o.root.Map("metadata").Map("annotations").Text(name)
-}
-
-func deletion(o *object) Result {
+func deletion(o *fields.Object) Result {
 	var names []string
-	finalizers, _ := o.root.Map("metadata").Get("finalizers").([]any)
+	finalizers, _ := o.Root.Map("metadata").Get("finalizers").([]any)
 	for _, finalizer := range finalizers {
 		if name, ok := fields.Plain(finalizer).(string); ok {
 			names = append(names, name)
 		}
 	}
 	if len(names) == 0 {
-		return verdict(Progressing, "Terminating", "being deleted")
+		return newResult(Progressing, "Terminating", "being deleted")
 	}
-	return verdict(Progressing, "Terminating", "being deleted; waiting for finalizers: "+strings.Join(names, ", "))
+	return newResult(Progressing, "Terminating", "being deleted; waiting for finalizers: "+strings.Join(names, ", "))
 }
 
 func callCustom(judge Func, obj *unstructured.Unstructured) (result Result, ok bool) {
@@ -141,12 +116,12 @@ func callCustom(judge Func, obj *unstructured.Unstructured) (result Result, ok b
 	defer func() {
 		// Only the type is shown: the value may quote a Secret.
 		if cause := recover(); cause != nil {
-			result, ok = verdict(Unknown, "CustomFuncFailed", fmt.Sprintf("a custom health function panicked with a %T", cause)), true
+			result, ok = newResult(Unknown, "CustomFuncFailed", fmt.Sprintf("a custom health function panicked with a %T", cause)), true
 		}
 	}()
 	result, ok = judge(obj)
 	if ok && !result.Status.valid() {
-		result = verdict(Unknown, "CustomFuncFailed", "a custom health function returned a status that is not a verdict")
+		result = newResult(Unknown, "CustomFuncFailed", "a custom health function returned a status that is not a verdict")
 	}
 	return result, ok
 }

@@ -99,7 +99,7 @@ func TestObjectsBuiltByHand(t *testing.T) {
 		}, Degraded},
 		{"one integer annotation hides no other", map[string]any{
 			"apiVersion": "autoscaling/v1", "kind": "HorizontalPodAutoscaler",
-			"metadata": map[string]any{"annotations": map[string]any{"n": 1, autoscalerConditions: `[{"type":"AbleToScale","status":"True"}]`}},
+			"metadata": map[string]any{"annotations": map[string]any{"n": 1, "autoscaling.alpha.kubernetes.io/conditions": `[{"type":"AbleToScale","status":"True"}]`}},
 		}, Healthy},
 		{"a value with no JSON form", map[string]any{"apiVersion": "v1", "kind": "Pod", "status": make(chan int)}, Unknown},
 	} {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/livediff/livediff/health/internal/kinds"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/health-kinds.md")
@@ -39,10 +41,10 @@ objects. The other rules rest on public test data. No operator was run.
 // kindTable holds the kinds of each API group.
 type kindTable map[string][]string
 
-func codeTable(code []kindCode) kindTable {
+func codeTable(code []kinds.Code) kindTable {
 	table := kindTable{}
 	for _, c := range code {
-		table[c.group] = append(table[c.group], c.kind)
+		table[c.Group] = append(table[c.Group], c.Kind)
 	}
 	return table
 }
@@ -98,7 +100,7 @@ The rules are in [health/internal/rules/projects](../health/internal/rules/proje
 would get wrong, and leave the rest to it. A \* stands for any text.
 
 %s
-%s`, codeTable(builtinKinds[:]), codeTable(operatorKinds[:]), ruleTable(t), checkedProjects)
+%s`, codeTable(kinds.Builtin), codeTable(kinds.Operators), ruleTable(t), checkedProjects)
 	if *update {
 		if err := os.WriteFile(kindsPage, []byte(want), 0o600); err != nil {
 			t.Fatal(err)

@@ -38,16 +38,8 @@ const (
 	maxMessage = 512
 )
 
-func verdict(status Status, reason, message string) Result {
+func newResult(status Status, reason, message string) Result {
 	return Result{Status: status, Reason: reason, Message: message}
-}
-
-// worseOf returns first on a tie.
-func worseOf(first, second Result) Result {
-	if Compare(second.Status, first.Status) > 0 {
-		return second
-	}
-	return first
 }
 
 // oneLine makes a controller's text fit to print: they write stack traces and

@@ -3,7 +3,11 @@ package health
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/generic"
+	"github.com/livediff/livediff/health/internal/kinds"
 	"github.com/livediff/livediff/health/internal/rules"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // ParseRules reads health rules from a YAML document:
@@ -31,52 +35,52 @@ func ParseRules(filename string, text []byte) (Func, error) {
 		if obj == nil || len(set) == 0 {
 			return Result{}, false
 		}
-		o := read(obj)
+		o := fields.Read(obj.Object)
 		result, current, ok := byRules(set, o)
-		if stale, isStale := staleness(o, result); ok && isStale && !current {
-			result = withLastFailure(stale, result)
+		if ok && !current {
+			result = generic.UnlessOlder(o, result)
 		}
-		return o.checked(result), ok
+		return checked(o, result), ok
 	}, nil
 }
 
 // knownKind judges a custom kind that has Go code or embedded rules.
-func knownKind(o *object) (Result, bool) {
-	if judge := findCode(operatorKinds[:], o); judge != nil {
-		return unlessStale(o, judge(o)), true
+func knownKind(o *fields.Object) (verdict.Result, bool) {
+	if judge := kinds.Find(kinds.Operators, o); judge != nil {
+		return generic.UnlessStale(o, judge(o)), true
 	}
-	set, err := rules.Embedded(o.group)
+	set, err := rules.Embedded(o.Group)
 	if err != nil {
-		return verdict(Unknown, "BadRule", err.Error()), true
+		return verdict.Unknown.With("BadRule", err.Error()), true
 	}
 	return byEmbeddedRules(set, o)
 }
 
-func byEmbeddedRules(set rules.Set, o *object) (Result, bool) {
+func byEmbeddedRules(set rules.Set, o *fields.Object) (verdict.Result, bool) {
 	result, current, ok := byRules(set, o)
 	if !ok {
 		return result, false
 	}
 	// Records a fault for malformed conditions. A user's kind may have any shape.
-	o.root.Map("status").Conditions()
+	o.Root.Map("status").Conditions()
 	if current {
 		return result, true
 	}
-	return unlessStale(o, result), true
+	return generic.UnlessStale(o, result), true
 }
 
 // byRules also tells whether the verdict holds whatever generation the status claims.
-func byRules(set rules.Set, o *object) (result Result, current, ok bool) {
-	if !set.Covers(o.group, o.kind) {
-		return Result{}, false, false
+func byRules(set rules.Set, o *fields.Object) (result verdict.Result, current, ok bool) {
+	if !set.Covers(o.Group, o.Kind) {
+		return verdict.Result{}, false, false
 	}
 	found, ok := set.Judge(rules.Subject{
-		Group: o.group, Kind: o.kind, Generation: o.generation,
-		Root: &o.root, Fault: &o.fault, Secret: o.isSecret(),
+		Group: o.Group, Kind: o.Kind, Generation: o.Generation,
+		Root: &o.Root, Fault: &o.Fault, Secret: o.Is("", "Secret"),
 	})
 	if !ok {
-		return Result{}, false, o.fault != ""
+		return verdict.Result{}, false, o.Fault != ""
 	}
-	result = verdict(Status(found.Status), found.Reason, found.Message)
-	return result, found.Current && result.Status != Healthy, true
+	result = verdict.Status(found.Status).With(found.Reason, found.Message)
+	return result, found.Current && result.Status != verdict.Healthy, true
 }

@@ -95,3 +95,14 @@ func AsReason(state string) string {
 	}
 	return state
 }
+
+// FindCondition returns the first condition of a type.
+func (m *Map) FindCondition(name string) Condition {
+	conditions := m.List("conditions")
+	for i := range conditions.Len() {
+		if item := conditions.At(i); item.String("type") == name {
+			return item.Condition()
+		}
+	}
+	return Condition{}
+}

@@ -186,3 +186,14 @@ func (l *List) At(i int) Map {
 	item.fields = fields
 	return item
 }
+
+// IsBlank reports whether a status holds only the zeros that the API server writes on creation.
+func (m *Map) IsBlank() bool {
+	for _, field := range m.fields {
+		v := Plain(field)
+		if n, ok := Int(v); !Empty(v) && (!ok || n != 0) {
+			return false
+		}
+	}
+	return true
+}

@@ -6,6 +6,7 @@ package fields
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -87,4 +88,15 @@ func Shape(v any) string {
 		return "a map"
 	}
 	return "a value with no JSON form"
+}
+
+// Ratio reads text such as 2/3.
+func Ratio(text string) (have, want int64, ok bool) {
+	before, after, found := strings.Cut(text, "/")
+	if !found {
+		return 0, 0, false
+	}
+	have, haveOK := Int(strings.TrimSpace(before))
+	want, wantOK := Int(strings.TrimSpace(after))
+	return have, want, haveOK && wantOK
 }

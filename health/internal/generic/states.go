@@ -1,4 +1,4 @@
-package health
+package generic
 
 import (
 	"cmp"
@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // isPhase reports whether a field holds the state of the whole, unlike syncStatus.
@@ -48,7 +49,7 @@ func (r *reading) phases(holder *fields.Map, keys []key) {
 		case nil:
 		default:
 			if k.name == "phase" && r.depth == 0 {
-				r.note(unclearState, verdict(Unknown, "Malformed", ".status.phase is "+fields.Shape(value)+", not a string"))
+				r.note(unclearState, verdict.Unknown.With("Malformed", ".status.phase is "+fields.Shape(value)+", not a string"))
 			}
 		}
 	}
@@ -80,8 +81,8 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	if len(words.Split(value)) == 0 {
 		return
 	}
-	explained := func(status Status) Result {
-		return verdict(status, fields.AsReason(value), cmp.Or(holder.Remark(), "the "+name+" is "+value))
+	explained := func(status verdict.Status) verdict.Result {
+		return status.With(fields.AsReason(value), cmp.Or(holder.Remark(), "the "+name+" is "+value))
 	}
 	tone := words.PhaseTone(value)
 	if tone != words.Good && tone != words.Paused && words.Opening(holder.Remark()) == words.Failure {
@@ -93,22 +94,22 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	switch tone {
 	case words.Failure:
 		r.wordless = r.wordless || r.weight < failing && holder.Remark() == ""
-		r.note(failing, explained(Degraded))
+		r.note(failing, explained(verdict.Degraded))
 	case words.Paused:
-		r.note(paused, explained(Suspended))
+		r.note(paused, explained(verdict.Suspended))
 	case words.Busy:
-		r.note(underWay, explained(Progressing))
+		r.note(underWay, explained(verdict.Progressing))
 	case words.Unready:
-		r.note(fallsShort, explained(Progressing))
+		r.note(fallsShort, explained(verdict.Progressing))
 	case words.Good:
 		if runsToCompletion(r.name) && words.IsUnfinished(value) {
-			r.note(underWay, explained(Progressing))
+			r.note(underWay, explained(verdict.Progressing))
 		}
 		r.finished = r.finished || words.IsFinished(value)
-		r.note(works, verdict(Healthy, fields.AsReason(value), ""))
+		r.note(works, verdict.Healthy.With(fields.AsReason(value), ""))
 	case words.Neutral:
 		if r.depth == 0 {
-			r.note(unclearState, explained(Unknown))
+			r.note(unclearState, explained(verdict.Unknown))
 		}
 	}
 }
@@ -143,15 +144,15 @@ func (r *reading) containerState(holder *fields.Map) {
 		waiting, exit := state.Map("waiting"), state.Map("terminated")
 		switch reason := cmp.Or(waiting.Text("reason"), exit.Text("reason")); {
 		case exit.Fields() != nil && (exit.Int("exitCode") != 0 || words.ToneOf(reason) == words.Failure):
-			r.note(failing, verdict(Degraded, cmp.Or(reason, "Error"), "the container"+howItExited(exit)))
+			r.note(failing, verdict.Degraded.With(cmp.Or(reason, "Error"), "the container"+verdict.HowItExited(exit)))
 		case exit.Fields() != nil:
-			r.note(partsWork, verdict(Healthy, reason, ""))
-		case cannotStart(reason) || reason == "CrashLoopBackOff":
-			r.note(failing, verdict(Degraded, reason, cmp.Or(waiting.Text("message"), "the container cannot start")))
+			r.note(partsWork, verdict.Healthy.With(reason, ""))
+		case verdict.CannotStart(reason) || reason == "CrashLoopBackOff":
+			r.note(failing, verdict.Degraded.With(reason, cmp.Or(waiting.Text("message"), "the container cannot start")))
 		case waiting.Fields() != nil:
-			r.note(underWay, verdict(Progressing, reason, cmp.Or(waiting.Text("message"), "the container has not started yet")))
+			r.note(underWay, verdict.Progressing.With(reason, cmp.Or(waiting.Text("message"), "the container has not started yet")))
 		case state.Map("running").Fields() != nil:
-			r.note(partsWork, Result{Status: Healthy})
+			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 		}
 	}
 }
@@ -161,11 +162,11 @@ func (r *reading) flags(holder *fields.Map, keys []key) {
 	for _, k := range keys {
 		value := holder.Get(k.name)
 		text, isText := value.(string)
-		if have, want, isRatio := ratio(text); isRatio && slices.ContainsFunc(k.words, words.CountsWorkers) {
+		if have, want, isRatio := fields.Ratio(text); isRatio && slices.ContainsFunc(k.words, words.CountsWorkers) {
 			if have < want {
-				r.note(fallsShort, verdict(Progressing, "NotReady", outOf(have, want, strings.Join(k.words, " "))))
+				r.note(fallsShort, verdict.Progressing.With("NotReady", verdict.OutOf(have, want, strings.Join(k.words, " "))))
 			}
-			r.note(partsWork, Result{Status: Healthy})
+			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 		}
 		if isTrue := value == true || isText && strings.EqualFold(text, "true"); isTrue || value == false || strings.EqualFold(text, "false") {
 			r.flag(holder, k, isTrue)
@@ -174,38 +175,28 @@ func (r *reading) flags(holder *fields.Map, keys []key) {
 }
 
 func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
-	said := func(status Status, reason string) Result {
-		return verdict(status, reason, cmp.Or(holder.Remark(), k.name+" is "+strconv.FormatBool(isTrue)))
+	said := func(status verdict.Status, reason string) verdict.Result {
+		return status.With(reason, cmp.Or(holder.Remark(), k.name+" is "+strconv.FormatBool(isTrue)))
 	}
 	switch meaning := words.FlagOf(k.words); {
 	case meaning == words.NoFlag:
 	case meaning == words.FailureFlag && isTrue:
-		r.note(failing, said(Degraded, "Failed"))
+		r.note(failing, said(verdict.Degraded, "Failed"))
 	case meaning == words.PauseFlag && isTrue:
-		r.note(paused, said(Suspended, "Suspended"))
+		r.note(paused, said(verdict.Suspended, "Suspended"))
 	case meaning == words.FailureFlag, meaning == words.PauseFlag:
 	case isTrue:
 		r.partReady = r.partReady || meaning != words.StepFlag
-		r.note(partsWork, Result{Status: Healthy})
+		r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 	case words.ToneOf(holder.Remark()) == words.Failure && (meaning != words.StepFlag || r.weight < works):
-		r.note(failing, said(Degraded, "Error"))
+		r.note(failing, said(verdict.Degraded, "Error"))
 	case meaning == words.SoundFlag, meaning == words.OutcomeFlag && r.finished:
-		r.note(unexplained, said(Degraded, "Unhealthy"))
+		r.note(unexplained, said(verdict.Degraded, "Unhealthy"))
 	case meaning == words.ReadyFlag:
-		r.note(fallsShort, said(Progressing, "NotReady"))
+		r.note(fallsShort, said(verdict.Progressing, "NotReady"))
 	default:
-		r.note(partInDoubt, said(Progressing, "NotReady"))
+		r.note(partInDoubt, said(verdict.Progressing, "NotReady"))
 	}
-}
-
-func ratio(text string) (have, want int64, ok bool) {
-	before, after, found := strings.Cut(text, "/")
-	if !found {
-		return 0, 0, false
-	}
-	have, haveOK := fields.Int(strings.TrimSpace(before))
-	want, wantOK := fields.Int(strings.TrimSpace(after))
-	return have, want, haveOK && wantOK
 }
 
 // errors reads the fields that hold an error's text.
@@ -221,10 +212,10 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 		case k.first() == "last":
 			// lastError in a healthy status is left from an earlier attempt.
 			if r.weight < partsWork || r.weight == fallsShort || r.weight == unexplained {
-				r.note(max(partInDoubt, r.weight+1), verdict(Degraded, "Error", text))
+				r.note(max(partInDoubt, r.weight+1), verdict.Degraded.With("Error", text))
 			}
-		case k.first() == "failure" || r.result.Status != Healthy || !r.summarized && r.depth == 0:
-			r.note(failing, verdict(Degraded, "Error", text))
+		case k.first() == "failure" || r.result.Status != verdict.Healthy || !r.summarized && r.depth == 0:
+			r.note(failing, verdict.Degraded.With("Error", text))
 		}
 	}
 	if r.depth > 0 || r.weight != noSign && r.weight != unclearState {
@@ -233,7 +224,7 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 	// A state that is a code, or in unknown words, is told by its message.
 	remark, hasState := holder.Remark(), r.weight == unclearState || holder.Has("state")
 	if words.Opening(remark) == words.Failure || hasState && words.ToneOf(remark) == words.Failure {
-		r.note(partInDoubt, verdict(Degraded, "Error", remark))
+		r.note(partInDoubt, verdict.Degraded.With("Error", remark))
 	}
 }
 
@@ -246,9 +237,9 @@ func (r *reading) lastRun(holder *fields.Map) {
 	scheduled, succeeded := times.Time("lastScheduleTime"), times.Time("lastSuccessfulTime")
 	switch {
 	case !succeeded.IsZero() && succeeded.Before(scheduled) && fields.Empty(times.Get("active")):
-		r.note(partInDoubt, verdict(Degraded, "LastRunFailed", "the run scheduled at "+times.Text("lastScheduleTime")+" did not succeed"))
+		r.note(partInDoubt, verdict.Degraded.With("LastRunFailed", "the run scheduled at "+times.Text("lastScheduleTime")+" did not succeed"))
 	case !succeeded.IsZero() || !times.Time("lastSyncTime").IsZero():
-		r.note(noTrouble, Result{Status: Healthy})
+		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 	}
 }
 

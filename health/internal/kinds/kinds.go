@@ -1,13 +1,20 @@
-package health
+// Package kinds judges the kinds that have Go code of their own: Kubernetes' built-in kinds, and
+// a few custom ones that need arithmetic.
+package kinds
 
-// kindCode is the Go code for one kind.
-type kindCode struct {
-	group, kind string
-	judge       func(*object) Result
+import (
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/verdict"
+)
+
+// Code is the Go code for one kind.
+type Code struct {
+	Group, Kind string
+	Judge       func(*fields.Object) verdict.Result
 }
 
-// builtinKinds is never modified. The commonest kinds come first.
-var builtinKinds = [...]kindCode{
+// Builtin is never modified. The commonest kinds come first.
+var Builtin = []Code{
 	{"apps", "Deployment", deployment},
 	{"", "Service", service},
 	{"", "Pod", pod},
@@ -34,10 +41,11 @@ var builtinKinds = [...]kindCode{
 	{"extensions", "Ingress", loadBalancer},
 }
 
-func findCode(table []kindCode, o *object) func(*object) Result {
+// Find returns the code for o's kind, or nil.
+func Find(table []Code, o *fields.Object) func(*fields.Object) verdict.Result {
 	for i := range table {
-		if code := &table[i]; code.kind == o.kind && code.group == o.group {
-			return code.judge
+		if code := &table[i]; o.Is(code.Group, code.Kind) {
+			return code.Judge
 		}
 	}
 	return nil

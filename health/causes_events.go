@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/livediff/livediff/health/internal/fields"
 )
 
 // maxEvents is how many of an object's Warning Events are causes.
@@ -16,11 +18,11 @@ type warning struct {
 	last            time.Time
 }
 
-func (m *member) isEvent() bool { return m.is("", "Event") || m.is("events.k8s.io", "Event") }
+func (m *member) isEvent() bool { return m.Is("", "Event") || m.Is("events.k8s.io", "Event") }
 
 // fileEvent attaches a Warning Event, of either API group, to its involved object.
 func (set *index) fileEvent(event *member) {
-	root := &event.root
+	root := &event.Root
 	if root.Text("type") != "Warning" {
 		return
 	}
@@ -53,7 +55,7 @@ func (m *member) currentEvents() []warning {
 		}
 		repeated := slices.ContainsFunc(current, func(newer warning) bool { return newer.message == w.message && newer.reason == w.reason })
 		restated := w.message != "" && strings.Contains(m.Result.Message, strings.TrimPrefix(w.message, "Error creating: "))
-		if superseded || repeated || restated || m.is("", "Pod") && m.hasOutlived(w) || m.is("batch", "Job") && m.hasCreatedSince(w) {
+		if superseded || repeated || restated || m.Is("", "Pod") && m.hasOutlived(w) || m.Is("batch", "Job") && m.hasCreatedSince(w) {
 			continue
 		}
 		if current = append(current, w); len(current) == maxEvents {
@@ -72,7 +74,7 @@ func (m *member) hasCreatedSince(w warning) bool {
 // missedRuns returns a CronJob's Events about runs that it could not start since the last that it did.
 // Its status does not show them.
 func (m *member) missedRuns() []warning {
-	started := m.root.Map("status").Time("lastScheduleTime")
+	started := m.Root.Map("status").Time("lastScheduleTime")
 	return slices.DeleteFunc(m.events, func(w warning) bool {
 		return w.reason != "FailedCreate" && w.reason != "MissSchedule" || !w.last.After(started)
 	})
@@ -80,10 +82,10 @@ func (m *member) missedRuns() []warning {
 
 // hasOutlived reports whether a Pod's status makes an Event obsolete or redundant.
 func (m *member) hasOutlived(w warning) bool {
-	status := m.root.Map("status")
+	status := m.Root.Map("status")
 	switch w.reason {
 	case "FailedScheduling":
-		return m.root.Map("spec").Text("nodeName") != "" || findCondition(status, "PodScheduled").IsTrue()
+		return m.Root.Map("spec").Text("nodeName") != "" || status.FindCondition("PodScheduled").IsTrue()
 	case "FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox", "NetworkNotReady":
 		return m.Result.Status == Degraded || m.isReadyPod() || status.Text("phase") == "Running" && hasRunningContainer(status)
 	case "Unhealthy":
@@ -114,4 +116,14 @@ func eventBranches(group []*member) []*Branch {
 		}
 	}
 	return branches
+}
+
+func hasRunningContainer(status *fields.Map) bool {
+	containers := status.List("containerStatuses")
+	for i := range containers.Len() {
+		if container := containers.At(i); container.Map("state").Has("running") {
+			return true
+		}
+	}
+	return false
 }

@@ -18,10 +18,10 @@ func (set *index) explain(m *member) {
 	}
 	m.visit = visiting
 	links := set.dependents(m)
-	if m.is("", "Pod") && m.isTroubled() {
+	if m.Is("", "Pod") && m.isTroubled() {
 		links = append(links, set.podNeeds(m)...)
 	}
-	if m.is("networking.k8s.io", "Ingress") {
+	if m.Is("networking.k8s.io", "Ingress") {
 		links = append(links, set.deadEnds(m)...)
 	}
 	for _, l := range links {
@@ -30,15 +30,15 @@ func (set *index) explain(m *member) {
 	m.links = links
 	m.Branches = fold(links)
 	switch {
-	case m.is("", "Service"):
+	case m.Is("", "Service"):
 		m.Branches = append(m.Branches, set.backends(m)...)
-	case m.is("policy", "PodDisruptionBudget") && m.isTroubled():
+	case m.Is("policy", "PodDisruptionBudget") && m.isTroubled():
 		m.Branches = append(m.Branches, set.budgeted(m)...)
 	}
 	// The Events of a healthy object are obsolete.
 	switch status := m.Result.Status; {
 	case status != Healthy && status != Suspended || slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause }):
-	case status == Healthy && m.is("batch", "CronJob"):
+	case status == Healthy && m.Is("batch", "CronJob"):
 		m.events = m.missedRuns()
 	default:
 		m.events = nil
@@ -69,7 +69,7 @@ func (set *index) dependents(owner *member) []link {
 		if m.Owner == nil || o.controller {
 			m.Owner = owner.Assessment
 		}
-		superseded := m.isFinished() && m.kind == "Job" && m.created().Before(lastRun)
+		superseded := m.isFinished() && m.Kind == "Job" && m.created().Before(lastRun)
 		links = append(links, link{m, !superseded && troubles(m, owner)})
 	}
 	return links
@@ -84,13 +84,13 @@ func troubles(m, owner *member) bool {
 		return Compare(m.worst(), Healthy) > 0
 	}
 	// A healthy owner is not troubled by evicted Pods, failed attempts or objects being deleted.
-	over := m.deleting || m.isFinished() && owner.Result.Status != None
+	over := m.Deleting || m.isFinished() && owner.Result.Status != None
 	return !over && Compare(m.worst(), Suspended) > 0
 }
 
 // podNeeds returns the Pod's claims and its Node, where they are in trouble.
 func (set *index) podNeeds(pod *member) []link {
-	spec := pod.root.Map("spec")
+	spec := pod.Root.Map("spec")
 	needs := []*member{set.findCore("Node", "", spec.Text("nodeName"))}
 	volumes := spec.List("volumes")
 	for i := range volumes.Len() {
@@ -115,11 +115,11 @@ func (m *member) worst() Status { return Worst(m.Result.Status, m.causes.status(
 
 // isFinished reports whether m is a Pod or a Job that has ended, well or badly.
 func (m *member) isFinished() bool {
-	status := m.root.Map("status")
-	if m.is("batch", "Job") {
-		return findCondition(status, "Failed").IsTrue() || findCondition(status, "Complete").IsTrue()
+	status := m.Root.Map("status")
+	if m.Is("batch", "Job") {
+		return status.FindCondition("Failed").IsTrue() || status.FindCondition("Complete").IsTrue()
 	}
-	return m.is("", "Pod") && (status.Text("phase") == "Failed" || status.Text("phase") == "Succeeded")
+	return m.Is("", "Pod") && (status.Text("phase") == "Failed" || status.Text("phase") == "Succeeded")
 }
 
 // isRunningTask reports whether m is Progressing only because it has yet to finish.
@@ -127,17 +127,17 @@ func (m *member) isRunningTask() bool {
 	if m.Result.Status != Progressing || m.Result.Reason != "Running" || len(m.causes) > 0 {
 		return false
 	}
-	return m.is("batch", "Job") || m.isReadyPod()
+	return m.Is("batch", "Job") || m.isReadyPod()
 }
 
 func (m *member) isReadyPod() bool {
-	return m.is("", "Pod") && findCondition(m.root.Map("status"), "Ready").IsTrue()
+	return m.Is("", "Pod") && m.Root.Map("status").FindCondition("Ready").IsTrue()
 }
 
 // lastRun returns when a CronJob made its newest Job, and zero for other kinds.
 func (m *member) lastRun() time.Time {
 	var last time.Time
-	if m.is("batch", "CronJob") {
+	if m.Is("batch", "CronJob") {
 		for _, o := range m.owned {
 			if created := o.dependent.created(); created.After(last) {
 				last = created
@@ -147,4 +147,4 @@ func (m *member) lastRun() time.Time {
 	return last
 }
 
-func (m *member) created() time.Time { return m.root.Map("metadata").Time("creationTimestamp") }
+func (m *member) created() time.Time { return m.Root.Map("metadata").Time("creationTimestamp") }

@@ -1,4 +1,4 @@
-package health
+package kinds
 
 import (
 	"cmp"
@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// operatorKinds lists the custom kinds that need arithmetic, which rules lack.
+// Operators lists the custom kinds that need arithmetic, which rules lack.
 // It is never modified.
-var operatorKinds = [...]kindCode{
+var Operators = []Code{
 	{"apps.kruise.io", "CloneSet", kruiseWorkload},
 	{"apps.kruise.io", "StatefulSet", kruiseWorkload},
 	{"apps.kruise.io", "DaemonSet", kruiseDaemonSet},
@@ -22,9 +23,9 @@ var operatorKinds = [...]kindCode{
 	{"opentelemetry.io", "OpenTelemetryCollector", telemetryCollector},
 }
 
-func kruiseWorkload(o *object) Result {
-	status := o.root.Map("status")
-	want := o.root.Map("spec").IntOr("replicas", 1)
+func kruiseWorkload(o *fields.Object) verdict.Result {
+	status := o.Root.Map("status")
+	want := o.Root.Map("spec").IntOr("replicas", 1)
 	ready := status.IntOr("updatedReadyReplicas", min(status.Int("updatedReplicas"), status.Int("availableReplicas")))
 	updated := status.IntOr("updatedReplicas", ready)
 	if result, ok := kruiseRollout(o, want, updated); ok {
@@ -36,8 +37,8 @@ func kruiseWorkload(o *object) Result {
 	return replicaCounts(want, status.Int("replicas"), ready)
 }
 
-func kruiseDaemonSet(o *object) Result {
-	status := o.root.Map("status")
+func kruiseDaemonSet(o *fields.Object) verdict.Result {
+	status := o.Root.Map("status")
 	if result, ok := kruiseRollout(o, status.Int("desiredNumberScheduled"), status.Int("updatedNumberScheduled")); ok {
 		return result
 	}
@@ -46,30 +47,30 @@ func kruiseDaemonSet(o *object) Result {
 
 // kruiseRollout judges a rollout that is paused, failing or unfinished. A
 // partition is the number of pods, or their share, to keep at the old revision.
-func kruiseRollout(o *object, want, updated int64) (Result, bool) {
-	status, strategy := o.root.Map("status"), o.root.Map("spec").Map("updateStrategy")
+func kruiseRollout(o *fields.Object, want, updated int64) (verdict.Result, bool) {
+	status, strategy := o.Root.Map("status"), o.Root.Map("spec").Map("updateStrategy")
 	onDelete := isOnDelete(strategy)
 	if strategy.Has("rollingUpdate") {
 		strategy = strategy.Map("rollingUpdate")
 	}
 	if strategy.Bool("paused") {
-		return verdict(Suspended, "Paused", "the rollout is paused"), true
+		return verdict.Suspended.With("Paused", "the rollout is paused"), true
 	}
 	if result, ok := unobserved(o, status); ok {
 		return result, true
 	}
 	for _, c := range status.Conditions() {
 		if c.IsTrue() && strings.HasPrefix(c.Type, "Failed") || c.Reason == "ProgressDeadlineExceeded" {
-			return because(c, Degraded), true
+			return verdict.Degraded.Because(c), true
 		}
 	}
 	switch kept := partition(strategy, want); {
 	case updated >= want || onDelete:
-		return Result{}, false
+		return verdict.Result{}, false
 	case updated < want-kept:
-		return verdict(Progressing, "Updating", outOf(updated, want-kept, "pods updated")), true
+		return verdict.Progressing.With("Updating", verdict.OutOf(updated, want-kept, "pods updated")), true
 	}
-	return verdict(Suspended, "Partitioned", outOf(updated, want, "pods updated; the partition holds back the rest")), true
+	return verdict.Suspended.With("Partitioned", verdict.OutOf(updated, want, "pods updated; the partition holds back the rest")), true
 }
 
 func partition(strategy *fields.Map, replicas int64) int64 {
@@ -81,59 +82,61 @@ func partition(strategy *fields.Map, replicas int64) int64 {
 	return strategy.Int("partition")
 }
 
-func elasticsearch(o *object) Result {
-	status := o.root.Map("status")
+func elasticsearch(o *fields.Object) verdict.Result {
+	status := o.Root.Map("status")
 	var want int64
-	nodeSets := o.root.Map("spec").List("nodeSets")
+	nodeSets := o.Root.Map("spec").List("nodeSets")
 	for i := range nodeSets.Len() {
 		nodeSet := nodeSets.At(i)
 		want += nodeSet.Int("count")
 	}
 	phase, colour, available := status.String("phase"), status.String("health"), status.Int("availableNodes")
 	switch {
-	case o.annotation("eck.k8s.elastic.co/managed") == "false" || o.annotation("eck.k8s.elastic.co/pause-orchestration") == "true":
-		return verdict(Suspended, "Paused", "the operator is paused by an annotation")
+	case o.Annotation("eck.k8s.elastic.co/managed") == "false" || o.Annotation("eck.k8s.elastic.co/pause-orchestration") == "true":
+		return verdict.Suspended.With("Paused", "the operator is paused by an annotation")
 	case phase == "Invalid" || phase == "Stalled":
-		return verdict(Degraded, phase, "the operator cannot apply the spec; see the object's events")
+		return verdict.Degraded.With(phase, "the operator cannot apply the spec; see the object's events")
 	case phase == "":
-		return noStatus()
+		return verdict.NoStatus()
 	case phase == "Ready" && colour == "red":
-		return verdict(Degraded, "Red", "some primary shards are unassigned")
+		return verdict.Degraded.With("Red", "some primary shards are unassigned")
 	case available < want:
-		return verdict(Progressing, "NodesUnavailable", outOf(available, want, "nodes available"))
+		return verdict.Progressing.With("NodesUnavailable", verdict.OutOf(available, want, "nodes available"))
 	case phase != "Ready":
-		return verdict(Progressing, phase, "the phase is "+phase)
+		return verdict.Progressing.With(phase, "the phase is "+phase)
 	case colour == "yellow":
-		return verdict(Progressing, "Yellow", "some replica shards are unassigned")
+		return verdict.Progressing.With("Yellow", "some replica shards are unassigned")
 	case colour != "green":
-		return verdict(Unknown, "HealthUnknown", "the cluster's health is "+cmp.Or(colour, "not reported"))
+		return verdict.Unknown.With("HealthUnknown", "the cluster's health is "+cmp.Or(colour, "not reported"))
 	}
-	return Result{Status: Healthy}
+	return verdict.Result{Status: verdict.Healthy}
 }
 
-func externalSecret(o *object) Result { return secretSync(o, syncsAgain(o.root.Map("spec"))) }
+func externalSecret(o *fields.Object) verdict.Result {
+	return secretSync(o, syncsAgain(o.Root.Map("spec")))
+}
 
-func pushSecret(o *object) Result { return secretSync(o, true) }
+func pushSecret(o *fields.Object) verdict.Result { return secretSync(o, true) }
 
 // secretSync judges a kind that has no observedGeneration, but records
 // "generation-hash" in syncedResourceVersion at each successful sync.
-func secretSync(o *object, followsEdits bool) Result {
-	status := o.root.Map("status")
-	ready := findCondition(status, "Ready")
+func secretSync(o *fields.Object, followsEdits bool) verdict.Result {
+	status := o.Root.Map("status")
+	ready := status.FindCondition("Ready")
 	switch {
 	case ready.Type == "":
-		return noStatus()
+		return verdict.NoStatus()
 	case ready.IsFalse():
-		return because(ready, Degraded)
+		return verdict.Degraded.Because(ready)
 	case !ready.IsTrue(), ready.Reason == "SecretMissing", ready.Reason == "ResourceMissing":
 		// Under creationPolicy Merge, Ready is true while there is nothing to merge into.
-		return because(ready, Progressing)
+		return verdict.Progressing.Because(ready)
 	}
 	prefix, _, found := strings.Cut(status.Text("syncedResourceVersion"), "-")
-	if synced, ok := fields.Int(prefix); found && ok && synced < o.generation && followsEdits {
-		return staleStatus(synced, o.generation)
+	if synced, ok := fields.Int(prefix); found && ok && synced < o.Generation && followsEdits {
+		return verdict.Stale(synced, o.Generation)
 	}
-	return because(ready, Healthy)
+	return verdict.Healthy.Because(ready)
 }
 
 // syncsAgain reports whether an ExternalSecret that has synced once acts on a new spec.
@@ -149,20 +152,20 @@ func syncsAgain(spec *fields.Map) bool {
 	return (err != nil || interval > 0) && !spec.Map("target").Bool("immutable")
 }
 
-func telemetryCollector(o *object) Result {
-	if o.root.Map("spec").String("mode") == "sidecar" {
-		return Result{Status: Healthy} // It has no pods of its own.
+func telemetryCollector(o *fields.Object) verdict.Result {
+	if o.Root.Map("spec").String("mode") == "sidecar" {
+		return verdict.Result{Status: verdict.Healthy} // It has no pods of its own.
 	}
-	scale := o.root.Map("status").Map("scale")
+	scale := o.Root.Map("status").Map("scale")
 	text := scale.String("statusReplicas")
-	ready, want, ok := ratio(text)
+	ready, want, ok := fields.Ratio(text)
 	switch {
 	case text == "":
-		return noStatus()
+		return verdict.NoStatus()
 	case !ok:
 		scale.Reject("statusReplicas", "a ratio such as 2/3")
 	case ready == 0 && want > 0:
-		return verdict(Degraded, "ReplicasUnavailable", outOf(ready, want, "replicas ready"))
+		return verdict.Degraded.With("ReplicasUnavailable", verdict.OutOf(ready, want, "replicas ready"))
 	}
 	return replicaCounts(want, want, ready)
 }

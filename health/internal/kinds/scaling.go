@@ -1,42 +1,43 @@
-package health
+package kinds
 
 import (
 	"encoding/json"
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // autoscaling/v1 has no field for conditions, so the server puts them here.
 const autoscalerConditions = "autoscaling.alpha.kubernetes.io/conditions"
 
-func autoscaler(o *object) Result {
-	status := o.root.Map("status")
+func autoscaler(o *fields.Object) verdict.Result {
+	status := o.Root.Map("status")
 	conditions := status.List("conditions")
 	if conditions.Len() == 0 {
-		if text := o.annotation(autoscalerConditions); text != "" {
+		if text := o.Annotation(autoscalerConditions); text != "" {
 			var items []any
 			if json.Unmarshal([]byte(text), &items) != nil {
-				return verdict(Unknown, "Malformed", "the annotation "+autoscalerConditions+" is not a JSON list")
+				return verdict.Unknown.With("Malformed", "the annotation "+autoscalerConditions+" is not a JSON list")
 			}
-			annotation := fields.Root(map[string]any{"conditions": items}, &o.fault)
+			annotation := fields.Root(map[string]any{"conditions": items}, &o.Fault)
 			conditions = annotation.List("conditions")
 		}
 	}
-	result := noStatus()
+	result := verdict.NoStatus()
 	for i := range conditions.Len() {
 		item := conditions.At(i)
 		switch c := item.Condition(); {
 		case isScalingFailure(c):
-			return because(c, Degraded)
+			return verdict.Degraded.Because(c)
 		case c.Reason == "ScalingDisabled":
-			result = because(c, Healthy)
-		case c.Type != "AbleToScale" || result.Status == Healthy:
+			result = verdict.Healthy.Because(c)
+		case c.Type != "AbleToScale" || result.Status == verdict.Healthy:
 		case c.IsTrue() || strings.HasPrefix(c.Reason, "Backoff"):
 			// Old controllers report the pause after a rescale as a back-off.
-			result = Result{Status: Healthy}
+			result = verdict.Result{Status: verdict.Healthy}
 		default:
-			result = because(c, Progressing)
+			result = verdict.Progressing.Because(c)
 		}
 	}
 	// Failures were checked first, since the controller sets observedGeneration only on success.
@@ -53,19 +54,19 @@ func isScalingFailure(c fields.Condition) bool {
 	return strings.HasPrefix(c.Reason, "Failed") || strings.HasPrefix(c.Reason, "Invalid")
 }
 
-func disruptionBudget(o *object) Result {
-	status := o.root.Map("status")
-	allowed := findCondition(status, "DisruptionAllowed")
+func disruptionBudget(o *fields.Object) verdict.Result {
+	status := o.Root.Map("status")
+	allowed := status.FindCondition("DisruptionAllowed")
 	// A failed sync leaves observedGeneration behind for good.
 	if allowed.Reason == "SyncFailed" {
-		return because(allowed, Degraded)
+		return verdict.Degraded.Because(allowed)
 	}
 	if result, ok := unobserved(o, status); ok {
 		return result
 	}
 	// A budget that is met is healthy even if it allows no disruption.
 	if have, want := status.Int("currentHealthy"), status.Int("desiredHealthy"); have < want {
-		return verdict(Degraded, "InsufficientPods", outOf(have, want, "required pods healthy"))
+		return verdict.Degraded.With("InsufficientPods", verdict.OutOf(have, want, "required pods healthy"))
 	}
-	return Result{Status: Healthy}
+	return verdict.Result{Status: verdict.Healthy}
 }

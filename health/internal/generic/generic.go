@@ -1,14 +1,20 @@
-package health
+// Package generic judges a custom resource that has no rule, by the conventions that most
+// operators follow. It knows no project and no kind by name.
+//
+// Each condition, state, flag, counter and error in a status is a sign with a weight, and the
+// heaviest decides. Signs of trouble outweigh signs of health, so conflicting evidence is not Healthy.
+package generic
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// weight ranks the signs of health that generic finds in a status. The highest decides.
+// weight ranks the signs of health in a status. The highest decides.
 type weight int
 
 const (
@@ -30,7 +36,7 @@ const (
 // the highest weight.
 type reading struct {
 	weight weight
-	result Result
+	result verdict.Result
 
 	// name is the object's kind, or the field that holds the part.
 	name string
@@ -48,29 +54,28 @@ type reading struct {
 	wordless bool
 }
 
-func (r *reading) note(w weight, result Result) {
+func (r *reading) note(w weight, result verdict.Result) {
 	if w > r.weight {
 		r.weight, r.result = w, result
 	}
 }
 
-// generic judges a kind that nobody wrote a rule for, by the conventions that
-// most operators follow. It returns None if it finds no sign at all.
-func generic(o *object) Result {
-	if !o.root.Has("spec") && !o.root.Has("status") && !isTask(o.kind) {
-		return Result{Status: None} // It is plain data, as a ConfigMap is.
+// Judge returns None if it finds no sign at all.
+func Judge(o *fields.Object) verdict.Result {
+	if !o.Root.Has("spec") && !o.Root.Has("status") && !isTask(o.Kind) {
+		return verdict.Result{Status: verdict.None} // It is plain data, as a ConfigMap is.
 	}
 	if result, ok := suspendedOnRequest(o); ok {
 		return result
 	}
-	status := o.root.Map("status")
+	status := o.Root.Map("status")
 	conditions := status.Conditions()
 	stale, isStale := outdated(o, status, conditions)
 	if !isStale {
 		return readStatus(o, status, conditions).result
 	}
-	current := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return c.OlderThan(o.generation) })
-	r := readConditions(o.kind, current)
+	current := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return c.OlderThan(o.Generation) })
+	r := readConditions(o.Kind, current)
 	if r.weight < failing && !failedEarlier(o, conditions) {
 		r = readStatus(o, status, current)
 	}
@@ -84,26 +89,26 @@ func generic(o *object) Result {
 }
 
 func readConditions(name string, conditions []fields.Condition) *reading {
-	r := &reading{name: name, result: Result{Status: None}}
+	r := &reading{name: name, result: verdict.Result{Status: verdict.None}}
 	r.conditions(conditions)
 	return r
 }
 
-func readStatus(o *object, status *fields.Map, conditions []fields.Condition) *reading {
+func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condition) *reading {
 	phase := cmp.Or(status.Text("phase"), status.Text("state"))
-	r := &reading{name: o.kind, result: Result{Status: None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
+	r := &reading{name: o.Kind, result: verdict.Result{Status: verdict.None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
 	r.conditions(conditions)
 	r.attachments(o, status)
-	r.fields(o, status, o.customSpec())
+	r.fields(o, status, o.Lenient("spec").Fields())
 	r.lastRun(status)
 	if r.weight == noSign && awaitsStatus(o, status) {
-		r.note(earlyStep, noStatus())
+		r.note(earlyStep, verdict.NoStatus())
 	}
 	return r
 }
 
 // fields reads all of a status, or of a part, but its conditions.
-func (r *reading) fields(o *object, holder *fields.Map, spec map[string]any) {
+func (r *reading) fields(o *fields.Object, holder *fields.Map, spec map[string]any) {
 	keys := splitKeys(holder)
 	r.phases(holder, keys)
 	r.containerState(holder)
@@ -148,10 +153,4 @@ func splitKeys(holder *fields.Map) []key {
 
 func hasEnded(status *fields.Map) bool {
 	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime"}, status.Has)
-}
-
-// customSpec is lenient, since a custom resource's spec need not be a map.
-func (o *object) customSpec() map[string]any {
-	spec, _ := o.root.Get("spec").(map[string]any)
-	return spec
 }

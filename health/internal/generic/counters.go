@@ -1,11 +1,12 @@
-package health
+package generic
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // counter is a whole number in a status, such as readyWorkerReplicas.
@@ -42,24 +43,24 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 		case words.Updated:
 			total, _ := findCounter(all, words.Total, c.Noun)
 			if known && c.n < want {
-				r.note(fallsShort, verdict(Progressing, "Updating", outOf(c.n, want, c.Label)))
+				r.note(fallsShort, verdict.Progressing.With("Updating", verdict.OutOf(c.n, want, c.Label)))
 			} else if c.n < total {
-				r.note(fallsShort, verdict(Progressing, "Updating", outOf(total-c.n, total, c.Noun+"s are old and still running")))
+				r.note(fallsShort, verdict.Progressing.With("Updating", verdict.OutOf(total-c.n, total, c.Noun+"s are old and still running")))
 			}
 		case words.NotReady:
 			if c.n > 0 {
-				r.note(partInDoubt, verdict(Progressing, "ReplicasUnavailable", c.Label+": "+itoa(c.n)))
+				r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", c.Label+": "+verdict.Itoa(c.n)))
 			}
 		case words.Total:
 			// A status counts the replicas of all shards, and a spec those of one.
 			if c.Noun == "replica" && c.n > want && spec["shards"] == nil {
-				r.note(fallsShort, verdict(Progressing, "ScalingDown", "scaling down from "+itoa(c.n)+" to "+itoa(want)+" replicas"))
+				r.note(fallsShort, verdict.Progressing.With("ScalingDown", "scaling down from "+verdict.Itoa(c.n)+" to "+verdict.Itoa(want)+" replicas"))
 			}
 		case words.Desired, words.Uncounted:
 		}
 		// Controllers omit zero counters, so no ready counter means that none is ready.
 		if !anyReady && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {
-			r.note(partInDoubt, verdict(Progressing, "ReplicasUnavailable", outOf(0, want, c.Noun+"s ready")))
+			r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(0, want, c.Noun+"s ready")))
 		}
 	}
 }
@@ -67,13 +68,13 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 func (r *reading) readyCounter(c counter, want int64, known bool) {
 	switch {
 	case known && c.n < want:
-		r.note(fallsShort, verdict(Progressing, "ReplicasUnavailable", outOf(c.n, want, c.Label)))
+		r.note(fallsShort, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(c.n, want, c.Label)))
 	case known:
-		r.note(partsWork, Result{Status: Healthy})
+		r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 	case c.n > 0:
-		r.note(noTrouble, Result{Status: Healthy})
+		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 	default:
-		r.note(earlyStep, verdict(Progressing, "ReplicasUnavailable", "no "+c.Label))
+		r.note(earlyStep, verdict.Progressing.With("ReplicasUnavailable", "no "+c.Label))
 	}
 }
 
@@ -137,7 +138,7 @@ func (r *reading) failureCounters(holder *fields.Map, keys []key) {
 	}
 	for _, k := range keys {
 		if n, _ := fields.Int(holder.Get(k.name)); n > 0 && len(k.words) > 1 && k.first() == "failed" {
-			r.note(failing, verdict(Degraded, "Failed", r.result.Message+"; "+k.name+" is "+itoa(n)))
+			r.note(failing, verdict.Degraded.With("Failed", r.result.Message+"; "+k.name+" is "+verdict.Itoa(n)))
 		}
 	}
 }
@@ -151,10 +152,10 @@ func (r *reading) taskCounters(holder *fields.Map) {
 	succeeded, failed, want := counts.Int("succeeded"), counts.Int("failed"), counts.Int("desired")
 	switch ended := hasEnded(counts); {
 	case counts.Int("active") > 0 || !ended && succeeded+failed < want:
-		r.note(earlyStep, verdict(Progressing, "Running", itoa(succeeded)+" succeeded, "+itoa(failed)+" failed"))
+		r.note(earlyStep, verdict.Progressing.With("Running", verdict.Itoa(succeeded)+" succeeded, "+verdict.Itoa(failed)+" failed"))
 	case failed > 0 && succeeded < max(want, 1):
-		r.note(partInDoubt, verdict(Degraded, "Failed", itoa(succeeded)+" succeeded, "+itoa(failed)+" failed"))
+		r.note(partInDoubt, verdict.Degraded.With("Failed", verdict.Itoa(succeeded)+" succeeded, "+verdict.Itoa(failed)+" failed"))
 	case succeeded > 0:
-		r.note(noTrouble, Result{Status: Healthy})
+		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/health/internal/fields"
 )
 
 // AssessAll judges each object as [Assess] does, and looks among the others for
@@ -24,8 +26,8 @@ func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessme
 			assessments[i] = &Assessment{Result: Assess(nil)}
 			continue
 		}
-		o := read(obj)
-		assessments[i] = &Assessment{Result: o.assess(obj, custom)}
+		o := fields.Read(obj.Object)
+		assessments[i] = &Assessment{Result: assess(o, obj, custom)}
 		assessments[i].member = newMember(o, obj, assessments[i])
 		members = append(members, assessments[i].member)
 	}

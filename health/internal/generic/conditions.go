@@ -1,11 +1,12 @@
-package health
+package generic
 
 import (
 	"strings"
 	"unicode"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 func (r *reading) conditions(conditions []fields.Condition) {
@@ -66,47 +67,47 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	tone := words.ToneOf(c.Reason)
 	switch role {
 	case words.Summary:
-		r.note(works, because(c, Healthy))
+		r.note(works, verdict.Healthy.Because(c))
 	case words.NotSummary:
 		r.unmet(c)
 	case words.Shortfall:
 		if causeOf(c) == words.Failure {
-			r.note(failing, because(c, Degraded))
+			r.note(failing, verdict.Degraded.Because(c))
 		}
-		r.note(fallsShort, because(c, Progressing))
+		r.note(fallsShort, verdict.Progressing.Because(c))
 	case words.Completion:
 		if tone == words.Failure {
-			r.note(failing, because(c, Degraded))
+			r.note(failing, verdict.Degraded.Because(c))
 		}
-		r.note(works, because(c, Healthy))
+		r.note(works, verdict.Healthy.Because(c))
 	case words.Required, words.Part:
 		r.partReady = r.partReady || words.SaysReady(c.Type)
 		if c.Type == "Synced" && c.Reason == "ReconcileSuccess" { // Crossplane, which goes on to set Ready.
-			r.note(earlyStep, verdict(Progressing, "NoStatus", "waiting for the Ready condition"))
+			r.note(earlyStep, verdict.Progressing.With("NoStatus", "waiting for the Ready condition"))
 			return
 		}
-		r.note(partsWork, because(c, Healthy))
+		r.note(partsWork, verdict.Healthy.Because(c))
 	case words.Step:
 		if c.Reason == "Successful" { // The Ansible operator SDK's resting state.
-			r.note(partsWork, because(c, Healthy))
+			r.note(partsWork, verdict.Healthy.Because(c))
 		}
-		r.note(earlyStep, because(c, Progressing))
+		r.note(earlyStep, verdict.Progressing.Because(c))
 	case words.Work, words.Setup:
 		if !isFinishedRollout(c) {
-			r.note(underWay, because(c, Progressing))
+			r.note(underWay, verdict.Progressing.Because(c))
 		}
 	case words.Pause:
-		r.note(paused, because(c, Suspended))
+		r.note(paused, verdict.Suspended.Because(c))
 	case words.Trouble:
-		r.note(failing, because(c, Degraded))
+		r.note(failing, verdict.Degraded.Because(c))
 	case words.Activity:
-		r.note(noTrouble, because(c, Healthy))
+		r.note(noTrouble, verdict.Healthy.Because(c))
 	case words.Unrelated:
 		if tone == words.Failure {
-			r.note(partInDoubt, because(c, Degraded))
+			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
 		if tone == words.Good {
-			r.note(noTrouble, because(c, Healthy))
+			r.note(noTrouble, verdict.Healthy.Because(c))
 		}
 	}
 }
@@ -125,17 +126,17 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 	case words.Trouble, words.NotSummary, words.Shortfall:
 		// Some operators set the status to whether all went well, whatever the type.
 		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
-			r.note(partInDoubt, because(c, Degraded))
+			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
-		r.note(noTrouble, Result{Status: Healthy})
+		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 	case words.Setup:
 		if words.ToneOf(c.Reason) == words.Good {
-			r.note(noTrouble, Result{Status: Healthy})
+			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 		}
 	case words.Work:
 		// A rollout can fail while the old version stays available.
 		if (c.Type == "Progressing" || !r.summarized) && words.ToneOf(c.Reason) == words.Failure {
-			r.note(failing, because(c, Degraded))
+			r.note(failing, verdict.Degraded.Because(c))
 		}
 	case words.Completion, words.Part, words.Step, words.Activity, words.Unrelated:
 		if !r.summarized {
@@ -150,20 +151,20 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 	case role == words.Unrelated || role == words.Activity:
 		// Its polarity is unknown, so only a failure that it names outright counts.
 		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure || words.Opening(c.Message) == words.Failure {
-			r.note(failing, because(c, Degraded))
+			r.note(failing, verdict.Degraded.Because(c))
 		}
 		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
-			r.note(earlyStep, because(c, Progressing))
+			r.note(earlyStep, verdict.Progressing.Because(c))
 		}
 	case cause == words.Failure:
-		r.note(failing, because(c, Degraded))
+		r.note(failing, verdict.Degraded.Because(c))
 	case cause == words.Paused: // The part is turned off.
 	case cause == words.Neutral && role == words.Part && c.Reason+c.Message != "":
-		r.note(partInDoubt, because(c, Degraded))
+		r.note(partInDoubt, verdict.Degraded.Because(c))
 	case role == words.Part && cause != words.Neutral:
-		r.note(fallsShort, because(c, Progressing))
+		r.note(fallsShort, verdict.Progressing.Because(c))
 	default:
-		r.note(partInDoubt, because(c, Progressing))
+		r.note(partInDoubt, verdict.Progressing.Because(c))
 	}
 }
 
@@ -171,23 +172,23 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	switch {
 	case c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Paused:
-		r.note(paused, because(c, Suspended))
+		r.note(paused, verdict.Suspended.Because(c))
 	case c.Type == "Progressing" && c.Reason+c.Message != "":
-		r.note(fallsShort, because(c, Progressing))
+		r.note(fallsShort, verdict.Progressing.Because(c))
 	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
 		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step):
-		r.note(failing, because(c, Degraded))
+		r.note(failing, verdict.Degraded.Because(c))
 	case role == words.Unrelated || role == words.Step:
-		r.note(earlyStep, because(c, Progressing))
+		r.note(earlyStep, verdict.Progressing.Because(c))
 	case role != words.Summary && role != words.Required && role != words.Part && role != words.Completion:
 	case words.PhaseTone(c.Status) == words.Failure:
-		r.note(failing, because(c, Degraded))
+		r.note(failing, verdict.Degraded.Because(c))
 	case role == words.Summary:
-		r.note(underWay, because(c, Progressing))
+		r.note(underWay, verdict.Progressing.Because(c))
 	case role == words.Required:
-		r.note(fallsShort, because(c, Progressing))
+		r.note(fallsShort, verdict.Progressing.Because(c))
 	default:
-		r.note(partInDoubt, because(c, Progressing))
+		r.note(partInDoubt, verdict.Progressing.Because(c))
 	}
 }
 
@@ -195,19 +196,19 @@ func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 func (r *reading) unmet(c fields.Condition) {
 	switch cause := causeOf(c); {
 	case cause == words.Failure:
-		r.note(failing, because(c, Degraded))
+		r.note(failing, verdict.Degraded.Because(c))
 	case cause == words.Paused:
-		r.note(paused, because(c, Suspended))
+		r.note(paused, verdict.Suspended.Because(c))
 	case c.Type == "Succeeded" && c.Reason != "" && words.ToneOf(c.Reason) == words.Neutral:
-		r.note(failing, because(c, Degraded)) // Succeeded is Unknown, not False, while work goes on.
+		r.note(failing, verdict.Degraded.Because(c)) // Succeeded is Unknown, not False, while work goes on.
 	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
-		r.note(unexplained, because(c, Degraded)) // The reason only says "not ready", and the message why.
+		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:
-		r.note(underWay, because(c, Progressing))
+		r.note(underWay, verdict.Progressing.Because(c))
 	case c.Reason == "" && c.Message == "" && c.Type != "Succeeded":
-		r.note(unexplained, because(c, Progressing))
+		r.note(unexplained, verdict.Progressing.Because(c))
 	default:
-		r.note(unexplained, because(c, Degraded))
+		r.note(unexplained, verdict.Degraded.Because(c))
 	}
 }
 
@@ -234,7 +235,7 @@ func causeOf(c fields.Condition) words.Tone {
 
 // attachments reads the Gateway API's convention for routes and policies, which
 // have one set of conditions for each parent that they attach to.
-func (r *reading) attachments(o *object, status *fields.Map) {
+func (r *reading) attachments(o *fields.Object, status *fields.Map) {
 	for _, key := range [...]string{"parents", "ancestors"} {
 		items, ok := status.Get(key).([]any)
 		if !ok || len(items) > 0 && !isAttachment(items[0]) {
@@ -252,7 +253,7 @@ func isAttachment(item any) bool {
 	return entry["conditions"] != nil || entry["controllerName"] != nil
 }
 
-func (r *reading) parents(o *object, parents fields.List) {
+func (r *reading) parents(o *fields.Object, parents fields.List) {
 	// Skip a controller's stale entries if it has written one for this generation.
 	caughtUp := map[string]bool{}
 	for i := range parents.Len() {
@@ -273,9 +274,9 @@ func (r *reading) parents(o *object, parents fields.List) {
 		switch own := readConditions("", conditions); {
 		case own.weight <= noTrouble:
 			r.note(fallsShort, notAttached())
-		case own.result.Status == Degraded:
+		case own.result.Status == verdict.Degraded:
 			r.note(failing, own.result)
-		case own.result.Status == Progressing:
+		case own.result.Status == verdict.Progressing:
 			r.note(underWay, own.result)
 		default:
 			r.note(own.weight, own.result)
@@ -283,6 +284,6 @@ func (r *reading) parents(o *object, parents fields.List) {
 	}
 }
 
-func notAttached() Result {
-	return verdict(Progressing, "Pending", "waiting to be accepted by a parent")
+func notAttached() verdict.Result {
+	return verdict.Progressing.With("Pending", "waiting to be accepted by a parent")
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // services indexes the backends of Services.
@@ -32,8 +33,8 @@ func newServices() services {
 }
 
 func (s *services) fileForServices(m *member) {
-	if m.is("discovery.k8s.io", "EndpointSlice") {
-		service := address{"Service", m.namespace, labelsOf(&m.root).Text("kubernetes.io/service-name")}
+	if m.Is("discovery.k8s.io", "EndpointSlice") {
+		service := address{"Service", m.namespace, labelsOf(&m.Root).Text("kubernetes.io/service-name")}
 		s.endpointSlices[service] = append(s.endpointSlices[service], m)
 	}
 	if labels := m.podLabels(); labels != nil {
@@ -46,16 +47,16 @@ func (s *services) fileForServices(m *member) {
 
 // podLabels returns nil for a member that no Service looks for.
 func (m *member) podLabels() *fields.Map {
-	switch spec := m.root.Map("spec"); {
-	case m.is("", "Pod") && !m.deleting && !m.isFinished():
-		return labelsOf(&m.root)
-	case (m.is("apps", "Deployment") || m.is("apps", "StatefulSet")) && (m.isScaledToZero() || m.root.Map("status").Int("replicas") == 0):
+	switch spec := m.Root.Map("spec"); {
+	case m.Is("", "Pod") && !m.Deleting && !m.isFinished():
+		return labelsOf(&m.Root)
+	case (m.Is("apps", "Deployment") || m.Is("apps", "StatefulSet")) && (m.isScaledToZero() || m.Root.Map("status").Int("replicas") == 0):
 		return labelsOf(spec.Map("template"))
 	}
 	return nil
 }
 
-func (m *member) isScaledToZero() bool { return m.root.Map("spec").IntOr("replicas", 1) == 0 }
+func (m *member) isScaledToZero() bool { return m.Root.Map("spec").IntOr("replicas", 1) == 0 }
 
 // deadEnds returns the Services of an Ingress that have nowhere to send a request.
 func (set *index) deadEnds(ingress *member) []link {
@@ -66,7 +67,7 @@ func (set *index) deadEnds(ingress *member) []link {
 			links = append(links, link{service, true})
 		}
 	}
-	spec := ingress.root.Map("spec")
+	spec := ingress.Root.Map("spec")
 	follow(spec.Map("defaultBackend"))
 	rules := spec.List("rules")
 	for i := range rules.Len() {
@@ -82,7 +83,7 @@ func (set *index) deadEnds(ingress *member) []link {
 
 // backends returns why a Service has nowhere to send a request, or nothing if it has.
 func (set *index) backends(service *member) []*Branch {
-	spec := service.root.Map("spec")
+	spec := service.Root.Map("spec")
 	if spec.Text("type") == "ExternalName" {
 		return nil
 	}
@@ -97,7 +98,7 @@ func (set *index) backends(service *member) []*Branch {
 	case listing == nil:
 		return pods.branches
 	}
-	cause := listing.cause("NoReadyEndpoints", outOf(0, total, "endpoints ready"))
+	cause := listing.cause("NoReadyEndpoints", verdict.OutOf(0, total, "endpoints ready"))
 	if total == 0 {
 		cause.Reason, cause.Message = "NoEndpoints", "the Service has no endpoints"
 	}
@@ -107,7 +108,7 @@ func (set *index) backends(service *member) []*Branch {
 
 // budgeted returns the Pods that keep a disruption budget from being met.
 func (set *index) budgeted(budget *member) []*Branch {
-	selector := budget.root.Map("spec").Map("selector")
+	selector := budget.Root.Map("spec").Map("selector")
 	if !fields.Empty(selector.Get("matchExpressions")) {
 		return nil // Only labels are indexed.
 	}
@@ -123,7 +124,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 			continue
 		}
 		listing = cmp.Or(listing, slice)
-		endpoints, family := slice.root.List("endpoints"), slice.root.Text("addressType")
+		endpoints, family := slice.Root.List("endpoints"), slice.Root.Text("addressType")
 		byFamily[family] += int64(endpoints.Len())
 		total = max(total, byFamily[family])
 		for i := range endpoints.Len() {
@@ -137,7 +138,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 		return listing, ready, total
 	}
 	if listing = set.findCore("Endpoints", service.namespace, service.name); listing != nil {
-		subsets := listing.root.List("subsets")
+		subsets := listing.Root.List("subsets")
 		for i := range subsets.Len() {
 			subset := subsets.At(i)
 			serving, waiting := subset.List("addresses"), subset.List("notReadyAddresses")
@@ -150,7 +151,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 
 // isLeftFromNamesake reports whether a slice belongs to an earlier Service of the same name.
 func isLeftFromNamesake(slice, service *member) bool {
-	owners := slice.root.Map("metadata").List("ownerReferences")
+	owners := slice.Root.Map("metadata").List("ownerReferences")
 	for i := range owners.Len() {
 		if owner := owners.At(i); owner.Text("kind") == "Service" {
 			return !readReference(&owner, slice.namespace).mayMean(service)
@@ -177,9 +178,9 @@ func (set *index) selectPods(namespace string, selector *fields.Map) *selection 
 	for _, m := range candidates {
 		switch {
 		case !selects(selector, m.podLabels()):
-		case m.kind != "Pod" && m.isScaledToZero():
+		case m.Kind != "Pod" && m.isScaledToZero():
 			found.atRest = true
-		case m.kind != "Pod":
+		case m.Kind != "Pod":
 			if set.reach(m) && m.cannotCreatePods() {
 				links = append(links, link{m, true})
 			}

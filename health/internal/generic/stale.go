@@ -1,16 +1,17 @@
-package health
+package generic
 
 import (
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // outdated reports whether a custom resource's status describes an older generation. It
 // reads observedGeneration from the summary condition, else the newest other one, else
 // status, where some controllers set it only on success.
-func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Result, bool) {
+func outdated(o *fields.Object, status *fields.Map, conditions []fields.Condition) (verdict.Result, bool) {
 	var observed int64
 	for _, c := range conditions {
 		if c.Generation > 0 && words.RoleOf(c.Type) == words.Summary {
@@ -32,41 +33,41 @@ func outdated(o *object, status *fields.Map, conditions []fields.Condition) (Res
 		var isNumber bool
 		// Some controllers put a hash there.
 		if observed, isNumber = fields.Int(stamp); !isNumber {
-			return Result{}, false
+			return verdict.Result{}, false
 		}
 	}
 	switch {
-	case o.generation == 0 || observed >= o.generation:
-		return Result{}, false
+	case o.Generation == 0 || observed >= o.Generation:
+		return verdict.Result{}, false
 	case observed <= 0:
-		return noStatus(), true
+		return verdict.NoStatus(), true
 	}
-	return staleStatus(observed, o.generation), true
+	return verdict.Stale(observed, o.Generation), true
 }
 
 // staleness returns the verdict to give in place of result if the status trails the
 // spec. Suspended is never stale.
-func staleness(o *object, result Result) (Result, bool) {
-	if result.Status == Suspended || result.Status == None {
-		return Result{}, false
+func staleness(o *fields.Object, result verdict.Result) (verdict.Result, bool) {
+	if result.Status == verdict.Suspended || result.Status == verdict.None {
+		return verdict.Result{}, false
 	}
-	status := o.lenientStatus()
+	status := o.Lenient("status")
 	return outdated(o, status, status.Conditions())
 }
 
-// unlessStale replaces a known kind's verdict on a status that trails the spec. A
+// UnlessStale replaces a known kind's verdict on a status that trails the spec. A
 // failure stands, unless its own condition has an older observedGeneration.
-func unlessStale(o *object, result Result) Result {
+func UnlessStale(o *fields.Object, result verdict.Result) verdict.Result {
 	stale, isStale := staleness(o, result)
 	if !isStale {
 		return result
 	}
-	status := o.lenientStatus()
+	status := o.Lenient("status")
 	conditions := status.Conditions()
-	if result.Status == Degraded && !failedEarlier(o, conditions) {
+	if result.Status == verdict.Degraded && !failedEarlier(o, conditions) {
 		return despiteStamp(o, result, stale)
 	}
-	if result.Status != Degraded {
+	if result.Status != verdict.Degraded {
 		result = readStatus(o, status, conditions).result
 	}
 	return withLastFailure(stale, result)
@@ -74,34 +75,37 @@ func unlessStale(o *object, result Result) Result {
 
 // failedEarlier reports whether a condition records a failure under an older generation.
 // Such a controller sets observedGeneration on failure too, so the status is stale.
-func failedEarlier(o *object, conditions []fields.Condition) bool {
-	older := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return !c.OlderThan(o.generation) })
-	return readConditions(o.kind, older).result.Status == Degraded
+func failedEarlier(o *fields.Object, conditions []fields.Condition) bool {
+	older := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return !c.OlderThan(o.Generation) })
+	return readConditions(o.Kind, older).result.Status == verdict.Degraded
 }
 
 // despiteStamp returns a failure from a status that claims an older generation. Many
 // controllers set observedGeneration only on success.
-func despiteStamp(o *object, failure, stale Result) Result {
-	status := o.lenientStatus()
-	stamped := slices.ContainsFunc(status.Conditions(), func(c fields.Condition) bool { return c.Generation >= o.generation })
+func despiteStamp(o *fields.Object, failure, stale verdict.Result) verdict.Result {
+	status := o.Lenient("status")
+	stamped := slices.ContainsFunc(status.Conditions(), func(c fields.Condition) bool { return c.Generation >= o.Generation })
 	if stale.Reason == "StaleStatus" && !stamped {
-		failure.Message = oneLine(failure.Message, maxMessage-len(mayPredate)) + mayPredate
+		failure.Message = failure.Message + MayPredate
 	}
 	return failure
 }
 
-const mayPredate = " (this may be from before the last edit)"
+// MayPredate ends the message of a failure that may be older than the spec.
+const MayPredate = " (this may be from before the last edit)"
 
 // withLastFailure adds to a stale verdict what had gone wrong, if anything had.
-func withLastFailure(stale, last Result) Result {
-	if last.Status == Degraded {
+func withLastFailure(stale, last verdict.Result) verdict.Result {
+	if last.Status == verdict.Degraded {
 		stale.Message += "; it says: " + last.Message
 	}
 	return stale
 }
 
-// lenientStatus is for a kind whose status may have an unusual shape.
-func (o *object) lenientStatus() *fields.Map {
-	status, _ := o.root.Get("status").(map[string]any)
-	return fields.Lenient(status)
+// UnlessOlder replaces a verdict on a status that trails the spec, even a failure.
+func UnlessOlder(o *fields.Object, result verdict.Result) verdict.Result {
+	if stale, isStale := staleness(o, result); isStale {
+		return withLastFailure(stale, result)
+	}
+	return result
 }

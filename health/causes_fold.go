@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/livediff/livediff/health/internal/kinds"
 )
 
 // likeness is the key by which links, or Events, fold into one branch.
@@ -64,7 +66,7 @@ func (b *Branch) fill(group []*member) {
 
 func (m *member) cause(reason, message string) Cause {
 	return Cause{
-		Group: m.group, Kind: m.kind, Namespace: m.namespace, Name: m.name,
+		Group: m.Group, Kind: m.Kind, Namespace: m.namespace, Name: m.name,
 		Status: m.Result.Status, Reason: reason, Message: message, Count: 1,
 	}
 }
@@ -72,14 +74,14 @@ func (m *member) cause(reason, message string) Cause {
 func (l link) likeness() likeness {
 	// The reason is left out, since a crashing container's changes between back-offs.
 	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
-	key := likeness{kind: l.kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause}
+	key := likeness{kind: l.Kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause}
 	switch {
 	case l.height > 1: // Folding a deep subtree would walk it again.
 		return likeness{only: l.member}
-	case l.is("", "Pod"):
+	case l.Is("", "Pod"):
 		key.family += "/" + l.podFamily()
-		key.words, _, _ = strings.Cut(words, restartsLead)
-	case l.is("", "PersistentVolumeClaim"):
+		key.words, _, _ = strings.Cut(words, kinds.RestartsLead)
+	case l.Is("", "PersistentVolumeClaim"):
 		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
 	default:
 		return likeness{only: l.member}
@@ -89,7 +91,7 @@ func (l link) likeness() likeness {
 
 // podFamily is the name of a Pod's owner, or else its own up to the last dash.
 func (m *member) podFamily() string {
-	if owners := m.root.Map("metadata").List("ownerReferences"); owners.Len() > 0 {
+	if owners := m.Root.Map("metadata").List("ownerReferences"); owners.Len() > 0 {
 		owner := owners.At(0)
 		return owner.Text("name")
 	}
@@ -101,7 +103,7 @@ func (m *member) podFamily() string {
 
 // anonymous removes m's uid, name, IP and node from a message, so that siblings' messages match.
 func (m *member) anonymous(message string) string {
-	for _, own := range [...]string{m.uid, m.name, m.root.Map("status").Text("podIP"), m.root.Map("spec").Text("nodeName")} {
+	for _, own := range [...]string{m.uid, m.name, m.Root.Map("status").Text("podIP"), m.Root.Map("spec").Text("nodeName")} {
 		if own != "" {
 			message = withoutWord(message, own)
 		}

@@ -1,27 +1,28 @@
-package health
+package generic
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // awaitsStatus reports whether a controller is expected to fill in the status. An empty
 // status or a finalizer does not tell: many kinds have one of them and never report.
-func awaitsStatus(o *object, status *fields.Map) bool {
+func awaitsStatus(o *fields.Object, status *fields.Map) bool {
 	hasEmptyPlace := slices.ContainsFunc([]string{"conditions", "phase", "state"}, func(name string) bool {
 		return status.Has(name) && fields.Empty(status.Get(name))
 	})
-	spec := fields.Lenient(o.customSpec())
-	if isManagedByCrossplane := spec.Has("forProvider"); hasEmptyPlace || isManagedByCrossplane || isTask(o.kind) && !hasEnded(status) {
+	spec := o.Lenient("spec")
+	if isManagedByCrossplane := spec.Has("forProvider"); hasEmptyPlace || isManagedByCrossplane || isTask(o.Kind) && !hasEnded(status) {
 		return true
 	}
-	if !isBlank(status) {
+	if !status.IsBlank() {
 		return false
 	}
-	kind := words.Split(o.kind)
+	kind := words.Split(o.Kind)
 	if len(kind) == 0 || words.IsDefinition(kind[len(kind)-1]) || isRecurring(kind, spec) {
 		return false
 	}
@@ -42,19 +43,19 @@ func asksForPods(spec *fields.Map) bool {
 	return spec.Has("selector") && spec.Map("template").Map("spec").Has("containers")
 }
 
-func suspendedOnRequest(o *object) (Result, bool) {
-	spec := fields.Lenient(o.customSpec())
+func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
+	spec := o.Lenient("spec")
 	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate"} {
 		if spec.Get(name) == true {
-			return verdict(Suspended, "Suspended", ".spec."+name+" is true"), true
+			return verdict.Suspended.With("Suspended", ".spec."+name+" is true"), true
 		}
 	}
 	for _, name := range [...]string{"strategy", "updateStrategy"} {
 		if strategy := spec.Map(name); strategy.Bool("paused") || strategy.Map("rollingUpdate").Bool("paused") {
-			return verdict(Suspended, "Paused", "the rollout is paused"), true
+			return verdict.Suspended.With("Paused", "the rollout is paused"), true
 		}
 	}
-	annotations, _ := o.root.Map("metadata").Get("annotations").(map[string]any)
+	annotations, _ := o.Root.Map("metadata").Get("annotations").(map[string]any)
 	var pausedBy string
 	for name, value := range annotations {
 		text, _ := value.(string)
@@ -63,13 +64,13 @@ func suspendedOnRequest(o *object) (Result, bool) {
 		}
 	}
 	if pausedBy == "" {
-		return Result{}, false
+		return verdict.Result{}, false
 	}
-	return verdict(Suspended, "Paused", "the annotation "+pausedBy+" is "+o.annotation(pausedBy)), true
+	return verdict.Suspended.With("Paused", "the annotation "+pausedBy+" is "+o.Annotation(pausedBy)), true
 }
 
 // isOwnAnnotation reports whether an annotation speaks to the object's controller, and not to its deployer.
-func isOwnAnnotation(o *object, name string) bool {
+func isOwnAnnotation(o *fields.Object, name string) bool {
 	domain, _, _ := strings.Cut(name, "/")
-	return strings.HasSuffix("."+o.group, "."+domain)
+	return strings.HasSuffix("."+o.Group, "."+domain)
 }

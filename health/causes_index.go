@@ -11,7 +11,7 @@ import (
 
 // member is one object of a set. A field of the wrong shape reads as absent here: Assess reports it.
 type member struct {
-	*object
+	*fields.Object
 	*Assessment
 	namespace, name, uid string
 
@@ -36,18 +36,16 @@ const (
 	visited
 )
 
-func newMember(o *object, obj *unstructured.Unstructured, assessment *Assessment) *member {
-	m := &member{object: o, Assessment: assessment}
-	m.root = *fields.Lenient(obj.Object)
-	metadata := m.root.Map("metadata")
+func newMember(o *fields.Object, obj *unstructured.Unstructured, assessment *Assessment) *member {
+	m := &member{Object: o, Assessment: assessment}
+	m.Root = *fields.Lenient(obj.Object)
+	metadata := m.Root.Map("metadata")
 	m.namespace, m.name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
 	return m
 }
 
-func (o *object) is(group, kind string) bool { return o.kind == kind && o.group == group }
-
 func compareMembers(a, b *member) int {
-	return slices.Compare([]string{a.group, a.kind, a.namespace, a.name}, []string{b.group, b.kind, b.namespace, b.name})
+	return slices.Compare([]string{a.Group, a.Kind, a.namespace, a.name}, []string{b.Group, b.Kind, b.namespace, b.name})
 }
 
 // address is where an object is stored. An Event may leave out its subject's
@@ -68,10 +66,10 @@ func readReference(ref *fields.Map, namespace string) reference {
 // or since deleted.
 func (r reference) mayMean(m *member) bool {
 	if r.uid != "" && m.uid != "" {
-		return r.uid == m.uid || m.is("", "Node") && r.uid == m.name // The kubelet gives the name as the uid.
+		return r.uid == m.uid || m.Is("", "Node") && r.uid == m.name // The kubelet gives the name as the uid.
 	}
 	group, _, grouped := strings.Cut(r.apiVersion, "/")
-	return r.apiVersion == "" || grouped && group == m.group || !grouped && m.group == ""
+	return r.apiVersion == "" || grouped && group == m.Group || !grouped && m.Group == ""
 }
 
 // index finds the members of a set.
@@ -87,9 +85,9 @@ func newIndex(members []*member) *index {
 	set := &index{make(map[[2]string]*member, len(members)), make(map[address][]*member, len(members)), newServices()}
 	for _, m := range members {
 		if m.uid != "" {
-			set.byUID[[2]string{m.kind, m.uid}] = m
+			set.byUID[[2]string{m.Kind, m.uid}] = m
 		}
-		at := address{m.kind, m.namespace, m.name}
+		at := address{m.Kind, m.namespace, m.name}
 		set.byAddress[at] = append(set.byAddress[at], m)
 	}
 	for _, m := range members {
@@ -122,7 +120,7 @@ func (set *index) findCore(kind, namespace, name string) *member {
 }
 
 func (set *index) fileUnderOwners(m *member) {
-	owners := m.root.Map("metadata").List("ownerReferences")
+	owners := m.Root.Map("metadata").List("ownerReferences")
 	for i := range owners.Len() {
 		item := owners.At(i)
 		ref := readReference(&item, m.namespace)
@@ -131,7 +129,7 @@ func (set *index) fileUnderOwners(m *member) {
 			owner = set.deploymentOf(m, ref)
 		}
 		// A Node owns its mirror Pods, but they are not causes of its health.
-		if owner != nil && !owner.is("", "Node") {
+		if owner != nil && !owner.Is("", "Node") {
 			owner.owned = append(owner.owned, ownership{m, item.Bool("controller")})
 		}
 	}
@@ -145,7 +143,7 @@ func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
 		return nil
 	}
 	owner := set.find(reference{address: address{"Deployment", pod.namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
-	if owner == nil || !selects(owner.root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.root)) {
+	if owner == nil || !selects(owner.Root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.Root)) {
 		return nil
 	}
 	return owner

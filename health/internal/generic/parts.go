@@ -1,11 +1,12 @@
-package health
+package generic
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
-	"github.com/livediff/livediff/health/internal/words"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
 )
 
 // maxPartDepth is how far into a status the reader looks, in maps.
@@ -13,7 +14,7 @@ const maxPartDepth = 3
 
 // parts reads the maps inside a status, and the items of its lists, each as a
 // small status of its own.
-func (r *reading) parts(o *object, holder *fields.Map, keys []key) {
+func (r *reading) parts(o *fields.Object, holder *fields.Map, keys []key) {
 	// The parts of a task with a verdict are steps and attempts, which may fail harmlessly.
 	if r.depth == maxPartDepth || r.weight >= failing || r.weight >= works && runsToCompletion(r.name) {
 		return
@@ -37,18 +38,18 @@ func (r *reading) parts(o *object, holder *fields.Map, keys []key) {
 	}
 }
 
-func (r *reading) readPart(o *object, holder *fields.Map, k key) *reading {
+func (r *reading) readPart(o *fields.Object, holder *fields.Map, k key) *reading {
 	part := &reading{name: k.name, depth: r.depth + 1}
 	conditions := holder.Conditions()
 	if holder.Has("type") && holder.Has("status") && words.IsTruth(holder.Text("status")) {
 		conditions, holder = []fields.Condition{holder.Condition()}, fields.Lenient(nil) // A condition under another name.
 	}
-	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.generation) }))
+	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.Generation) }))
 	part.fields(o, holder, nil)
 	if part.weight == noSign && (namesState(k) || k.last() == "statuses" || k.last() == "states") {
 		part.statesByName(holder)
 	}
-	if part.result.Status != Healthy && part.result.Message != "" {
+	if part.result.Status != verdict.Healthy && part.result.Message != "" {
 		part.result.Message = cmp.Or(holder.Text("name"), k.name) + ": " + part.result.Message
 	}
 	return part
@@ -69,26 +70,26 @@ func (r *reading) statesByName(holder *fields.Map) {
 func (r *reading) adopt(part *reading, k key) { r.note(r.weigh(part, k)) }
 
 // weigh returns what a part's verdict adds to r, the reading of the whole.
-func (r *reading) weigh(part *reading, k key) (weight, Result) {
+func (r *reading) weigh(part *reading, k key) (weight, verdict.Result) {
 	switch status := part.result.Status; {
-	case status == Healthy && (r.weight == earlyStep || r.weight == unclearState || isTask(r.name) && !part.finished):
+	case status == verdict.Healthy && (r.weight == earlyStep || r.weight == unclearState || isTask(r.name) && !part.finished):
 		// Healthy parts do not make an unfinished whole Healthy.
-	case status == Healthy:
-		return min(part.weight, partsWork), Result{Status: Healthy}
-	case status != Degraded && status != Progressing, part.weight < partInDoubt && r.weight > noSign:
+	case status == verdict.Healthy:
+		return min(part.weight, partsWork), verdict.Result{Status: verdict.Healthy}
+	case status != verdict.Degraded && status != verdict.Progressing, part.weight < partInDoubt && r.weight > noSign:
 		// A part that is turned off or not understood says nothing of the whole.
 	case r.finished:
 		// The parts of finished work no longer matter.
-	case words.IsAboutLastRun(k.first()) && (r.summarized || status == Progressing && r.weight >= partsWork):
+	case words.IsAboutLastRun(k.first()) && (r.summarized || status == verdict.Progressing && r.weight >= partsWork):
 		// The last run of recurring work does not override a healthy whole.
 	case r.summarized && part.weight != failing && (part.byPart || part.weight != underWay && part.weight != fallsShort):
 		// Only a failure, or an unready direct part, overrides a true summary.
-	case status == Degraded && part.weight >= unexplained:
+	case status == verdict.Degraded && part.weight >= unexplained:
 		return failing, part.result
 	case part.weight >= fallsShort:
 		return fallsShort, part.result
 	default:
 		return part.weight, part.result
 	}
-	return noSign, Result{}
+	return noSign, verdict.Result{}
 }

@@ -1,0 +1,43 @@
+package fields
+
+import "strings"
+
+// Object is the object being judged.
+type Object struct {
+	Root                 Map
+	Fault                Fault
+	Group, Version, Kind string
+	ResourceVersion      string
+	Generation           int64
+	Deleting             bool
+}
+
+// Read reads an object's type and metadata.
+func Read(root map[string]any) *Object {
+	o := &Object{}
+	o.Root = Root(root, &o.Fault)
+	o.Kind = o.Root.String("kind")
+	o.Version = o.Root.String("apiVersion")
+	if group, version, ok := strings.Cut(o.Version, "/"); ok {
+		o.Group, o.Version = group, version
+	}
+	metadata := o.Root.Map("metadata")
+	o.ResourceVersion = metadata.Text("resourceVersion")
+	o.Generation = metadata.Int("generation")
+	o.Deleting = !Empty(metadata.Get("deletionTimestamp"))
+	return o
+}
+
+// Is reports whether the object is of a kind, in any version.
+func (o *Object) Is(group, kind string) bool { return o.Kind == kind && o.Group == group }
+
+// Annotation returns "" for one that is absent or not a scalar.
+func (o *Object) Annotation(name string) string {
+	return o.Root.Map("metadata").Map("annotations").Text(name)
+}
+
+// Lenient reads a top-level field of a custom resource, which may have any shape.
+func (o *Object) Lenient(key string) *Map {
+	value, _ := o.Root.Get(key).(map[string]any)
+	return Lenient(value)
+}
