@@ -1,8 +1,6 @@
 package normalize
 
 import (
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/livediff/livediff/internal/compare/rules"
 )
 
@@ -20,53 +18,16 @@ const IgnoreAnnotation = "livediff/ignore"
 // [0]). A dotted path may match keys by a glob (.data[tmp-*]), and a field at
 // any depth (..image). A path printed in a report is a valid path here.
 //
-// The JSON form is the format of a rule in a rule file.
-type Rule struct {
-	// Name appears in explanations and errors.
-	Name string `json:"name,omitempty"`
-	// Match selects objects. The zero value selects all.
-	Match Selector `json:"match,omitzero"`
-	// Ignore lists paths where no difference counts.
-	Ignore []string `json:"ignore,omitempty"`
-	// IgnoreManagers lists field managers (globs). A difference in a field that
-	// one of them holds in the live object does not count.
-	IgnoreManagers []string `json:"ignoreManagers,omitempty"`
-	// CountRemovals narrows IgnoreManagers to fields that the manifest sets, as
-	// Argo CD does: an apply that would remove or reset one is still a change.
-	CountRemovals bool `json:"countRemovals,omitempty"`
-	// Unordered lists paths of lists whose order does not count.
-	Unordered []string `json:"unordered,omitempty"`
-	// Defaults maps a path to the value that its absence means.
-	Defaults map[string]any `json:"defaults,omitempty"`
-	// Types maps a path to the built-in type that it is compared as: Quantity,
-	// Duration, or a type of the API such as core/v1/PodSpec. A list is
-	// compared as a list of that type.
-	Types map[string]string `json:"types,omitempty"`
-	// Mask lists paths whose values are kept out of all output, like a Secret's.
-	// One in status also masks the whole health message.
-	Mask []string `json:"mask,omitempty"`
-	// Preset names a rule that is built in because paths cannot express it.
-	// Recommended returns those that are on by default.
-	Preset string `json:"preset,omitempty"`
-	// Optional says that the rule may match nothing, without a warning.
-	Optional bool `json:"optional,omitempty"`
-	// IgnoreFunc returns more paths to ignore, where fixed paths will not do. When two
-	// objects differ it is called with a copy of each, less status; an index in a path
-	// refers to that copy. It may be called concurrently.
-	IgnoreFunc func(obj *unstructured.Unstructured) ([]string, error) `json:"-"`
-}
+// Its fields are the keys of a rule in a rule file, which docs/rules.md
+// describes: Name, Match, Ignore, IgnoreManagers, CountRemovals, Unordered,
+// Defaults, Types, Mask, Preset and Optional. IgnoreFunc, for Go alone, returns
+// more paths to ignore in an object.
+type Rule = rules.Spec
 
-// Selector selects objects. Each list holds globs (* and ?), of which one must
-// match; an empty list matches all.
-type Selector struct {
-	// Groups holds API groups. The core group is "".
-	Groups     []string `json:"groups,omitempty"`
-	Kinds      []string `json:"kinds,omitempty"`
-	Namespaces []string `json:"namespaces,omitempty"`
-	Names      []string `json:"names,omitempty"`
-	// Labels maps each label that the object must have to a glob for its value.
-	Labels map[string]string `json:"labels,omitempty"`
-}
+// Selector selects objects. Groups, Kinds, Namespaces and Names hold globs
+// (* and ?), of which one must match; an empty list matches all, and the core
+// group is "". Labels maps each label that the object must have to a glob.
+type Selector = rules.SelectorSpec
 
 // Recommended returns the rules that apply unless they are turned off. They
 // dismiss what the server would count as a change and no person would:

@@ -6,13 +6,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"reflect"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/rulefile"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -39,7 +38,7 @@ func Load(path string) (diff.Options, error) {
 	if err != nil {
 		return diff.Options{}, err
 	}
-	text, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(f, rulefile.MaxBytes+1))
 	if err = errors.Join(err, f.Close()); err != nil {
 		return diff.Options{}, err
 	}
@@ -50,7 +49,7 @@ func Load(path string) (diff.Options, error) {
 // of the wrong type and a bad rule are errors that start with
 // filename:line:column. [diff.New] accepts the options that Parse returns.
 func Parse(filename string, text []byte) (diff.Options, error) {
-	doc, err := readSource(filename, text)
+	doc, err := rulefile.Format{Suggest: suggest}.Read(filename, text)
 	if err != nil {
 		return diff.Options{}, err
 	}
@@ -59,7 +58,7 @@ func Parse(filename string, text []byte) (diff.Options, error) {
 		return diff.Options{}, err
 	}
 	f := file{Recommended: true}
-	if err := doc.decode(doc.root, nil, reflect.ValueOf(&f).Elem()); err != nil {
+	if err := doc.Decode(&f); err != nil {
 		return diff.Options{}, err
 	}
 	if err := errors.Join(checkRules(doc, f.Rules), checkSelectors(doc, "include", f.Include), checkSelectors(doc, "exclude", f.Exclude)); err != nil {
@@ -82,53 +81,53 @@ func Parse(filename string, text []byte) (diff.Options, error) {
 	return opts, nil
 }
 
-func checkVersion(doc *source) error {
-	top, isMap := doc.root.(tree.Map)
+func checkVersion(doc rulefile.Node) error {
+	top, isMap := doc.Value.(tree.Map)
 	version, _ := top["version"].(int64)
-	switch at := paths.Of("version"); {
-	case !isMap && doc.root != nil:
-		return doc.errorf(nil, `expected a map that starts with "version: 1", not %s`, tree.Describe(doc.root))
+	switch at := doc.Key("version"); {
+	case !isMap && doc.Value != nil:
+		return doc.Errorf(`expected a map that starts with "version: 1", not %s`, tree.Describe(doc.Value))
 	case top["version"] == nil:
-		return doc.errorf(at, `"version: 1" is missing`)
+		return at.Errorf(`"version: 1" is missing`)
 	case version > formatVersion:
-		return doc.errorf(at, "version %d needs a newer livediff: this one reads version %d", version, formatVersion)
+		return at.Errorf("version %d needs a newer livediff: this one reads version %d", version, formatVersion)
 	case version != formatVersion:
-		return doc.errorf(at, "version must be the number %d", formatVersion)
+		return at.Errorf("version must be the number %d", formatVersion)
 	}
 	return nil
 }
 
-func readKubeVersion(doc *source, v any) (string, error) {
+func readKubeVersion(doc rulefile.Node, v any) (string, error) {
 	text, isString := v.(string)
 	if v != nil && !isString {
-		return "", doc.errorf(paths.Of("kubeVersion"), `kubeVersion needs quotes, as in "1.30": YAML reads 1.30 as the number 1.3`)
+		return "", doc.Key("kubeVersion").Errorf(`kubeVersion needs quotes, as in "1.30": YAML reads 1.30 as the number 1.3`)
 	}
 	if _, err := diff.New(diff.Options{KubeVersion: text, NoRecommended: true}); err != nil {
-		return "", doc.errorf(paths.Of("kubeVersion"), "%w", err)
+		return "", doc.Key("kubeVersion").Errorf("%w", err)
 	}
 	return text, nil
 }
 
-func checkRules(doc *source, all []normalize.Rule) error {
+func checkRules(doc rulefile.Node, all []normalize.Rule) error {
 	_, err := diff.New(diff.Options{Rules: all, NoRecommended: true})
 	var bad *rules.Error
 	if !errors.As(err, &bad) {
 		return err
 	}
-	at := paths.Path{paths.Field("rules"), paths.Item(bad.Index), paths.Field(bad.Field)}
+	at := doc.Key("rules").Items()[bad.Index].Key(bad.Field)
 	if bad.Item >= 0 {
-		at = append(at, paths.Item(bad.Item))
+		at = at.Items()[bad.Item]
 	} else {
-		at = append(at, paths.Field(bad.Key))
+		at = at.Key(bad.Key)
 	}
-	return doc.errorf(at, "%w", bad)
+	return at.Errorf("%w", bad)
 }
 
 // checkSelectors refuses an empty selector: under exclude, it would make any cluster look in sync.
-func checkSelectors(doc *source, key string, selectors []normalize.Selector) error {
+func checkSelectors(doc rulefile.Node, key string, selectors []normalize.Selector) error {
 	for i, s := range selectors {
 		if len(s.Groups)+len(s.Kinds)+len(s.Namespaces)+len(s.Names)+len(s.Labels) == 0 {
-			return doc.errorf(paths.Path{paths.Field(key), paths.Item(i)},
+			return doc.Key(key).Items()[i].Errorf(
 				`%s[%d] is empty, and so selects every object: write kinds: ["*"] if that is meant`, key, i)
 		}
 	}

@@ -1,23 +1,17 @@
 package config
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver/validate"
 )
 
-// suggest says what to write in place of an unknown key.
+// suggest returns the known key that an unknown one was meant as, or "".
 func suggest(key string, known []string) string {
-	known = slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == "" })
 	if ours := translate(key); slices.Contains(known, ours) {
-		return fmt.Sprintf("did you mean %q?", ours)
+		return ours
 	}
-	if best := validate.Nearest(key, known); best != "" {
-		return fmt.Sprintf("did you mean %q?", best)
-	}
-	return "expected one of " + strings.Join(known, ", ")
+	return validate.Nearest(key, known)
 }
 
 // translate gives our key for one that Argo CD or Kubernetes would use.

@@ -94,7 +94,7 @@ func healthLines(result *diff.Result, depth int) []line {
 	var causes []string
 	if result.Status != diff.Excluded {
 		for _, cause := range result.Causes() {
-			causes = append(causes, "cause: "+display.Cause(cause))
+			causes = append(causes, "cause: "+display.AndMore(cause.Kind, cause.Name, cause.Count)+": "+display.Grounds(cause.Reason, cause.Message))
 		}
 	}
 	if len(causes) == 0 && !needsAttention(result) {
@@ -104,7 +104,7 @@ func healthLines(result *diff.Result, depth int) []line {
 		causes = append(slices.Clip(causes[:maxCauses]), fmt.Sprintf("and %d more causes (livediff health has all)", len(causes)-maxCauses))
 	}
 	verdict := string(result.Health.Status)
-	if grounds := display.Grounds(result.Health); grounds != "" {
+	if grounds := display.Grounds(result.Health.Reason, result.Health.Message); grounds != "" {
 		verdict += " (" + grounds + ")"
 	}
 	lines := []line{newLine(depth, warned, display.OfHealth(result.Health.Status), verdict)}

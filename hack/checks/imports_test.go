@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestImportRules(t *testing.T) {
 	const ours = rootPath + "/"
@@ -37,5 +40,15 @@ func TestGoModRules(t *testing.T) {
 			}
 			expect(t, problems, c.want)
 		})
+	}
+}
+
+func expect(t *testing.T, problems []string, want string) {
+	t.Helper()
+	if want == "" && len(problems) > 0 {
+		t.Errorf("want no problem, got %q", problems)
+	}
+	if want != "" && (len(problems) != 1 || !strings.Contains(problems[0], want)) {
+		t.Errorf("want one problem with %q, got %q", want, problems)
 	}
 }

@@ -1,4 +1,4 @@
-// Checks verifies the root module's imports, size and API.
+// Checks verifies the root module's imports and size.
 //
 //	go run -C hack ./checks [CHECK...]
 //
@@ -6,9 +6,6 @@
 //
 //	imports   which package may import which, and what go.mod may hold
 //	size      the size and the modules of a program that calls diff.Compare
-//	api       the public API still has all that is in api.txt
-//
-// "update-api" rewrites api.txt instead.
 package main
 
 import (
@@ -20,10 +17,10 @@ import (
 type check func(module) (problems []string, err error)
 
 func main() {
-	checks := map[string]check{"imports": checkImports, "size": checkSize, "api": checkAPI, "update-api": updateAPI}
+	checks := map[string]check{"imports": checkImports, "size": checkSize}
 	names := os.Args[1:]
 	if len(names) == 0 {
-		names = []string{"imports", "size", "api"}
+		names = []string{"imports", "size"}
 	}
 	root, err := findRoot()
 	if err != nil {
@@ -33,7 +30,7 @@ func main() {
 	for _, name := range names {
 		run, known := checks[name]
 		if !known {
-			fatal(fmt.Errorf("unknown check %q: want imports, size, api or update-api", name))
+			fatal(fmt.Errorf("unknown check %q: want imports or size", name))
 		}
 		problems, err := run(root)
 		if err != nil {

@@ -15,9 +15,8 @@ type module struct{ path, dir string }
 
 // listed is the part of `go list -json` that the checks read.
 type listed struct {
-	ImportPath, Name, Export string
-	DepOnly                  bool
-	Imports, Deps            []string
+	ImportPath    string
+	Imports, Deps []string
 }
 
 func findRoot() (module, error) {
@@ -37,7 +36,7 @@ func (m module) goCommand(args ...string) ([]byte, error) {
 }
 
 func (m module) list(args ...string) ([]listed, error) {
-	out, err := m.goCommand(append([]string{"list", "-json=ImportPath,Name,Export,DepOnly,Imports,Deps"}, args...)...)
+	out, err := m.goCommand(append([]string{"list", "-json=ImportPath,Imports,Deps"}, args...)...)
 	if err != nil {
 		return nil, err
 	}

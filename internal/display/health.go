@@ -3,26 +3,23 @@ package display
 import (
 	"strconv"
 	"strings"
-
-	"github.com/livediff/livediff/health"
 )
 
 // Grounds returns a verdict's reason and message as one phrase.
-func Grounds(verdict health.Result) string {
+func Grounds(reason, message string) string {
 	switch {
-	case strings.HasPrefix(verdict.Message, verdict.Reason):
-		return verdict.Message
-	case verdict.Message == "":
-		return verdict.Reason
+	case strings.HasPrefix(message, reason):
+		return message
+	case message == "":
+		return reason
 	}
-	return verdict.Reason + ": " + verdict.Message
+	return reason + ": " + message
 }
 
-// Cause returns a cause as one phrase, as in "Pod web-1 and 2 more: Evicted: low on memory".
-func Cause(cause health.Cause) string {
-	subject := cause.Kind + " " + cause.Name
-	if cause.Count > 1 {
-		subject += " and " + strconv.Itoa(cause.Count-1) + " more"
+// AndMore names the first of count objects, as in "Pod web-1 and 2 more".
+func AndMore(kind, name string, count int) string {
+	if count > 1 {
+		name += " and " + strconv.Itoa(count-1) + " more"
 	}
-	return subject + ": " + Grounds(health.Result{Reason: cause.Reason, Message: cause.Message})
+	return kind + " " + name
 }

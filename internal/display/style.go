@@ -1,7 +1,5 @@
 package display
 
-import "github.com/livediff/livediff/health"
-
 // Style is a terminal's colour and weight, as SGR parameters.
 type Style string
 
@@ -28,15 +26,15 @@ func (s Style) Paint(text string, color bool) string {
 }
 
 // OfHealth returns the style of a verdict.
-func OfHealth(status health.Status) Style {
+func OfHealth[Status ~string](status Status) Style {
 	switch status {
-	case health.Healthy:
+	case "Healthy":
 		return Green
-	case health.Progressing, health.Missing:
+	case "Progressing", "Missing":
 		return Yellow
-	case health.Degraded, health.Unknown:
+	case "Degraded", "Unknown":
 		return Alarm
-	case health.Suspended:
+	case "Suspended":
 		return Cyan
 	default:
 		return Faint

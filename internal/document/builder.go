@@ -17,7 +17,8 @@ var errAppended = errors.New(`a second object starts here with no "---" line bef
 // builder makes the maps and lists of one document for either syntax, and
 // gathers its positions and problems.
 type builder struct {
-	shared *sharedValues
+	shared   *sharedValues
+	verbatim bool
 	// open is a stack of the members of the maps and lists being read.
 	open    []member
 	marks   []mark
@@ -37,7 +38,7 @@ var builders = sync.Pool{New: func() any { return new(builder) }}
 
 func (p *parser) newBuilder() *builder {
 	b := builders.Get().(*builder)
-	b.shared = p.shared
+	b.shared, b.verbatim = p.shared, p.verbatim
 	return b
 }
 

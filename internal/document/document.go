@@ -65,7 +65,18 @@ var errDocuments = errors.New("expected one YAML document")
 // Parse reads a text that holds at most one document, which need not be an
 // object. It may have limit bytes with its aliases expanded.
 func Parse(text string, limit int64) Parsed {
+	return (&Reader{Limit: limit}).parser(text).only(text)
+}
+
+// ParseVerbatim is [Parse], but each scalar except null is the string that it is
+// written as: True is "True", and 1.10 is "1.10".
+func ParseVerbatim(text string, limit int64) Parsed {
 	p := (&Reader{Limit: limit}).parser(text)
+	p.verbatim = true
+	return p.only(text)
+}
+
+func (p *parser) only(text string) Parsed {
 	only := Parsed{Origin: Origin{At: Place{1, 1}}}
 	for doc := range splitDocuments(text) {
 		if only.Value != nil {

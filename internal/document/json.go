@@ -1,12 +1,13 @@
 package document
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -16,23 +17,21 @@ var (
 	errJSONEnds = fmt.Errorf("%w: the text ends before the value does; it may be cut short", errJSON)
 )
 
-// jsonReader builds values and their positions in one pass. encoding/json gives
-// no positions, and with the YAML library a run on a JSON dump takes 2.2 times the CPU time.
+// jsonReader builds values and their positions from the library's tokens.
 type jsonReader struct {
 	*builder
-	tree.Scanner
-	start Place
-	// last is the last place that was asked for, and lastPos its offset.
-	last    Place
-	lastPos int
+	tokens *jsontext.Decoder
+	whole  fragment
+	rest   fragment // from the last place that was asked for
 }
 
 func (p *parser) fromJSON(f fragment) Parsed {
-	r := jsonReader{builder: p.newBuilder(), Scanner: tree.Scanner{Text: f.text}, start: f.at, last: f.at}
+	r := jsonReader{builder: p.newBuilder(), tokens: tree.NewDecoder(f.text), whole: f, rest: f}
+	defer tree.Release(r.tokens)
 	at := r.here()
 	value := r.value(rootPath, 1)
-	if r.Peek(); r.Pos < len(r.Text) {
-		r.expected("nothing more after the value")
+	if r.failure == nil && strings.TrimLeft(f.text[r.tokens.InputOffset():], " \t\n") != "" {
+		r.fail(r.here(), fmt.Errorf("%w: expected nothing more after the value", errJSON))
 	}
 	return r.finish(value, at)
 }
@@ -44,110 +43,84 @@ func meantAsJSON(text string) bool {
 
 // here returns the place of the next token.
 func (r *jsonReader) here() Place {
-	r.Peek()
-	if line := r.start.Line + int32(r.Lines); line != r.last.Line {
-		indent := indentOf(r.Text[r.LineStart:])
-		r.last, r.lastPos = Place{line, int32(indent) + 1}, r.LineStart+indent
-	}
-	r.last.Column += int32(utf8.RuneCountInString(r.Text[r.lastPos:r.Pos]))
-	r.lastPos = r.Pos
-	return r.last
-}
-
-func (r *jsonReader) expected(what string) {
-	if r.Peek(); r.Pos == len(r.Text) {
-		r.fail(fragment{r.Text, r.start}.from(len(strings.TrimSpace(r.Text))).at, errJSONEnds)
-	}
-	r.fail(r.here(), fmt.Errorf("%w: expected %s", errJSON, what))
+	ahead := strings.TrimLeft(r.whole.text[r.tokens.InputOffset():], ", \t\n")
+	r.rest = r.rest.from(len(r.rest.text) - len(ahead))
+	return r.rest.at
 }
 
 func (r *jsonReader) value(path pathHash, depth int) any {
-	c := r.Peek()
+	kind := r.tokens.PeekKind()
 	switch {
-	case c == '"':
-		return r.shared.text(r.quoted())
-	case c != '{' && c != '[':
-		return r.literal()
+	case kind != '{' && kind != '[':
+		return r.scalar()
 	case depth > maxDepth:
 		r.fail(r.here(), errDepth)
 		return nil
 	}
-	r.Pos++
-	if c == '{' {
-		return r.object(path, depth)
-	}
-	return r.array(path, depth)
-}
-
-func (r *jsonReader) object(path pathHash, depth int) tree.Map {
 	first := len(r.open)
-	for more := !r.Take('}'); more; more = r.more('}') {
-		if r.Peek() != '"' {
-			r.expected("a key in double quotes")
-			break
+	for r.bracket(); r.failure == nil && r.tokens.PeekKind() != '}' && r.tokens.PeekKind() != ']'; {
+		m := member{at: r.here()}
+		if kind == '{' {
+			m.key, _ = r.scalar().(string)
+			m.value = r.value(r.mark(path.key(m.key), m.at), depth+1)
+		} else {
+			m.value = r.value(r.mark(path.index(len(r.open)-first), m.at), depth+1)
 		}
-		at, key := r.here(), r.quoted()
-		if !r.Take(':') {
-			r.expected("a colon")
-			break
-		}
-		value := r.value(r.mark(path.key(key), at), depth+1)
-		r.open = append(r.open, member{key: key, value: value, at: at})
+		r.open = append(r.open, m)
 	}
-	return r.closeMap(first, depth)
-}
-
-func (r *jsonReader) array(path pathHash, depth int) any {
-	first := len(r.open)
-	for more := !r.Take(']'); more; more = r.more(']') {
-		value := r.value(r.mark(path.index(len(r.open)-first), r.here()), depth+1)
-		r.open = append(r.open, member{value: value})
+	if r.bracket(); kind == '{' {
+		return r.closeMap(first, depth)
 	}
 	return r.closeList(first, depth)
 }
 
-// more reads what follows a member, and reports whether another comes.
-func (r *jsonReader) more(closing byte) bool {
-	if r.failure != nil || r.Take(closing) {
-		return false
+func (r *jsonReader) bracket() {
+	if _, err := r.tokens.ReadToken(); err != nil {
+		r.explain(err)
 	}
-	if !r.Take(',') {
-		r.expected("a comma or a closing bracket")
-	}
-	return r.failure == nil
 }
 
-func (r *jsonReader) quoted() string {
-	start := r.Pos
-	text, ok := r.Quoted("")
-	if ok {
-		return text
-	}
-	if r.Pos = start; closingQuote(r.Text, start) == len(r.Text) {
-		r.fail(r.here(), errJSONEnds)
-	}
-	r.expected("a string with valid escapes, closed on its line")
-	return ""
-}
-
-func (r *jsonReader) literal() any {
-	start := r.Pos
-	word := r.Word()
-	switch word {
-	case "null":
+func (r *jsonReader) scalar() any {
+	word, isString, err := tree.ReadScalar(r.tokens, r.whole.text)
+	switch {
+	case err != nil:
+		r.explain(err)
 		return nil
-	case "true", "false":
+	case isString, r.verbatim && word != "null":
+		return r.shared.text(word)
+	case word == "null":
+		return nil
+	case word == "true", word == "false":
 		return word == "true"
 	}
-	if json.Valid([]byte(word)) {
-		if n, err := strconv.ParseInt(word, 10, 64); err == nil {
-			return n
-		}
-		if f, err := strconv.ParseFloat(word, 64); err == nil {
-			return asSent(f)
-		}
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil {
+		return n
 	}
-	r.Pos = start
-	r.expected("a value")
-	return nil
+	f, err := strconv.ParseFloat(word, 64)
+	if err != nil {
+		r.fail(r.rest.at, fmt.Errorf("%w: expected a value", errJSON))
+	}
+	return asSent(f)
+}
+
+// explain finds words of our own for the library's error, which quotes the input.
+func (r *jsonReader) explain(err error) {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok || errors.Is(err, io.ErrUnexpectedEOF) {
+		r.fail(r.whole.from(len(strings.TrimRight(r.whole.text, " \t\n"))).at, errJSONEnds)
+		return
+	}
+	expected := "a value"
+	kind, members := r.tokens.StackIndex(r.tokens.StackDepth())
+	switch message := syntax.Err.Error(); {
+	case strings.Contains(message, "in string"):
+		expected = "a string with valid escapes, closed on its line"
+	case strings.Contains(message, "expecting ':'"):
+		expected = "a colon"
+	case strings.Contains(message, "expecting ','"):
+		expected = "a comma or a closing bracket"
+	case kind == '{' && members%2 == 0:
+		expected = "a key in double quotes"
+	}
+	r.fail(r.whole.from(int(syntax.ByteOffset)).at, fmt.Errorf("%w: expected %s", errJSON, expected))
 }

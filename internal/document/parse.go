@@ -15,6 +15,8 @@ var ErrListCut = errors.New(`the List is cut short: its items are not followed b
 type parser struct {
 	budget *aliasBudget
 	shared *sharedValues
+	// verbatim keeps each scalar but null as the text that it is written as.
+	verbatim bool
 }
 
 // document parses a document, item by item if it is a List.
@@ -94,9 +96,6 @@ func (p *parser) piece(f fragment, dashed bool) Parsed {
 	if len(f.text) > maxObjectBytes {
 		return failed(f.at, errObjectSize)
 	}
-	if t, ok := p.fromBlock(f, dashed); ok {
-		return t
-	}
 	t, root := p.syntax(f)
 	if root == nil {
 		return t
@@ -112,9 +111,6 @@ func (p *parser) piece(f fragment, dashed bool) Parsed {
 
 // whole parses a document in one go. The limits still apply to each item of a List.
 func (p *parser) whole(doc fragment) Parsed {
-	if t, ok := p.fromBlock(doc, false); ok && !IsList(tree.GetMap(t.Value)) {
-		return t
-	}
 	t, root := p.syntax(doc)
 	if root == nil {
 		return t

@@ -92,19 +92,17 @@ func (r *yamlReader) value(n *yaml.Node, path pathHash, depth int) any {
 	}
 	first := len(r.open)
 	for i, item := range n.Content {
-		r.item(item, path.index(i), depth)
+		value := r.value(item, r.mark(path.index(i), r.place(item)), depth+1)
+		r.open = append(r.open, member{value: value})
 	}
 	return r.closeList(first, depth)
 }
 
-// item adds an item to the open list.
-func (r *yamlReader) item(n *yaml.Node, path pathHash, depth int) {
-	value := r.value(n, r.mark(path, r.place(n)), depth+1)
-	r.open = append(r.open, member{value: value})
-}
-
 func (r *yamlReader) scalar(n *yaml.Node, at Place) any {
 	value, err := scalarValue(n)
+	if r.verbatim && (value != nil || err != nil) {
+		return n.Value
+	}
 	if err != nil {
 		r.fail(at, err)
 	}

@@ -1,23 +1,24 @@
 package rules
 
 import (
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
+	"github.com/livediff/livediff/internal/rulefile"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Parse reads the rules under the key "health" of a YAML document. An empty
 // document has none.
 func Parse(filename string, text []byte) (Set, error) {
-	p := &parser{filename: filename}
+	// A status is text, so True and 1.10 mean what they say.
+	top, err := rulefile.Format{Verbatim: true}.Read(filename, text)
+	if err != nil || top.Value == nil {
+		return nil, err
+	}
+	p := &parser{}
 	var set Set
-	if top := p.document(text); top != nil {
-		for _, n := range p.ruleNodes(top) {
-			set = append(set, p.rule(n))
-		}
+	for _, n := range p.ruleNodes(top) {
+		set = append(set, p.rule(n))
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -26,43 +27,32 @@ func Parse(filename string, text []byte) (Set, error) {
 }
 
 // ruleNodes checks the version, and passes over the other top-level keys.
-func (p *parser) ruleNodes(top *yaml.Node) []*yaml.Node {
-	if top.Kind != yaml.MappingNode {
+func (p *parser) ruleNodes(top rulefile.Node) []rulefile.Node {
+	switch _, isMap := top.Value.(map[string]any); {
+	case !isMap:
 		p.fail(top, "expected a map with the keys version and health")
-		return nil
-	}
-	ours := &yaml.Node{Kind: yaml.MappingNode}
-	for i := 0; i+1 < len(top.Content); i += 2 {
-		if key := top.Content[i]; key.Kind == yaml.ScalarNode && (key.Value == "version" || key.Value == "health") {
-			ours.Content = append(ours.Content, key, top.Content[i+1])
-		}
-	}
-	m := p.mapping(ours, "the file", "version", "health")
-	switch version := m.values["version"]; {
-	case version == nil:
+	case !top.Has("version"):
 		p.fail(top, `"version: 1" is missing`)
-	case p.resolve(version).Value != "1":
-		p.fail(version, "version must be 1")
+	case top.Key("version").Value != "1":
+		p.fail(top.Key("version"), "version must be 1")
 	}
-	list := m.values["health"]
-	if list == nil || p.err != nil {
-		return nil
+	list := top.Key("health")
+	if list.Value != nil {
+		p.check(list.Decode(new([]any)))
 	}
-	if n := p.resolve(list); isNull(n) || n.Kind == yaml.SequenceNode && len(n.Content) == 0 {
-		return nil
-	}
-	return p.list(list, "health")
+	return list.Items()
 }
 
-func (p *parser) rule(n *yaml.Node) Rule {
-	m := p.mapping(n, "a rule", "match", "verdicts")
-	if m.values["match"] == nil || m.values["verdicts"] == nil {
+func (p *parser) rule(n rulefile.Node) Rule {
+	p.check(n.CheckKeys("match", "verdicts"))
+	if !n.Has("match") || !n.Has("verdicts") {
 		p.fail(n, "a rule needs match and verdicts")
 		return Rule{}
 	}
-	match := p.mapping(m.values["match"], "match", "groups", "kinds")
-	rule := Rule{Groups: p.texts(match.values["groups"], "groups"), Kinds: p.texts(match.values["kinds"], "kinds")}
-	for i, item := range p.list(m.values["verdicts"], "verdicts") {
+	match := n.Key("match")
+	p.check(match.CheckKeys("groups", "kinds"))
+	rule := Rule{Groups: p.texts(match, "groups"), Kinds: p.texts(match, "kinds")}
+	for i, item := range p.list(n.Key("verdicts")) {
 		if i > 0 && rule.lines[i-1].test == (otherwise{}) {
 			p.fail(item, "nothing after otherwise can be reached")
 		}
@@ -71,57 +61,59 @@ func (p *parser) rule(n *yaml.Node) Rule {
 	return rule
 }
 
-func (p *parser) line(n *yaml.Node) line {
+func (p *parser) line(n rulefile.Node) line {
 	statuses := []string{"Healthy", "Suspended", "Progressing", "Missing", "Degraded", "Unknown", "None"}
-	m := p.mapping(n, "a verdict", append(statuses, "reason", "message", "evenIfStale")...)
-	l := line{status: p.oneOf(m, "a verdict", statuses...)}
+	p.check(n.CheckKeys(append(statuses, "reason", "message", "evenIfStale")...))
+	l := line{status: p.oneOf(n, "a verdict", statuses...)}
 	if p.err != nil {
 		return l
 	}
-	l.source = p.filename + ":" + strconv.Itoa(n.Line)
-	if body := m.values[l.status]; p.resolve(body).Value == "otherwise" {
+	l.source = n.Line()
+	if body := n.Key(l.status); body.Value == "otherwise" {
 		l.test = otherwise{}
 	} else {
 		l.test = p.test(body, 0)
 	}
-	if reason := m.values["reason"]; reason != nil {
-		l.reason = p.text(reason, "reason")
+	if reason := n.Key("reason"); n.Has("reason") {
+		l.reason = p.text(reason)
 	}
-	if message := m.values["message"]; message != nil {
+	if message := n.Key("message"); n.Has("message") {
 		l.message = p.template(message)
 	}
-	if flag := m.values["evenIfStale"]; flag != nil {
-		if l.evenIfStale = p.boolean(flag, "evenIfStale"); l.evenIfStale && l.status == "Healthy" {
+	if flag := n.Key("evenIfStale"); n.Has("evenIfStale") {
+		if l.evenIfStale = p.boolean(flag); l.evenIfStale && l.status == "Healthy" {
 			p.fail(flag, "a stale status cannot be Healthy")
 		}
 	}
 	return l
 }
 
-func (p *parser) test(n *yaml.Node, depth int) test {
+func (p *parser) test(n rulefile.Node, depth int) test {
 	if depth > maxDepth {
 		p.fail(n, "tests are nested more than %d levels deep", maxDepth)
 	}
 	forms := []string{"condition", "field", "anyItem", "all", "any", "not"}
-	m := p.mapping(n, "a test", append(forms, "is", "isNot", "exists", "withReason", "lessThan", "greaterThan", "differsFrom", "where")...)
-	switch form := p.oneOf(m, "a test", forms...); form {
+	p.check(n.CheckKeys(append(forms, "is", "isNot", "exists", "withReason", "lessThan", "greaterThan", "differsFrom", "where")...))
+	switch form := p.oneOf(n, "a test", forms...); form {
 	case "condition":
-		return p.conditionTest(p.mapping(n, "a condition test", form, "is", "isNot", "exists", "withReason"))
+		p.check(n.CheckKeys(form, "is", "isNot", "exists", "withReason"))
+		return p.conditionTest(n)
 	case "field":
-		return p.fieldTest(p.mapping(n, "a field test", form, "is", "isNot", "exists", "lessThan", "greaterThan", "differsFrom"))
+		p.check(n.CheckKeys(form, "is", "isNot", "exists", "lessThan", "greaterThan", "differsFrom"))
+		return p.fieldTest(n)
 	case "anyItem":
-		if m = p.mapping(n, "an anyItem test", form, "where"); m.values["where"] == nil {
+		if p.check(n.CheckKeys(form, "where")); !n.Has("where") {
 			p.fail(n, "anyItem needs where")
 			return nil
 		}
-		return &itemTest{list: p.path(m.values[form]), where: p.test(m.values["where"], depth+1)}
+		return &itemTest{list: p.path(n.Key(form)), where: p.test(n.Key("where"), depth+1)}
 	case "not":
-		p.mapping(n, "a not test", form)
-		return notTest{p.test(m.values[form], depth+1)}
+		p.check(n.CheckKeys(form))
+		return notTest{p.test(n.Key(form), depth+1)}
 	case "all", "any":
-		p.mapping(n, "an "+form+" test", form)
+		p.check(n.CheckKeys(form))
 		var parts []test
-		for _, item := range p.list(m.values[form], form) {
+		for _, item := range p.list(n.Key(form)) {
 			parts = append(parts, p.test(item, depth+1))
 		}
 		if form == "all" {
@@ -132,31 +124,31 @@ func (p *parser) test(n *yaml.Node, depth int) test {
 	return nil
 }
 
-func (p *parser) conditionTest(m mapping) test {
+func (p *parser) conditionTest(n rulefile.Node) test {
 	t := &conditionTest{
-		types:   p.texts(m.values["condition"], "condition"),
-		status:  p.choice(m),
-		reasons: p.texts(m.values["withReason"], "withReason"),
+		types:   p.texts(n, "condition"),
+		status:  p.choice(n),
+		reasons: p.texts(n, "withReason"),
 	}
-	if p.oneOf(m, "a condition test", "is", "isNot", "exists") == "exists" {
-		t.absent = !p.boolean(m.values["exists"], "exists")
+	if p.oneOf(n, "a condition test", "is", "isNot", "exists") == "exists" {
+		t.absent = !p.boolean(n.Key("exists"))
 	}
 	return t
 }
 
-func (p *parser) choice(m mapping) choice {
-	return choice{is: p.texts(m.values["is"], "is"), isNot: p.texts(m.values["isNot"], "isNot")}
+func (p *parser) choice(n rulefile.Node) choice {
+	return choice{is: p.texts(n, "is"), isNot: p.texts(n, "isNot")}
 }
 
-func (p *parser) fieldTest(m mapping) test {
-	operator := p.oneOf(m, "a field test", "is", "isNot", "exists", "lessThan", "greaterThan", "differsFrom")
+func (p *parser) fieldTest(n rulefile.Node) test {
+	operator := p.oneOf(n, "a field test", "is", "isNot", "exists", "lessThan", "greaterThan", "differsFrom")
 	if p.err != nil {
 		return nil
 	}
-	field, operand := p.path(m.values["field"]), m.values[operator]
+	field, operand := p.path(n.Key("field")), n.Key(operator)
 	switch operator {
 	case "exists":
-		return &existsTest{field: field, want: p.boolean(operand, operator)}
+		return &existsTest{field: field, want: p.boolean(operand)}
 	case "differsFrom":
 		return &differsTest{field: field, other: p.path(operand)}
 	case "lessThan":
@@ -164,11 +156,11 @@ func (p *parser) fieldTest(m mapping) test {
 	case "greaterThan":
 		return p.orderTest(field, +1, operand)
 	}
-	return &valueTest{field: field, choice: p.choice(m)}
+	return &valueTest{field: field, choice: p.choice(n)}
 }
 
-func (p *parser) orderTest(field *path, sign int, operand *yaml.Node) test {
-	text := p.text(operand, "a limit")
+func (p *parser) orderTest(field *path, sign int, operand rulefile.Node) test {
+	text := p.text(operand)
 	if limit, ok := parseNumber(text); ok {
 		return &orderTest{field: field, sign: sign, limit: limit}
 	}
@@ -178,11 +170,11 @@ func (p *parser) orderTest(field *path, sign int, operand *yaml.Node) test {
 	return &orderTest{field: field, sign: sign, other: p.path(operand)}
 }
 
-func (p *parser) path(n *yaml.Node) *path {
-	return p.pathIn(n, p.text(n, "a path"))
+func (p *parser) path(n rulefile.Node) *path {
+	return p.pathIn(n, p.text(n))
 }
 
-func (p *parser) pathIn(n *yaml.Node, text string) *path {
+func (p *parser) pathIn(n rulefile.Node, text string) *path {
 	pattern, err := paths.Parse(text)
 	if err != nil {
 		p.fail(n, "bad path: %v", err)
@@ -191,9 +183,9 @@ func (p *parser) pathIn(n *yaml.Node, text string) *path {
 }
 
 // template reads a message, in which {.a.path} stands for a value.
-func (p *parser) template(n *yaml.Node) template {
+func (p *parser) template(n rulefile.Node) template {
 	var t template
-	for rest := p.text(n, "message"); rest != "" && p.err == nil; {
+	for rest := p.text(n); rest != "" && p.err == nil; {
 		literal, after, opened := strings.Cut(rest, "{.")
 		t = append(t, segment{text: literal})
 		if !opened {

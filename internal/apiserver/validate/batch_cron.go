@@ -2,11 +2,10 @@ package validate
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
+
+	"github.com/robfig/cron/v3"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -33,75 +32,32 @@ func checkSchedule(p *place) {
 		// A CronJob that has a zone in its schedule may keep one.
 		mayHaveZone := p.before(29) || strings.Contains(tree.GetString(p.Old, "spec", "schedule"), "TZ")
 		p.refuseIf(!mayHaveZone || p.parent.has("timeZone"), Invalid, "must not name a zone: use timeZone")
-		_, schedule, _ = strings.Cut(schedule, " ")
-		schedule = strings.TrimSpace(schedule)
+		// The library would look the zone up on this machine.
+		_, fields, _ := strings.Cut(schedule, " ")
+		schedule = anyZone + fields
 	}
-	if problem := scheduleProblem(schedule); problem != "" {
-		p.refuse(Invalid, problem)
+	if _, err := cron.ParseStandard(schedule); err != nil {
+		p.refuse(Invalid, scheduleProblem(strings.TrimPrefix(schedule, anyZone)))
 	}
 }
 
-type cronField struct {
-	name        string
-	first, last int
-	words       string // that stand for the numbers, from the first on
-}
+const anyZone = "TZ=UTC "
 
-var cronFields = [...]cronField{
-	{"minute", 0, 59, ""},
-	{"hour", 0, 23, ""},
-	{"day of the month", 1, 31, ""},
-	{"month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"},
-	{"day of the week", 0, 6, "sun mon tue wed thu fri sat"},
-}
-
-// scheduleProblem returns "" for a schedule that the server can read.
+// scheduleProblem says why a schedule cannot be read. The library's errors quote it.
 func scheduleProblem(schedule string) string {
-	if interval, ok := strings.CutPrefix(schedule, "@every "); ok {
-		if _, err := time.ParseDuration(interval); err != nil {
-			return "@every must be followed by a duration like 1h30m"
+	if strings.HasPrefix(schedule, "@every ") {
+		return "@every must be followed by a duration like 1h30m"
+	}
+	fields := strings.Fields(schedule)
+	for i, field := range []struct{ name, span string }{
+		{"minute", "0 to 59"}, {"hour", "0 to 23"}, {"day of the month", "1 to 31"}, {"month", "1 to 12"}, {"day of the week", "0 to 6"},
+	} {
+		if len(fields) != 5 {
+			break
 		}
-		return ""
-	}
-	if slices.Contains([]string{"@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"}, schedule) {
-		return ""
-	}
-	parts := strings.Fields(schedule)
-	if len(parts) != len(cronFields) {
-		return "must have five fields (minute, hour, day of the month, month, day of the week), or be a shorthand like @daily"
-	}
-	for i, field := range cronFields {
-		for term := range strings.SplitSeq(parts[i], ",") {
-			if term != "" && !field.accepts(term) {
-				return fmt.Sprintf("the %s must be '*', or numbers and ranges from %d to %d, each with an optional /step", field.name, field.first, field.last)
-			}
+		if _, err := cron.ParseStandard(anyZone + strings.Repeat("* ", i) + fields[i] + strings.Repeat(" *", 4-i)); err != nil {
+			return "the " + field.name + " must be '*', or numbers and ranges from " + field.span + ", each with an optional /step"
 		}
 	}
-	return ""
-}
-
-func (f cronField) accepts(term string) bool {
-	span, step, hasStep := strings.Cut(term, "/")
-	if n, err := strconv.Atoi(step); hasStep && (err != nil || n <= 0) {
-		return false
-	}
-	from, to, isRange := strings.Cut(span, "-")
-	if from == "*" || from == "?" {
-		return true
-	}
-	if !isRange {
-		to = from
-	}
-	return f.first <= f.number(from) && f.number(from) <= f.number(to) && f.number(to) <= f.last
-}
-
-// number returns -1 for what is neither a number nor a word of the field.
-func (f cronField) number(text string) int {
-	if i := slices.Index(strings.Fields(f.words), strings.ToLower(text)); i >= 0 {
-		return f.first + i
-	}
-	if n, err := strconv.Atoi(text); err == nil {
-		return n
-	}
-	return -1
+	return "must have five fields (minute, hour, day of the month, month, day of the week), or be a shorthand like @daily"
 }

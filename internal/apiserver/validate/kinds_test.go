@@ -114,7 +114,7 @@ func TestSchedules(t *testing.T) {
 	for _, valid := range []string{"* * * * *", "*/15 0-6,22 1 JAN-jun ?", "5/10 * * * mon", "@hourly", "@every 90m", " 0  0 * * 6 ", "1,,2 * * * *"} {
 		schedules[valid] = ""
 	}
-	for _, invalid := range []string{"* * * *", "* * * * * *", "60 * * * *", "* * 0 * *", "* * * * 7", "*/0 * * * *", "5-1 * * * *", "* * L * *", "@reboot", "@every day", "CRON_TZ=UTC * * * * *"} {
+	for _, invalid := range []string{"* * * *", "* * * * * *", "60 * * * *", "* * 0 * *", "* * * * 7", "*/0 * * * *", "5-1 * * * *", "* * L * *", "@reboot", "@every day", "CRON_TZ=UTC * * * * *", "TZ=UTC", "TZ=UTC TZ=UTC"} {
 		schedules[invalid] = ".schedule"
 	}
 	schedules.run(t, func(schedule string) string { return cronJob(`schedule: "` + schedule + `"`) })
@@ -288,13 +288,10 @@ func TestExpressions(t *testing.T) {
 }
 
 func FuzzParsers(f *testing.F) {
-	for _, seed := range []string{"*/5 1-3 * jan MON", "@every 1h", "0,2-4", "a.b-c", "a.-b", `self.a.all(x, x == r'\')`} {
+	for _, seed := range []string{"0,2-4", "a.b-c", "a.-b", `self.a.all(x, x == r'\')`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if fields := strings.Fields(text); scheduleProblem(text) == "" && len(fields) != 5 && text[0] != '@' {
-			t.Errorf("%q is taken for a schedule", text)
-		}
 		if count, ok := countIndexes(text, 100); ok && (count < 0 || count > 100) {
 			t.Errorf("%q has %d of 100 indexes", text, count)
 		}

@@ -17,23 +17,6 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// source is the underlying type of normalize.Rule, which this package cannot
-// import. The compiler keeps the two alike.
-type source[S any] = struct {
-	Name           string                                                 `json:"name,omitempty"`
-	Match          S                                                      `json:"match,omitzero"`
-	Ignore         []string                                               `json:"ignore,omitempty"`
-	IgnoreManagers []string                                               `json:"ignoreManagers,omitempty"`
-	CountRemovals  bool                                                   `json:"countRemovals,omitempty"`
-	Unordered      []string                                               `json:"unordered,omitempty"`
-	Defaults       map[string]any                                         `json:"defaults,omitempty"`
-	Types          map[string]string                                      `json:"types,omitempty"`
-	Mask           []string                                               `json:"mask,omitempty"`
-	Preset         string                                                 `json:"preset,omitempty"`
-	Optional       bool                                                   `json:"optional,omitempty"`
-	IgnoreFunc     func(obj *unstructured.Unstructured) ([]string, error) `json:"-"`
-}
-
 // Rule is a compiled rule.
 type Rule struct {
 	// Label is the rule's name or, if it has none, its place in the list.
@@ -105,10 +88,9 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Compile compiles a list of normalize.Rule. It keeps no reference into them.
 // Its error is an *Error.
-func Compile[S ~selector, R ~source[S]](sources []R) (Set, error) {
+func Compile(sources []Spec) (Set, error) {
 	set, directives := make([]*Rule, len(sources)), 0
-	for i, each := range sources {
-		from := source[S](each)
+	for i, from := range sources {
 		rule := &Rule{
 			Label: from.Name, CountsRemovals: from.CountRemovals, match: NewSelector(from.Match), managers: slices.Clone(from.IgnoreManagers),
 			preset: from.Preset, optional: from.Optional || from.Preset != "", ignoreFunc: from.IgnoreFunc,

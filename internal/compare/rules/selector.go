@@ -10,27 +10,17 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// selector is the underlying type of normalize.Selector.
-type selector = struct {
-	Groups     []string          `json:"groups,omitempty"`
-	Kinds      []string          `json:"kinds,omitempty"`
-	Namespaces []string          `json:"namespaces,omitempty"`
-	Names      []string          `json:"names,omitempty"`
-	Labels     map[string]string `json:"labels,omitempty"`
-}
-
 // Selector selects objects.
-type Selector selector
+type Selector SelectorSpec
 
 // NewSelector copies a normalize.Selector.
-func NewSelector[S ~selector](from S) Selector {
-	s := Selector(from)
+func NewSelector(s SelectorSpec) Selector {
 	return Selector{slices.Clone(s.Groups), slices.Clone(s.Kinds), slices.Clone(s.Namespaces), slices.Clone(s.Names), maps.Clone(s.Labels)}
 }
 
 // String returns the selector as a rule file could write it.
 func (s Selector) String() string {
-	text, _ := json.Marshal(selector(s)) // it holds only strings
+	text, _ := json.Marshal(s) // it holds only strings
 	return string(text)
 }
 

@@ -135,7 +135,7 @@ func (w *treeWriter) hasOpened(b *health.Branch) bool {
 // write adds the lines of b, which stands under parent or at the top.
 func (w *treeWriter) write(b, parent *health.Branch, depth int) {
 	shown := w.concealed(b.Cause)
-	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(health.Result{Reason: shown.Reason, Message: shown.Message})}
+	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(shown.Reason, shown.Message)}
 	if b.Event {
 		line.status = ""
 	}
