@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree/paths"
 	"github.com/livediff/livediff/normalize"
 )
@@ -74,7 +75,7 @@ func (l *loader) readCompareOptions(options setting) {
 }
 
 func (l *loader) readMaskedAnnotations(keys setting) {
-	rule := normalize.Rule{Name: keys.String(), Match: normalize.Selector{Groups: []string{""}, Kinds: []string{"Secret"}}}
+	rule := normalize.Rule{Name: keys.String(), Match: normalize.Selector{Groups: []string{""}, Kinds: []string{object.SecretKind}}}
 	for _, key := range splitOptions(keys.text()) {
 		rule.Mask = append(rule.Mask, paths.Of("metadata", "annotations", key).String())
 	}

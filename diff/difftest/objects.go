@@ -237,7 +237,7 @@ func (s *objectSet) readGolden(golden *unstructured.Unstructured) (*unstructured
 	}
 	// The canonical form has no last-applied annotation, which is a copy of the values.
 	lastApplied := tree.GetString(golden.Object, "metadata", "annotations", object.LastAppliedAnnotation)
-	if f.hasSecret() || golden.GetKind() == "Secret" && lastApplied != "" && lastApplied != tree.Masked {
+	if f.hasSecret() || object.IsSecret(golden.Object) && lastApplied != "" && lastApplied != tree.Masked {
 		return nil, fmt.Errorf("%s: %w", idOf(golden), errHoldsSecret)
 	}
 	return &unstructured.Unstructured{Object: f.masked}, nil

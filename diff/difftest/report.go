@@ -13,6 +13,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -58,7 +59,7 @@ func fitToKeep(r *diff.Report) *diff.Report {
 }
 
 func mayBeSecret(kind, path string) bool {
-	return strings.EqualFold(kind, "Secret") && path != ".type" && path != ".immutable" && !strings.HasPrefix(path, ".metadata.labels")
+	return object.IsSecretKind(kind) && path != ".type" && path != ".immutable" && !strings.HasPrefix(path, ".metadata.labels")
 }
 
 // maskValue keeps the keys of a map, and nothing else.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -37,7 +38,7 @@ type record struct {
 func decode(stored tree.Map) (*record, error) {
 	data, _ := tree.Coerce(stored["data"])
 	text := base64.NewDecoder(base64.StdEncoding, strings.NewReader(tree.GetString(data, "release")))
-	if stored["kind"] == "Secret" {
+	if object.IsSecret(stored) {
 		text = base64.NewDecoder(base64.StdEncoding, text)
 	}
 	unpacked, err := gzip.NewReader(text)

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/display"
 )
@@ -122,35 +123,35 @@ type jsonPosition struct {
 	Column int    `json:"column,omitempty"`
 }
 
-func writeJSON(w io.Writer, doc *document) error {
+func writeJSON(w io.Writer, r *diff.Report, opts Options) error {
 	out := jsonReport{
 		Version:  jsonVersion,
-		Status:   doc.status,
-		Health:   doc.health,
-		Results:  make([]jsonResult, len(doc.results)),
-		Warnings: jsonWarnings(doc.warnings, nil),
+		Status:   r.Status,
+		Health:   r.Health,
+		Results:  make([]jsonResult, len(r.Results)),
+		Warnings: jsonWarnings(r.Warnings, nil),
 	}
-	written := make(map[*diff.Result]*jsonResult, len(doc.results))
-	for i, result := range doc.results {
-		out.Results[i], written[result] = jsonResultOf(result, doc.dismissed(result)), &out.Results[i]
+	written := make(map[*diff.Result]*jsonResult, len(r.Results))
+	for i, result := range r.Results {
+		out.Results[i], written[result] = jsonResultOf(result, opts.Explain), &out.Results[i]
 	}
-	for _, rename := range doc.renames {
+	for _, rename := range r.Renames() {
 		written[rename.To].RenamedFrom = &jsonRenamedFrom{rename.From.Key.Name, jsonChanges(rename.Changes)}
 		written[rename.From].RenamedTo = &jsonRenamedTo{rename.To.Key.Name}
 	}
-	for _, err := range doc.inputErrors {
-		out.Errors = append(out.Errors, jsonError{err.message, jsonPosition(err.position)})
+	for _, err := range inputErrors(opts.InputErrors) {
+		out.Errors = append(out.Errors, jsonError{err.Message, jsonPosition(err.Position)})
 	}
-	if doc.tool != ownName {
-		out.Tool = doc.tool
+	if opts.Tool != outline.OwnName {
+		out.Tool = opts.Tool
 	}
-	for _, f := range doc.findings {
+	for _, f := range opts.Findings {
 		out.Findings = append(out.Findings, jsonFinding{f.Rule, f.Level, f.Message, jsonKey(f.Object), f.Path.String(), f.Path.Pointer(), jsonPosition(f.Position)})
 	}
 	return display.JSON(w, out)
 }
 
-func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
+func jsonResultOf(result *diff.Result, explain bool) jsonResult {
 	out := jsonResult{
 		jsonKey:         jsonKey(result.Key),
 		Status:          result.Status,
@@ -164,14 +165,19 @@ func jsonResultOf(result *diff.Result, dismissed []diff.Dismissal) jsonResult {
 		Causes:          result.Causes(),
 		Unchecked:       jsonWarnings(result.Unchecked(), result),
 		Warnings:        jsonWarnings(result.Warnings, result),
-		Error:           errorText(result),
 	}
 	out.Health.Status = cmp.Or(out.Health.Status, health.None)
 	out.Health.ResourceVersion = "" // the result has it
 	for _, r := range result.Refusals() {
 		out.Refusals = append(out.Refusals, jsonRefusal{r.Path.String(), r.Path.Pointer(), r.Reason, r.Message, jsonPosition(r.Position)})
 	}
-	for _, d := range dismissed {
+	if result.Err != nil {
+		out.Error = result.Err.Error()
+	}
+	if !explain {
+		return out
+	}
+	for _, d := range result.Dismissed() {
 		out.Dismissed = append(out.Dismissed, jsonDismissal{
 			Path: d.Path.String(), Pointer: d.Path.Pointer(), Reason: d.Reason, Message: d.Message,
 			Desired: d.Desired, Live: d.Live, Masked: d.Masked, Manager: d.Manager, Rule: d.Rule,

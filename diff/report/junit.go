@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -48,25 +50,26 @@ type junitProblem struct {
 	Details string `xml:",chardata"`
 }
 
-func writeJUnit(w io.Writer, doc *document) error {
-	suite := junitSuite{junitTotals: junitTotals{Name: display.Line(doc.tool)}}
-	for _, err := range doc.inputErrors {
+func writeJUnit(w io.Writer, doc *outline.Outline) error {
+	suite := junitSuite{junitTotals: junitTotals{Name: display.Line(doc.Tool)}}
+	for _, err := range doc.InputErrors {
 		text := display.Line(err.String())
-		suite.add(junitCase{Name: text, Class: "input", Error: &junitProblem{Message: text}}, err.position)
+		suite.add(junitCase{Name: text, Class: "input", Error: &junitProblem{Message: text}}, err.Position)
 	}
-	for _, e := range doc.entries {
-		c := junitCaseOf(doc, e)
-		if suite.add(c, e.Position); e.renamedFrom != nil { // each result has a case
-			c.Name = display.Line(e.renamedFrom.Key.String())
-			suite.add(c, e.renamedFrom.Position)
+	for _, b := range doc.Objects() {
+		result, renamedFrom := b.Object()
+		c := junitCaseOf(doc, b)
+		if suite.add(c, result.Position); renamedFrom != nil { // each result has a case
+			c.Name = display.Line(renamedFrom.Key.String())
+			suite.add(c, renamedFrom.Position)
 		}
 	}
-	for _, finding := range doc.findings {
+	for _, finding := range doc.Findings {
 		suite.add(junitFinding(finding), finding.Position)
 	}
 	var notes []string
-	for _, note := range doc.notes() {
-		notes = append(notes, display.Line(warningText(note)))
+	for _, note := range doc.Notes() {
+		notes = append(notes, display.Line(note.Message))
 	}
 	suite.Output = strings.Join(notes, "\n")
 	encoded, err := xml.MarshalIndent(junitSuites{junitTotals: suite.junitTotals, Suite: suite}, "", "  ")
@@ -78,7 +81,7 @@ func writeJUnit(w io.Writer, doc *document) error {
 }
 
 func (s *junitSuite) add(c junitCase, position diff.Position) {
-	if isFile(position) {
+	if outline.IsFile(position) {
 		c.File, c.Line = display.Line(position.File), position.Line
 	}
 	s.Cases = append(s.Cases, c)
@@ -93,20 +96,21 @@ func (s *junitSuite) add(c junitCase, position diff.Position) {
 	}
 }
 
-func junitCaseOf(doc *document, e *entry) junitCase {
+func junitCaseOf(doc *outline.Outline, b *outline.Block) junitCase {
+	e, _ := b.Object()
 	c := junitCase{Name: display.Line(e.Key.String()), Class: display.Line(e.Key.Kind)}
-	_, words := doc.outcome(e)
-	problem := &junitProblem{c.Name + " " + display.Line(words.text), string(e.Status), plain(doc.details(blockOf(e), 0))}
+	_, _, words := doc.Title(b)
+	problem := &junitProblem{c.Name + " " + display.Line(words.Text), string(e.Status), layout.Plain(doc.Details(b, 0))}
 	switch {
 	case e.Status == diff.Excluded:
 		problem.Type = ""
 		c.Skipped = problem
-	case e.Status == diff.Unknown && (doc.wording != Validation || len(e.refusals) == 0):
+	case e.Status == diff.Unknown && (!doc.Validation || b.Severity != outline.Refusal):
 		c.Error = problem
-	case len(e.refusals) > 0:
+	case b.Severity == outline.Refusal:
 		problem.Type = "Refused"
 		c.Failure = problem
-	case e.Status == diff.InSync, doc.wording == Validation, doc.status != diff.OutOfSync: // a policy kept it out of the total
+	case e.Status == diff.InSync, doc.Validation, doc.Status != diff.OutOfSync: // a policy kept it out of the total
 		c.Output = problem.Details
 	default:
 		c.Failure = problem
@@ -114,9 +118,9 @@ func junitCaseOf(doc *document, e *entry) junitCase {
 	return c
 }
 
-func junitFinding(f Finding) junitCase {
-	c, text := junitCase{Name: display.Line(cmp.Or(f.subject(), f.Rule)), Class: display.Line(f.Rule)}, display.Line(f.Message)
-	if f.Level == LevelNote {
+func junitFinding(f outline.Finding) junitCase {
+	c, text := junitCase{Name: display.Line(cmp.Or(f.Subject(), f.Rule)), Class: display.Line(f.Rule)}, display.Line(f.Message)
+	if f.Level == outline.LevelNote {
 		c.Output = text
 	} else {
 		c.Failure = &junitProblem{text, string(f.Level), text}

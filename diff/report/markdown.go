@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -19,61 +21,30 @@ const (
 	maxOpenBytes = 3000
 	maxOpenNotes = 3
 
-	// The table has the first minRows blocks, and of the rest the gravest and the new images.
+	// The table has the first minRows blocks, and of the rest the most severe and the new images.
 	minRows = 6
 	maxRows = 20
 )
 
-// sectionOf names the fold that holds a block.
-func (d *document) sectionOf(b *block) string {
-	switch {
-	case b.findings != nil:
-		return "Findings"
-	case b.gravity <= ofFailure:
-		return "Refusals and errors"
-	case b.gravity <= ofReplacement:
-		return "Deletions and replacements"
-	case b.gravity <= ofImage:
-		return "Restarts and images"
-	case b.gravity == ofIllHealth:
-		return "Health"
-	case b.gravity <= ofData:
-		return "Spec and data"
-	case b.gravity == ofCreation:
-		return "New objects"
-	case b.gravity == ofBulk:
-		return "Long changes to spec and data"
-	case b.gravity == ofAnnotation:
-		return "Annotations"
-	case b.gravity == ofSchema:
-		return "CRD schemas"
-	case b.gravity == ofLabel:
-		return "Labels and prose"
-	case b.gravity == ofChild:
-		return "What controllers did"
-	}
-	return "Remarks"
-}
-
-func writeMarkdown(p printer, doc *document) {
-	blocks := doc.withFindings(sharedBlocks(doc.entries))
-	head := "### " + markdownText(paint(doc.headline(), false)) + "\n"
-	if cautions := doc.cautions(); cautions != "" {
+func writeMarkdown(p printer, doc *outline.Outline) {
+	blocks := doc.Folded()
+	head := "### " + markdownText(display.Paint(doc.Headline(), false)) + "\n"
+	if cautions := doc.Cautions(); cautions != "" {
 		head += "\n**Caution: " + cautions + ".**\n"
 	}
-	var errors []line
-	for _, err := range doc.inputErrors {
-		errors = append(errors, newLine(0, failed, display.Plain, err.String()))
+	var errors []layout.Line
+	for _, err := range doc.InputErrors {
+		errors = append(errors, layout.NewLine(0, layout.Failed, display.Plain.Span(err.String())))
 	}
 	if errors != nil {
 		head += "\n" + fence(errors)
 	}
-	head += doc.markdownTable(blocks)
-	tail := markdownNotes(doc.notes())
-	p.raw(strings.TrimSuffix(head+doc.markdownSections(blocks, maxMarkdownBytes-len(head)-len(tail))+tail, "\n"))
+	head += markdownTable(doc, blocks)
+	tail := markdownNotes(doc.Notes())
+	p.raw(strings.TrimSuffix(head+markdownSections(doc, blocks, maxMarkdownBytes-len(head)-len(tail))+tail, "\n"))
 }
 
-func (d *document) markdownTable(blocks []*block) string {
+func markdownTable(d *outline.Outline, blocks []*outline.Block) string {
 	if len(blocks) == 0 {
 		return ""
 	}
@@ -81,26 +52,25 @@ func (d *document) markdownTable(blocks []*block) string {
 	table.WriteString("\n| Object | Outcome | What |\n|---|---|---|\n")
 	rows := 0
 	for i, b := range blocks {
-		isKey := b.gravity < ofRestart || b.gravity == ofIllHealth || b.findings != nil || (len(b.changes) > 0 && b.changes[0].topic == ofImage)
-		if rows == maxRows || (i >= minRows && !isKey && len(blocks) > minRows+1) {
+		if rows == maxRows || (i >= minRows && !b.IsNotable() && len(blocks) > minRows+1) {
 			continue
 		}
 		rows++
-		subject, outcome := d.markdownTitle(b)
-		if b.restartsPods() && b.gravity == ofRestart {
-			outcome = "**" + d.restartWords() + "**"
+		subject, outcome := markdownTitle(d, b)
+		if b.RestartsPods() && b.Severity == outline.Restart {
+			outcome = "**" + d.RestartWords() + "**"
 		}
-		if b.isShared() {
-			subject = markdownText(kindCounts(b.entries))
-		} else if b.findings == nil && b.entries[0].Key.Name != "" { // without its group, to leave room for what happens
-			key := b.entries[0].Key
+		if b.IsShared() {
+			subject = markdownText(d.Aside(b))
+		} else if result, _ := b.Object(); result != nil && result.Key.Name != "" { // without its group, to leave room for what happens
+			key := result.Key
 			subject = markdownText(key.Kind) + " " + markdownCode(strings.TrimPrefix(key.Namespace+"/"+key.Name, "/"))
 		}
-		shown, rest := d.gist(b)
+		shown, rest := d.Gist(b)
 		for j, text := range shown {
 			shown[j] = markdownCode(text)
 		}
-		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+andMore(rest))
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+outline.AndMore(rest))
 	}
 	if rows < len(blocks) {
 		fmt.Fprintf(&table, "| %d more | | see below |\n", len(blocks)-rows)
@@ -108,34 +78,34 @@ func (d *document) markdownTable(blocks []*block) string {
 	return table.String()
 }
 
-func (d *document) markdownTitle(b *block) (subject, outcome string) {
-	_, subject, words := d.title(b)
-	if !b.isShared() {
+func markdownTitle(d *outline.Outline, b *outline.Block) (subject, outcome string) {
+	_, subject, words := d.Title(b)
+	if !b.IsShared() {
 		subject = markdownCode(subject)
 	}
-	if outcome = markdownText(words.text); words.style == display.Alarm {
+	if outcome = markdownText(words.Text); words.Style == display.Alarm {
 		outcome = "**" + outcome + "**"
 	}
 	return subject, outcome
 }
 
 // markdownHeading says where an object stands only if something there needs mending.
-func (d *document) markdownHeading(b *block) string {
-	subject, outcome := d.markdownTitle(b)
-	if aside := d.aside(b); aside != "" && (b.isShared() || b.gravity <= ofFailure) {
+func markdownHeading(d *outline.Outline, b *outline.Block) string {
+	subject, outcome := markdownTitle(d, b)
+	if aside := d.Aside(b); aside != "" && (b.IsShared() || b.Severity <= outline.Failure) {
 		outcome += " (" + markdownText(aside) + ")"
 	}
 	return "\n" + subject + " " + outcome + "\n"
 }
 
-// markdownSections gives the gravest blocks their details, the next ones a
+// markdownSections gives the most severe blocks their details, the next ones a
 // heading, and the rest a count.
-func (d *document) markdownSections(blocks []*block, room int) string {
+func markdownSections(d *outline.Outline, blocks []*outline.Block, room int) string {
 	texts, detailed, size := make([]string, 0, len(blocks)), 0, 0
 	headings := make([]string, 0, len(blocks))
 	reserved := 0
 	for _, b := range blocks {
-		heading := d.markdownHeading(b)
+		heading := markdownHeading(d, b)
 		if reserved += len(heading); reserved > room {
 			reserved -= len(heading)
 			break
@@ -146,7 +116,7 @@ func (d *document) markdownSections(blocks []*block, room int) string {
 		text := heading
 		reserved -= len(heading)
 		if detailed == i {
-			if details := d.details(blocks[i], 0); len(details) > 0 {
+			if details := d.Details(blocks[i], 0); len(details) > 0 {
 				text += "\n" + fence(details)
 			}
 			if size+len(text)+min(reserved, maxBareBytes) <= room {
@@ -163,14 +133,14 @@ func (d *document) markdownSections(blocks []*block, room int) string {
 
 	var body strings.Builder
 	for start, end := 0, 0; start < len(texts); start = end {
-		name := d.sectionOf(blocks[start])
-		for end < len(texts) && d.sectionOf(blocks[end]) == name {
+		name := blocks[start].Section()
+		for end < len(texts) && blocks[end].Section() == name {
 			end++
 		}
 		body.WriteString(fold(name, end-start, strings.TrimPrefix(strings.Join(texts[start:end], ""), "\n"), size <= maxOpenBytes))
 	}
 	if omitted := len(blocks) - detailed; omitted > 0 {
-		fmt.Fprintf(&body, "\n_To fit a comment, the details of the %d least grave are omitted. The text format has all._\n", omitted)
+		fmt.Fprintf(&body, "\n_To fit a comment, the details of the %d least severe are omitted. The text format has all._\n", omitted)
 	}
 	return body.String()
 }
@@ -186,7 +156,7 @@ func markdownNotes(notes []diff.Warning) string {
 			fmt.Fprintf(&list, "- %s omitted, to fit a comment\n", display.Count(len(notes)-i, "more note"))
 			break
 		}
-		list.WriteString("- " + markdownText(excerpt(warningText(note), 0, 2*maxWidth)) + "\n")
+		list.WriteString("- " + markdownText(layout.Excerpt(note.Message, 0, 2*layout.MaxWidth)) + "\n")
 	}
 	return fold("Notes", len(notes), list.String(), len(notes) <= maxOpenNotes)
 }

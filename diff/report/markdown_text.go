@@ -4,30 +4,31 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/display"
 )
 
 // fence returns a code block with the marks in the first column, where they are
 // highlighted. No line can close it: each starts with a mark or four spaces.
-func fence(lines []line) string {
+func fence(lines []layout.Line) string {
 	var body strings.Builder
 	for i, l := range lines {
 		if body.Len() > maxFenceBytes {
 			fmt.Fprintf(&body, "    ... %s omitted, to fit a comment\n", display.Count(len(lines)-i, "more line"))
 			break
 		}
-		m, indent := l.mark, l.indent()
+		m, indent := l.Mark, l.Indent()
 		switch {
-		case m == changed:
-			m = warned
-		case m == refused:
-			m, indent = removed, indent+"refused: "
-		case m == unmarked && l.depth == 0:
+		case m == layout.Changed:
+			m = layout.Warned
+		case m == layout.Refused:
+			m, indent = layout.Removed, indent+"refused: "
+		case m == layout.Unmarked && l.Depth == 0:
 			indent = "  "
 		}
-		text := paint(l.spans, false)
+		text := display.Paint(l.Spans, false)
 		if len(text) > maxFenceBytes/10 {
-			text = clip(text)
+			text = layout.Clip(text)
 		}
 		body.WriteString(string(m) + " " + indent + text + "\n")
 	}
@@ -36,7 +37,7 @@ func fence(lines []line) string {
 
 // markdownCode returns text as inline code that is safe in a table's cell.
 func markdownCode(text string) string {
-	text = display.Line(clip(text))
+	text = display.Line(layout.Clip(text))
 	// Between backticks these alone mean something: to the span, to a table, or to a strict filter of HTML.
 	if strings.TrimSpace(text) == text && text != "" && !strings.ContainsAny(text, "`|\\<") && !strings.Contains(text, "](") {
 		return "`" + text + "`"
@@ -61,7 +62,7 @@ func markdownText(text string) string {
 func withEntities(text, harmless string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if isLetter(r) || isDigit(r) || strings.ContainsRune(harmless, r) {
+		if layout.IsAlphanumeric(r) || strings.ContainsRune(harmless, r) {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "&#%d;", r)

@@ -52,7 +52,7 @@ func expectNone(t *testing.T, got string, parts ...string) {
 	}
 }
 
-func TestGravestComesFirst(t *testing.T) {
+func TestTheMostSevereComesFirst(t *testing.T) {
 	render := func(v string) []string {
 		return []string{
 			object("v1 ConfigMap", "labelled, labels: {v: "+v+"}", ""),
@@ -323,7 +323,7 @@ func TestOneLineSaysWhatChangesInAFile(t *testing.T) {
 		`.data.file: .a.b: 1 -> 2 (+1 change)`:   {"a: {b: 1}\nc: 1\n", "a: {b: 2}\nc: 2\n"},
 		`.data.file: "b=1" -> "b=1·" (+2 lines)`: {"a=1\nb=1\nc=1\nd=1\n", "a=1\nb=1 \nc=1\nd=2\ne=1\n"},
 		`.data.file: "b=1" removed`:              {"a=1\nb=1\nc=1\n", "a=1\nc=1\n"},
-		`.data.file: "b=1" indented anew`:        {"a=1\nb=1\n", "a=1\n  b=1\n"},
+		`.data.file: "b=1" indented differently`: {"a=1\nb=1\n", "a=1\n  b=1\n"},
 	} {
 		expectInOrder(t, write(t, rewrite(t, sides[0], sides[1]), report.Options{Format: report.Summary}), want+"\n")
 	}

@@ -8,12 +8,18 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/diff/report/internal/outline"
+	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/display"
 )
 
 // Format is a way to write a report. docs/reports.md describes each.
@@ -21,7 +27,7 @@ type Format string
 
 // The formats.
 const (
-	Text     Format = "text"     // counts, then the changes, gravest first; long values are folded
+	Text     Format = "text"     // counts, then the changes, most severe first; long values are folded
 	Unified  Format = "unified"  // a diff of each object's YAML; nothing is folded
 	JSON     Format = "json"     // everything, in a versioned form
 	Markdown Format = "markdown" // capped to fit a pull request comment
@@ -72,19 +78,26 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 	if err := opts.validate(); err != nil {
 		return err
 	}
-	doc := newDocument(r, opts)
+	whole := *r
+	whole.Health = cmp.Or(r.Health, health.None)
+	if r.Status == "" && len(r.Results) == 0 {
+		whole.Status = diff.InSync
+	}
+	if whole.Status == diff.InSync && len(display.Errors(opts.InputErrors...)) > 0 {
+		whole.Status = diff.Unknown
+	}
+	if opts.Format == JSON {
+		return writeJSON(w, &whole, opts)
+	}
 	// A bufio.Writer keeps its first error, so the formats need not check each write.
 	out := bufio.NewWriter(w)
+	p, doc := printer{out, opts.Color}, outline.New(&whole, opts.forOutline())
 	var err error
 	switch opts.Format {
-	case Text, "":
-		writeText(printer{out, opts.Color}, doc)
 	case Summary:
-		writeSummary(printer{out, opts.Color}, doc)
+		writeSummary(p, doc)
 	case Unified:
-		writeUnified(printer{out, opts.Color}, doc)
-	case JSON:
-		err = writeJSON(out, doc)
+		writeUnified(p, doc)
 	case Markdown:
 		writeMarkdown(printer{w: out}, doc)
 	case GitHub:
@@ -94,21 +107,48 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 	case JUnit:
 		err = writeJUnit(out, doc)
 	default:
-		return fmt.Errorf("unknown format %q: use one of %v", string(opts.Format), Formats())
+		writeText(p, doc)
 	}
-	if err != nil {
-		return err
+	return cmp.Or(err, out.Flush())
+}
+
+func (o Options) forOutline() outline.Options {
+	out := outline.Options{
+		History: o.Wording == History, Validation: o.Wording == Validation, Explain: o.Explain,
+		InputErrors: inputErrors(o.InputErrors), Tool: cmp.Or(o.Tool, outline.OwnName), Width: layout.MaxInlineWidth,
 	}
-	return out.Flush()
+	if o.Format == Markdown {
+		out.Width = layout.MaxCommentWidth
+	}
+	for _, f := range o.Findings {
+		out.Findings = append(out.Findings, outline.Finding{
+			Rule: f.Rule, Level: outline.Level(f.Level), Message: f.Message, Object: f.Object, Path: f.Path, Position: f.Position,
+		})
+	}
+	return out
+}
+
+func inputErrors(errs []error) (located []outline.InputError) {
+	for _, err := range display.Errors(errs...) {
+		if in := new(manifest.Error); errors.As(err, &in) {
+			located = append(located, outline.InputError{Position: in.Position, Message: in.Err.Error()})
+		} else {
+			located = append(located, outline.InputError{Message: err.Error()})
+		}
+	}
+	return located
 }
 
 func (o Options) validate() error {
+	if o.Format != "" && !slices.Contains(Formats(), o.Format) {
+		return fmt.Errorf("unknown format %q: use one of %v", string(o.Format), Formats())
+	}
 	if o.Wording != Prediction && o.Wording != History && o.Wording != Validation {
 		return fmt.Errorf("unknown wording %q: use Prediction, History or Validation", string(o.Wording))
 	}
 	for i, finding := range o.Findings {
-		if finding.Rule == "" || !slices.Contains(levels, finding.Level) {
-			return fmt.Errorf("finding %d needs a rule, and one of the levels %v", i, levels)
+		if finding.Rule == "" || !slices.Contains(outline.Levels, outline.Level(finding.Level)) {
+			return fmt.Errorf("finding %d needs a rule, and one of the levels %v", i, outline.Levels)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -46,14 +47,14 @@ type sarifInvocation struct {
 }
 
 type sarifNotification struct {
-	Level   Level        `json:"level"`
-	Message sarifMessage `json:"message"`
+	Level   outline.Level `json:"level"`
+	Message sarifMessage  `json:"message"`
 }
 
 type sarifResult struct {
 	RuleID    string          `json:"ruleId"`
 	RuleIndex int             `json:"ruleIndex"`
-	Level     Level           `json:"level"`
+	Level     outline.Level   `json:"level"`
 	Message   sarifMessage    `json:"message"`
 	Locations []sarifLocation `json:"locations"`
 }
@@ -80,25 +81,25 @@ type sarifLogical struct {
 	FullyQualifiedName string `json:"fullyQualifiedName"`
 }
 
-func writeSARIF(w io.Writer, doc *document) error {
+func writeSARIF(w io.Writer, doc *outline.Outline) error {
 	run := sarifRun{Results: []sarifResult{}}
 	rules := []sarifRule{}
 	// An object that could not be compared is a result of a run that worked.
-	invocation := sarifInvocation{ExecutionSuccessful: len(doc.inputErrors) == 0}
+	invocation := sarifInvocation{ExecutionSuccessful: len(doc.InputErrors) == 0}
 	// Code scanning tracks each place, so changes are not shared.
-	for _, f := range doc.annotations(blocksOf(doc.entries)) {
-		message := sarifText(f.message)
-		if f.object == "" && !isFile(f.position) { // code scanning refuses a result with no location
-			invocation.Notifications = append(invocation.Notifications, sarifNotification{f.kind.level, message})
+	for _, f := range doc.Annotations(doc.Ranked()) {
+		message := sarifText(f.Message)
+		if f.Object == "" && !outline.IsFile(f.Position) { // code scanning refuses a result with no location
+			invocation.Notifications = append(invocation.Notifications, sarifNotification{f.Kind.Level, message})
 			continue
 		}
-		index := slices.IndexFunc(rules, func(r sarifRule) bool { return r.ID == f.kind.id })
+		index := slices.IndexFunc(rules, func(r sarifRule) bool { return r.ID == f.Kind.ID })
 		if index < 0 {
-			index, rules = len(rules), append(rules, sarifRule{f.kind.id, sarifText(f.kind.description)})
+			index, rules = len(rules), append(rules, sarifRule{f.Kind.ID, sarifText(f.Kind.Description)})
 		}
-		run.Results = append(run.Results, sarifResult{f.kind.id, index, f.kind.level, message, []sarifLocation{sarifLocationOf(f)}})
+		run.Results = append(run.Results, sarifResult{f.Kind.ID, index, f.Kind.Level, message, []sarifLocation{sarifLocationOf(f)}})
 	}
-	if run.Tool.Driver = (sarifDriver{Name: doc.tool, Rules: rules}); doc.tool == ownName {
+	if run.Tool.Driver = (sarifDriver{Name: doc.Tool, Rules: rules}); doc.Tool == outline.OwnName {
 		run.Tool.Driver.InformationURI = projectURL
 	}
 	run.Invocations = []sarifInvocation{invocation}
@@ -114,14 +115,14 @@ func sarifText(text string) sarifMessage {
 	return sarifMessage{text}
 }
 
-func sarifLocationOf(f annotation) sarifLocation {
+func sarifLocationOf(f outline.Annotation) sarifLocation {
 	var location sarifLocation
-	if isFile(f.position) {
-		location.Physical.Artifact.URI = fileURI(f.position.File)
-		location.Physical.Region.StartLine = f.position.Line
+	if outline.IsFile(f.Position) {
+		location.Physical.Artifact.URI = fileURI(f.Position.File)
+		location.Physical.Region.StartLine = f.Position.Line
 	}
-	if f.object != "" {
-		location.Logical = []sarifLogical{{strings.TrimSpace(f.object + " " + f.path)}}
+	if f.Object != "" {
+		location.Logical = []sarifLogical{{strings.TrimSpace(f.Object + " " + f.Path)}}
 	}
 	return location
 }

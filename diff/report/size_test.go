@@ -75,7 +75,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	if len(got) > 61_000 || strings.Count(got, "```")%2 != 0 {
 		t.Errorf("Markdown must fit a comment and close its fences, but has %d bytes", len(got))
 	}
-	for _, want := range []string{"1500 to change", "zz-last` | **would be DELETED**", "least grave are omitted"} {
+	for _, want := range []string{"1500 to change", "zz-last` | **would be DELETED**", "least severe are omitted"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("a capped report must keep the counts and the deletions, and say what it cut: no %q", want)
 		}

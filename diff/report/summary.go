@@ -1,188 +1,30 @@
 package report
 
 import (
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
-	"github.com/livediff/livediff/internal/tree"
 )
 
-const (
-	maxGistWidth  = 100
-	maxGistImages = 3
-)
-
-func writeSummary(p printer, doc *document) {
+func writeSummary(p printer, doc *outline.Outline) {
 	writeHead(p, doc)
-	for _, b := range doc.withFindings(blocksOf(doc.entries)) {
-		if b.findings != nil {
-			for _, l := range findingLines(b.findings, 0) {
-				p.raw(l.render(p.color))
+	for _, b := range doc.Ranked() {
+		if b.Findings != nil {
+			for _, l := range doc.Details(b, 0) {
+				p.raw(l.Render(p.color))
 			}
 			continue
 		}
-		m, subject, outcome := doc.title(b)
-		l := line{0, m, []span{{display.Bold, subject}, {display.Plain, " "}, outcome}}
-		if b.restartsPods() {
-			l.spans = append(l.spans, span{display.Plain, ", "}, span{display.Notice, doc.restartWords()})
+		m, subject, outcome := doc.Title(b)
+		l := layout.NewLine(0, m, display.Bold.Span(subject), display.Plain.Span(" "), outcome)
+		if b.RestartsPods() {
+			l.Spans = append(l.Spans, display.Plain.Span(", "), display.Notice.Span(doc.RestartWords()))
 		}
-		if shown, rest := doc.gist(b); shown != nil {
-			l.spans = append(l.spans, span{display.Plain, ": " + strings.Join(shown, "; ") + andMore(rest)})
+		if shown, rest := doc.Gist(b); shown != nil {
+			l.Spans = append(l.Spans, display.Plain.Span(": "+strings.Join(shown, "; ")+outline.AndMore(rest)))
 		}
-		p.raw(l.render(p.color))
+		p.raw(l.Render(p.color))
 	}
-}
-
-func (b *block) restartsPods() bool {
-	return slices.ContainsFunc(b.changes, func(c change) bool { return c.RestartsPods })
-}
-
-func andMore(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", n)
-}
-
-// gist returns the first things to know of a block, each in a few words, and how many others there are.
-func (d *document) gist(b *block) (shown []string, rest int) {
-	short := func(text string) []string { return []string{excerpt(text, 0, 2*maxGistWidth)} }
-	if b.findings != nil {
-		return short(b.findings[0].text()), len(b.findings) - 1
-	}
-	e := b.entries[0]
-	refusals, _ := e.splitRefusals()
-	switch {
-	case b.isShared():
-	case len(refusals) > 0:
-		return short(atPath(refusals[0].Path, refusals[0].Message)), len(refusals) - 1
-	case e.Err != nil:
-		return short(errorWithin(e.Result)), 0
-	case e.Status == diff.Excluded && len(e.Warnings) > 0:
-		return short(e.Warnings[0].Message), 0
-	case d.showsContent(e):
-		if facts := mainFacts(e.Key, createdBody(e.Result)); len(facts) > 0 {
-			return short(facts[0].String()), 0
-		}
-	case len(b.changes) == 0 || b.gravity == ofIllHealth:
-		if remarks := d.remarks(e.Result, 0); len(remarks) > 0 {
-			return short(remarks[0].spans[0].text), len(b.changes)
-		}
-	}
-	if len(b.changes) == 0 {
-		return nil, 0
-	}
-	if b.changes[0].topic == ofSchema {
-		schema, others := splitSchema(b.changes)
-		return []string{display.Count(len(schema), "change") + " to its schema"}, len(others)
-	}
-	rest = len(b.changes)
-	for i, c := range b.changes {
-		if i > 0 && (!c.isImage() || len(shown) == maxGistImages) {
-			continue
-		}
-		rest--
-		if text := c.gist(); !slices.Contains(shown, text) { // an init container often has the same image
-			shown = append(shown, text)
-		}
-	}
-	return shown, rest
-}
-
-var podPrefix = regexp.MustCompile(`^.*\.template\.(spec|metadata)\.((containers|initContainers)\[[^\]]*\]\.)?`)
-
-// gist leaves out the start of a long path, and values that are long.
-func (c change) gist() string {
-	if before, after := tree.GetString(c.From), tree.GetString(c.To); c.isImage() && before != "" && after != "" && !c.Masked {
-		return imageGist(before, after)
-	}
-	place := podPrefix.ReplaceAllString(c.label, "")
-	place = excerpt(place, len(place), maxGistWidth*2/3)
-	if within := c.gistWithin(); within != "" {
-		return place + ": " + within
-	}
-	from, to := inline(c.From), inline(c.To)
-	switch {
-	case c.Op == diff.Reorder:
-		return place + " reordered"
-	case c.Op == diff.Remove:
-		return place + " removed"
-	case c.Op == diff.Add && (c.Masked || len(to) > maxGistWidth/2):
-		return place + " added"
-	case c.Op == diff.Add:
-		return place + " added: " + to
-	case c.Masked || len(from)+len(to) > maxGistWidth:
-		return place + " changes"
-	}
-	return place + ": " + from + " -> " + to
-}
-
-// gistWithin gives the first change inside a file, or "" if the values are no files.
-func (c change) gistWithin() string {
-	if c.Op != diff.Replace || isHidden(c) {
-		return ""
-	}
-	if found, _ := diffEmbedded(c); len(found.changes) > 0 {
-		return found.changes[0].gist() + alsoInFile(len(found.changes)-1, "change")
-	}
-	before, after := tree.GetString(c.From), tree.GetString(c.To)
-	if !isText(before) || !isText(after) {
-		return ""
-	}
-	runs := splitRuns(diffLines(textLines(before), textLines(after)))
-	first := slices.IndexFunc(runs, func(run []edit) bool { return run[0].mark != unmarked })
-	if first < 0 {
-		return ""
-	}
-	others := -1
-	for i, run := range runs {
-		switch run[0].mark {
-		case added:
-			others += len(run)
-		case removed: // a replaced line counts once
-			others += max(0, len(run)-len(counterpart(runs, i)))
-		}
-	}
-	return lineGist(runs[first][0], counterpart(runs, first)) + alsoInFile(others, "line")
-}
-
-func lineGist(e edit, replacement []edit) string {
-	text := func(e edit) string { return withVisibleEnd(strings.TrimLeft(e.text, " \t")) }
-	switch {
-	case e.mark == added:
-		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" added`
-	case replacement == nil:
-		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" removed`
-	case text(e) == text(replacement[0]):
-		return `"` + excerpt(text(e), 0, maxGistWidth/2) + `" indented anew`
-	}
-	from, to := excerpts(text(e), text(replacement[0]), maxGistWidth/2)
-	return `"` + from + `" -> "` + to + `"`
-}
-
-func alsoInFile(n int, noun string) string {
-	if n == 0 {
-		return ""
-	}
-	return " (+" + display.Count(n, noun) + ")"
-}
-
-func (c change) isImage() bool { return strings.HasSuffix(c.label, ".image") }
-
-// imageGist gives just the tags of an image that keeps its repository.
-func imageGist(before, after string) string {
-	from, _, _ := strings.Cut(before, "@")
-	to, _, _ := strings.Cut(after, "@")
-	if from == to {
-		return "image " + to + ": another digest"
-	}
-	colon, slash := strings.LastIndexByte(from, ':'), strings.LastIndexByte(from, '/')
-	if colon > slash && strings.HasPrefix(to, from[:colon+1]) {
-		return "image " + from[slash+1:colon] + ": " + from[colon+1:] + " -> " + to[colon+1:]
-	}
-	return "image " + from + " -> " + to
 }

@@ -1,34 +1,51 @@
 package report
 
 import (
+	"bufio"
+
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
 
-func writeText(p printer, doc *document) {
+func writeText(p printer, doc *outline.Outline) {
 	writeHead(p, doc)
 	afterDetails := true
-	for _, b := range doc.withFindings(sharedBlocks(doc.entries)) {
-		details := doc.details(b, 1)
+	for _, b := range doc.Folded() {
+		details := doc.Details(b, 1)
 		if afterDetails || len(details) > 0 { // bare headings read as a list
 			p.raw("")
 		}
-		p.raw(doc.heading(b).render(p.color))
+		p.raw(doc.Heading(b).Render(p.color))
 		for _, l := range details {
-			p.raw(l.render(p.color))
+			p.raw(l.Render(p.color))
 		}
 		afterDetails = len(details) > 0
 	}
-	for i, note := range doc.notes() {
+	for i, note := range doc.Notes() {
 		if i == 0 {
 			p.raw("")
 		}
-		p.spans(span{display.Yellow, "Note: "}, span{display.Plain, warningText(note)})
+		p.spans(display.Yellow.Span("Note: "), display.Plain.Span(note.Message))
 	}
 }
 
-func writeHead(p printer, doc *document) {
-	p.spans(doc.headline()...)
-	if cautions := doc.cautions(); cautions != "" {
-		p.spans(span{display.Alarm, "Caution: " + cautions + "."})
+func writeHead(p printer, doc *outline.Outline) {
+	p.spans(doc.Headline()...)
+	if cautions := doc.Cautions(); cautions != "" {
+		p.spans(display.Alarm.Span("Caution: " + cautions + "."))
 	}
 }
+
+// printer writes lines. Its writer keeps the first error for Flush.
+type printer struct {
+	w     *bufio.Writer
+	color bool
+}
+
+// raw writes a line that is already safe.
+func (p printer) raw(text string) {
+	_, _ = p.w.WriteString(text)
+	_ = p.w.WriteByte('\n')
+}
+
+func (p printer) spans(spans ...display.Span) { p.raw(display.Paint(spans, p.color)) }

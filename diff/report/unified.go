@@ -3,86 +3,56 @@ package report
 import (
 	"strings"
 
-	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
 
 const unifiedContext = 3
 
 // writeUnified puts what a diff cannot show in # lines, which diff tools skip.
-func writeUnified(p printer, doc *document) {
-	for _, err := range doc.inputErrors {
-		p.spans(span{display.Red, "# input error: " + err.String()})
+func writeUnified(p printer, doc *outline.Outline) {
+	for _, err := range doc.InputErrors {
+		p.spans(display.Red.Span("# input error: " + err.String()))
 	}
-	for _, b := range doc.withFindings(blocksOf(doc.entries)) {
-		if b.gravity == ofNothing {
+	for _, b := range doc.Ranked() {
+		if b.Severity == outline.Nothing {
 			continue
 		}
-		_, subject, outcome := doc.title(b)
-		p.spans(span{display.Bold, "# " + subject + " "}, outcome)
-		for _, remark := range doc.unifiedRemarks(b) {
-			p.raw("#   " + paint(remark.spans, p.color))
+		_, subject, outcome := doc.Title(b)
+		p.spans(display.Bold.Span("# "+subject+" "), outcome)
+		for _, remark := range doc.BesideDiff(b) {
+			p.raw("#   " + display.Paint(remark.Spans, p.color))
 		}
-		if len(b.entries) > 0 && doc.wording != Validation && !isQuiet(b.entries[0].Result) {
-			writeObjectDiff(p, b.entries[0])
-		}
+		before, after := doc.Sides(b)
+		writeObjectDiff(p, before, after)
 	}
-	for _, note := range doc.notes() {
-		p.spans(span{display.Faint, "# note: " + warningText(note)})
+	for _, note := range doc.Notes() {
+		p.spans(display.Faint.Span("# note: " + note.Message))
 	}
 }
 
-func (d *document) unifiedRemarks(b *block) []line {
-	if b.findings != nil {
-		return d.details(b, 0)
-	}
-	e := b.entries[0]
-	lines := append(refusalLines(e, 0), errorLines(e, 0)...)
-	add := func(style display.Style, text string) { lines = append(lines, newLine(0, warned, style, text)) }
-	for _, c := range e.changes {
-		if c.Immutable {
-			add(display.Alarm, c.label+" is IMMUTABLE")
-		}
-		if e.Stored != nil { // it has no objects to diff
-			add(display.Plain, c.gist())
-		}
-		if c.Masked {
-			add(display.Plain, c.label+" changes (value hidden)")
-		}
-	}
-	if restartsPods(e.Result) {
-		add(display.Notice, d.restartWords())
-	}
-	return append(lines, d.remarks(e.Result, 0)...)
-}
-
-func writeObjectDiff(p printer, e *entry) {
-	before, after := e.BeforeAfter()
-	oldKey := e.Key
-	if e.renamedFrom != nil {
-		before, _ = e.renamedFrom.BeforeAfter()
-		oldKey = e.renamedFrom.Key
-	}
-	oldName, oldLines := unifiedSide("before", oldKey, before)
-	newName, newLines := unifiedSide("after", e.Key, after)
-	for i, l := range hunks(oldLines, newLines, unifiedContext) {
+func writeObjectDiff(p printer, before, after outline.Side) {
+	oldName, oldLines := unifiedSide("before", before)
+	newName, newLines := unifiedSide("after", after)
+	for i, l := range layout.Hunks(oldLines, newLines, unifiedContext) {
 		if i == 0 {
-			p.spans(span{display.Bold, "--- " + oldName})
-			p.spans(span{display.Bold, "+++ " + newName})
+			p.spans(display.Bold.Span("--- " + oldName))
+			p.spans(display.Bold.Span("+++ " + newName))
 		}
-		if l.mark == added || l.mark == removed {
-			l.text = withVisibleEnd(l.text)
+		if l.Mark == layout.Added || l.Mark == layout.Removed {
+			l.Text = layout.WithVisibleEnd(l.Text)
 		}
-		if l.mark != header {
-			l.text = string(l.mark) + l.text
+		if l.Mark != layout.Header {
+			l.Text = string(l.Mark) + l.Text
 		}
-		p.spans(span{l.mark.style(), l.text})
+		p.spans(l.Mark.Style().Span(l.Text))
 	}
 }
 
-func unifiedSide(side string, key diff.Key, object map[string]any) (name string, lines []string) {
-	if object == nil {
+func unifiedSide(folder string, side outline.Side) (name string, lines []string) {
+	if side.Content == nil {
 		return "/dev/null", nil
 	}
-	return side + "/" + strings.ReplaceAll(key.String(), " ", "/"), yamlLines(decodedObject(key, object))
+	return folder + "/" + strings.ReplaceAll(side.Key.String(), " ", "/"), layout.YAMLLines(side.Content)
 }

@@ -13,7 +13,6 @@ var layers = []string{
 	"examples",
 	"diff/difftest",
 	"diff/report",
-	"internal/display",
 	"diff/argocd",
 	"diff/helm",
 	"diff/cel",

@@ -168,7 +168,7 @@ func HelmIdentity(manifest *object.Object) tree.Map {
 func RevisionOf(obj *object.Object) (release string, number int) {
 	rest, isRecord := strings.CutPrefix(obj.Name, "sh.helm.release.v1.")
 	dot := strings.LastIndex(rest, ".v")
-	if !isRecord || dot < 0 || obj.Group != "" || (obj.Kind != "Secret" && obj.Kind != "ConfigMap") {
+	if !isRecord || dot < 0 || obj.Group != "" || (!obj.IsSecret() && obj.Kind != "ConfigMap") {
 		return "", 0
 	}
 	number, _ = strconv.Atoi(rest[dot+2:]) // a revision with no number counts as the oldest

@@ -23,3 +23,19 @@ func AndMore(kind, name string, count int) string {
 	}
 	return kind + " " + name
 }
+
+// OfHealth returns the style of a verdict.
+func OfHealth[Status ~string](status Status) Style {
+	switch status {
+	case "Healthy":
+		return Green
+	case "Progressing", "Missing":
+		return Yellow
+	case "Degraded", "Unknown":
+		return Alarm
+	case "Suspended":
+		return Cyan
+	default:
+		return Faint
+	}
+}

@@ -1,5 +1,7 @@
 package display
 
+import "strings"
+
 // Style is a terminal's colour and weight, as SGR parameters.
 type Style string
 
@@ -25,18 +27,20 @@ func (s Style) Paint(text string, color bool) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-// OfHealth returns the style of a verdict.
-func OfHealth[Status ~string](status Status) Style {
-	switch status {
-	case "Healthy":
-		return Green
-	case "Progressing", "Missing":
-		return Yellow
-	case "Degraded", "Unknown":
-		return Alarm
-	case "Suspended":
-		return Cyan
-	default:
-		return Faint
+// Span is text in one style. It is made safe when it is painted.
+type Span struct {
+	Style Style
+	Text  string
+}
+
+// Span returns text in this style.
+func (s Style) Span(text string) Span { return Span{s, text} }
+
+// Paint returns spans as one [Line]. A CI runner's command may not form where two meet.
+func Paint(spans []Span, color bool) string {
+	var out strings.Builder
+	for _, s := range spans {
+		out.WriteString(s.Style.Paint(s.Text, color))
 	}
+	return breakMarks(out.String(), `\x5b`)
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
+// SecretKind is the kind of a Secret.
+const SecretKind = "Secret"
+
 // Secrecy says whether a place is, or is near, a secret value.
 type Secrecy uint8
 
@@ -17,14 +20,20 @@ const (
 	Secret
 )
 
-// IsSecret reports whether m's kind is Secret, in any case and any apiVersion, or a
-// slip for it such as Secrets: no other core kind that starts alike has data.
+// IsSecret reports whether the ID is that of a core Secret.
+func (id ID) IsSecret() bool { return id.Group == "" && IsSecretKind(id.Kind) }
+
+// IsSecretKind reports whether a kind is Secret, in any case.
+func IsSecretKind(kind string) bool { return strings.EqualFold(kind, SecretKind) }
+
+// IsSecret reports whether m must be masked as a Secret. It errs on the safe side, and takes any
+// apiVersion and a misspelling such as Secrets: no other core kind that starts alike has data.
 func IsSecret(m tree.Map) bool {
 	kind, _ := m["kind"].(string)
 	if kind == "" || (kind[0] != 'S' && kind[0] != 's') {
 		return false
 	}
-	return strings.EqualFold(kind, "Secret") || (m["apiVersion"] == "v1" && (m["data"] != nil || m["stringData"] != nil))
+	return IsSecretKind(kind) || (m["apiVersion"] == "v1" && (m["data"] != nil || m["stringData"] != nil))
 }
 
 // Field returns the secrecy of a key. before and after are the parent map on each side.

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"encoding/json"
@@ -11,6 +11,7 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/display"
@@ -87,7 +88,7 @@ func embeddedLimit(entries []*entry) int {
 	files := 0
 	for _, e := range entries {
 		for _, c := range e.changes {
-			if len(tree.GetString(c.From)) > maxGlanceBytes/2 && c.topic != ofSchema {
+			if len(tree.GetString(c.From)) > maxShortBytes/2 && c.topic != SchemaChange {
 				files++
 			}
 		}
@@ -95,17 +96,17 @@ func embeddedLimit(entries []*entry) int {
 	return min(max(embeddedBudget/max(files, 1), minEmbeddedLines), maxEmbeddedLines)
 }
 
-func (d *document) embeddedLines(found embeddedDiff, depth int) []line {
-	var lines []line
+func (d *Outline) embeddedLines(found embeddedDiff, depth int) []layout.Line {
+	var lines []layout.Line
 	changes := foldRepeats(found.changes)
 	for i, c := range changes {
 		if len(lines) >= d.embeddedLimit && i < len(changes)-1 {
-			return append(lines, foldLine(depth, display.Count(len(changes)-i, "more change")))
+			return append(lines, layout.Omitted(depth, display.Count(len(changes)-i, "more change")))
 		}
 		lines = append(lines, d.changeLines(c, depth)...)
 	}
 	if found.commentsDiffer {
-		lines = append(lines, newLine(depth, unmarked, display.Faint, "(comments change too)"))
+		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span("(comments change too)")))
 	}
 	return lines
 }
@@ -131,11 +132,11 @@ func parseEmbedded(text string) (embedded, bool) {
 		} else if err != nil {
 			return file, false
 		}
-		document, ok := file.read(&node, 0)
-		if !ok || !tree.IsContainer(document) {
+		value, ok := file.read(&node, 0)
+		if !ok || !tree.IsContainer(value) {
 			return file, false
 		}
-		documents = append(documents, document)
+		documents = append(documents, value)
 	}
 	if file.value = documents; len(documents) == 1 {
 		file.value = documents[0]
@@ -174,10 +175,10 @@ func withNumbers(v any) any {
 		return n
 	}
 	f, err := number.Float64()
-	if err != nil || (len(number) > exactDigits && inline(f) != string(number)) {
+	if err != nil || (len(number) > exactDigits && layout.Inline(f) != string(number)) {
 		return string(number)
 	}
-	if n, err := strconv.ParseInt(inline(f), 10, 64); err == nil {
+	if n, err := strconv.ParseInt(layout.Inline(f), 10, 64); err == nil {
 		return n
 	}
 	return f
@@ -209,7 +210,7 @@ func (f *embedded) read(node *yaml.Node, depth int) (any, bool) {
 		value := scalarAsWritten(node)
 		if text, isText := value.(string); isText && node.Style != 0 {
 			f.quoted[text] = true
-		} else if isText && (node.Tag != "!!str" || isKeyword(text)) {
+		} else if isText && (node.Tag != "!!str" || layout.IsKeyword(text)) {
 			f.bare[text] = true
 		}
 		return value, true
@@ -252,7 +253,7 @@ func scalarAsWritten(node *yaml.Node) any {
 	case "!!float":
 		typed, _ = strconv.ParseFloat(node.Value, 64)
 	}
-	if node.Value == "" || inline(typed) == node.Value {
+	if node.Value == "" || layout.Inline(typed) == node.Value {
 		return typed
 	}
 	return node.Value

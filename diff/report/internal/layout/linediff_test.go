@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"fmt"
@@ -42,19 +42,19 @@ func checkHunks(t *testing.T, before, after []string, context int) {
 	t.Helper()
 	var got []string
 	next, number := 0, regexp.MustCompile(`\d+`)
-	for _, e := range hunks(before, after, context) {
-		if e.mark == header {
-			start, _ := strconv.Atoi(number.FindString(e.text))
+	for _, e := range Hunks(before, after, context) {
+		if e.Mark == Header {
+			start, _ := strconv.Atoi(number.FindString(e.Text))
 			start = max(start-1, next)
 			got, next = append(got, before[next:start]...), start
 			continue
 		}
-		if e.mark != removed {
-			got = append(got, e.text)
+		if e.Mark != Removed {
+			got = append(got, e.Text)
 		}
-		if e.mark != added {
-			if before[next] != e.text {
-				t.Fatalf("the diff quotes %q for %q", e.text, before[next])
+		if e.Mark != Added {
+			if before[next] != e.Text {
+				t.Fatalf("the diff quotes %q for %q", e.Text, before[next])
 			}
 			next++
 		}
@@ -72,7 +72,7 @@ func TestYAMLLinesReadBack(t *testing.T) {
 		"files":   []any{"a \nb\n", "a\nb", map[string]any{"file": "a\n\nb\n"}},
 	}
 	var text []byte
-	for _, l := range yamlLines(want) {
+	for _, l := range YAMLLines(want) {
 		text = append(text, l+"\n"...)
 	}
 	var got map[string]any

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"cmp"
@@ -12,39 +12,39 @@ import (
 	"github.com/livediff/livediff/internal/display"
 )
 
-// headline is a report's first line: the verdict, the counts and the refusals.
-func (d *document) headline() []span {
-	var spans []span
-	sentence := func(parts ...span) {
+// Headline is a report's first line: the verdict, the counts and the refusals.
+func (d *Outline) Headline() []display.Span {
+	var spans []display.Span
+	sentence := func(parts ...display.Span) {
 		if spans != nil {
-			spans = append(spans, span{display.Plain, " "})
+			spans = append(spans, display.Plain.Span(" "))
 		}
-		spans = append(append(spans, parts...), span{display.Plain, "."})
+		spans = append(append(spans, parts...), display.Plain.Span("."))
 	}
-	refused := d.count(func(e *entry) bool { return len(e.refusals) > 0 })
-	isOwn := d.tool != ownName || len(d.findings) > 0
+	refusals := d.count(func(e *entry) bool { return len(e.refusals) > 0 })
+	isOwn := d.Tool != OwnName || len(d.Findings) > 0
 	switch {
-	case isOwn && len(d.results) == 0 && len(d.inputErrors) == 0:
-	case d.wording == Validation:
-		sentence(d.validity(refused)...)
+	case isOwn && len(d.Results) == 0 && len(d.InputErrors) == 0:
+	case d.Validation:
+		sentence(d.validity(refusals)...)
 	default:
-		if sentence(d.verdict(), span{display.Plain, ": " + d.tally()}); refused > 0 {
-			sentence(span{display.Alarm, display.Count(refused, "object") + " would be refused"})
+		if sentence(d.verdict(), display.Plain.Span(": "+d.tally())); refusals > 0 {
+			sentence(display.Alarm.Span(display.Count(refusals, "object") + " would be refused"))
 		}
-		if d.health != health.None {
-			sentence(span{display.Plain, "Health: "}, span{display.OfHealth(d.health), string(d.health)})
+		if d.Health != health.None {
+			sentence(display.Plain.Span("Health: "), display.OfHealth(d.Health).Span(string(d.Health)))
 		}
 		if deployers := d.deployers(); deployers != "" {
-			sentence(span{display.Plain, "Deployer: " + deployers})
+			sentence(display.Plain.Span("Deployer: " + deployers))
 		}
 	}
 	if isOwn {
-		sentence(span{display.Bold, "Findings of " + d.tool}, span{display.Plain, ": " + countFindings(d.findings)})
+		sentence(display.Bold.Span("Findings of "+d.Tool), display.Plain.Span(": "+countFindings(d.Findings)))
 	}
 	return spans
 }
 
-func (d *document) count(counts func(*entry) bool) (n int) {
+func (d *Outline) count(counts func(*entry) bool) (n int) {
 	for _, e := range d.entries {
 		if counts(e) {
 			n++
@@ -53,28 +53,28 @@ func (d *document) count(counts func(*entry) bool) (n int) {
 	return n
 }
 
-func (d *document) validity(refused int) []span {
-	unjudged := d.count(func(e *entry) bool { return e.standing == ofFailure })
+func (d *Outline) validity(refusals int) []display.Span {
+	unjudged := d.count(func(e *entry) bool { return e.ownSeverity == Failure })
 	total := display.Count(len(d.entries)-d.count(func(e *entry) bool { return e.Status == diff.Excluded }), "manifest")
 	var rest string
 	if unjudged > 0 {
 		rest = fmt.Sprintf(", and %d could not be checked", unjudged)
 	}
 	switch {
-	case refused > 0:
-		return []span{{display.Alarm, "Invalid"}, {display.Plain, fmt.Sprintf(": %d of %s would be refused%s", refused, total, rest)}}
-	case unjudged > 0 || len(d.inputErrors) > 0:
-		return []span{{display.Alarm, "Incomplete"}, {display.Plain, ": " + total + ", none refused" + rest}}
+	case refusals > 0:
+		return []display.Span{display.Alarm.Span("Invalid"), display.Plain.Span(fmt.Sprintf(": %d of %s would be refused%s", refusals, total, rest))}
+	case unjudged > 0 || len(d.InputErrors) > 0:
+		return []display.Span{display.Alarm.Span("Incomplete"), display.Plain.Span(": " + total + ", none refused" + rest)}
 	}
-	return []span{{display.Green, "Valid"}, {display.Plain, ": " + total + ", none refused"}}
+	return []display.Span{display.Green.Span("Valid"), display.Plain.Span(": " + total + ", none refused")}
 }
 
 var deployerNames = map[diff.Deployer]string{diff.Helm: "Helm", diff.Flux: "Flux", diff.ArgoCD: "Argo CD"}
 
 // deployers names whose applies were predicted, unless all were kubectl's, which readers assume.
-func (d *document) deployers() string {
+func (d *Outline) deployers() string {
 	counts := map[diff.Deployer]int{}
-	for _, result := range d.results {
+	for _, result := range d.Results {
 		if result.Deployer != "" && result.Mode != diff.Auto && result.Mode != diff.Manifests {
 			counts[result.Deployer]++
 		}
@@ -94,19 +94,19 @@ func (d *document) deployers() string {
 }
 
 // verdict is the total in words.
-func (d *document) verdict() span {
-	switch d.status {
+func (d *Outline) verdict() display.Span {
+	switch d.Status {
 	case diff.InSync:
-		return span{display.Green, d.say("In sync", "Unchanged")}
+		return display.Green.Span(d.say("In sync", "Unchanged"))
 	case diff.OutOfSync:
-		return span{display.Notice, d.say("Out of sync", "Changed")}
+		return display.Notice.Span(d.say("Out of sync", "Changed"))
 	default:
-		return span{display.Alarm, "Incomplete"}
+		return display.Alarm.Span("Incomplete")
 	}
 }
 
 // tally counts the objects, in words that suit two renders as well as a cluster.
-func (d *document) tally() string {
+func (d *Outline) tally() string {
 	const renamed diff.Status = "renamed"
 	counts := map[diff.Status]int{}
 	for _, e := range d.entries {
@@ -135,24 +135,24 @@ func (d *document) tally() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, row.label))
 		}
 	}
-	if quiet := counts[diff.Unknown] + counts[diff.InSync] + counts[diff.Excluded]; quiet < len(d.entries) && d.status != diff.OutOfSync {
+	if quiet := counts[diff.Unknown] + counts[diff.InSync] + counts[diff.Excluded]; quiet < len(d.entries) && d.Status != diff.OutOfSync {
 		return strings.Join(parts, ", ") + " (a policy keeps the differences out of the total)"
 	}
 	return strings.Join(parts, ", ")
 }
 
-// cautions counts what a reviewer must not miss.
-func (d *document) cautions() string {
+// Cautions counts what a reviewer must not miss.
+func (d *Outline) Cautions() string {
 	var parts []string
 	add := func(n int, noun, rest string) {
 		if n > 0 {
 			parts = append(parts, display.Count(n, noun)+rest)
 		}
 	}
-	add(len(d.inputErrors), "input error", "")
-	add(d.count(func(e *entry) bool { return e.Status == diff.Extraneous && e.standing != ofChild }), "deletion", "")
+	add(len(d.InputErrors), "input error", "")
+	add(d.count(func(e *entry) bool { return e.Status == diff.Extraneous && e.ownSeverity != ByController }), "deletion", "")
 	add(d.count(func(e *entry) bool { return e.renamedFrom != nil && !holdsOnlyData(e.Key) }), "rename", " by deletion")
-	add(d.count(func(e *entry) bool { return e.NeedsReplace() && e.standing != ofChild }), "object", " with an immutable change")
-	add(d.count(func(e *entry) bool { return restartsPods(e.Result) && e.standing != ofChild }), "workload", d.say(" would restart", " restarted"))
+	add(d.count(func(e *entry) bool { return e.NeedsReplace() && e.ownSeverity != ByController }), "object", " with an immutable change")
+	add(d.count(func(e *entry) bool { return restartsPods(e.Result) && e.ownSeverity != ByController }), "workload", d.say(" would restart", " restarted"))
 	return strings.Join(parts, "; ")
 }

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
@@ -28,7 +29,7 @@ func schemaSteps(key diff.Key, steps []diff.Step) []diff.Step {
 
 func splitSchema(changes []change) (schema, others []change) {
 	for _, c := range changes {
-		if c.topic == ofSchema {
+		if c.topic == SchemaChange {
 			schema = append(schema, c)
 		} else {
 			others = append(others, c)
@@ -67,8 +68,8 @@ func schemaPlace(steps []diff.Step) (field, keyword string) {
 type schemaEdit struct {
 	// rank puts first what can lose data, and then what can refuse an object.
 	rank int
-	mark mark
-	text string
+	Mark layout.Mark
+	Text string
 }
 
 func schemaEditOf(keyword string, c change) schemaEdit {
@@ -76,29 +77,29 @@ func schemaEditOf(keyword string, c change) schemaEdit {
 		if rule := tree.GetString(v, "rule"); rule != "" {
 			v = rule
 		}
-		return excerpt(inline(v), 0, maxInlineWidth/2)
+		return layout.Excerpt(layout.Inline(v), 0, layout.MaxInlineWidth/2)
 	}
 	switch {
 	case keyword == "" && c.Op == diff.Remove:
-		return schemaEdit{0, removed, ""}
+		return schemaEdit{0, layout.Removed, ""}
 	case keyword == "" && c.Op == diff.Add:
-		return schemaEdit{2, added, ""}
+		return schemaEdit{2, layout.Added, ""}
 	case c.Op == diff.Remove:
-		return schemaEdit{4, removed, keyword + " " + value(c.From)}
+		return schemaEdit{4, layout.Removed, keyword + " " + value(c.From)}
 	}
 	rank := 3
 	if keyword == "required" || keyword == "type" || keyword == "default" {
 		rank = 1
 	}
 	if c.Op == diff.Add {
-		return schemaEdit{rank, added, keyword + " " + value(c.To)}
+		return schemaEdit{rank, layout.Added, keyword + " " + value(c.To)}
 	}
-	from, to := excerpts(inline(c.From), inline(c.To), maxInlineWidth/2)
-	return schemaEdit{rank, changed, keyword + " " + from + " -> " + to}
+	from, to := layout.Excerpts(layout.Inline(c.From), layout.Inline(c.To), layout.MaxInlineWidth/2)
+	return schemaEdit{rank, layout.Changed, keyword + " " + from + " -> " + to}
 }
 
 // schemaLines sums up the changes to a CRD's schemas, in the custom kind's own paths.
-func schemaLines(key diff.Key, changes []change, depth int) []line {
+func schemaLines(key diff.Key, changes []change, depth int) []layout.Line {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -133,14 +134,14 @@ func schemaLines(key diff.Key, changes []change, depth int) []line {
 	if descriptions > 0 {
 		counts = append(counts, display.Count(descriptions, "description"))
 	}
-	lines := []line{newLine(depth, changed, display.Plain, head+strings.Join(counts, " and "))}
+	lines := []layout.Line{layout.NewLine(depth, layout.Changed, display.Plain.Span(head+strings.Join(counts, " and ")))}
 	for i, e := range edits {
 		if i >= maxSchemaLines && e.rank > 1 {
 			omitted := 0
 			for _, rest := range edits[i:] {
 				omitted += len(fields[rest])
 			}
-			return append(lines, foldLine(depth+1, display.Count(omitted, "more change")))
+			return append(lines, layout.Omitted(depth+1, display.Count(omitted, "more change")))
 		}
 		lines = append(lines, e.lines(distinct(fields[e]), depth+1)...)
 	}
@@ -148,26 +149,26 @@ func schemaLines(key diff.Key, changes []change, depth int) []line {
 }
 
 // lines names every field that comes or goes, and a few of those that a keyword changes in.
-func (e schemaEdit) lines(fields []string, depth int) []line {
-	if e.text != "" {
+func (e schemaEdit) lines(fields []string, depth int) []layout.Line {
+	if e.Text != "" {
 		where := fields[0]
 		if len(fields) > 1 {
 			where += " and " + display.Count(len(fields)-1, "other field")
 		}
-		return []line{{depth, e.mark, []span{{display.Plain, clip(where) + ": "}, {e.mark.style(), e.text}}}}
+		return []layout.Line{layout.NewLine(depth, e.Mark, display.Plain.Span(layout.Clip(where)+": "), e.Mark.Style().Span(e.Text))}
 	}
 	limit := maxSchemaLines / 2
-	if e.mark == removed {
-		limit = maxChangeLines
+	if e.Mark == layout.Removed {
+		limit = layout.MaxChangeLines
 	}
 	slices.SortStableFunc(fields, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
-	var lines []line
-	texts, rest := wrap(fields, limit)
+	var lines []layout.Line
+	texts, rest := layout.Wrap(fields, limit)
 	for _, text := range texts {
-		lines = append(lines, newLine(depth, e.mark, e.mark.style(), "field "+text))
+		lines = append(lines, layout.NewLine(depth, e.Mark, e.Mark.Style().Span("field "+text)))
 	}
 	if rest > 0 {
-		lines = append(lines, foldLine(depth, display.Count(rest, "more field")))
+		lines = append(lines, layout.Omitted(depth, display.Count(rest, "more field")))
 	}
 	return lines
 }

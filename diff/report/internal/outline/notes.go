@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 )
 
 // warningsOf returns a result's warnings and what was left unchecked, less what a refusal says again.
-func (d *document) warningsOf(result *diff.Result) []diff.Warning {
-	if d.wording == History {
+func (d *Outline) warningsOf(result *diff.Result) []diff.Warning {
+	if d.History {
 		return result.Warnings
 	}
 	unchecked := result.Unchecked()
@@ -30,9 +30,9 @@ func mayRepeatRefusal(w diff.Warning) bool {
 	return w.Code == diff.WarnInvalid || w.Code == diff.WarnUnknownField || w.Code == diff.WarnPruned
 }
 
-func (d *document) countWarnings() map[diff.Warning]int {
+func (d *Outline) countWarnings() map[diff.Warning]int {
 	counts := map[diff.Warning]int{}
-	for _, result := range d.results {
+	for _, result := range d.Results {
 		for _, warning := range d.warningsOf(result) {
 			if warning.Path.String() == "" {
 				counts[warning]++
@@ -44,20 +44,20 @@ func (d *document) countWarnings() map[diff.Warning]int {
 
 // folds reports whether a warning is said once for all objects, because it holds
 // for many or tends to. An explanation leaves each with its object.
-func (d *document) folds(w diff.Warning) bool {
-	return !d.explain && (w.Code == diff.WarnNoRecord || w.Code == diff.WarnNoSchema || w.Code == diff.WarnExcluded ||
+func (d *Outline) folds(w diff.Warning) bool {
+	return !d.Explain && (w.Code == diff.WarnNoRecord || w.Code == diff.WarnNoSchema || w.Code == diff.WarnExcluded ||
 		(w.Code == diff.WarnUnchecked && w.Path.String() == "") || d.common[w] >= minSharers)
 }
 
-func (d *document) ownWarnings(result *diff.Result) []diff.Warning {
+func (d *Outline) ownWarnings(result *diff.Result) []diff.Warning {
 	return slices.DeleteFunc(slices.Clone(d.warningsOf(result)), d.folds)
 }
 
-// notes returns the warnings about no one object: the report's, and the folded ones.
-func (d *document) notes() []diff.Warning {
+// Notes returns the warnings about no one object: the report's, and the folded ones.
+func (d *Outline) Notes() []diff.Warning {
 	var topics []diff.Warning
 	subjects := map[diff.Warning][]diff.Key{}
-	for _, result := range d.results {
+	for _, result := range d.Results {
 		for _, topic := range d.warningsOf(result) {
 			if !d.folds(topic) {
 				continue
@@ -71,9 +71,12 @@ func (d *document) notes() []diff.Warning {
 			subjects[topic] = append(subjects[topic], result.Key)
 		}
 	}
-	notes := slices.Clone(d.warnings)
+	var notes []diff.Warning
+	for _, w := range d.Warnings {
+		notes = append(notes, diff.Warning{Code: w.Code, Message: warningText(w)})
+	}
 	for _, topic := range topics {
-		notes = append(notes, diff.Warning{Code: topic.Code, Message: foldedMessage(topic, subjects[topic])})
+		notes = append(notes, diff.Warning{Code: topic.Code, Message: warningText(diff.Warning{Code: topic.Code, Message: foldedMessage(topic, subjects[topic])})})
 	}
 	return notes
 }

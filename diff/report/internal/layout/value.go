@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"encoding/json"
@@ -11,21 +11,21 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// inline returns a value on one line. Strings are quoted, so that "1" differs from 1.
-func inline(value any) string {
+// Inline returns a value on one line. Strings are quoted, so that "1" differs from 1.
+func Inline(value any) string {
 	switch v := value.(type) {
 	case string:
 		return strconv.Quote(v)
 	case map[string]any:
 		members := make([]string, 0, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			members = append(members, yamlString(key)+": "+inline(v[key]))
+			members = append(members, YAMLString(key)+": "+Inline(v[key]))
 		}
 		return "{" + strings.Join(members, ", ") + "}"
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {
-			items[i] = inline(item)
+			items[i] = Inline(item)
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}
@@ -35,32 +35,32 @@ func inline(value any) string {
 	return fmt.Sprint(value) // NaN, in a report that was built by hand
 }
 
-// yamlLines lays a value out as YAML for a line diff. An encoder would not do:
+// YAMLLines lays a value out as YAML for a line diff. An encoder would not do:
 // it wraps long lines, and puts a whole file on one if a line ends in a space.
-func yamlLines(value any) []string { return layout{}.value(nil, "", "", value) }
+func YAMLLines(value any) []string { return yamlWriter{}.value(nil, "", "", value) }
 
-// compactLines is like yamlLines, with each map or list that is short on one line.
-func compactLines(value any) []string {
-	return layout{flowWidth: maxInlineWidth * 3 / 4}.value(nil, "", "", value)
+// CompactLines is like yamlLines, with each map or list that is short on one line.
+func CompactLines(value any) []string {
+	return yamlWriter{flowWidth: MaxInlineWidth * 3 / 4}.value(nil, "", "", value)
 }
 
-type layout struct{ flowWidth int }
+type yamlWriter struct{ flowWidth int }
 
-// fits returns the room that is left of width after value, roughly, or less than zero.
-func fits(value any, width int) int {
+// Fits returns the room that is left of width after value, roughly, or less than zero.
+func Fits(value any, width int) int {
 	if !tree.IsContainer(value) {
 		if text := tree.GetString(value); len(text) > width || strings.Contains(text, "\n") {
 			return -1
 		}
-		return width - len(inline(value)) - 2
+		return width - len(Inline(value)) - 2
 	}
 	for _, item := range tree.GetList(value) {
-		if width = fits(item, width); width < 0 {
+		if width = Fits(item, width); width < 0 {
 			return -1
 		}
 	}
 	for key, field := range tree.GetMap(value) {
-		if width = fits(field, width-len(key)-2); width < 0 {
+		if width = Fits(field, width-len(key)-2); width < 0 {
 			return -1
 		}
 	}
@@ -68,14 +68,14 @@ func fits(value any, width int) int {
 }
 
 // value starts the value's first line with lead and the others with indent.
-func (l layout) value(lines []string, lead, indent string, value any) []string {
+func (l yamlWriter) value(lines []string, lead, indent string, value any) []string {
 	if lead != "" && l.flows(value) {
-		return append(lines, lead+inline(value))
+		return append(lines, lead+Inline(value))
 	}
 	switch v := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			lines = l.member(lines, lead+yamlString(key)+":", indent, v[key])
+			lines = l.member(lines, lead+YAMLString(key)+":", indent, v[key])
 			lead = indent
 		}
 		if len(v) > 0 {
@@ -91,7 +91,7 @@ func (l layout) value(lines []string, lead, indent string, value any) []string {
 		}
 	case string:
 		if !strings.Contains(v, "\n") {
-			return append(lines, lead+yamlString(v))
+			return append(lines, lead+YAMLString(v))
 		}
 		body, ended := strings.CutSuffix(v, "\n")
 		if lines = append(lines, lead+"|"); !ended {
@@ -102,16 +102,16 @@ func (l layout) value(lines []string, lead, indent string, value any) []string {
 		}
 		return lines
 	}
-	return append(lines, lead+inline(value))
+	return append(lines, lead+Inline(value))
 }
 
-func (l layout) flows(value any) bool {
-	return tree.IsContainer(value) && fits(value, l.flowWidth) >= 0
+func (l yamlWriter) flows(value any) bool {
+	return tree.IsContainer(value) && Fits(value, l.flowWidth) >= 0
 }
 
-func (l layout) member(lines []string, label, indent string, value any) []string {
+func (l yamlWriter) member(lines []string, label, indent string, value any) []string {
 	if l.flows(value) {
-		return append(lines, label+" "+inline(value))
+		return append(lines, label+" "+Inline(value))
 	}
 	if members, ok := value.(map[string]any); ok && len(members) > 0 {
 		return l.value(append(lines, label), indent+"  ", indent+"  ", value)
@@ -122,8 +122,8 @@ func (l layout) member(lines []string, label, indent string, value any) []string
 	return l.value(lines, label+" ", indent+"  ", value)
 }
 
-// yamlString quotes s unless it plainly reads as a string.
-func yamlString(s string) string {
+// YAMLString quotes s unless it plainly reads as a string.
+func YAMLString(s string) string {
 	if isBare(s) {
 		return s
 	}
@@ -131,7 +131,7 @@ func yamlString(s string) string {
 }
 
 func isBare(s string) bool {
-	if s == "" || strings.HasSuffix(s, ":") || strings.ContainsFunc(s, needsQuotes) || isKeyword(s) {
+	if s == "" || strings.HasSuffix(s, ":") || strings.ContainsFunc(s, needsQuotes) || IsKeyword(s) {
 		return false
 	}
 	if first := rune(s[0]); isLetter(first) || first == '/' {
@@ -142,8 +142,8 @@ func isBare(s string) bool {
 	return len(s) > 2 && s[:2] == "--" && isLetter(rune(s[2]))
 }
 
-// isKeyword reports whether YAML 1.1 reads a word as a boolean or as null.
-func isKeyword(s string) bool {
+// IsKeyword reports whether YAML 1.1 reads a word as a boolean or as null.
+func IsKeyword(s string) bool {
 	switch strings.ToLower(s) {
 	case "true", "false", "null", "yes", "no", "on", "off", "y", "n":
 		return true
@@ -154,11 +154,15 @@ func isKeyword(s string) bool {
 func needsQuotes(r rune) bool {
 	return !isLetter(r) && !isDigit(r) && !strings.ContainsRune("-_./:=@+", r)
 }
+
+// IsAlphanumeric reports whether r is an ASCII letter or digit.
+func IsAlphanumeric(r rune) bool { return isLetter(r) || isDigit(r) }
+
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
 func isDigit(r rune) bool  { return '0' <= r && r <= '9' }
 
-// textLines splits a string at its line ends.
-func textLines(s string) []string {
+// SplitLines splits a string at its line ends.
+func SplitLines(s string) []string {
 	if s == "" {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"strings"
@@ -7,34 +7,34 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// edit is one line of a line diff: unmarked, removed, added, or a header.
-type edit struct {
-	mark mark
-	text string
+// Edit is one line of a line diff: unmarked, removed, added, or a header.
+type Edit struct {
+	Mark Mark
+	Text string
 }
 
-// diffLines returns every line of both sides, with removals before additions.
+// DiffLines returns every line of both sides, with removals before additions.
 //
 // The library's search is linear because it gives up after about a hundred
 // edits, and then replaces all that lies between. So it is given only the lines
 // that both sides have: rewritten lines, however many, cost it nothing.
-func diffLines(before, after []string) []edit {
+func DiffLines(before, after []string) []Edit {
 	old, current := sharedLines(before, after)
-	edits := make([]edit, 0, max(len(before), len(after)))
+	edits := make([]Edit, 0, max(len(before), len(after)))
 	var nextBefore, nextAfter int
 	replaceUpTo := func(endBefore, endAfter int) {
 		for ; nextBefore < endBefore; nextBefore++ {
-			edits = append(edits, edit{removed, before[nextBefore]})
+			edits = append(edits, Edit{Removed, before[nextBefore]})
 		}
 		for ; nextAfter < endAfter; nextAfter++ {
-			edits = append(edits, edit{added, after[nextAfter]})
+			edits = append(edits, Edit{Added, after[nextAfter]})
 		}
 	}
 	var i, j int
 	for _, gap := range append(lcs.DiffRunes(old.ids, current.ids), lcs.Diff{Start: len(old.ids)}) {
 		for ; i < gap.Start; i, j = i+1, j+1 {
 			replaceUpTo(old.indexes[i], current.indexes[j])
-			edits = append(edits, edit{unmarked, before[nextBefore]})
+			edits = append(edits, Edit{Unmarked, before[nextBefore]})
 			nextBefore, nextAfter = nextBefore+1, nextAfter+1
 		}
 		i, j = gap.End, gap.ReplEnd
@@ -81,23 +81,23 @@ func sharedLines(before, after []string) (old, current numbered) {
 // lines after that many edits show as replaced.
 const maxEdits = 2000
 
-// hunks returns a unified diff's lines, less the two that name the files.
-func hunks(before, after []string, context int) []edit {
+// Hunks returns a unified diff's lines, less the two that name the files.
+func Hunks(before, after []string, context int) []Edit {
 	var old, rest strings.Builder
 	var edits []udiff.Edit
-	for _, run := range splitRuns(diffLines(before, after)) {
-		m, start, text := run[0].mark, old.Len(), joinRun(run, "\n")
-		if m != added {
+	for _, run := range SplitRuns(DiffLines(before, after)) {
+		m, start, text := run[0].Mark, old.Len(), joinRun(run, "\n")
+		if m != Added {
 			old.WriteString(text)
 		}
-		if m == removed {
+		if m == Removed {
 			text = ""
 		}
 		switch {
 		case len(edits) == maxEdits:
 			edits[maxEdits-1].End = old.Len()
 			rest.WriteString(text)
-		case m != unmarked:
+		case m != Unmarked:
 			edits = append(edits, udiff.Edit{Start: start, End: old.Len(), New: text})
 		}
 	}
@@ -107,14 +107,14 @@ func hunks(before, after []string, context int) []edit {
 	edits[len(edits)-1].New += rest.String()
 	unified, err := udiff.ToUnified("", "", old.String(), edits, context)
 	if err != nil {
-		return []edit{{header, "(no diff: " + err.Error() + ")"}}
+		return []Edit{{Header, "(no diff: " + err.Error() + ")"}}
 	}
-	var lines []edit
-	for _, text := range textLines(unified)[2:] {
-		if m := mark(text[:1]); m == header {
-			lines = append(lines, edit{header, text})
+	var lines []Edit
+	for _, text := range SplitLines(unified)[2:] {
+		if m := Mark(text[:1]); m == Header {
+			lines = append(lines, Edit{Header, text})
 		} else {
-			lines = append(lines, edit{m, text[1:]})
+			lines = append(lines, Edit{m, text[1:]})
 		}
 	}
 	return lines

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"slices"
@@ -18,22 +18,22 @@ func isDeployer(manager string, of *diff.Result) bool {
 }
 
 // managerNote says who set the value that a change would overwrite.
-func managerNote(c diff.Change) span {
+func managerNote(c diff.Change) display.Span {
 	managers := strings.Split(c.Manager, ", ")
 	switch {
 	case slices.ContainsFunc(managers, func(name string) bool { return ownership.Entry{Manager: name}.IsHandEdit() }):
-		return span{display.Yellow, "(last set by hand: " + c.Manager + ")"}
+		return display.Yellow.Span("(last set by hand: " + c.Manager + ")")
 	// The HorizontalPodAutoscaler's controller writes under its program's name.
 	case c.Path.Pointer() == "/spec/replicas" && slices.Contains(managers, "kube-controller-manager"):
-		return span{display.Cyan, "(last set by an autoscaler: " + c.Manager + ")"}
+		return display.Cyan.Span("(last set by an autoscaler: " + c.Manager + ")")
 	}
-	return span{display.Faint, "(last set by " + c.Manager + ")"}
+	return display.Faint.Span("(last set by " + c.Manager + ")")
 }
 
 // soleManager returns the manager of several changes if they have one, and it calls for no attention.
 func soleManager(changes []change) string {
 	isOdd := func(c change) bool {
-		return c.Manager != changes[0].Manager || managerNote(c.Change).style != display.Faint
+		return c.Manager != changes[0].Manager || managerNote(c.Change).Style != display.Faint
 	}
 	if len(changes) < 2 || slices.ContainsFunc(changes, isOdd) {
 		return ""

@@ -1,14 +1,15 @@
-package report
+package outline
 
 import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// tellingFields are what people know a list's item by when it has no key.
-var tellingFields = []string{"alert", "record", "title", "job_name", "host", "path", "resources", "nonResourceURLs", "verbs", "name", "key", "id"}
+// namingFields are what people know a list's item by when it has no key.
+var namingFields = []string{"alert", "record", "title", "job_name", "host", "path", "resources", "nonResourceURLs", "verbs", "name", "key", "id"}
 
 // itemOf names the innermost item that a change lies in and that its path gives
 // only by index, as in "alert: DiskFull". before returns the old side, masked.
@@ -28,9 +29,9 @@ func itemOf(steps []diff.Step, before func() any) (name string) {
 			continue
 		}
 		v = items[step.Index]
-		for _, field := range tellingFields {
+		for _, field := range namingFields {
 			if values := words(tree.Get(v, field)); values != nil && step.Keys == nil && steps[i+1].Field != field {
-				name = field + ": " + excerpt(strings.Join(values, ", "), 0, maxInlineWidth/2)
+				name = field + ": " + layout.Excerpt(strings.Join(values, ", "), 0, layout.MaxInlineWidth/2)
 				break
 			}
 		}

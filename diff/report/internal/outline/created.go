@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"maps"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -60,7 +61,7 @@ var mainFields = []struct {
 
 // createdLines shows a small new object whole, less what its heading says, and
 // a large one by its main facts.
-func createdLines(result *diff.Result, depth int) []line {
+func createdLines(result *diff.Result, depth int) []layout.Line {
 	body := createdBody(result)
 	if len(body) == 0 {
 		return nil
@@ -69,21 +70,21 @@ func createdLines(result *diff.Result, depth int) []line {
 	if labels > maxLabels {
 		rest = without(body, "metadata", "labels")
 	}
-	if texts := compactLines(rest); len(texts) <= maxObjectLines && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > maxWidth }) {
-		var lines []line
+	if texts := layout.CompactLines(rest); len(texts) <= maxObjectLines && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > layout.MaxWidth }) {
+		var lines []layout.Line
 		if len(rest) > 0 {
-			lines = foldedDiff(nil, texts, depth)
+			lines = layout.FoldedDiff(nil, texts, depth)
 		}
 		if labels > maxLabels {
-			lines = append(lines, foldLine(depth, display.Count(labels, "label")))
+			lines = append(lines, layout.Omitted(depth, display.Count(labels, "label")))
 		}
 		return lines
 	}
-	var lines []line
+	var lines []layout.Line
 	for _, f := range mainFacts(result.Key, body) {
-		lines = append(lines, newLine(depth, added, display.Green, clip(f.String())))
+		lines = append(lines, layout.NewLine(depth, layout.Added, display.Green.Span(layout.Clip(f.String()))))
 	}
-	return append(lines, foldLine(depth, display.Count(len(yamlLines(body)), "line")+" in all"))
+	return append(lines, layout.Omitted(depth, display.Count(len(layout.YAMLLines(body)), "line")+" in all"))
 }
 
 func createdBody(result *diff.Result) tree.Map {
@@ -127,7 +128,7 @@ func mainFacts(key diff.Key, body tree.Map) []fact {
 	}
 	spec := tree.GetMap(body, "spec")
 	for _, field := range tree.SortedKeys(spec)[:min(len(spec), maxFactValues)] {
-		facts = append(facts, fact{field, []string{inline(spec[field])}})
+		facts = append(facts, fact{field, []string{layout.Inline(spec[field])}})
 	}
 	return facts
 }
@@ -164,7 +165,7 @@ func words(v any) []string {
 		if text, isText := item.(string); isText {
 			texts = append(texts, text)
 		} else if item != nil && !tree.IsContainer(item) {
-			texts = append(texts, inline(item))
+			texts = append(texts, layout.Inline(item))
 		}
 	}
 	return texts

@@ -1,16 +1,17 @@
-package report
+package outline
 
 import (
 	"fmt"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 )
 
 // explanation is one line about differences that do not count.
 type explanation struct {
 	path diff.Path // zero for the bookkeeping
-	text string
+	Text string
 }
 
 // explanations returns a line for each dismissal, and one for all the
@@ -27,7 +28,7 @@ func explanations(dismissed []diff.Dismissal) []explanation {
 		}
 	}
 	if bookkeeping != nil {
-		all = append(all, explanation{text: fmt.Sprintf("%s: %s [%s]", strings.Join(bookkeeping, ", "), why.Message, why.Reason)})
+		all = append(all, explanation{Text: fmt.Sprintf("%s: %s [%s]", strings.Join(bookkeeping, ", "), why.Message, why.Reason)})
 	}
 	return all
 }
@@ -35,10 +36,10 @@ func explanations(dismissed []diff.Dismissal) []explanation {
 func dismissalText(d diff.Dismissal) string {
 	var facts []string
 	if d.Desired != nil {
-		facts = append(facts, "desired "+clip(inline(d.Desired)))
+		facts = append(facts, "desired "+layout.Clip(layout.Inline(d.Desired)))
 	}
 	if d.Live != nil {
-		facts = append(facts, "live "+clip(inline(d.Live)))
+		facts = append(facts, "live "+layout.Clip(layout.Inline(d.Live)))
 	}
 	if d.Manager != "" && !strings.Contains(d.Message, d.Manager) {
 		facts = append(facts, "set by "+d.Manager)

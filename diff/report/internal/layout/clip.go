@@ -1,4 +1,4 @@
-package report
+package layout
 
 import (
 	"fmt"
@@ -7,23 +7,27 @@ import (
 )
 
 const (
-	// maxWidth is the most bytes of one line of a value that are shown.
-	maxWidth = 200
+	// MaxInlineWidth is the width of a path with its values.
+	MaxInlineWidth = 120
+	// MaxCommentWidth is the same in a pull request's comment, which is narrower.
+	MaxCommentWidth = 96
+	// MaxWidth is the most bytes of one line of a value that are shown.
+	MaxWidth = 200
 	// wordContext is how many bytes stay on each side of a difference in a long line.
 	wordContext = 30
 )
 
-// clip shortens a long line to its start, and says how much it leaves out.
-func clip(text string) string {
-	if len(text) <= maxWidth {
+// Clip shortens a long line to its start, and says how much it leaves out.
+func Clip(text string) string {
+	if len(text) <= MaxWidth {
 		return text
 	}
-	end := runeStart(text, maxWidth)
+	end := runeStart(text, MaxWidth)
 	return fmt.Sprintf("%s...(%d bytes)", text[:end], len(text)-end)
 }
 
-// excerpt returns about width bytes of text from start, with dots for the rest.
-func excerpt(text string, start, width int) string {
+// Excerpt returns about width bytes of text from start, with dots for the rest.
+func Excerpt(text string, start, width int) string {
 	if len(text) <= width {
 		return text
 	}
@@ -39,14 +43,14 @@ func excerpt(text string, start, width int) string {
 	return shown
 }
 
-// excerpts shortens two texts to where they begin to differ.
-func excerpts(a, b string, width int) (string, string) {
+// Excerpts shortens two texts to where they begin to differ.
+func Excerpts(a, b string, width int) (string, string) {
 	alike := 0
 	for alike < len(a) && alike < len(b) && a[alike] == b[alike] {
 		alike++
 	}
 	start := max(0, alike-width/3)
-	return excerpt(a, start, width), excerpt(b, start, width)
+	return Excerpt(a, start, width), Excerpt(b, start, width)
 }
 
 func runeStart(text string, at int) int {
@@ -58,20 +62,20 @@ func runeStart(text string, at int) int {
 
 // whereItDiffers shortens a long line to each place where it differs from another.
 func whereItDiffers(text, other string) string {
-	if len(text) <= maxInlineWidth || len(other) <= maxInlineWidth {
-		return clip(text)
+	if len(text) <= MaxInlineWidth || len(other) <= MaxInlineWidth {
+		return Clip(text)
 	}
 	var out strings.Builder
-	runs := splitRuns(diffLines(splitWords(text), splitWords(other)))
+	runs := SplitRuns(DiffLines(splitWords(text), splitWords(other)))
 	for i, run := range runs {
-		if out.Len() > 3*maxWidth {
+		if out.Len() > 3*MaxWidth {
 			return out.String() + "...(the rest is cut)"
 		}
 		switch part := joinRun(run, ""); {
-		case run[0].mark == removed: // a long word, such as base64, is cut within
-			part, _ = excerpts(part, joinRun(counterpart(runs, i), ""), maxWidth)
+		case run[0].Mark == Removed: // a long word, such as base64, is cut within
+			part, _ = Excerpts(part, joinRun(Counterpart(runs, i), ""), MaxWidth)
 			out.WriteString(part)
-		case run[0].mark == added:
+		case run[0].Mark == Added:
 		case len(part) > 3*wordContext:
 			out.WriteString(part[:runeStart(part, wordContext)] + "...")
 			if i < len(runs)-1 {
@@ -84,10 +88,10 @@ func whereItDiffers(text, other string) string {
 	return out.String()
 }
 
-func joinRun(run []edit, end string) string {
+func joinRun(run []Edit, end string) string {
 	var text strings.Builder
 	for _, e := range run {
-		text.WriteString(e.text)
+		text.WriteString(e.Text)
 		text.WriteString(end)
 	}
 	return text.String()
@@ -108,11 +112,11 @@ func splitWords(text string) []string {
 	return words
 }
 
-// wrap lists names on at most limit lines, and counts those that are left over.
-func wrap(names []string, limit int) (lines []string, rest int) {
+// Wrap lists names on at most limit lines, and counts those that are left over.
+func Wrap(names []string, limit int) (lines []string, rest int) {
 	for len(names) > 0 && len(lines) < limit {
-		text := clip(names[0])
-		for names = names[1:]; len(names) > 0 && len(text)+len(names[0]) < maxCommentWidth; names = names[1:] {
+		text := Clip(names[0])
+		for names = names[1:]; len(names) > 0 && len(text)+len(names[0]) < MaxCommentWidth; names = names[1:] {
 			text += ", " + names[0]
 		}
 		lines = append(lines, text)

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"cmp"
@@ -16,10 +16,10 @@ type entry struct {
 	*diff.Result
 	// renamedFrom is nil unless the object takes over from another.
 	renamedFrom *diff.Result
-	changes     []change // gravest first
+	changes     []change // most severe first
 	refusals    []diff.Refusal
-	// standing is the entry's gravity apart from its changes.
-	standing gravity
+	// ownSeverity is the entry's severity apart from its changes.
+	ownSeverity Severity
 }
 
 // change is a change as it is shown.
@@ -29,7 +29,7 @@ type change struct {
 	label string
 	// item tells which item an index in the path means, if anything does.
 	item  string
-	topic gravity
+	topic Severity
 	// isDecoded says that the values were base64.
 	isDecoded bool
 	// nesting counts the strings that the change lies within.
@@ -40,34 +40,34 @@ type change struct {
 	followsRename bool
 }
 
-func (c change) gravity() gravity {
+func (c change) severity() Severity {
 	switch {
 	case c.Immutable:
-		return ofReplacement
+		return Replacement
 	case c.RestartsPods:
-		return ofRestart
+		return Restart
 	}
 	return c.topic
 }
 
-// gravest orders changes. Among those that restart pods, an image comes before a label.
-func gravest(a, b change) int {
-	return cmp.Or(cmp.Compare(a.gravity(), b.gravity()), cmp.Compare(a.topic, b.topic))
+// bySeverity orders changes. Among those that restart pods, an image comes before a label.
+func bySeverity(a, b change) int {
+	return cmp.Or(cmp.Compare(a.severity(), b.severity()), cmp.Compare(a.topic, b.topic))
 }
 
 // newEntries returns the objects in the report's order.
-func (d *document) newEntries() []*entry {
+func (d *Outline) newEntries() []*entry {
 	renameTo, renamed := map[*diff.Result]diff.Rename{}, map[*diff.Result]bool{}
-	for _, rename := range d.renames {
+	for _, rename := range d.Renames() {
 		renameTo[rename.To], renamed[rename.From] = rename, true
 	}
-	entries := make([]*entry, 0, len(d.results))
-	for _, result := range d.results {
+	entries := make([]*entry, 0, len(d.Results))
+	for _, result := range d.Results {
 		if !renamed[result] {
 			entries = append(entries, d.newEntry(result, renameTo[result]))
 		}
 	}
-	if len(d.renames) > 0 {
+	if len(renamed) > 0 {
 		followRenames(entries)
 	}
 	return entries
@@ -90,19 +90,19 @@ func followRenames(entries []*entry) {
 			c := &e.changes[i]
 			for _, target := range renamed[names{e.Key.Namespace, tree.GetString(c.From), tree.GetString(c.To)}] {
 				if c.RestartsPods {
-					target.standing = min(target.standing, ofRestart)
+					target.ownSeverity = min(target.ownSeverity, Restart)
 				}
-				if holdsOnlyData(target.Key) && c.topic == ofSpec {
-					c.followsRename, c.topic = true, ofData
+				if holdsOnlyData(target.Key) && c.topic == Spec {
+					c.followsRename, c.topic = true, Data
 				}
 			}
 		}
-		slices.SortStableFunc(e.changes, gravest)
+		slices.SortStableFunc(e.changes, bySeverity)
 	}
 }
 
 // newEntry takes the zero Rename for an object that has none.
-func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
+func (d *Outline) newEntry(result *diff.Result, rename diff.Rename) *entry {
 	e := &entry{Result: result, renamedFrom: rename.From, refusals: d.refusals(result)}
 	before := sync.OnceValue(func() any {
 		old, _ := cmp.Or(rename.From, result).BeforeAfter()
@@ -114,38 +114,38 @@ func (d *document) newEntry(result *diff.Result, rename diff.Rename) *entry {
 		if isDeployer(c.Manager, result) {
 			shown.Manager = ""
 		}
-		if shown.topic != ofSchema {
+		if shown.topic != SchemaChange {
 			shown.item = itemOf(steps, before)
 		}
 		e.changes = append(e.changes, decoded(result.Key, shown))
 	}
-	slices.SortStableFunc(e.changes, gravest)
-	e.standing = d.standingOf(e)
+	slices.SortStableFunc(e.changes, bySeverity)
+	e.ownSeverity = d.ownSeverityOf(e)
 	return e
 }
 
-func (d *document) standingOf(e *entry) gravity {
+func (d *Outline) ownSeverityOf(e *entry) Severity {
 	switch {
 	case len(e.refusals) > 0:
-		return ofRefusal
+		return Refusal
 	case e.Status == diff.Unknown:
-		return ofFailure
-	case d.wording == History && !isQuiet(e.Result) && isChild(e.Result):
-		return ofChild
+		return Failure
+	case d.History && !isQuiet(e.Result) && isChild(e.Result):
+		return ByController
 	case e.Status == diff.Extraneous:
-		return ofDeletion
+		return Deletion
 	case e.renamedFrom != nil && holdsOnlyData(e.Key):
-		return ofData
+		return Data
 	case e.renamedFrom != nil:
-		return ofReplacement
-	case e.Status == diff.Missing && d.wording != Validation:
-		return ofCreation
+		return Replacement
+	case e.Status == diff.Missing && !d.Validation:
+		return Creation
 	case needsAttention(e.Result) && health.Compare(e.Health.Status, health.Degraded) >= 0:
-		return ofIllHealth
+		return Unhealthy
 	case len(d.remarks(e.Result, 0)) > 0:
-		return ofRemark
+		return Remark
 	}
-	return ofNothing
+	return Nothing
 }
 
 // splitRefusals sets apart the refusals that a change shows, by being marked immutable.
@@ -168,7 +168,7 @@ func (e *entry) splitRefusals() (distinct, ofChanges []diff.Refusal) {
 
 // holdsOnlyData reports whether nothing stops when an object gives way to another.
 func holdsOnlyData(key diff.Key) bool {
-	return key.Group == "" && (key.Kind == "ConfigMap" || key.Kind == "Secret")
+	return key.Group == "" && key.Kind == "ConfigMap" || object.ID(key).IsSecret()
 }
 
 // isChild reports whether the cluster made an object, as it does Pods and Events.

@@ -1,25 +1,20 @@
-package report
+package outline
 
 import (
 	"regexp"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// The widths of a path with its values. A pull request's comment is the narrower.
-const (
-	maxInlineWidth  = 120
-	maxCommentWidth = 96
-)
-
 // changeLines describes one change: its path, its values, and what else to know.
-func (d *document) changeLines(c change, depth int) []line {
-	head := line{depth, opMark(c.Op), []span{{display.Plain, clip(c.label)}}}
+func (d *Outline) changeLines(c change, depth int) []layout.Line {
+	head := layout.NewLine(depth, opMark(c.Op), display.Plain.Span(layout.Clip(c.label)))
 	c = withoutKeys(c)
-	var values []line
+	var values []layout.Line
 	var asides []string
 	if c.item != "" {
 		asides = append(asides, c.item)
@@ -27,13 +22,13 @@ func (d *document) changeLines(c change, depth int) []line {
 	if c.isDecoded {
 		asides = append(asides, "decoded")
 	}
-	found, isFile := diffEmbedded(c)
-	switch spans := inlineValues(c, d.width); {
+	found, IsFile := diffEmbedded(c)
+	switch spans := inlineValues(c, d.Width); {
 	case len(found.changes) > 0 && (spans == nil || len(found.changes) == 1):
 		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
 	case spans != nil:
-		head.spans = append(head.spans, spans...)
-	case isFile && !c.Masked:
+		head.Spans = append(head.Spans, spans...)
+	case IsFile && !c.Masked:
 		asides, values = append(asides, "the same "+found.language+", written differently"), valueLines(c, depth+1)
 	default:
 		values = valueLines(c, depth+1)
@@ -45,17 +40,17 @@ func (d *document) changeLines(c change, depth int) []line {
 		asides = append(asides, display.Count(c.repeats, "time"))
 	}
 	if asides != nil {
-		head.spans = append(head.spans, span{display.Faint, "  (" + strings.Join(asides, ", ") + ")"})
+		head.Spans = append(head.Spans, display.Faint.Span("  ("+strings.Join(asides, ", ")+")"))
 	}
 	if c.Immutable {
-		head.spans = append(head.spans, span{display.Alarm, "  [IMMUTABLE]"})
+		head.Spans = append(head.Spans, display.Alarm.Span("  [IMMUTABLE]"))
 	}
 	if c.RestartsPods {
-		head.spans = append(head.spans, span{display.Notice, "  [" + d.restartWords() + "]"})
+		head.Spans = append(head.Spans, display.Notice.Span("  ["+d.RestartWords()+"]"))
 	}
-	lines := append([]line{head}, values...)
+	lines := append([]layout.Line{head}, values...)
 	if c.Manager != "" {
-		lines = append(lines, line{depth, unmarked, []span{managerNote(c.Change)}})
+		lines = append(lines, layout.NewLine(depth, layout.Unmarked, managerNote(c.Change)))
 	}
 	return lines
 }
@@ -116,42 +111,42 @@ var (
 	anyVariable = regexp.MustCompile(`\.env\[name="[^"]*"\]`)
 )
 
-func opMark(op diff.Op) mark {
+func opMark(op diff.Op) layout.Mark {
 	switch op {
 	case diff.Add:
-		return added
+		return layout.Added
 	case diff.Remove:
-		return removed
+		return layout.Removed
 	default:
-		return changed
+		return layout.Changed
 	}
 }
 
 // inlineValues returns the values if they fit beside the path, or nil.
-func inlineValues(c change, maxWidth int) []span {
+func inlineValues(c change, limit int) []display.Span {
 	if isHidden(c) {
-		return []span{{display.Plain, ": "}, {display.Faint, tree.Masked + " (value hidden)"}}
+		return []display.Span{display.Plain.Span(": "), display.Faint.Span(tree.Masked + " (value hidden)")}
 	}
 	if isText(c.From) || isText(c.To) {
 		return nil
 	}
-	from, to := span{display.Red, inline(c.From)}, span{display.Green, inline(c.To)}
-	spans := []span{{display.Plain, ": "}}
+	from, to := display.Red.Span(layout.Inline(c.From)), display.Green.Span(layout.Inline(c.To))
+	spans := []display.Span{display.Plain.Span(": ")}
 	switch c.Op {
 	case diff.Add:
 		spans = append(spans, to)
 	case diff.Remove:
 		spans = append(spans, from)
 	case diff.Reorder:
-		spans = append(spans, span{display.Plain, "reordered "}, from, span{display.Plain, " -> "}, to)
+		spans = append(spans, display.Plain.Span("reordered "), from, display.Plain.Span(" -> "), to)
 	default:
-		spans = append(spans, from, span{display.Plain, " -> "}, to)
+		spans = append(spans, from, display.Plain.Span(" -> "), to)
 	}
 	width := 0
 	for _, s := range spans {
-		width += len(s.text)
+		width += len(s.Text)
 	}
-	if width > maxWidth/5 && width+len(c.label) > maxWidth {
+	if width > limit/5 && width+len(c.label) > limit {
 		return nil
 	}
 	return spans
@@ -170,14 +165,14 @@ func isText(value any) bool {
 }
 
 // valueLines shows the values below the path, as a line diff.
-func valueLines(c change, depth int) []line {
+func valueLines(c change, depth int) []layout.Line {
 	from, fromString := c.From.(string)
 	to, toString := c.To.(string)
 	var before, after []string
 	var remark string
 	switch {
 	case fromString && toString:
-		before, after = textLines(from), textLines(to)
+		before, after = layout.SplitLines(from), layout.SplitLines(to)
 		if ends := strings.HasSuffix(to, "\n"); ends && !strings.HasSuffix(from, "\n") {
 			remark = "(a final newline is added)"
 		} else if !ends && strings.HasSuffix(from, "\n") {
@@ -193,9 +188,9 @@ func valueLines(c change, depth int) []line {
 	if c.Op == diff.Reorder {
 		remark = "(only the order changes)"
 	}
-	lines := foldedDiff(before, after, depth)
+	lines := layout.FoldedDiff(before, after, depth)
 	if remark != "" {
-		lines = append(lines, newLine(depth, unmarked, display.Faint, remark))
+		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span(remark)))
 	}
 	return lines
 }
@@ -211,22 +206,22 @@ func briefLines(value any) []string {
 	end := value
 	for fields := tree.GetMap(end); len(fields) == 1; fields = tree.GetMap(end) {
 		key := tree.SortedKeys(fields)[0]
-		chain, end = append(chain, yamlString(key)), fields[key]
+		chain, end = append(chain, layout.YAMLString(key)), fields[key]
 	}
-	if fits(end, maxInlineWidth) >= 0 {
-		return []string{strings.TrimPrefix(strings.Join(chain, ".")+": ", ": ") + inline(end)}
+	if layout.Fits(end, layout.MaxInlineWidth) >= 0 {
+		return []string{strings.TrimPrefix(strings.Join(chain, ".")+": ", ": ") + layout.Inline(end)}
 	}
-	texts := compactLines(value)
-	if len(texts) <= maxRunLines {
+	texts := layout.CompactLines(value)
+	if len(texts) <= layout.MaxRunLines {
 		return texts
 	}
 	texts = nil
 	for _, item := range tree.GetList(value) {
-		texts = append(texts, "- "+inline(item))
+		texts = append(texts, "- "+layout.Inline(item))
 	}
 	fields := tree.GetMap(value)
 	for _, key := range tree.SortedKeys(fields) {
-		texts = append(texts, yamlString(key)+": "+inline(fields[key]))
+		texts = append(texts, layout.YAMLString(key)+": "+layout.Inline(fields[key]))
 	}
 	return texts
 }
@@ -235,9 +230,9 @@ func blockLines(value any) []string {
 	s, ok := value.(string)
 	switch {
 	case !ok:
-		return yamlLines(value)
+		return layout.YAMLLines(value)
 	case isText(s):
-		return textLines(s)
+		return layout.SplitLines(s)
 	}
-	return []string{inline(s)}
+	return []string{layout.Inline(s)}
 }

@@ -1,4 +1,4 @@
-package report
+package outline
 
 import (
 	"encoding/base64"
@@ -6,16 +6,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // A masked value is not base64, so only what diff was asked to show is decoded.
 
-func isSecret(key diff.Key) bool { return key.Group == "" && key.Kind == "Secret" }
-
 // decoded returns a change to a Secret's data with its values as text, if both are.
 func decoded(key diff.Key, c change) change {
-	if !isSecret(key) || c.Masked || c.topic != ofData {
+	if !object.ID(key).IsSecret() || c.Masked || c.topic != Data {
 		return c
 	}
 	from, fromOK := decodedText(c.From)
@@ -28,26 +27,26 @@ func decoded(key diff.Key, c change) change {
 }
 
 // decodedObject moves the text among a Secret's data to stringData.
-func decodedObject(key diff.Key, object tree.Map) tree.Map {
-	if !isSecret(key) {
-		return object
+func decodedObject(key diff.Key, body tree.Map) tree.Map {
+	if !object.ID(key).IsSecret() {
+		return body
 	}
 	binary, texts := tree.Map{}, tree.Map{}
-	for name, value := range tree.GetMap(object, "data") {
+	for name, value := range tree.GetMap(body, "data") {
 		if text, ok := decodedText(value); ok {
 			texts[name] = text
 		} else {
 			binary[name] = value
 		}
 	}
-	if len(texts) == 0 || object["stringData"] != nil {
-		return object
+	if len(texts) == 0 || body["stringData"] != nil {
+		return body
 	}
-	object = tree.With(object, texts, "stringData")
+	body = tree.With(body, texts, "stringData")
 	if len(binary) == 0 {
-		return tree.Without(object, "data")
+		return tree.Without(body, "data")
 	}
-	return tree.With(object, binary, "data")
+	return tree.With(body, binary, "data")
 }
 
 // decodedText returns nil for nil, which is an absent value.

@@ -1,10 +1,11 @@
-package report
+package outline
 
 import (
 	"cmp"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -41,7 +42,7 @@ func policyFacts(spec tree.Map) []fact {
 			}
 		}
 	}
-	return facts[:min(len(facts), maxRunLines)]
+	return facts[:min(len(facts), layout.MaxRunLines)]
 }
 
 func portText(port any) string {
@@ -53,8 +54,8 @@ func portText(port any) string {
 }
 
 func peerText(peer tree.Map) string {
-	if block := peer["ipBlock"]; block != nil {
-		return strings.Join(append(words(tree.Get(block, "cidr")), words(tree.Get(block, "except"))...), " except ")
+	if Block := peer["ipBlock"]; Block != nil {
+		return strings.Join(append(words(tree.Get(Block, "cidr")), words(tree.Get(Block, "except"))...), " except ")
 	}
 	text := selected("pods", peer["podSelector"])
 	if namespaces := peer["namespaceSelector"]; namespaces != nil {
@@ -70,7 +71,7 @@ func selected(what string, selector any) string {
 		terms = append(terms, key+"="+tree.GetString(labels[key]))
 	}
 	for _, expression := range tree.GetList(selector, "matchExpressions") {
-		terms = append(terms, inline(expression))
+		terms = append(terms, layout.Inline(expression))
 	}
 	if terms == nil {
 		return "all " + what

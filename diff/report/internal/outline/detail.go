@@ -1,0 +1,180 @@
+package outline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
+	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// maxCauses is how many causes people are shown. The first is the likeliest.
+const maxCauses = 3
+
+// Details returns all that there is to say under a block's heading.
+func (d *Outline) Details(b *Block, depth int) []layout.Line {
+	if b.Findings != nil {
+		return findingLines(b.Findings, depth)
+	}
+	if b.IsShared() {
+		return append(d.changesLines(b, depth), nameLines(b, depth)...)
+	}
+	e := b.entries[0]
+	lines := slices.Concat(refusalLines(e, depth), d.changesLines(b, depth), d.statusLines(e, depth))
+	return append(lines, d.remarks(e.Result, depth)...)
+}
+
+func refusalLines(e *entry, depth int) []layout.Line {
+	var lines []layout.Line
+	distinct, ofChanges := e.splitRefusals()
+	if len(ofChanges) > 0 {
+		lines = append(lines, layout.NewLine(depth, layout.Refused, display.Red.Span(ofChanges[0].Message)))
+	}
+	for _, refusal := range distinct {
+		l := layout.NewLine(depth, layout.Refused, display.Red.Span(atPath(refusal.Path, refusal.Message)))
+		if IsFile(refusal.Position) && refusal.Position.Line != e.Position.Line {
+			l.Spans = append(l.Spans, display.Faint.Span(fmt.Sprintf("  (line %d)", refusal.Position.Line)))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// statusLines shows a new object, or why one could not be compared.
+func (d *Outline) statusLines(e *entry, depth int) []layout.Line {
+	if d.showsContent(e) {
+		return createdLines(e.Result, depth)
+	}
+	return errorLines(e, depth)
+}
+
+func (d *Outline) showsContent(e *entry) bool {
+	return e.Status == diff.Missing && e.renamedFrom == nil && e.ownSeverity != ByController && !d.Validation
+}
+
+// errorLines is empty for a malformed manifest, whose refusal says the same.
+func errorLines(e *entry, depth int) []layout.Line {
+	if e.Err == nil || len(e.refusals) > 0 {
+		return nil
+	}
+	return []layout.Line{layout.NewLine(depth, layout.Failed, display.Red.Span(errorWithin(e.Result)))}
+}
+
+func (d *Outline) changesLines(b *Block, depth int) []layout.Line {
+	schema, others := splitSchema(b.changes)
+	var lines []layout.Line
+	others = foldRepeats(others)
+	manager := soleManager(others)
+	for _, c := range others {
+		if manager != "" {
+			c.Manager = ""
+		}
+		lines = append(lines, d.changeLines(c, depth)...)
+	}
+	if manager != "" {
+		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span("(all last set by "+manager+")")))
+	}
+	return append(lines, schemaLines(b.entries[0].Key, schema, depth)...)
+}
+
+// remarks returns a result's health, warnings and explanation.
+func (d *Outline) remarks(result *diff.Result, depth int) []layout.Line {
+	lines := healthLines(result, depth)
+	for _, warning := range d.ownWarnings(result) {
+		lines = append(lines, layout.NewLine(depth, layout.Warned, display.Plain.Span(warningText(warning))))
+	}
+	for _, why := range explanations(d.dismissed(result)) {
+		lines = append(lines, layout.NewLine(depth, layout.Same, display.Faint.Span(why.Text)))
+	}
+	return lines
+}
+
+// healthLines gives a verdict that is not well, and the causes, which a well one may have too.
+func healthLines(result *diff.Result, depth int) []layout.Line {
+	var causes []string
+	if result.Status != diff.Excluded {
+		for _, cause := range result.Causes() {
+			causes = append(causes, "cause: "+display.AndMore(cause.Kind, cause.Name, cause.Count)+": "+display.Grounds(cause.Reason, cause.Message))
+		}
+	}
+	if len(causes) == 0 && !needsAttention(result) {
+		return nil
+	}
+	if len(causes) > maxCauses+1 {
+		causes = append(slices.Clip(causes[:maxCauses]), fmt.Sprintf("and %d more causes (livediff health has all)", len(causes)-maxCauses))
+	}
+	verdict := string(result.Health.Status)
+	if grounds := display.Grounds(result.Health.Reason, result.Health.Message); grounds != "" {
+		verdict += " (" + grounds + ")"
+	}
+	lines := []layout.Line{layout.NewLine(depth, layout.Warned, display.OfHealth(result.Health.Status).Span(verdict))}
+	for _, cause := range causes {
+		lines = append(lines, layout.NewLine(depth+1, layout.Unmarked, display.Plain.Span(cause)))
+	}
+	return lines
+}
+
+func warningText(w diff.Warning) string {
+	if w.Code == diff.WarnUnchecked {
+		return "not checked: " + atPath(w.Path, w.Message)
+	}
+	return atPath(w.Path, w.Message)
+}
+
+func atPath(path diff.Path, message string) string {
+	if path.String() == "" {
+		return message
+	}
+	return path.String() + ": " + message
+}
+
+// BesideDiff returns the details that a diff of the block's object does not show.
+func (d *Outline) BesideDiff(b *Block) []layout.Line {
+	if b.Findings != nil {
+		return d.Details(b, 0)
+	}
+	e := b.entries[0]
+	lines := append(refusalLines(e, 0), errorLines(e, 0)...)
+	add := func(style display.Style, text string) {
+		lines = append(lines, layout.NewLine(0, layout.Warned, style.Span(text)))
+	}
+	before, after := d.Sides(b)
+	hasObjects := before.Content != nil || after.Content != nil // a stored report has none
+	for _, c := range e.changes {
+		if c.Immutable {
+			add(display.Alarm, c.label+" is IMMUTABLE")
+		}
+		if !hasObjects {
+			add(display.Plain, c.gist())
+		}
+		if c.Masked {
+			add(display.Plain, c.label+" changes (value hidden)")
+		}
+	}
+	if restartsPods(e.Result) {
+		add(display.Notice, d.RestartWords())
+	}
+	return append(lines, d.remarks(e.Result, 0)...)
+}
+
+// Side is an object before or after the deploy. Content is nil if it does not exist then.
+type Side struct {
+	Key     diff.Key
+	Content tree.Map
+}
+
+// Sides returns what to diff for a block, which may be nothing.
+func (d *Outline) Sides(b *Block) (before, after Side) {
+	result, renamedFrom := b.Object()
+	if result == nil || d.Validation || isQuiet(result) {
+		return before, after
+	}
+	old, next := result.BeforeAfter()
+	if before.Key = result.Key; renamedFrom != nil {
+		before.Key = renamedFrom.Key
+		old, _ = renamedFrom.BeforeAfter()
+	}
+	return Side{before.Key, decodedObject(before.Key, old)}, Side{result.Key, decodedObject(result.Key, next)}
+}

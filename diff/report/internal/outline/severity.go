@@ -1,0 +1,111 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/diff"
+)
+
+// Severity orders what a report says by how much it can hurt, most severe first.
+type Severity int
+
+// The severities.
+const (
+	Refusal Severity = iota
+	Failure          // the object could not be compared
+	Deletion
+	Replacement
+	Restart
+	Image
+	Unhealthy
+	Spec
+	Data
+	Creation
+	LongChange // data or spec, too long to read at a glance
+	AnnotationChange
+	SchemaChange
+	LabelChange  // and prose
+	ByController // what a controller made or removed between two dumps
+	Remark
+	Nothing
+)
+
+// topicOf says what a change is about, as the severity that it has unless it
+// restarts or replaces something.
+func topicOf(key diff.Key, c diff.Change, steps []diff.Step) Severity {
+	field := func(fromEnd int) string {
+		if fromEnd >= len(steps) {
+			return ""
+		}
+		return steps[len(steps)-1-fromEnd].Field
+	}
+	last, parent := field(0), field(1)
+	switch {
+	case len(steps) == 0:
+		return Spec
+	case schemaSteps(key, steps) != nil:
+		return SchemaChange
+	case steps[0].Field == "data" || steps[0].Field == "binaryData":
+		return Data
+	case parent == "labels" && field(2) == "metadata", parent == "annotations" && isRemark(last), isProse(last, c):
+		return LabelChange
+	case parent == "annotations" && steps[0].Field == "metadata":
+		return AnnotationChange
+	case slices.Contains(versionFields, last), parent == "image", parent == "spec" && last == "version":
+		return Image
+	}
+	return Spec
+}
+
+// versionFields are where workloads, operators and deployers name what they run.
+var versionFields = []string{"image", "imageName", "imageTag", "newTag", "targetRevision"}
+
+// isRemark tells an annotation that only records something from one that a controller may obey.
+func isRemark(annotation string) bool {
+	name := strings.ToLower(annotation[strings.LastIndexByte(annotation, '/')+1:])
+	return strings.HasPrefix(annotation, "checksum/") ||
+		slices.Contains([]string{"chart", "change-cause", "description", "message", "revision", "runbook_url", "summary", "version"}, name)
+}
+
+func isProse(field string, c diff.Change) bool {
+	_, fromText := c.From.(string)
+	_, toText := c.To.(string)
+	return field == "description" && (fromText || toText)
+}
+
+// Section names the blocks that are about as severe as this one.
+func (b *Block) Section() string {
+	switch {
+	case b.Findings != nil:
+		return "Findings"
+	case b.Severity <= Failure:
+		return "Refusals and errors"
+	case b.Severity <= Replacement:
+		return "Deletions and replacements"
+	case b.Severity <= Image:
+		return "Restarts and images"
+	case b.Severity == Unhealthy:
+		return "Health"
+	case b.Severity <= Data:
+		return "Spec and data"
+	case b.Severity == Creation:
+		return "New objects"
+	case b.Severity == LongChange:
+		return "Long changes to spec and data"
+	case b.Severity == AnnotationChange:
+		return "Annotations"
+	case b.Severity == SchemaChange:
+		return "CRD schemas"
+	case b.Severity == LabelChange:
+		return "Labels and prose"
+	case b.Severity == ByController:
+		return "What controllers did"
+	}
+	return "Remarks"
+}
+
+// IsNotable reports whether even a short overview should have the block.
+func (b *Block) IsNotable() bool {
+	return b.Severity < Restart || b.Severity == Unhealthy || b.Findings != nil || (len(b.changes) > 0 && b.changes[0].topic == Image)
+}
