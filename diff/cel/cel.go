@@ -1,43 +1,25 @@
 // Package cel evaluates the CEL rules of CRDs (x-kubernetes-validations) for
-// [diff.Result.Refusals]. It is a package of its own because it links cel-go.
+// [diff.Result.Refusals], with the API server's own libraries. It is a package
+// of its own because it links those and cel-go.
 package cel
 
 import (
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 	"sync"
 
-	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
-	"github.com/google/cel-go/ext"
-	"github.com/google/cel-go/interpreter"
+	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/apiserver/celenv"
 	"github.com/livediff/livediff/internal/apiserver/custom"
 )
 
 // New returns a value for [diff.Options.CEL]. It compiles a rule when an object
 // first reaches it, and keeps the program, so share it between Differs.
 func New() *diff.CEL { return (*diff.CEL)(custom.NewCEL(&compiler{})) }
-
-// costOfRule is the server's limit for one evaluation.
-const costOfRule = 1_000_000
-
-var errTooCostly = errors.New("it is past the cost limit")
-
-// environment is the language that Kubernetes 1.34 gives a CRD's rules.
-var environment = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(append(kubernetesFunctions(),
-		cel.DefaultUTCTimeZone(true),
-		cel.OptionalTypes(),
-		ext.Strings(ext.StringsVersion(2)),
-		ext.Sets(),
-		ext.TwoVarComprehensions(),
-		ext.Lists(ext.ListsVersion(3)),
-	)...)
-})
 
 // compiler compiles each expression once.
 type compiler struct {
@@ -53,7 +35,7 @@ func (c *compiler) Compile(expression string) (custom.Program, error) {
 }
 
 type program struct {
-	cel.Program
+	compiled    *celenv.Program
 	expression  string
 	usesOldSelf bool
 }
@@ -61,79 +43,40 @@ type program struct {
 // compile does not check types: the server did when it accepted the CRD, and
 // values carry theirs. One program thus serves every place that has the rule.
 func compile(expression string) (custom.Program, error) {
-	env, err := environment()
+	parsed, err := celenv.Parse(celenv.Base(), expression)
 	if err != nil {
 		return nil, err
 	}
-	parsed, issues := env.Parse(expression)
-	if issues.Err() != nil {
-		return nil, errors.New(issues.Errors()[0].Message)
-	}
-	p, loops := &program{expression: expression}, false
-	ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		p.usesOldSelf = p.usesOldSelf || e.Kind() == ast.IdentKind && e.AsIdent() == "oldSelf"
-		loops = loops || e.Kind() == ast.ComprehensionKind
-	}))
-	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize)}
-	// Without a loop each call runs once, and counting would cost more than the rule.
-	if loops {
-		options = append(options, cel.CostTracking(costs{}), cel.CostLimit(costOfRule))
-	}
-	p.Program, err = env.Program(parsed, options...)
-	return p, err
+	compiled, err := celenv.NewProgram(celenv.Base(), parsed)
+	usesOldSelf := slices.ContainsFunc(celenv.Nodes(parsed), func(e ast.Expr) bool { return e.AsIdent() == "oldSelf" })
+	return &program{compiled, expression, usesOldSelf}, err
 }
 
 func (p *program) UsesOldSelf() bool { return p.usesOldSelf }
 
 func (p *program) Eval(v custom.Variables) (value any, cost uint64, err error) {
-	typed := adapter{v.Schema}
-	variables := map[string]any{"self": typed.NativeToValue(v.Self)}
+	schema := typed(v.Schema)
+	variables := map[string]any{"self": common.UnstructuredToVal(v.Self, schema)}
 	switch {
 	case v.OldSelfIsOptional && v.OldSelf == nil:
 		variables["oldSelf"] = types.OptionalNone
 	case v.OldSelfIsOptional:
-		variables["oldSelf"] = types.OptionalOf(typed.NativeToValue(v.OldSelf))
+		variables["oldSelf"] = types.OptionalOf(common.UnstructuredToVal(v.OldSelf, schema))
 	case v.OldSelf != nil:
-		variables["oldSelf"] = typed.NativeToValue(v.OldSelf)
+		variables["oldSelf"] = common.UnstructuredToVal(v.OldSelf, schema)
 	}
-	result, details, err := p.Program.Eval(variables)
-	if spent := details.ActualCost(); spent != nil {
-		cost = *spent
+	scope := &celenv.Scope{Lookup: func(name string) (any, bool) { return variables[name], variables[name] != nil }}
+	result, err := p.compiled.Eval(scope)
+	// Work counts towards the object's limit too: the most for one rule is about its most cost.
+	cost = max(scope.Cost, uint64(min(scope.Work, celenv.MaxWork))/64)
+	switch {
+	case err == nil:
+		return result.Value(), cost, nil
+	case errors.Is(err, celenv.ErrCost), errors.Is(err, celenv.ErrWork):
+		// Without types, the cost is only near the server's.
+		return nil, cost, err
+	case celenv.IsTypeError(err):
+		return nil, cost, errors.New("it uses a function, a type or a variable that livediff lacks")
 	}
-	if err != nil {
-		return nil, cost, explain(err, p.expression)
-	}
-	return result.Value(), cost, nil
-}
-
-// explain returns a Fault for an error that the server would meet too. cel-go's texts
-// can quote values, so none is passed on.
-func explain(err error, expression string) error {
-	var fault custom.Fault
-	if errors.As(err, &fault) {
-		return fault
-	}
-	if errors.As(err, new(interpreter.EvalCancelledError)) || errors.Is(err, errTooCostly) {
-		return errTooCostly
-	}
-	text := err.Error()
-	if key, ok := strings.CutPrefix(text, "no such key: "); ok {
-		// A key that the rule spells out comes from the CRD, not from the object.
-		if strings.Contains(expression, "."+key) || strings.Contains(expression, "'"+key+"'") {
-			return custom.Fault(fmt.Sprintf("%s is not set", key))
-		}
-		return custom.Fault("a key is not set")
-	}
-	for _, known := range []string{
-		"index out of bounds", "index out of range", "division by zero", "modulus by zero", "integer overflow",
-		"optional.none() dereference", "invalid substring range",
-	} {
-		if strings.HasPrefix(text, known) {
-			return custom.Fault(known)
-		}
-	}
-	if strings.HasPrefix(text, "type conversion error from 'string' to") || strings.HasPrefix(text, "invalid RFC 3339 timestamp") {
-		return custom.Fault("a string cannot be converted")
-	}
-	return errors.New("it uses a function, a type or a variable that livediff lacks")
+	return nil, cost, custom.Fault(celenv.Explain(err, p.expression))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // layers lists trees of packages from top to bottom. A package belongs to the
@@ -15,6 +16,7 @@ var layers = []string{
 	"diff/report",
 	"diff/argocd",
 	"diff/helm",
+	"diff/admission",
 	"diff/cel",
 	"diff/config",
 	"diff/manifest",
@@ -30,16 +32,20 @@ const (
 	celGo = "github.com/google/cel-go"
 )
 
-var soleImporters = map[string]string{gojq: "diff/argocd", celGo: "diff/cel"}
+// importers lists the only trees that may import a module.
+var importers = map[string][]string{gojq: {"diff/argocd"}, celGo: {"diff/cel", "diff/admission", "internal/apiserver/celenv"}}
+
+// heavy lists the modules that a caller must opt into.
+var heavy = []string{gojq, celGo, "k8s.io/api", "k8s.io/apiserver", "k8s.io/client-go", "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"}
 
 // unreachable says what a package must not link, even through others.
 var unreachable = map[string][]string{
-	"diff":   {gojq, celGo, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"},
-	"health": {gojq, celGo, "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff", "diff", "normalize"},
+	"diff":   heavy,
+	"health": append([]string{"diff", "normalize"}, heavy...),
 }
 
-// heavyModules would tie users to one Kubernetes release, so only hack has them.
-var heavyModules = []string{"k8s.io/api", "k8s.io/client-go", "k8s.io/kubernetes"}
+// kubernetes builds only with replace directives, so only hack may require it.
+const kubernetes = "k8s.io/kubernetes"
 
 func checkImports(m module) ([]string, error) {
 	packages, err := m.list("./...")
@@ -67,9 +73,9 @@ func importProblems(m module, p listed) (problems []string) {
 		if within(imported, m.path) && layerOf(m.short(imported)) < layer {
 			problems = append(problems, fmt.Sprintf("%s imports %s, which is not below it", name, m.short(imported)))
 		}
-		for module, importer := range soleImporters {
-			if within(imported, module) && !within(name, importer) {
-				problems = append(problems, fmt.Sprintf("%s imports %s, which only %s may", name, module, importer))
+		for module, trees := range importers {
+			if within(imported, module) && !slices.ContainsFunc(trees, func(tree string) bool { return within(name, tree) }) {
+				problems = append(problems, fmt.Sprintf("%s imports %s, which only %s may", name, module, strings.Join(trees, ", ")))
 			}
 		}
 	}
@@ -101,7 +107,7 @@ func goModProblems(text []byte) (problems []string, err error) {
 		return nil, err
 	}
 	for _, required := range file.Require {
-		if slices.Contains(heavyModules, required.Path) {
+		if required.Path == kubernetes {
 			problems = append(problems, "go.mod requires "+required.Path)
 		}
 	}

@@ -18,6 +18,9 @@ func TestImportRules(t *testing.T) {
 		{"nothing else may", "diff/config", gojq, "", "only diff/argocd"},
 		{"CEL stays in its package", "diff/report", celGo + "/cel", "", "only diff/cel"},
 		{"health stands alone", "health", "fmt", ours + "normalize", "links normalize"},
+		{"diff links no API types", "diff", "fmt", "k8s.io/api/core/v1", "links k8s.io/api"},
+		{"apimachinery is not k8s.io/api", "diff", "fmt", "k8s.io/apimachinery/pkg/runtime", ""},
+		{"health links no client", "health", "fmt", "k8s.io/client-go/rest", "links k8s.io/client-go"},
 		{"diff stays small", "diff", "fmt", "github.com/aymanbagabas/go-udiff/lcs", "links github.com/aymanbagabas/go-udiff"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {
@@ -29,8 +32,8 @@ func TestImportRules(t *testing.T) {
 
 func TestGoModRules(t *testing.T) {
 	for _, c := range []struct{ reason, file, want string }{
-		{"apimachinery is not k8s.io/api", `{"Require": [{"Path": "k8s.io/apimachinery"}]}`, ""},
-		{"client-go belongs in hack", `{"Require": [{"Path": "k8s.io/client-go"}]}`, "requires k8s.io/client-go"},
+		{"a caller may opt into client-go", `{"Require": [{"Path": "k8s.io/client-go"}]}`, ""},
+		{"Kubernetes itself belongs in hack", `{"Require": [{"Path": "k8s.io/kubernetes"}]}`, "requires k8s.io/kubernetes"},
 		{"a replace does not reach users", `{"Replace": [{"Old": {"Path": "example.com/a"}}]}`, "replaces example.com/a"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {

@@ -3,7 +3,6 @@ package custom
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -25,8 +24,8 @@ func (w *walker) checkValue(v any, s *openapi.Schema) bool {
 		return false
 	}
 	// The server refuses null for an enum, but kubectl drops nulls before it sends.
-	if len(s.Enum) > 0 && v != nil && !slices.ContainsFunc(s.Enum, func(allowed any) bool { return tree.Equal(v, allowed) }) {
-		w.refuse(validate.Unsupported, "must be one of "+listValues(s.Enum))
+	if s.Enum != nil && v != nil && !s.Enum.Has(v) {
+		w.refuse(validate.Unsupported, "must be one of "+s.Enum.Text)
 	}
 	switch v := v.(type) {
 	case string:
@@ -67,21 +66,6 @@ func hasType(v any, s *openapi.Schema) (want string, fits bool) {
 	return want, want == "" || want == tree.Describe(v)
 }
 
-func listValues(values []any) string {
-	const most = 20
-	var out []byte
-	for i, v := range values {
-		if i == most {
-			return fmt.Sprintf("%s and %d more", out, len(values)-most)
-		}
-		if i > 0 {
-			out = append(out, ", "...)
-		}
-		out = tree.AppendJSON(out, v)
-	}
-	return string(out)
-}
-
 func (w *walker) checkCount(count int, bounds openapi.Bounds, noun string) {
 	counted := func(n int64) string {
 		if n == 1 {
@@ -101,9 +85,9 @@ func (w *walker) checkString(text string, s *openapi.Schema) {
 	w.checkCount(utf8.RuneCountInString(text), s.Length, "character")
 	if s.Pattern != nil {
 		if pattern, err := s.Pattern.Compile(); err != nil {
-			w.skip(w.path, "the CRD's pattern is not a regular expression: "+s.Pattern.Text)
+			w.skip(w.path, "the CRD's pattern is not a regular expression: "+openapi.Brief(s.Pattern.Text))
 		} else if !pattern.MatchString(text) {
-			w.refuse(validate.Invalid, "must match "+s.Pattern.Text)
+			w.refuse(validate.Invalid, "must match "+openapi.Brief(s.Pattern.Text))
 		}
 	}
 	if want, fits := hasFormat(text, s.Format); !fits {

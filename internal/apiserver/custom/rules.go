@@ -123,7 +123,7 @@ func (w *walker) evaluate(site ruleSite, rule openapi.Rule) (cost uint64) {
 // message prefers the rule's messageExpression and, as the server does, passes
 // over one that fails.
 func (w *walker) message(site ruleSite, rule openapi.Rule, variables Variables) (message string, cost uint64) {
-	message = oneLine(cmp.Or(rule.Message, "fails the rule "+rule.Expression))
+	message = oneLine(cmp.Or(rule.Message, "fails the rule "+openapi.Brief(rule.Expression)))
 	if rule.MessageExpression == "" || !w.Quotable(site.path) {
 		return message, 0
 	}
@@ -138,7 +138,7 @@ func (w *walker) message(site ruleSite, rule openapi.Rule, variables Variables) 
 	return message, cost
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func oneLine(text string) string { return strings.Join(strings.Fields(openapi.Brief(text)), " ") }
 
 func reasonOf(rule openapi.Rule) validate.Reason {
 	if rule.ForbidsChange {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -14,7 +15,7 @@ type Schema struct {
 	Type     string // "" allows any
 	Format   string
 	Nullable bool
-	Enum     []any
+	Enum     *Enum
 
 	IntOrString bool
 	// IsResource says that the value has an apiVersion, a kind and metadata.
@@ -42,6 +43,9 @@ type Schema struct {
 	Not                 *Schema
 
 	Rules []Rule
+
+	// ForCEL caches the schema in the form that package diff/cel needs.
+	ForCEL atomic.Value
 }
 
 // Bounds limits a count. Max is negative if there is no upper limit.
@@ -100,7 +104,7 @@ func (r reader) read(m tree.Map) *Schema {
 		Type:             tree.GetString(m, "type"),
 		Format:           tree.GetString(m, "format"),
 		Nullable:         m["nullable"] == true,
-		Enum:             tree.GetList(m, "enum"),
+		Enum:             readEnum(tree.GetList(m, "enum")),
 		IntOrString:      m["x-kubernetes-int-or-string"] == true,
 		IsResource:       m["x-kubernetes-embedded-resource"] == true,
 		Minimum:          number(m["minimum"]),
