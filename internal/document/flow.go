@@ -3,8 +3,6 @@ package document
 import (
 	"iter"
 	"strings"
-
-	"github.com/livediff/livediff/internal/tree"
 )
 
 // startsFlow reports whether text opens with a bracket, as JSON and flow-style
@@ -57,20 +55,16 @@ func punctuation(text string) iter.Seq2[int, int] {
 
 // closingQuote returns the offset of the quote that ends the one at open, or len(text).
 func closingQuote(text string, open int) int {
-	quote := text[open]
-	for i := open + 1; i < len(text); i++ {
-		if quote == '"' {
-			i += tree.Unescaped(text[i:])
+	for i := open + 1; ; i++ {
+		next := strings.IndexByte(text[i:], text[open])
+		if next < 0 {
+			return len(text)
 		}
-		switch {
-		case i == len(text):
-		case text[i] == quote:
+		i += next
+		if backslashes := i - len(strings.TrimRight(text[:i], `\`)); backslashes%2 == 0 || text[open] == '\'' {
 			return i
-		case text[i] == '\\' && quote == '"':
-			i++
 		}
 	}
-	return len(text)
 }
 
 // flowLayout is what the brackets of a JSON or flow-style value tell.

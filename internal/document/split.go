@@ -4,8 +4,6 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/livediff/livediff/internal/tree"
 )
 
 // fragment is a stretch of a stream that can be parsed on its own.
@@ -77,7 +75,7 @@ func skipPreamble(f fragment) fragment {
 	return f
 }
 
-func indentOf(line string) int { return tree.LeadingSpaces(line) }
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
 // isBlank reports whether the first line of a text holds at most a comment.
 func isBlank(line string) bool {

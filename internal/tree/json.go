@@ -1,27 +1,28 @@
 package tree
 
 import (
-	"encoding/json"
 	"errors"
 	"strconv"
+	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 var errSyntax = errors.New("not valid JSON")
 
 // ParseLike parses JSON text, and returns like's own part wherever the two are
 // equal, so that Same finds what is unchanged. Errors never quote the text.
-// With a library for last-applied in its place, a client-side Compare takes
-// about 20% more time (15 to 27% in repeated runs) and 60% more memory.
 func ParseLike(text string, like any) (any, error) {
 	p := parsers.Get().(*parser)
-	p.Text, p.Pos, p.err = text, 0, nil
+	p.text, p.tokens = text, NewDecoder(text)
 	v := p.value(like, 1)
-	if p.Peek(); p.Pos < len(text) {
+	if strings.TrimLeft(text[p.tokens.InputOffset():], " \t\r\n") != "" {
 		p.fail(errSyntax)
 	}
 	err := p.err
-	p.Text = ""
+	Release(p.tokens)
+	*p = parser{open: p.open}
 	parsers.Put(p)
 	if err != nil {
 		return nil, err
@@ -37,48 +38,39 @@ type member struct {
 }
 
 type parser struct {
-	Scanner
-	err  error
-	open []member // members of the maps and lists being read
+	text   string
+	tokens *jsontext.Decoder
+	err    error
+	open   []member // members of the maps and lists being read
 }
 
 func (p *parser) fail(err error) {
 	if p.err == nil {
 		p.err = err
 	}
-	p.Pos = len(p.Text)
 }
 
-func (p *parser) expect(c byte) {
-	if !p.Take(c) {
+func (p *parser) bracket() {
+	if _, err := p.tokens.ReadToken(); err != nil {
 		p.fail(errSyntax)
 	}
 }
 
-func (p *parser) value(like any, depth int) any {
-	c := p.Peek()
+func (p *parser) value(like any, depth int) (v any) {
+	kind, start := p.tokens.PeekKind(), len(p.open)
 	switch {
-	case c == '"':
-		known, isString := like.(string)
-		s := p.string(known)
-		if isString && s == known {
-			return like
-		}
-		return s
-	case c != '{' && c != '[':
-		return p.literal(like)
+	case kind != '{' && kind != '[':
+		return p.scalar(like)
 	case depth > MaxDepth:
 		p.fail(ErrTooDeep)
 		return nil
 	}
-	p.Pos++
-	start := len(p.open)
-	var v any
-	if c == '{' {
+	if p.bracket(); kind == '{' {
 		v = p.object(like, depth)
 	} else {
 		v = p.list(like, depth)
 	}
+	p.bracket()
 	clear(p.open[start:])
 	p.open = p.open[:start]
 	return v
@@ -87,13 +79,12 @@ func (p *parser) value(like any, depth int) any {
 func (p *parser) object(like any, depth int) any {
 	known, same := like.(Map)
 	start, ascending := len(p.open), true
-	for p.err == nil && !p.Take('}') {
-		if len(p.open) > start {
-			p.expect(',')
+	for p.err == nil && p.tokens.PeekKind() == '"' {
+		key, _, err := ReadScalar(p.tokens, p.text)
+		if err != nil {
+			p.fail(errSyntax)
 		}
-		key := p.string("")
 		ascending = ascending && (len(p.open) == start || p.open[len(p.open)-1].key < key)
-		p.expect(':')
 		counterpart, found := known[key]
 		v := p.value(counterpart, depth+1)
 		same = same && found && Same(v, counterpart)
@@ -117,10 +108,7 @@ func (p *parser) object(like any, depth int) any {
 func (p *parser) list(like any, depth int) any {
 	known, same := like.([]any)
 	start := len(p.open)
-	for i := 0; p.err == nil && !p.Take(']'); i++ {
-		if i > 0 {
-			p.expect(',')
-		}
+	for i := 0; p.err == nil && p.tokens.PeekKind() != ']'; i++ {
 		var counterpart any
 		if i < len(known) {
 			counterpart = known[i]
@@ -140,32 +128,28 @@ func (p *parser) list(like any, depth int) any {
 	return out
 }
 
-func (p *parser) literal(like any) any {
-	word := p.Word()
-	switch word {
-	case "true":
-		return true
-	case "false":
-		return false
-	case "null":
+func (p *parser) scalar(like any) any {
+	word, isString, err := ReadScalar(p.tokens, p.text)
+	switch {
+	case err != nil:
+		p.fail(errSyntax)
 		return nil
-	}
-	if known, ok := like.(int64); ok {
-		if p.scratch = strconv.AppendInt(p.scratch[:0], known, 10); string(p.scratch) == word {
+	case isString:
+		if known, ok := like.(string); ok && known == word {
 			return like
 		}
+		return word
+	case word == "null":
+		return nil
+	case word == "true", word == "false":
+		return word == "true"
+	}
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil && like == n {
+		return like
 	}
 	n, err := parseNumber(word)
-	if err != nil || !json.Valid([]byte(word)) {
+	if err != nil {
 		p.fail(errSyntax)
 	}
 	return n
-}
-
-func (p *parser) string(known string) string {
-	s, ok := p.Quoted(known)
-	if !ok {
-		p.fail(errSyntax)
-	}
-	return s
 }

@@ -137,19 +137,3 @@ func TestParseLikeDepth(t *testing.T) {
 		}
 	}
 }
-
-func TestUnescapedFindsEachStopAtEachOffset(t *testing.T) {
-	for c := range 256 {
-		for _, filler := range []string{"a", " ", "!", "#", "]", "\xa2", "\xff"} {
-			for at := range 20 {
-				text, want := strings.Repeat(filler, at)+string([]byte{byte(c)})+strings.Repeat(filler, 19-at), 20
-				if c < ' ' || c == '"' || c == '\\' {
-					want = at
-				}
-				if got := tree.Unescaped(text); got != want {
-					t.Fatalf("%q: got %d, want %d", text, got, want)
-				}
-			}
-		}
-	}
-}
