@@ -22,11 +22,13 @@ type jsonReader struct {
 	*builder
 	tokens *jsontext.Decoder
 	whole  fragment
-	rest   fragment // from the last place that was asked for
+	// last is the last place that was asked for.
+	last       Place
+	lastOffset int
 }
 
 func (p *parser) fromJSON(f fragment) Parsed {
-	r := jsonReader{builder: p.newBuilder(), tokens: tree.NewDecoder(f.text), whole: f, rest: f}
+	r := jsonReader{builder: p.newBuilder(), tokens: tree.NewDecoder(f.text), whole: f, last: f.at}
 	defer tree.Release(r.tokens)
 	at := r.here()
 	value := r.value(rootPath, 1)
@@ -43,9 +45,19 @@ func meantAsJSON(text string) bool {
 
 // here returns the place of the next token.
 func (r *jsonReader) here() Place {
-	ahead := strings.TrimLeft(r.whole.text[r.tokens.InputOffset():], ", \t\n")
-	r.rest = r.rest.from(len(r.rest.text) - len(ahead))
-	return r.rest.at
+	text, next := r.whole.text, int(r.tokens.InputOffset())
+	for ; next < len(text) && (text[next] <= ' ' || text[next] == ','); next++ {
+		if text[next] == '\n' {
+			indent := indentOf(text[next+1:])
+			r.last.Line += int32(strings.Count(text[r.lastOffset:next], "\n"))
+			next += indent
+			r.last, r.lastOffset = Place{r.last.Line + 1, int32(indent) + 1}, next+1
+		}
+	}
+	if next > r.lastOffset {
+		r.last, r.lastOffset = fragment{text[r.lastOffset:], r.last}.from(next-r.lastOffset).at, next
+	}
+	return r.last
 }
 
 func (r *jsonReader) value(path pathHash, depth int) any {
@@ -58,10 +70,13 @@ func (r *jsonReader) value(path pathHash, depth int) any {
 		return nil
 	}
 	first := len(r.open)
-	for r.bracket(); r.failure == nil && r.tokens.PeekKind() != '}' && r.tokens.PeekKind() != ']'; {
+	for r.bracket(); r.failure == nil; {
+		if next := r.tokens.PeekKind(); next == '}' || next == ']' {
+			break
+		}
 		m := member{at: r.here()}
 		if kind == '{' {
-			m.key, _ = r.scalar().(string)
+			m.key, _ = r.word()
 			m.value = r.value(r.mark(path.key(m.key), m.at), depth+1)
 		} else {
 			m.value = r.value(r.mark(path.index(len(r.open)-first), m.at), depth+1)
@@ -80,11 +95,18 @@ func (r *jsonReader) bracket() {
 	}
 }
 
-func (r *jsonReader) scalar() any {
+func (r *jsonReader) word() (word string, isString bool) {
 	word, isString, err := tree.ReadScalar(r.tokens, r.whole.text)
-	switch {
-	case err != nil:
+	if err != nil {
 		r.explain(err)
+	}
+	return word, isString
+}
+
+func (r *jsonReader) scalar() any {
+	word, isString := r.word()
+	switch {
+	case r.failure != nil:
 		return nil
 	case isString, r.verbatim && word != "null":
 		return r.shared.text(word)
@@ -98,7 +120,7 @@ func (r *jsonReader) scalar() any {
 	}
 	f, err := strconv.ParseFloat(word, 64)
 	if err != nil {
-		r.fail(r.rest.at, fmt.Errorf("%w: expected a value", errJSON))
+		r.fail(r.last, fmt.Errorf("%w: expected a value", errJSON))
 	}
 	return asSent(f)
 }

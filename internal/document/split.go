@@ -75,7 +75,16 @@ func skipPreamble(f fragment) fragment {
 	return f
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+// indentOf counts the spaces that start a text. They are half of what kubectl prints.
+func indentOf(text string) (n int) {
+	for strings.HasPrefix(text[n:], "    ") {
+		n += 4
+	}
+	for n < len(text) && text[n] == ' ' {
+		n++
+	}
+	return n
+}
 
 // isBlank reports whether the first line of a text holds at most a comment.
 func isBlank(line string) bool {
