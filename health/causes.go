@@ -11,13 +11,13 @@ import (
 // AssessAll judges each object as [Assess] does, and looks among the others for
 // what is behind its verdict. The result has one Assessment for each object, in order.
 //
-// It follows owners to what they own, a Pod to its claims and its Node, a
-// Service to its endpoints and Pods, an Ingress to its Services, a disruption
-// budget to its Pods, and each of those to its Warning Events.
+// It follows owners and deployers to what they make, a route or a webhook to its Services, a
+// Service to its endpoints and Pods, an object in trouble to whatever it refers to, and each
+// of those to its Warning Events. docs/health-causes.md has the table.
 // A reference is matched by uid, and by name only where a side has no uid. An
 // object that is not in the set is never taken to be missing.
 //
-// The work is in proportion to the set, and a cycle of owners is cut.
+// The work is in proportion to the set, and a cycle is cut.
 func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessment {
 	assessments := make([]*Assessment, len(objects))
 	members := make([]*member, 0, len(objects))
@@ -31,10 +31,7 @@ func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessme
 		assessments[i].member = newMember(o, obj, assessments[i])
 		members = append(members, assessments[i].member)
 	}
-	set := newIndex(members)
-	for _, m := range members {
-		set.explain(m)
-	}
+	newIndex(members).explainAll(members)
 	return assessments
 }
 
@@ -49,6 +46,9 @@ type Assessment struct {
 	// Branches holds the object's children in the tree, worst first: all that it owns,
 	// healthy or not, and whatever else is among its causes.
 	Branches []*Branch
+	// Superseded says that the object is a failed Pod or Job that its workload has got over, such
+	// as an evicted Pod. Kubernetes keeps those. Leave it out of a total.
+	Superseded bool
 
 	member *member
 	causes causeList
@@ -89,7 +89,7 @@ type Cause struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
-	// Status is that object's verdict.
+	// Status is that object's verdict or, for a fault that only the set shows, that fault's.
 	Status  Status `json:"status"`
 	Reason  string `json:"reason"`
 	Message string `json:"message"`

@@ -15,6 +15,8 @@ type likeness struct {
 	status       Status
 	words        string
 	isCause      bool
+	hasRemarks   bool
+	superseded   bool
 }
 
 // fold turns links into branches, worst first, with one branch for similar Pods or claims.
@@ -60,7 +62,7 @@ func (b *Branch) fill(group []*member) {
 		b.Branches, b.causes = first.Branches, first.causes
 		return
 	}
-	b.Branches = append(eventBranches(group), fold(links)...)
+	b.Branches = append(remarkBranches(group), fold(links)...)
 	b.causes = causesAmong(b.Branches)
 }
 
@@ -74,19 +76,42 @@ func (m *member) cause(reason, message string) Cause {
 func (l link) likeness() likeness {
 	// The reason is left out, since a crashing container's changes between back-offs.
 	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
-	key := likeness{kind: l.Kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause}
+	key := likeness{kind: l.Kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause, superseded: l.Superseded}
 	switch {
-	case l.height > 1: // Folding a deep subtree would walk it again.
+	case !l.isFoldable() || l.height > 1: // Folding a deep subtree would walk it again.
 		return likeness{only: l.member}
 	case l.Is("", "Pod"):
 		key.family += "/" + l.podFamily()
 		key.words, _, _ = strings.Cut(words, kinds.RestartsLead)
-	case l.Is("", "PersistentVolumeClaim"):
-		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
+		key.hasRemarks = l.Result.Status == Healthy && len(l.remarks) > 0
 	default:
-		return likeness{only: l.member}
+		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
 	}
 	return key
+}
+
+func (m *member) isFoldable() bool { return m.Is("", "Pod") || m.Is("", "PersistentVolumeClaim") }
+
+// remarkBranches returns the remarks on a group, one branch for similar ones.
+func remarkBranches(group []*member) []*Branch {
+	var branches []*Branch
+	alike, counted := map[likeness]*Branch{}, map[*Branch]*member{}
+	for _, m := range group {
+		for _, r := range m.remarks {
+			words, _, _ := strings.Cut(m.anonymous(r.message), kinds.RestartsLead)
+			key := likeness{family: r.reason, words: words}
+			b := alike[key]
+			if b == nil {
+				b = &Branch{Cause: m.cause(r.reason, r.message), IsCause: true}
+				b.Status, b.Event = r.status, r.event
+				alike[key], branches = b, append(branches, b)
+			} else if counted[b] != m {
+				b.Count++
+			}
+			counted[b] = m
+		}
+	}
+	return branches
 }
 
 // podFamily is the name of a Pod's owner, or else its own up to the last dash.

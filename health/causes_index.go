@@ -3,6 +3,7 @@ package health
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -15,26 +16,27 @@ type member struct {
 	*Assessment
 	namespace, name, uid string
 
-	owned  []ownership
-	links  []link
-	events []warning
-	visit  visit
-	// height is the depth of the tree of objects under it.
+	// place is its index among the sorted members.
+	place int
+
+	owned      []*member
+	controller *member
+	// generations counts it and the longest chain of owned objects under it.
+	generations int
+	referred    []referral
+	// selection is set for a Service or a disruption budget whose Pods need a look.
+	selection *selection
+	ports     []servicePort
+	events    []warning
+	// successes holds when each Normal Event was last seen.
+	successes map[step]time.Time
+
+	explained bool
+	remarks   []remark
+	links     []link
+	// height is the depth of the Pods and claims under it, which folding walks again.
 	height int
 }
-
-type ownership struct {
-	dependent  *member
-	controller bool
-}
-
-type visit int
-
-const (
-	unvisited visit = iota
-	visiting
-	visited
-)
 
 func newMember(o *fields.Object, obj *unstructured.Unstructured, assessment *Assessment) *member {
 	m := &member{Object: o, Assessment: assessment}
@@ -76,14 +78,23 @@ func (r reference) mayMean(m *member) bool {
 type index struct {
 	byUID     map[[2]string]*member // kind and uid
 	byAddress map[address][]*member
+	// creators holds the objects that are not Healthy, by what they should create.
+	creators map[address]*member
+	// lastEvent is the time of the newest Event: the set is no older.
+	lastEvent time.Time
 	services
+	deletions
 }
 
 // newIndex sorts members, so that no answer depends on their order.
 func newIndex(members []*member) *index {
 	slices.SortStableFunc(members, compareMembers)
-	set := &index{make(map[[2]string]*member, len(members)), make(map[address][]*member, len(members)), newServices()}
-	for _, m := range members {
+	set := &index{
+		byUID: make(map[[2]string]*member, len(members)), byAddress: make(map[address][]*member, len(members)),
+		creators: map[address]*member{}, services: newServices(), deletions: newDeletions(members),
+	}
+	for i, m := range members {
+		m.place = i
 		if m.uid != "" {
 			set.byUID[[2]string{m.Kind, m.uid}] = m
 		}
@@ -97,7 +108,12 @@ func newIndex(members []*member) *index {
 		}
 		set.fileUnderOwners(m)
 		set.fileForServices(m)
+		set.fileAsCreator(m)
 	}
+	for _, m := range members {
+		m.settleOwners()
+	}
+	markSuperseded(members)
 	return set
 }
 
@@ -118,38 +134,6 @@ func (set *index) find(ref reference) *member {
 func (set *index) findCore(kind, namespace, name string) *member {
 	return set.find(reference{address: address{kind, namespace, name}, apiVersion: "v1"})
 }
-
-func (set *index) fileUnderOwners(m *member) {
-	owners := m.Root.Map("metadata").List("ownerReferences")
-	for i := range owners.Len() {
-		item := owners.At(i)
-		ref := readReference(&item, m.namespace)
-		owner := set.find(ref)
-		if owner == nil && ref.kind == "ReplicaSet" {
-			owner = set.deploymentOf(m, ref)
-		}
-		// A Node owns its mirror Pods, but they are not causes of its health.
-		if owner != nil && !owner.Is("", "Node") {
-			owner.owned = append(owner.owned, ownership{m, item.Bool("controller")})
-		}
-	}
-}
-
-// deploymentOf finds a Pod's Deployment when the set lacks its ReplicaSet, which is
-// named DEPLOYMENT-HASH.
-func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
-	end := strings.LastIndexByte(replicaSet.name, '-')
-	if end < 0 || set.byAddress[replicaSet.address] != nil {
-		return nil
-	}
-	owner := set.find(reference{address: address{"Deployment", pod.namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
-	if owner == nil || !selects(owner.Root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.Root)) {
-		return nil
-	}
-	return owner
-}
-
-func labelsOf(holder *fields.Map) *fields.Map { return holder.Map("metadata").Map("labels") }
 
 func selects(selector, labels *fields.Map) bool {
 	for key := range selector.Fields() {

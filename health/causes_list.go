@@ -18,10 +18,10 @@ type causeAtDepth struct {
 }
 
 // worst returns the deepest of the worst causes, if there is one. Events are skipped,
-// since their Status is their object's.
+// since their Status is their object's, unless they report a refusal.
 func (list causeList) worst() (worst causeAtDepth, ok bool) {
 	for _, c := range list {
-		if !c.Event && (!ok || Compare(c.Status, worst.Status) > 0) {
+		if (!c.Event || c.Reason == "FailedCreate" && c.Status == Degraded) && (!ok || Compare(c.Status, worst.Status) > 0) {
 			worst, ok = c, true
 		}
 	}

@@ -22,10 +22,15 @@ type label struct{ namespace, key, value string }
 
 // selection is what a selector finds. Services with the same selector share it.
 type selection struct {
-	anyReady bool
-	// atRest says that it has no Pod because a workload is scaled to zero.
-	atRest   bool
+	members []*member
+	// firstUser is the first Service or budget that needs the members explained.
+	firstUser *member
+	anyReady  bool
+	// scaledToZero says that a workload whose Pods it would find wants none.
+	scaledToZero bool
+	// branches and ports are filled in on first use.
 	branches []*Branch
+	ports    map[string]bool
 }
 
 func newServices() services {
@@ -58,71 +63,58 @@ func (m *member) podLabels() *fields.Map {
 
 func (m *member) isScaledToZero() bool { return m.Root.Map("spec").IntOr("replicas", 1) == 0 }
 
-// deadEnds returns the Services of an Ingress that have nowhere to send a request.
-func (set *index) deadEnds(ingress *member) []link {
-	var links []link
-	follow := func(backend *fields.Map) {
-		service := set.findCore("Service", ingress.namespace, backend.Map("service").Text("name"))
-		if set.reach(service) && service.causes.status() != None {
-			links = append(links, link{service, true})
-		}
+// inspectService checks a Service's ports, and selects its Pods if it has no ready endpoint.
+func (set *index) inspectService(service *member) {
+	spec := service.Root.Map("spec")
+	if spec.Text("type") == "ExternalName" {
+		return
 	}
-	spec := ingress.Root.Map("spec")
-	follow(spec.Map("defaultBackend"))
-	rules := spec.List("rules")
-	for i := range rules.Len() {
-		rule := rules.At(i)
-		paths := rule.Map("http").List("paths")
-		for j := range paths.Len() {
-			path := paths.At(j)
-			follow(path.Map("backend"))
-		}
+	_, ready, _ := set.endpoints(service)
+	service.ports = readPorts(service)
+	set.checkTargetPorts(service, ready > 0)
+	if ready == 0 {
+		service.use(set.selectPods(service.namespace, spec.Map("selector")))
 	}
-	return links
 }
+
+// inspectBudget selects the Pods that may keep a disruption budget from being met.
+func (set *index) inspectBudget(budget *member) {
+	// Only labels are indexed.
+	if selector := budget.Root.Map("spec").Map("selector"); fields.Empty(selector.Get("matchExpressions")) {
+		budget.use(set.selectPods(budget.namespace, selector.Map("matchLabels")))
+	}
+}
+
+func (m *member) use(s *selection) { m.selection, s.firstUser = s, cmp.Or(s.firstUser, m) }
 
 // backends returns why a Service has nowhere to send a request, or nothing if it has.
 func (set *index) backends(service *member) []*Branch {
-	spec := service.Root.Map("spec")
-	if spec.Text("type") == "ExternalName" {
+	pods := service.selection
+	if pods == nil {
 		return nil
 	}
-	listing, ready, total := set.endpoints(service)
-	if ready > 0 {
-		return nil
-	}
-	pods := set.selectPods(service.namespace, spec.Map("selector"))
+	listing, _, total := set.endpoints(service)
+	branches := pods.troubled()
 	switch {
-	case listing == nil && (pods.anyReady || spec.Bool("publishNotReadyAddresses")), total == 0 && pods.atRest:
+	case listing == nil && (pods.anyReady || service.Root.Map("spec").Bool("publishNotReadyAddresses")),
+		total == 0 && pods.scaledToZero && len(branches) == 0:
 		return nil
 	case listing == nil:
-		return pods.branches
+		return branches
 	}
 	cause := listing.cause("NoReadyEndpoints", verdict.OutOf(0, total, "endpoints ready"))
 	if total == 0 {
 		cause.Reason, cause.Message = "NoEndpoints", "the Service has no endpoints"
 	}
 	cause.Status = Progressing
-	return []*Branch{{Cause: cause, Branches: pods.branches, IsCause: true, causes: causesAmong(pods.branches)}}
-}
-
-// budgeted returns the Pods that keep a disruption budget from being met.
-func (set *index) budgeted(budget *member) []*Branch {
-	selector := budget.Root.Map("spec").Map("selector")
-	if !fields.Empty(selector.Get("matchExpressions")) {
-		return nil // Only labels are indexed.
-	}
-	return set.selectPods(budget.namespace, selector.Map("matchLabels")).branches
+	return []*Branch{{Cause: cause, Branches: branches, IsCause: true, causes: causesAmong(branches)}}
 }
 
 // endpoints counts a Service's endpoints, and returns the first object that
 // lists them, or nil if the set has none.
 func (set *index) endpoints(service *member) (listing *member, ready, total int64) {
 	byFamily := map[string]int64{} // With two IP families, each Pod is listed twice.
-	for _, slice := range set.endpointSlices[address{"Service", service.namespace, service.name}] {
-		if isLeftFromNamesake(slice, service) {
-			continue
-		}
+	for _, slice := range set.slicesOf(service) {
 		listing = cmp.Or(listing, slice)
 		endpoints, family := slice.Root.List("endpoints"), slice.Root.Text("addressType")
 		byFamily[family] += int64(endpoints.Len())
@@ -147,6 +139,11 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 		}
 	}
 	return listing, ready, total
+}
+
+func (set *index) slicesOf(service *member) []*member {
+	all := slices.Clone(set.endpointSlices[address{"Service", service.namespace, service.name}])
+	return slices.DeleteFunc(all, func(slice *member) bool { return isLeftFromNamesake(slice, service) })
 }
 
 // isLeftFromNamesake reports whether a slice belongs to an earlier Service of the same name.
@@ -174,27 +171,34 @@ func (set *index) selectPods(namespace string, selector *fields.Map) *selection 
 		return known
 	}
 	found := &selection{}
-	var links []link
 	for _, m := range candidates {
 		switch {
 		case !selects(selector, m.podLabels()):
 		case m.Kind != "Pod" && m.isScaledToZero():
-			found.atRest = true
-		case m.Kind != "Pod":
-			if set.reach(m) && m.cannotCreatePods() {
-				links = append(links, link{m, true})
-			}
-		case m.isReadyPod():
-			found.anyReady = true
-		case set.reach(m) && m.isTroubled():
+			found.scaledToZero = true
+		default:
+			found.members = append(found.members, m)
+			found.anyReady = found.anyReady || m.isReadyPod()
+		}
+	}
+	set.selections[name] = found
+	return found
+}
+
+// troubled returns the selected Pods that are not ready, and the workloads that cannot create any.
+func (s *selection) troubled() []*Branch {
+	if s.branches != nil {
+		return s.branches
+	}
+	var links []link
+	for _, m := range s.members {
+		if m.explained && (m.Kind == "Pod" && m.isTroubled() && !m.isReadyPod() || m.Kind != "Pod" && m.cannotCreatePods()) {
 			links = append(links, link{m, true})
 		}
 	}
-	found.atRest = found.atRest && len(links) == 0
-	found.branches = fold(links)
-	found.branches = found.branches[:min(len(found.branches), maxCauses)]
-	set.selections[name] = found
-	return found
+	folded := fold(links)
+	s.branches = append([]*Branch{}, folded[:min(len(folded), maxCauses)]...)
+	return s.branches
 }
 
 // cannotCreatePods reports whether the server refuses a workload's Pods, as a quota does.

@@ -64,20 +64,19 @@ const (
 	webLabels  = "labels: {app: web}"
 )
 
+var (
+	stuck   = entry{"apps/v1 StatefulSet web", "", noneUp}
+	podless = entry{"apps/v1 StatefulSet web", "", "status: {observedGeneration: 1}"}
+	service = entry{"v1 Service web", "", "spec: {selector: {app: web}}"}
+)
+
 func TestCauses(t *testing.T) {
-	stuck := entry{"apps/v1 StatefulSet web", "", noneUp}
-	service := entry{"v1 Service web", "", "spec: {selector: {app: web}}"}
 	slice := func(endpoints string) entry {
 		return entry{"discovery.k8s.io/v1 EndpointSlice web-x", "labels: {kubernetes.io/service-name: web}", "endpoints: [" + endpoints + "]"}
 	}
 	mine := ownedBy("StatefulSet", "web")
 	ranAtTwo := entry{"batch/v1 CronJob nightly", "", "status: {lastScheduleTime: '2026-01-01T02:00:00Z', lastSuccessfulTime: '2026-01-01T02:01:00Z'}"}
-	for _, c := range []struct {
-		reason string
-		set    []entry // the first is asked about
-		strict Status
-		want   string
-	}{
+	checkCauses(t, []causeCase{
 		{"owners lead to a claim's Event, deepest first", []entry{
 			{"apps/v1 Deployment web", "", noneUp},
 			{"apps/v1 ReplicaSet web-1", ownedBy("Deployment", "web"), noneUp},
@@ -121,10 +120,10 @@ func TestCauses(t *testing.T) {
 		{"a Service rests on a workload whose Pods are refused", []entry{
 			service, slice(""), {"apps/v1 StatefulSet db", "", "spec: {template: {metadata: {" + webLabels + "}}}, status: {observedGeneration: 1}"},
 			eventOn("StatefulSet", "db", "FailedCreate", "exceeded quota"),
-		}, Progressing, "db FailedCreate, db ReplicasUnavailable, web-x NoEndpoints"},
+		}, Degraded, "db FailedCreate, db ReplicasUnavailable, web-x NoEndpoints"},
 		{"only the newest attempt holds", []entry{
-			stuck, at(1, eventOn("StatefulSet", "web", "FailedCreate", "web-0 exceeds the quota")), at(2, eventOn("StatefulSet", "web", "FailedCreate", "web-1 exceeds the quota")),
-		}, Progressing, "web FailedCreate"},
+			podless, at(1, eventOn("StatefulSet", "web", "FailedCreate", "web-0 exceeds the quota")), at(2, eventOn("StatefulSet", "web", "FailedCreate", "web-1 exceeds the quota")),
+		}, Degraded, "web FailedCreate"},
 		{"an Event that repeats the condition", []entry{
 			{"apps/v1 ReplicaSet web", "", "status: {observedGeneration: 1, conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreate, message: no room}]}"},
 			eventOn("ReplicaSet", "web", "FailedCreate", "Error creating: no room"),
@@ -133,7 +132,7 @@ func TestCauses(t *testing.T) {
 			{"batch/v1 Job once", "", "status: {active: 1}"}, at(1, eventOn("Job", "once", "FailedCreate", "exceeded quota")),
 			{"v1 Pod a", "creationTimestamp: '2026-01-01T02:00:00Z', " + ownedBy("Job", "once"), "spec: {restartPolicy: Never}, " + podReady},
 		}, Progressing, ""},
-		{"a CronJob that cannot start its next run", []entry{ranAtTwo, at(3, eventOn("CronJob", "nightly", "FailedCreate", "exceeded quota"))}, Healthy, "nightly FailedCreate"},
+		{"a CronJob that cannot start its next run", []entry{ranAtTwo, at(3, eventOn("CronJob", "nightly", "FailedCreate", "exceeded quota"))}, Degraded, "nightly FailedCreate"},
 		{"a CronJob that has since started one", []entry{ranAtTwo, at(1, eventOn("CronJob", "nightly", "FailedCreate", "exceeded quota"))}, Healthy, ""},
 
 		{"the newer Events API", []entry{
@@ -201,7 +200,19 @@ func TestCauses(t *testing.T) {
 		}, Degraded, "b Failed"},
 		{"its own owner", []entry{{"v1 Pod a", ownedBy("Pod", "a"), podUnready}}, Progressing, ""},
 		{"references of the wrong shape", []entry{stuck, {"v1 Pod a", "labels: 1, ownerReferences: [1]", "spec: {volumes: 1}"}}, Progressing, ""},
-	} {
+	})
+}
+
+type causeCase struct {
+	reason string
+	set    []entry // the first is asked about
+	strict Status
+	want   string
+}
+
+func checkCauses(t *testing.T, cases []causeCase) {
+	t.Helper()
+	for _, c := range cases {
 		objects := buildSet(t, c.set...)
 		subject := objects[0]
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
@@ -253,18 +264,33 @@ func TestCausesAreBoundedAndKeepTheWorst(t *testing.T) {
 	}
 }
 
+// BenchmarkAssessAll shows that the cost of an object does not grow with the set.
 func BenchmarkAssessAll(b *testing.B) {
-	for _, n := range []int{1000, 10000} {
-		var entries []entry
-		for i := range n / 4 {
-			name := fmt.Sprint("web", i)
-			entries = append(entries, entry{"apps/v1 StatefulSet " + name, "", noneUp},
-				entry{"v1 Service " + name, "", "spec: {selector: {app: web}}"},
-				entry{"v1 Pod " + name, webLabels + ", " + ownedBy("StatefulSet", name), podUnready},
-				eventOn("Pod", name, "Unhealthy", "got 503"))
-		}
-		for shape, objects := range map[string][]*unstructured.Unstructured{"workloads": buildSet(b, entries...), "ring": ring(b, n)} {
-			b.Run(fmt.Sprint(shape, "/", n), func(b *testing.B) {
+	for _, shape := range []struct {
+		name string
+		of   func(name, next string) []entry
+	}{
+		{"workloads", func(name, _ string) []entry {
+			return []entry{
+				{"apps/v1 StatefulSet " + name, "", noneUp}, {"v1 Service " + name, "", "spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}]}"},
+				{"v1 Pod " + name, webLabels + ", " + ownedBy("StatefulSet", name), podUnready}, eventOn("Pod", name, "Unhealthy", "got 503"),
+			}
+		}},
+		{"owner-cycle", func(name, next string) []entry {
+			return []entry{{"example.com/v1 Link " + name, ownedBy("Link", next), "status: {phase: Pending}"}}
+		}},
+		{"dependsOn-cycle", func(name, next string) []entry { return []entry{waitingFor(name, next)} }},
+		{"reference-cycles", func(name, next string) []entry {
+			return []entry{{"example.com/v1 Link " + name, "", "spec: {linkRefs: [{name: " + next + "}, {name: web0}]}, status: {phase: Pending}"}}
+		}},
+	} {
+		for _, n := range []int{5000, 50000} {
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				var entries []entry
+				for i := 0; len(entries) < n; i++ {
+					entries = append(entries, shape.of(fmt.Sprint("web", i), fmt.Sprint("web", (i+1)%n))...)
+				}
+				objects := buildSet(b, entries...)
 				b.ReportAllocs()
 				for b.Loop() {
 					AssessAll(objects)

@@ -65,7 +65,7 @@ func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Res
 	case o.Kind == "":
 		return newResult(Unknown, "Malformed", "the object has no kind"), BasisMetadata
 	case o.Deleting:
-		return deletion(o), BasisMetadata
+		return newResult(Progressing, "Terminating", deletion(o)), BasisMetadata
 	}
 	for _, judge := range custom {
 		if result, ok := callCustom(judge, obj); ok {
@@ -79,9 +79,9 @@ func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Res
 		return checked(o, judge(o)), BasisBuiltin
 	}
 	if result, ok := knownKind(o); ok {
-		return checked(o, result), BasisRule
+		return checked(o, generic.WithDetail(o, result)), BasisRule
 	}
-	if result := checked(o, generic.Judge(o)); result.Status != None {
+	if result := checked(o, generic.WithDetail(o, generic.Judge(o))); result.Status != None {
 		return result, BasisGeneric
 	}
 	return Result{Status: None}, ""
@@ -95,18 +95,20 @@ func checked(o *fields.Object, result verdict.Result) Result {
 	return newResult(Status(result.Status), result.Reason, result.Message)
 }
 
-func deletion(o *fields.Object) Result {
-	var names []string
-	finalizers, _ := o.Root.Map("metadata").Get("finalizers").([]any)
-	for _, finalizer := range finalizers {
-		if name, ok := fields.Plain(finalizer).(string); ok {
-			names = append(names, name)
-		}
+// deletion says what a deletion waits for.
+func deletion(o *fields.Object) string {
+	message := "being deleted"
+	if names := o.Finalizers(); len(names) > 0 {
+		message += "; waiting for finalizers: " + strings.Join(names, ", ")
 	}
-	if len(names) == 0 {
-		return newResult(Progressing, "Terminating", "being deleted")
+	if o.Is("", "Secret") {
+		return message
 	}
-	return newResult(Progressing, "Terminating", "being deleted; waiting for finalizers: "+strings.Join(names, ", "))
+	obstacle := generic.DeletionObstacle(o)
+	if o.Is("", "Namespace") {
+		obstacle = kinds.NamespaceObstacles(o)
+	}
+	return strings.TrimSuffix(message+"; "+obstacle, "; ")
 }
 
 func callCustom(judge Func, obj *unstructured.Unstructured) (result Result, ok bool) {

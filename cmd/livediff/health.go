@@ -12,7 +12,8 @@ causes under each. Causes are found among Pods, claims, endpoints and Events,
 so put those in the dump.
 
 Exit code, for the worst verdict: 0 healthy or suspended, 1 degraded,
-3 progressing or unknown. 2 is an error.`
+3 progressing or unknown. 2 is an error. An evicted Pod or an old failed Job
+that its workload has got over does not count.`
 
 const healthExamples = `  kubectl get all,pvc,endpointslices,events -n shop -o yaml | livediff health -
   livediff health -o json -l app=web live.yaml`
@@ -35,6 +36,7 @@ func (a *app) healthCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&flags.Namespace, "namespace", "n", "", "judge only objects in the namespace of this `NAME`")
 	cmd.Flags().StringVarP(&flags.Selector, "selector", "l", "", "judge only objects with these `LABELS`")
 	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil, "do not judge `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
+	cmd.Flags().BoolVar(&flags.All, "all", false, "list every Healthy object, and failed Pods and Jobs that are superseded")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "give an object the worst verdict among its causes")
 	cmd.Flags().BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addColor(cmd, &flags.Color)

@@ -14,8 +14,12 @@ import (
 
 // Reference is one place where an object names another, or a key in another.
 type Reference struct {
-	// ID is the target. Its namespace is empty for a cluster-scoped kind.
+	// ID is the target. Its namespace is empty for a kind that is known to be cluster-scoped.
 	object.ID
+	// AnyGroup says that the reference does not give the group, so Group is only the likeliest.
+	AnyGroup bool
+	// Port is the name or number of a backend's port, or "".
+	Port string
 	// Key is the key that is read from a Secret or ConfigMap, or "" for the whole object.
 	Key string
 	// Optional says that the referrer works without the target, or without the key.
@@ -42,6 +46,15 @@ const (
 	ResourceClaim  Use = "resourceClaim"
 )
 
+// The uses in other objects.
+const (
+	Backend   Use = "backend"   // Requests are sent to it.
+	DependsOn Use = "dependsOn" // It must be ready first.
+	Deployed  Use = "deployed"  // The referrer deploys it.
+	Deployer  Use = "deployer"  // It deploys the referrer.
+	Needed    Use = "needed"    // Any other: a source, an issuer, a store, a target.
+)
+
 // node is a value in an object, with the way to it. Most nodes hold no reference, so the
 // path is built only on request.
 type node struct {
@@ -57,9 +70,21 @@ func (n *node) field(keys ...string) *node {
 		if value == nil {
 			return absent
 		}
-		n = &node{value: value, parent: n, key: key}
+		n = &node{value: plain(value), parent: n, key: key}
 	}
 	return n
+}
+
+// plain converts a value that was built by hand, such as a []map[string]any.
+func plain(value any) any {
+	switch value.(type) {
+	case string, bool, int64, []any, tree.Map:
+		return value
+	}
+	if converted, err := tree.Coerce(value); err == nil {
+		return converted
+	}
+	return nil
 }
 
 // absent is any field that is not there. It is never modified.
@@ -71,9 +96,25 @@ func (n *node) items() []*node {
 	list := tree.GetList(n.value)
 	items := make([]*node, len(list))
 	for i, value := range list {
-		items[i] = &node{value: value, parent: n, index: i}
+		items[i] = &node{value: plain(value), parent: n, index: i}
 	}
 	return items
+}
+
+// each returns what is under keys, where "*" stands for each item of a list.
+func (n *node) each(keys ...string) []*node {
+	i := slices.Index(keys, "*")
+	if i < 0 {
+		if n = n.field(keys...); n == absent {
+			return nil
+		}
+		return []*node{n}
+	}
+	var found []*node
+	for _, item := range n.field(keys[:i]...).items() {
+		found = append(found, item.each(keys[i+1:]...)...)
+	}
+	return found
 }
 
 // keyedByName are the lists whose items a report names by their name.

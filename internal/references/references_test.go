@@ -126,3 +126,39 @@ func TestCreates(t *testing.T) {
 		}
 	}
 }
+
+func TestOf(t *testing.T) {
+	for _, c := range []struct{ kind, rest, want string }{
+		{"networking.k8s.io/v1 Ingress", `spec: {defaultBackend: {service: {name: a, port: {number: 80}}}, rules: [{http: {paths: [{backend: {service: {name: b, port: {name: http}}}}]}}]}`,
+			"backend /Service shop/a:80, backend /Service shop/b:http"},
+		{"gateway.networking.k8s.io/v1 HTTPRoute", `spec: {parentRefs: [{name: g, namespace: edge}], rules: [{backendRefs: [{name: a, port: 80, weight: 0}]}]}`,
+			"backend /Service shop/a:80 optional, needed gateway.networking.k8s.io/Gateway edge/g"},
+		{"admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration", `webhooks: [{failurePolicy: Ignore, clientConfig: {service: {namespace: x, name: a}}}]`,
+			"backend /Service x/a optional"},
+		{"cert-manager.io/v1 Certificate", `spec: {secretName: out, issuerRef: {name: a}}`, "needed cert-manager.io/Issuer shop/a"},
+		{"kustomize.toolkit.fluxcd.io/v1 Kustomization", `{spec: {dependsOn: [{name: a}]}, status: {inventory: {entries: [{id: _system__view_rbac.authorization.k8s.io_ClusterRole}, {id: x_a__Service}, {id: bad}]}}}`,
+			"dependsOn kustomize.toolkit.fluxcd.io/Kustomization shop/a, deployed rbac.authorization.k8s.io/ClusterRole /system:view, deployed /Service x/a"},
+		{"kustomize.toolkit.fluxcd.io/v1 Kustomization", `{spec: {kubeConfig: {}}, status: {inventory: {entries: [{id: x_a__Service}]}}}`, ""},
+		{"argoproj.io/v1alpha1 Application", `status: {resources: [{version: v1, kind: Service, namespace: x, name: a}]}`, "deployed /Service x/a"},
+		{"argoproj.io/v1alpha1 Application", `{spec: {destination: {name: far}}, status: {resources: [{kind: Service, name: a}]}}`, ""},
+		{"apps/v1 Deployment", `metadata: {labels: {helm.toolkit.fluxcd.io/name: a, helm.toolkit.fluxcd.io/namespace: x}}`, "deployer helm.toolkit.fluxcd.io/HelmRelease x/a"},
+		{"example.com/v1 Kiln", `spec: {auth: {passwordSecretRef: {name: a, key: k}}, cluster: {name: b}, from: [{apiVersion: x.io/v1, kind: Pit, name: c}], shelfName: d,
+			title: e, ports: [{name: f, port: 1}], template: {fooRef: {name: g}}}`,
+			"needed example.com?/Secret shop/a, needed example.com?/Cluster shop/b, needed x.io/Pit shop/c, needed example.com?/Shelf shop/d"},
+	} {
+		var got []string
+		for _, r := range Of(read(t, c.kind, strings.ReplaceAll(c.rest, "\n\t\t\t", " ")), true) {
+			if r.AnyGroup {
+				r.Group += "?"
+			}
+			text := strings.TrimSuffix(fmt.Sprintf("%s %s/%s %s/%s:%s", r.Use, r.Group, r.Kind, r.Namespace, r.Name, r.Port), ":")
+			if r.Optional {
+				text += " optional"
+			}
+			got = append(got, text)
+		}
+		if text := strings.Join(got, ", "); text != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.kind, text, c.want)
+		}
+	}
+}

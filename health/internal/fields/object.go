@@ -41,3 +41,15 @@ func (o *Object) Lenient(key string) *Map {
 	value, _ := o.Root.Get(key).(map[string]any)
 	return Lenient(value)
 }
+
+// Finalizers leaves out any that is not a string.
+func (o *Object) Finalizers() []string {
+	var names []string
+	finalizers, _ := o.Root.Map("metadata").Get("finalizers").([]any)
+	for _, finalizer := range finalizers {
+		if name, ok := Plain(finalizer).(string); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}

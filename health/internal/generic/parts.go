@@ -21,21 +21,31 @@ func (r *reading) parts(o *fields.Object, holder *fields.Map, keys []key) {
 	}
 	whole := *r
 	for _, k := range keys {
-		items, isList := holder.Get(k.name).([]any)
+		_, isList := holder.Get(k.name).([]any)
 		if isAttachments := isList && (k.name == "parents" || k.name == "ancestors"); isAttachments || words.NamesError(k.words) {
 			continue
 		}
-		if !isList {
-			items = []any{holder.Get(k.name)}
-		}
-		for _, item := range items {
-			if tree, ok := fields.Plain(item).(map[string]any); ok {
-				w, result := whole.weigh(r.readPart(o, fields.Lenient(tree), k), k)
-				r.byPart = r.byPart || w > r.weight
-				r.note(w, result)
-			}
+		for _, part := range partsAt(holder, k.name) {
+			w, result := whole.weigh(r.readPart(o, fields.Lenient(part), k), k)
+			r.byPart = r.byPart || w > r.weight
+			r.note(w, result)
 		}
 	}
+}
+
+// partsAt returns the map in a field, or the maps in its list.
+func partsAt(holder *fields.Map, name string) []map[string]any {
+	items, isList := holder.Get(name).([]any)
+	if !isList {
+		items = []any{holder.Get(name)}
+	}
+	var parts []map[string]any
+	for _, item := range items {
+		if part, ok := fields.Plain(item).(map[string]any); ok {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func (r *reading) readPart(o *fields.Object, holder *fields.Map, k key) *reading {

@@ -1,6 +1,8 @@
 package kinds
 
 import (
+	"strings"
+
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/verdict"
 )
@@ -10,10 +12,21 @@ func namespace(o *fields.Object) verdict.Result {
 	case "", "Active": // No controller has to act before a namespace is usable.
 		return verdict.Result{Status: verdict.Healthy}
 	case "Terminating":
-		return verdict.Progressing.With(phase, "being deleted")
+		return verdict.Progressing.With(phase, strings.TrimSuffix("being deleted; "+NamespaceObstacles(o), "; "))
 	default:
 		return unknownPhase(phase)
 	}
+}
+
+// NamespaceObstacles returns what a Namespace says is holding up its deletion. Each of its conditions names one.
+func NamespaceObstacles(o *fields.Object) string {
+	var obstacles []string
+	for _, c := range o.Lenient("status").Conditions() {
+		if c.IsTrue() && c.Message != "" {
+			obstacles = append(obstacles, c.Message)
+		}
+	}
+	return strings.Join(obstacles, "; ")
 }
 
 func node(o *fields.Object) verdict.Result {

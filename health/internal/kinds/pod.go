@@ -2,6 +2,8 @@ package kinds
 
 import (
 	"cmp"
+	"strings"
+	"time"
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/verdict"
@@ -42,13 +44,69 @@ func pod(o *fields.Object) verdict.Result {
 	}
 	switch ready := status.FindCondition("Ready"); {
 	case ready.Type != "" && !ready.IsTrue():
-		return verdict.Progressing.Because(ready)
+		return verdict.Progressing.Because(whyNotReady(status, ready))
+	case phase == "Pending" && status.FindCondition("Initialized").IsFalse():
+		return verdict.Progressing.Because(status.FindCondition("Initialized"))
 	case phase == "Pending" || !ready.IsTrue():
 		return verdict.Progressing.With(phase, "the pod is not ready yet")
 	case policy != "Always" && !isLongRunning(o):
 		return verdict.Progressing.With(phase, "the pod has not run to completion yet")
 	}
+	if crash, ok := LastCrash(status); ok {
+		return verdict.Healthy.With(Restarted, crash.Message)
+	}
 	return verdict.Result{Status: verdict.Healthy}
+}
+
+// whyNotReady returns the condition behind a false Ready, which itself only lists the main
+// containers or the readiness gates.
+func whyNotReady(status *fields.Map, ready fields.Condition) fields.Condition {
+	if c := status.FindCondition("Initialized"); c.IsFalse() {
+		return c
+	}
+	if ready.Reason != "ReadinessGatesNotReady" {
+		return ready
+	}
+	for _, c := range status.Conditions() {
+		if !c.IsTrue() && c.Reason+c.Message != "" && strings.Contains(ready.Message, `"`+c.Type+`"`) {
+			c.Message = "readiness gate " + c.Type + ": " + cmp.Or(c.Message, c.Reason)
+			return c
+		}
+	}
+	return ready
+}
+
+// Restarted is the reason of a Healthy Pod whose container has crashed again and again.
+const Restarted = "Restarted"
+
+// BackOffReset is how long a container must run before the kubelet forgets its crashes.
+const BackOffReset = 10 * time.Minute
+
+// Crash is the last exit of a container that is running again.
+type Crash struct {
+	Message          string
+	Ended, Restarted time.Time
+}
+
+// LastCrash finds a container with many restarts whose last run was short or ran out of memory.
+func LastCrash(status *fields.Map) (Crash, bool) {
+	const manyRestarts = 5
+	for _, list := range [...]string{"containerStatuses", "initContainerStatuses"} {
+		containers := status.List(list)
+		for i := range containers.Len() {
+			container := containers.At(i)
+			if container.Int("restartCount") < manyRestarts {
+				continue
+			}
+			exit, running := container.Map("lastState").Map("terminated"), container.Map("state").Map("running")
+			wasShort := exit.Time("finishedAt").Sub(exit.Time("startedAt")) < BackOffReset
+			if running.Fields() != nil && (exit.Int("exitCode") != 0 && wasShort || exit.String("reason") == "OOMKilled") {
+				message := "container " + container.String("name") + " last" + verdict.HowItExited(exit) + restartCount(&container)
+				return Crash{message, exit.Time("finishedAt"), running.Time("startedAt")}, true
+			}
+		}
+	}
+	return Crash{}, false
 }
 
 // isLongRunning reports whether a pod that is never restarted is marked as a
@@ -69,6 +127,9 @@ func failingContainer(containers fields.List, noun string, restarts, crashesCoun
 		name, state := noun+container.String("name"), container.Map("state")
 		waiting := state.Map("waiting")
 		reason := waiting.String("reason")
+		if reason == "PodInitializing" { // It only waits for an init container, whatever its last run did.
+			continue
+		}
 		// Between back-offs a crashing container is briefly running or terminated.
 		exit := state.Map("terminated")
 		if (restarts || reason == "CrashLoopBackOff") && !state.Has("terminated") {

@@ -20,7 +20,7 @@ type HealthFlags struct {
 	InputFlags
 	Namespace, Output, Selector, Color string
 	Exclude                            []string
-	Strict, ShowSecrets                bool
+	All, Strict, ShowSecrets           bool
 }
 
 // HealthFormats returns the values of --output for livediff health.
@@ -53,6 +53,7 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 		return health.Unknown, err
 	}
 	report := newHealthReport(objects, chosen, opts, masks, flags.Strict)
+	report.listAll = flags.All
 	if in.err != nil {
 		report.total = health.Unknown
 	}
@@ -115,7 +116,7 @@ func dumpHint(objects []*unstructured.Unstructured, verdicts []*verdict) string 
 	var namespaces []string
 	wantsPods := false
 	for _, v := range verdicts {
-		if isTroubled(v.result.Status) && v.key.Namespace != "" {
+		if isTroubled(v.result.Status) && !v.Superseded && v.key.Namespace != "" {
 			namespaces = append(namespaces, v.key.Namespace)
 			// If the dump's Events explain a workload, it may simply have no Pods.
 			isWorkload := tree.GetMap(v.object.Object, "spec", "template") != nil

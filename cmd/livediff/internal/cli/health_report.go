@@ -25,6 +25,8 @@ type healthReport struct {
 	of    map[*health.Assessment]*verdict
 	byKey map[diff.Key]*verdict
 	masks *mask.Set
+	// listAll turns off the folding of healthy and superseded objects.
+	listAll bool
 }
 
 type verdict struct {
@@ -47,6 +49,8 @@ func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstruct
 		}
 		if r.of[assessment] = v; v.chosen {
 			r.verdicts = append(r.verdicts, v)
+		}
+		if v.chosen && !v.Superseded {
 			r.total = health.Worst(r.total, v.result.Status)
 		}
 	}
@@ -64,8 +68,15 @@ func isTroubled(status health.Status) bool { return health.Compare(status, healt
 func (r *healthReport) writeText(w io.Writer, color bool) error {
 	trees, rest := r.trees()
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	for _, line := range layOut(slices.Concat(trees...), color) {
+	lines, folded := slices.Concat(trees...), ""
+	if len(lines) > maxUnfoldedLines && !r.listAll {
+		lines, folded = foldHealthy(lines)
+	}
+	for _, line := range layOut(lines, color) {
 		_, _ = out.WriteString(line)
+	}
+	if folded != "" {
+		_, _ = out.WriteString(paintStatus(health.Healthy, color) + "  " + display.Line(folded) + "\n")
 	}
 	if rest != "" {
 		_, _ = out.WriteString(display.Faint.Paint(rest, color) + "\n")
@@ -110,9 +121,10 @@ func (r *healthReport) writeMarkdown(w io.Writer, inputFailed bool) error {
 // counts spells "2 Degraded, 7 Healthy".
 func (r *healthReport) counts() string {
 	var parts []string
+	counted := slices.DeleteFunc(slices.Clone(r.verdicts), func(v *verdict) bool { return v.Superseded || v.result.Status == health.None })
 	n := 0
-	for i, v := range r.verdicts {
-		if n++; v.result.Status != health.None && (i+1 == len(r.verdicts) || r.verdicts[i+1].result.Status != v.result.Status) {
+	for i, v := range counted {
+		if n++; i+1 == len(counted) || counted[i+1].result.Status != v.result.Status {
 			parts, n = append(parts, fmt.Sprintf("%d %s", n, v.result.Status)), 0
 		}
 	}
@@ -139,12 +151,13 @@ func (r *healthReport) writeJSON(w io.Writer) error {
 		Namespace       string         `json:"namespace"`
 		Name            string         `json:"name"`
 		Health          health.Result  `json:"health"`
+		Superseded      bool           `json:"superseded,omitempty"`
 		Causes          []health.Cause `json:"causes,omitempty"`
 		ResourceVersion string         `json:"resourceVersion,omitempty"`
 	}
 	results := make([]result, len(r.verdicts))
 	for i, v := range r.verdicts {
-		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, r.causesOf(v), v.result.ResourceVersion}
+		results[i] = result{v.key.Group, v.key.Kind, v.key.Namespace, v.key.Name, v.result, v.Superseded, r.causesOf(v), v.result.ResourceVersion}
 		results[i].Health.ResourceVersion = ""
 	}
 	return display.JSON(w, struct {

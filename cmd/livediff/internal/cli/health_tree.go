@@ -17,6 +17,7 @@ type healthLine struct {
 	status           health.Status
 	depth            int
 	subject, grounds string
+	branch           *health.Branch
 }
 
 // treeWriter turns branches into lines, and expands each object only once.
@@ -40,10 +41,12 @@ func (r *healthReport) trees() (trees [][]healthLine, rest string) {
 			trees = append(trees, w.lines)
 		}
 	}
-	var idle, scaledDown int
+	var idle, scaledDown, superseded int
 	for _, v := range r.verdicts {
 		switch {
 		case w.listed[v.Assessment]:
+		case v.Superseded:
+			superseded++
 		case v.isScaledDown():
 			scaledDown++
 		case v.result.Status == health.None:
@@ -56,6 +59,9 @@ func (r *healthReport) trees() (trees [][]healthLine, rest string) {
 	}
 	if scaledDown > 0 {
 		parts = append(parts, display.Count(scaledDown, "scaled-down ReplicaSet"))
+	}
+	if superseded > 0 {
+		parts = append(parts, display.Count(superseded, "old failure")+" (--all shows them)")
 	}
 	if len(parts) > 0 {
 		rest = "Not listed: " + strings.Join(parts, " and ") + "."
@@ -71,7 +77,7 @@ func (r *healthReport) tops() []*health.Branch {
 	covered := map[*health.Assessment]bool{}
 	for _, v := range r.verdicts {
 		// The verdicts come worst first, so the first to reach an owner is its worst.
-		for a := v.Assessment; a != nil && worst[a] == ""; a = a.Owner {
+		for a := v.Assessment; !v.Superseded && a != nil && worst[a] == ""; a = a.Owner {
 			worst[a] = v.result.Status
 		}
 		if !r.isAtOrUnderChosen(v.Owner, covered) {
@@ -134,10 +140,17 @@ func (w *treeWriter) hasOpened(b *health.Branch) bool {
 
 // write adds the lines of b, which stands under parent or at the top.
 func (w *treeWriter) write(b, parent *health.Branch, depth int) {
+	isSuperseded := len(b.Objects) > 0 && b.Objects[0].Superseded
+	if isSuperseded && !w.listAll {
+		return
+	}
 	shown := w.concealed(b.Cause)
-	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(shown.Reason, shown.Message)}
+	line := healthLine{b.Status, depth, subjectOf(b, parent), display.Grounds(shown.Reason, shown.Message), b}
 	if b.Event {
 		line.status = ""
+	}
+	if isSuperseded {
+		line.grounds = "(superseded) " + line.grounds
 	}
 	opened := w.hasOpened(b)
 	if w.met[b] = true; opened {
@@ -203,8 +216,11 @@ func layOut(lines []healthLine, color bool) []string {
 		if l.grounds != "" {
 			rest = fmt.Sprintf("%-*s  %s", width, rest, l.grounds)
 		}
-		status := fmt.Sprintf("%-*s", len(health.Progressing), l.status)
-		texts[i] = display.OfHealth(l.status).Paint(status, color) + "  " + display.Line(rest) + "\n"
+		texts[i] = paintStatus(l.status, color) + "  " + display.Line(rest) + "\n"
 	}
 	return texts
+}
+
+func paintStatus(status health.Status, color bool) string {
+	return display.OfHealth(status).Paint(fmt.Sprintf("%-*s", len(health.Progressing), status), color)
 }

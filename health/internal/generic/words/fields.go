@@ -140,3 +140,11 @@ func FlagOf(name []string) Flag {
 	}
 	return NoFlag
 }
+
+// IsAboutDeletion reports whether a text speaks of deleting something.
+func IsAboutDeletion(text string) bool {
+	return slices.ContainsFunc(Split(text), func(word string) bool {
+		return slices.ContainsFunc([]string{"delet", "finaliz", "terminating", "uninstall", "cleanup", "deprovision", "destroy", "prun"},
+			func(stem string) bool { return strings.HasPrefix(word, stem) })
+	})
+}

@@ -1,0 +1,102 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/livediff/livediff/health/internal/fields"
+)
+
+// servicePort is one of a Service's ports.
+type servicePort struct {
+	name, number string
+	// target is the container port's name, or "" if it goes by number.
+	target string
+	// dead says that no Pod has a port of that name.
+	dead bool
+}
+
+func readPorts(service *member) []servicePort {
+	list := service.Root.Map("spec").List("ports")
+	ports := make([]servicePort, list.Len())
+	for i := range ports {
+		port := list.At(i)
+		ports[i] = servicePort{name: port.Text("name"), number: port.Text("port")}
+		if _, isNumber := fields.Int(port.Get("targetPort")); !isNumber {
+			ports[i].target = port.Text("targetPort")
+		}
+	}
+	return ports
+}
+
+// checkTargetPorts notes each named target port that no Pod has. The endpoints are ready all
+// the same, and only leave the port out.
+func (set *index) checkTargetPorts(service *member, hasReadyEndpoints bool) {
+	selector := service.Root.Map("spec").Map("selector")
+	if len(selector.Fields()) == 0 || !slices.ContainsFunc(service.ports, func(p servicePort) bool { return p.target != "" }) {
+		return
+	}
+	endpointSlices := set.slicesOf(service)
+	published := map[string]bool{}
+	for _, slice := range endpointSlices {
+		addNames(published, slice.Root.List("ports"))
+	}
+	for i, port := range service.ports {
+		if port.target == "" || published[port.name] {
+			continue
+		}
+		offered, known := set.selectPods(service.namespace, selector).portNames()
+		if known && !offered[port.target] || !known && hasReadyEndpoints && len(endpointSlices) > 0 {
+			service.ports[i].dead = true
+			service.note(Degraded, "TargetPortNotFound", "port "+port.number+" leads to the port named "+port.target+", which no selected Pod has")
+		}
+	}
+}
+
+func addNames(names map[string]bool, ports fields.List) {
+	for i := range ports.Len() {
+		port := ports.At(i)
+		names[port.Text("name")] = true
+	}
+}
+
+// portNames returns the names of the selected Pods' ports. They are not known if there is no Pod.
+func (s *selection) portNames() (names map[string]bool, known bool) {
+	if s.ports != nil {
+		return s.ports, len(s.ports) > 0
+	}
+	s.ports = map[string]bool{}
+	for _, m := range s.members {
+		for _, list := range [...]string{"containers", "initContainers"} {
+			containers := m.Root.Map("spec").List(list)
+			for i := range containers.Len() {
+				container := containers.At(i)
+				s.ports[""] = true // A Pod was seen, if only one with no ports.
+				addNames(s.ports, container.List("ports"))
+			}
+		}
+	}
+	return s.ports, len(s.ports) > 0
+}
+
+func (m *member) findPort(nameOrNumber string) int {
+	return slices.IndexFunc(m.ports, func(p servicePort) bool {
+		return nameOrNumber != "" && (p.name == nameOrNumber || p.number == nameOrNumber)
+	})
+}
+
+// checkPort notes a backend on a port that its Service lacks.
+func (m *member) checkPort(r referral) {
+	// The AWS load balancer controller gives use-annotation a meaning of its own.
+	if r.port == "" || r.port == "use-annotation" || len(r.target.ports) == 0 || r.target.findPort(r.port) >= 0 || len(m.remarks) >= maxCauses {
+		return
+	}
+	first := r.target.ports[0]
+	m.note(Degraded, "BackendPortNotFound", "the Service "+r.target.name+" has no port "+r.port+"; its first is "+cmp.Or(first.number, first.name))
+}
+
+// servesDespiteCauses reports whether a Service's faults are all on other ports than this one.
+func (m *member) servesDespiteCauses(port string) bool {
+	i := m.findPort(port)
+	return i >= 0 && !m.ports[i].dead && !slices.ContainsFunc(m.Branches, func(b *Branch) bool { return b.IsCause && !b.Event && b.Reason != "TargetPortNotFound" })
+}
