@@ -9,7 +9,7 @@ func TestGenericReader(t *testing.T) {
 	checkVerdicts(t, map[string][]verdictCase{
 		"example.com/v1 Kiln": {
 			{"no status", None, "spec: {}", ""},
-			{"a status in no known words", None, "status: {glaze: blue, conditions: [{type: Fired, status: 'True'}]}", ""},
+			{"a status in no known words", None, "status: {glaze: blue, conditions: [{type: Glossy, status: 'True'}]}", ""},
 			{"a spec that is not a map", None, "spec: [1]", ""},
 			{"a suspend flag", Suspended, "spec: {suspend: true}, " + with(ready), ""},
 

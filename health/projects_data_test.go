@@ -48,7 +48,7 @@ func dataCases() map[string][]verdictCase {
 			{"one task has failed, and another restarts", Degraded, "status: {connectorStatus: {tasks: [{state: FAILED}, {state: RESTARTING}]}, " + conditionsOf("Ready True") + "}", ""},
 			{"paused", Suspended, "status: {connectorStatus: {connector: {state: PAUSED}}, " + conditionsOf("Ready True") + "}", ""},
 		},
-		"kafka.strimzi.io/v1beta2 KafkaRebalance": {{"no proposal yet", Progressing, statusOf("PendingProposal True"), ""}},
+		"kafka.strimzi.io/v1beta2 KafkaRebalance": {{"no proposal yet", Progressing, statusOf("PendingProposal True"), ""}, {"not seen yet", Progressing, statusOf("New True"), ""}},
 		"kafka.banzaicloud.io/v1beta1 KafkaCluster": {
 			{"upgrading, which leaves brokers out of sync", Progressing, "status: {state: ClusterRollingUpgrading, brokersState: {'0': {configurationState: ConfigOutOfSync}}}", ""},
 			{"a broker is out of sync", Degraded, "status: {state: ClusterRunning, brokersState: {'0': {configurationState: ConfigOutOfSync}}}", ""},

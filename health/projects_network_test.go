@@ -25,7 +25,7 @@ func networkAndPolicyCases() map[string][]verdictCase {
 			{"two listeners clash", Degraded, "status: {listeners: [{" + conditionsOf("Conflicted True") + "}]}", ""},
 			{"no room", Degraded, statusOf("Accepted True", "Programmed False NoResources"), ""},
 			{"its address is being looked for", Progressing, statusOf("Accepted True", "Programmed False NoAddress"), ""},
-			{"a listener is not programmed", Progressing, "status: {listeners: [{" + conditionsOf("Programmed False Queueing") + "}], " + conditionsOf("Accepted True", "Programmed True") + "}", ""},
+			{"a listener is not programmed", Progressing, "status: {listeners: [{" + conditionsOf("Programmed False Later") + "}], " + conditionsOf("Accepted True", "Programmed True") + "}", ""},
 		},
 		"route.openshift.io/v1 Route": {
 			{"one router refuses it", Degraded, "status: {ingress: [{" + conditionsOf("Admitted True") + "}, {" + conditionsOf("Admitted False") + "}]}", ""},

@@ -158,7 +158,7 @@ func infrastructureCases() map[string][]verdictCase {
 		},
 		"controlplane.cluster.x-k8s.io/v1beta1 KubeadmControlPlane": {{"new", Progressing, "", ""}},
 		"karpenter.sh/v1 NodePool": {
-			{"its nodes cannot join", Degraded, statusOf("Ready True", "NodeRegistrationHealthy False RegistrationFailed"), ""},
+			{"its nodes cannot join", Degraded, statusOf("Ready True", "NodeRegistrationHealthy False Unregistered"), ""},
 			{"it has launched no node yet", Healthy, statusOf("Ready True", "NodeRegistrationHealthy Unknown AwaitingReconciliation"), ""},
 		},
 	}

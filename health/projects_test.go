@@ -32,6 +32,10 @@ func knownKindCases() map[string][]verdictCase {
 			{"ready for an older spec", Progressing, generation2 + with("{type: Ready, status: 'True', observedGeneration: 1}"), "StaleStatus"},
 		},
 		"cert-manager.io/v1 CertificateRequest": {{"approved is not issued", Progressing, with("{type: Approved, status: 'True'}"), ""}},
+		"acme.cert-manager.io/v1 Challenge": {
+			{"valid, but its record cannot be removed", Degraded, "status: {state: valid, processing: true, reason: 'Error cleaning up challenge: denied'}", ""},
+			{"valid, and still at work", Progressing, "status: {state: valid, processing: true}", ""},
+		},
 		"acme.cert-manager.io/v1 Order": {
 			{"ready only to be finalized", Progressing, "status: {state: ready}", ""},
 			{"valid", Healthy, "status: {state: valid}", ""},

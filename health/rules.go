@@ -63,6 +63,7 @@ func byEmbeddedRules(set rules.Set, o *fields.Object) (verdict.Result, bool) {
 	}
 	// Records a fault for malformed conditions. A user's kind may have any shape.
 	o.Root.Map("status").Conditions()
+	result = generic.UnlessShort(o, result)
 	if current {
 		return result, true
 	}

@@ -18,13 +18,17 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		roles[i], allTrue = r.roleOf(c.Type), allTrue && c.IsTrue()
 		if c.IsTrue() && (roles[i] == words.Summary || roles[i] == words.Completion && words.ToneOf(c.Reason) != words.Failure) {
 			r.summarized = r.summarized || roles[i] == words.Summary
+			r.succeeded = r.succeeded || strings.HasPrefix(c.Type, "Succe")
 			completed = completed || roles[i] == words.Completion
 			goodSince = max(goodSince, c.Since)
 		}
 	}
+	r.survey(conditions)
 	for i, c := range conditions {
 		switch role := roles[i]; {
 		case c.Type == "" && c.Status == "":
+		case r.isWaiting(c, role):
+			r.note(underWay, verdict.Progressing.Because(c))
 		case c.IsTrue() && r.hasPassed(c, role, goodSince, allTrue):
 		case c.IsTrue():
 			r.trueCondition(c, role)
@@ -35,6 +39,26 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		}
 	}
 	r.finished = r.finished || completed
+}
+
+// survey notes what some conditions say about how to read the others.
+func (r *reading) survey(conditions []fields.Condition) {
+	for _, c := range conditions {
+		r.queued = r.queued || words.SaysQueued(c.Reason) && !c.IsTrue() || words.SaysQueued(c.Type) && c.IsTrue()
+		r.awaitsPart = r.awaitsPart || c.IsFalse() && strings.HasPrefix(c.Reason, "Waiting")
+		r.deniesWork = r.deniesWork || c.Type == "Progressing" && c.IsFalse()
+		r.deniesTrouble = r.deniesTrouble || c.Type == "Degraded" && c.IsFalse()
+	}
+}
+
+// isWaiting reports whether a condition that sounds like a failure describes ordinary waiting:
+// no room yet for something that is in a queue, or a part that has not been created yet.
+func (r *reading) isWaiting(c fields.Condition, role words.Role) bool {
+	isNegative := role == words.Trouble || role == words.Shortfall || role == words.NotSummary
+	if isNegative != c.IsTrue() || role == words.Pause || role == words.Work || role == words.Setup || r.summarized || words.SaysFailed(c.Reason) {
+		return false
+	}
+	return r.queued && (words.SaysScarce(c.Reason+" "+c.Message) || isNegative && words.SaysScarce(c.Type)) || r.awaitsPart && c.Reason == "NotFound"
 }
 
 // hasPassed reports whether a true condition is obsolete. Some operators keep each step
@@ -60,17 +84,37 @@ func (r *reading) roleOf(conditionType string) words.Role {
 			return role
 		}
 	}
-	return words.RoleOf(conditionType)
+	role := words.RoleOf(conditionType)
+	switch {
+	case role != words.Running:
+		return role
+	case runsToCompletion(r.name):
+		return words.Step
+	}
+	return words.Running
 }
 
 func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	tone := words.ToneOf(c.Reason)
 	switch role {
 	case words.Summary:
+		r.doubtReason(c, tone)
 		r.note(works, verdict.Healthy.Because(c))
+	case words.Running:
+		if strings.Contains(strings.ToLower(c.Message), "reconcil") && c.Reason == "Running" { // The Ansible operator SDK at work.
+			r.note(underWay, verdict.Progressing.Because(c))
+		}
+		r.doubtReason(c, tone)
+		r.note(partsWork, verdict.Healthy.Because(c))
+	case words.Done:
+		r.doubtReason(c, tone)
+		r.note(noTrouble, verdict.Healthy.Because(c))
 	case words.NotSummary:
 		r.unmet(c)
 	case words.Shortfall:
+		if r.summarized && r.deniesTrouble && causeOf(c) == words.Failure {
+			return // The controller has weighed this failure, and says that the whole is not degraded.
+		}
 		if causeOf(c) == words.Failure {
 			r.note(failing, verdict.Degraded.Because(c))
 		}
@@ -82,21 +126,32 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		r.note(works, verdict.Healthy.Because(c))
 	case words.Required, words.Part:
 		r.partReady = r.partReady || words.SaysReady(c.Type)
+		if !r.summarized {
+			r.doubtReason(c, tone)
+		}
 		if c.Type == "Synced" && c.Reason == "ReconcileSuccess" { // Crossplane, which goes on to set Ready.
 			r.note(earlyStep, verdict.Progressing.With("NoStatus", "waiting for the Ready condition"))
 			return
 		}
 		r.note(partsWork, verdict.Healthy.Because(c))
 	case words.Step:
-		if c.Reason == "Successful" { // The Ansible operator SDK's resting state.
+		// The Ansible operator SDK rests at Running, and a definition runs nothing after it is created.
+		if c.Reason == "Successful" || isDefinition(r.name) {
 			r.note(partsWork, verdict.Healthy.Because(c))
 		}
 		r.note(earlyStep, verdict.Progressing.Because(c))
 	case words.Work, words.Setup:
+		if isRetrying(c) {
+			r.note(failing, verdict.Degraded.Because(c))
+		}
 		if !isFinishedRollout(c) {
 			r.note(underWay, verdict.Progressing.Because(c))
 		}
 	case words.Pause:
+		if tone == words.Failure || words.Opening(c.Message) == words.Failure {
+			r.note(failing, verdict.Degraded.Because(c))
+			return
+		}
 		r.note(paused, verdict.Suspended.Because(c))
 	case words.Trouble:
 		r.note(failing, verdict.Degraded.Because(c))
@@ -106,10 +161,28 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		if tone == words.Failure {
 			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
-		if tone == words.Good {
+		if tone == words.Good || c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion") {
 			r.note(noTrouble, verdict.Healthy.Because(c))
 		}
 	}
+}
+
+// doubtReason reads a good condition whose own reason says otherwise, as Ready with Degraded does.
+func (r *reading) doubtReason(c fields.Condition, tone words.Tone) {
+	switch {
+	case tone == words.Unready && strings.HasPrefix(c.Reason, "Partial"):
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	case !words.IsUnmixed(c.Reason):
+	case tone == words.Failure && (words.SaysFailed(c.Reason) || c.Reason == "Degraded"):
+		r.note(failing, verdict.Degraded.Because(c))
+	case tone == words.Busy && !r.deniesWork && words.ToneOf(c.Message) != words.Good && words.RoleOf(c.Type) == words.Summary:
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	}
+}
+
+// isRetrying reports whether work is under way only because the last attempt failed.
+func isRetrying(c fields.Condition) bool {
+	return words.SaysFailed(c.Reason) || words.Opening(c.Message) == words.Failure || words.SaysRetrying(c.Reason) && words.ToneOf(c.Message) == words.Failure
 }
 
 // isFinishedRollout follows Deployment's convention, which many operators copy: Progressing
@@ -135,15 +208,33 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		}
 	case words.Work:
 		// A rollout can fail while the old version stays available.
-		if (c.Type == "Progressing" || !r.summarized) && words.ToneOf(c.Reason) == words.Failure {
+		switch tone := words.ToneOf(c.Reason); {
+		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure:
 			r.note(failing, verdict.Degraded.Because(c))
+		case c.Type != "Progressing" || r.summarized:
+		case tone == words.Paused:
+			r.note(paused, verdict.Suspended.Because(c))
+		case tone == words.Unready || words.SaysQueued(c.Reason) || strings.HasPrefix(c.Reason, "Waiting"): // The work cannot start yet.
+			r.note(partInDoubt, verdict.Progressing.Because(c))
 		}
-	case words.Completion, words.Part, words.Step, words.Activity, words.Unrelated:
-		if !r.summarized {
+	case words.Completion, words.Part, words.Done, words.Step, words.Running, words.Activity, words.Unrelated:
+		if !r.summarized || r.outweighsSummary(c, role) {
 			r.falsePart(c, role)
 		}
 	case words.Pause:
 	}
+}
+
+// outweighsSummary reports whether a false condition counts beside a true one such as Ready. Most
+// are about something optional, but not a task's completion, a step under way or an outright error.
+func (r *reading) outweighsSummary(c fields.Condition, role words.Role) bool {
+	if role == words.Completion {
+		return runsToCompletion(r.name) && !r.succeeded
+	}
+	if role != words.Part && role != words.Done || words.IsAboutExtra(c.Type) || r.succeeded {
+		return false
+	}
+	return words.ToneOf(c.Reason) == words.Busy || words.SaysFailed(c.Reason) && !r.deniesTrouble
 }
 
 func (r *reading) falsePart(c fields.Condition, role words.Role) {
@@ -154,14 +245,17 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 			r.note(failing, verdict.Degraded.Because(c))
 		}
 		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
-			r.note(earlyStep, verdict.Progressing.Because(c))
+			r.note(partInDoubt, verdict.Progressing.Because(c))
 		}
 	case cause == words.Failure:
 		r.note(failing, verdict.Degraded.Because(c))
+	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
+		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
 	case cause == words.Paused: // The part is turned off.
+	case cause == words.Good && role == words.Done: // Its polarity was guessed wrong.
 	case cause == words.Neutral && role == words.Part && c.Reason+c.Message != "":
 		r.note(partInDoubt, verdict.Degraded.Because(c))
-	case role == words.Part && cause != words.Neutral:
+	case (role == words.Part || role == words.Done) && cause != words.Neutral, role == words.Completion && r.summarized:
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	default:
 		r.note(partInDoubt, verdict.Progressing.Because(c))
@@ -178,6 +272,8 @@ func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
 		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step):
 		r.note(failing, verdict.Degraded.Because(c))
+	case (role == words.Unrelated || role == words.Step) && words.ToneOf(c.Reason) == words.Busy, role == words.Done, role == words.Running:
+		r.note(partInDoubt, verdict.Progressing.Because(c))
 	case role == words.Unrelated || role == words.Step:
 		r.note(earlyStep, verdict.Progressing.Because(c))
 	case role != words.Summary && role != words.Required && role != words.Part && role != words.Completion:
@@ -221,6 +317,8 @@ func causeOf(c fields.Condition) words.Tone {
 		return words.Failure
 	case words.Opening(c.Message) == words.Busy && words.SaysAbsent(c.Reason):
 		return words.Busy // The controller is making what is absent, or waits for it.
+	case (words.SaysRetrying(c.Reason) || tone == words.Paused) && words.ToneOf(c.Message) == words.Failure:
+		return words.Failure // An error is why it tries again, or why it was turned off.
 	case tone > words.Good:
 		return tone
 	case c.Severity == "Info":

@@ -35,11 +35,18 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 	all := countersOf(holder, keys)
 	all = all[:min(len(all), maxCounters)]
 	anyReady := slices.ContainsFunc(all, func(c counter) bool { return c.Of == words.Ready })
+	anyWorking := slices.ContainsFunc(all, func(c counter) bool { return c.Of == words.Working })
 	for _, c := range all {
 		want, known := wanted(c, all, spec)
 		switch c.Of {
 		case words.Ready:
 			r.readyCounter(c, want, known)
+		case words.Working:
+			if known && c.n < want && !anyReady && !runsToCompletion(r.name) {
+				r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(c.n, want, c.Label)))
+			} else if known && c.n >= want && !runsToCompletion(r.name) {
+				r.note(partsWork, verdict.Result{Status: verdict.Healthy})
+			}
 		case words.Updated:
 			total, _ := findCounter(all, words.Total, c.Noun)
 			if known && c.n < want {
@@ -59,7 +66,7 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 		case words.Desired, words.Uncounted:
 		}
 		// Controllers omit zero counters, so no ready counter means that none is ready.
-		if !anyReady && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {
+		if !anyReady && !anyWorking && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {
 			r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(0, want, c.Noun+"s ready")))
 		}
 	}

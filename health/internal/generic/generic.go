@@ -44,6 +44,14 @@ type reading struct {
 	depth int
 	// summarized says that a condition such as Ready is true.
 	summarized bool
+	// succeeded says that the summary is a task's Succeeded.
+	succeeded bool
+	// deniesTrouble and deniesWork say that Degraded and Progressing are false.
+	deniesTrouble, deniesWork bool
+	// queued says that the phase or a condition puts the object in a queue.
+	queued bool
+	// awaitsPart says that a false condition has a reason such as WaitingForPods.
+	awaitsPart bool
 	// finished says that a phase or a condition calls the work done.
 	finished bool
 	// partReady says that something other than a counter calls a part ready.
@@ -72,7 +80,7 @@ func Judge(o *fields.Object) verdict.Result {
 	conditions := status.Conditions()
 	stale, isStale := outdated(o, status, conditions)
 	if !isStale {
-		return readStatus(o, status, conditions).result
+		return unlessSwitchedOff(o, readStatus(o, status, conditions))
 	}
 	current := slices.DeleteFunc(slices.Clone(conditions), func(c fields.Condition) bool { return c.OlderThan(o.Generation) })
 	r := readConditions(o.Kind, current)
@@ -97,10 +105,12 @@ func readConditions(name string, conditions []fields.Condition) *reading {
 func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condition) *reading {
 	phase := cmp.Or(status.Text("phase"), status.Text("state"))
 	r := &reading{name: o.Kind, result: verdict.Result{Status: verdict.None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
+	r.queued = words.SaysQueued(phase)
 	r.conditions(conditions)
 	r.attachments(o, status)
 	r.fields(o, status, o.Lenient("spec").Fields())
 	r.lastRun(status)
+	r.unfinishedTask(status)
 	if r.weight == noSign && awaitsStatus(o, status) {
 		r.note(earlyStep, verdict.NoStatus())
 	}
@@ -152,5 +162,18 @@ func splitKeys(holder *fields.Map) []key {
 }
 
 func hasEnded(status *fields.Map) bool {
-	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime"}, status.Has)
+	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime", "completionTimestamp", "endTimestamp", "endedAt", "stopTime"}, status.Has)
+}
+
+// UnlessShort replaces a rule's Healthy if the status counts fewer ready replicas than are wanted.
+// A phase is often written later than the counts.
+func UnlessShort(o *fields.Object, result verdict.Result) verdict.Result {
+	if result.Status != verdict.Healthy {
+		return result
+	}
+	r, status := &reading{name: o.Kind}, o.Lenient("status")
+	if r.counters(status, splitKeys(status), o.Lenient("spec").Fields()); r.weight == fallsShort && r.result.Reason == "ReplicasUnavailable" {
+		return r.result
+	}
+	return result
 }

@@ -45,10 +45,19 @@ func asksForPods(spec *fields.Map) bool {
 
 func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
 	spec := o.Lenient("spec")
-	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate"} {
-		if spec.Get(name) == true {
+	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate", "hibernated", "halted", "stop",
+		"offline", "unmanaged", "pauseReconciliation", "reconciliationPaused", "pauseReconcile", "suspendReconciliation", "isPaused"} {
+		if isOn(spec.Get(name)) {
 			return verdict.Suspended.With("Suspended", ".spec."+name+" is true"), true
 		}
+	}
+	for _, name := range [...]string{"managementState", "powerState", "runStrategy", "state", "desiredState", "targetState", "runState"} {
+		if state := spec.Text(name); words.PhaseTone(state) == words.Paused && !strings.EqualFold(state, "disabled") && !strings.EqualFold(state, "inactive") {
+			return verdict.Suspended.With("Suspended", ".spec."+name+" is "+state), true
+		}
+	}
+	if spec.Map("hibernation").Get("enabled") == true {
+		return verdict.Suspended.With("Suspended", ".spec.hibernation.enabled is true"), true
 	}
 	for _, name := range [...]string{"strategy", "updateStrategy"} {
 		if strategy := spec.Map(name); strategy.Bool("paused") || strategy.Map("rollingUpdate").Bool("paused") {
@@ -67,6 +76,28 @@ func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
 		return verdict.Result{}, false
 	}
 	return verdict.Suspended.With("Paused", "the annotation "+pausedBy+" is "+o.Annotation(pausedBy)), true
+}
+
+func isOn(v any) bool { return v == true || v == "true" }
+
+// unlessSwitchedOff reads a switch such as enabled: false. That may also be a setting of the
+// thing that the object manages, so it explains only a status that is neither ready nor failing.
+func unlessSwitchedOff(o *fields.Object, r *reading) verdict.Result {
+	if r.weight == works || r.weight >= failing || r.weight == noSign {
+		return r.result
+	}
+	spec := o.Lenient("spec")
+	for _, name := range [...]string{"enable", "enabled", "active", "running", "disable", "disabled"} {
+		if off := strings.HasPrefix(name, "dis"); spec.Get(name) == off {
+			return verdict.Suspended.With("Disabled", ".spec."+name+" is "+spec.Text(name))
+		}
+	}
+	return r.result
+}
+
+func isDefinition(kind string) bool {
+	list := words.Split(kind)
+	return len(list) > 0 && words.IsDefinition(list[len(list)-1])
 }
 
 // isOwnAnnotation reports whether an annotation speaks to the object's controller, and not to its deployer.

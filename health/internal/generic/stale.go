@@ -2,6 +2,7 @@ package generic
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/generic/words"
@@ -20,29 +21,40 @@ func outdated(o *fields.Object, status *fields.Map, conditions []fields.Conditio
 		}
 		observed = max(observed, c.Generation)
 	}
-	if observed == 0 {
+	known := observed > 0
+	if !known {
 		stamp := status.Get("observedGeneration")
 		if _, isScalar := fields.Text(stamp); !isScalar && stamp != nil {
 			status.Reject("observedGeneration", "a number")
 		}
-		for _, name := range [...]string{"lastObservedGeneration", "reconciledGeneration", "lastReconciledGeneration", "lastEvaluatedGeneration"} {
-			if stamp == nil {
-				stamp = status.Get(name)
-			}
-		}
-		var isNumber bool
 		// Some controllers put a hash there.
-		if observed, isNumber = fields.Int(stamp); !isNumber {
-			return verdict.Result{}, false
-		}
+		observed, known = fields.Int(stamp)
+	}
+	// A controller may see a generation at once, and record apart when it has acted on it.
+	if acted, ok := actedOn(status); ok && (!known || acted > 0 && acted < observed) {
+		observed, known = acted, true
 	}
 	switch {
-	case o.Generation == 0 || observed >= o.Generation:
+	case !known || o.Generation == 0 || observed >= o.Generation:
 		return verdict.Result{}, false
 	case observed <= 0:
 		return verdict.NoStatus(), true
 	}
 	return verdict.Stale(observed, o.Generation), true
+}
+
+// actedOn returns the oldest of the generations in fields such as reconciledGeneration and generations.reconciled.
+func actedOn(status *fields.Map) (oldest int64, found bool) {
+	oldest, found = fields.Int(fields.Lenient(status.Fields()).Map("generations").Get("reconciled"))
+	for name := range status.Fields() {
+		if name == "observedGeneration" || !strings.Contains(name, "eneration") || !words.NamesSeenGeneration(words.Split(name)) {
+			continue
+		}
+		if n, ok := fields.Int(status.Get(name)); ok && (!found || n < oldest) {
+			oldest, found = n, true
+		}
+	}
+	return oldest, found
 }
 
 // staleness returns the verdict to give in place of result if the status trails the

@@ -24,7 +24,7 @@ func (r *reading) isPhase(k key) bool {
 
 func namesState(k key) bool {
 	switch k.last() {
-	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant":
+	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness":
 		return true
 	}
 	return false
@@ -85,10 +85,11 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 		return status.With(fields.AsReason(value), cmp.Or(holder.Remark(), "the "+name+" is "+value))
 	}
 	tone := words.PhaseTone(value)
-	if tone != words.Good && tone != words.Paused && words.Opening(holder.Remark()) == words.Failure {
+	switch remark := holder.Remark(); {
+	case words.SaysQueued(value) && words.SaysScarce(remark):
+	case tone != words.Good && words.Opening(remark) == words.Failure:
 		tone = words.Failure // Some controllers keep the phase while they retry.
-	}
-	if tone == words.Unready && words.ToneOf(holder.Remark()) == words.Failure {
+	case (tone == words.Unready || tone == words.Paused || words.SaysRetrying(value)) && words.ToneOf(remark) == words.Failure:
 		tone = words.Failure
 	}
 	switch tone {
@@ -123,9 +124,12 @@ func runsToCompletion(name string) bool {
 	if len(list) == 0 || slices.ContainsFunc(list, words.IsRecurring) {
 		return false
 	}
+	if strings.HasSuffix(name, "OpsRequest") {
+		return true
+	}
 	switch list[len(list)-1] {
 	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test",
-		"operation", "upgrade", "scan", "import", "export", "promotion", "execution":
+		"operation", "upgrade", "scan", "import", "export", "promotion", "execution", "rollback", "switchover", "transfer", "benchmark":
 		return true
 	}
 	return false
@@ -134,6 +138,18 @@ func runsToCompletion(name string) bool {
 // isTask reports whether a kind is surely one run of something, and not its definition.
 func isTask(kind string) bool {
 	return (strings.HasSuffix(kind, "Job") || strings.HasSuffix(kind, "Run")) && runsToCompletion(kind)
+}
+
+// unfinishedTask reads a task whose steps so far have worked, and that has started and not ended.
+func (r *reading) unfinishedTask(holder *fields.Map) {
+	status := fields.Lenient(holder.Fields())
+	if r.result.Status != verdict.Healthy || r.finished || r.succeeded || !runsToCompletion(r.name) || hasEnded(status) {
+		return
+	}
+	hasStarted := slices.ContainsFunc([]string{"startTime", "startedAt", "startTimestamp"}, status.Has)
+	if status.Int("active") > 0 || status.Get("finished") == false || r.weight < works && hasStarted && status.Int("succeeded") == 0 {
+		r.note(underWay, verdict.Progressing.With("Running", "it has started and not finished"))
+	}
 }
 
 // containerState reads the kubelet's form of a state, which operators copy from their Pod.
@@ -184,9 +200,12 @@ func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
 		r.note(failing, said(verdict.Degraded, "Failed"))
 	case meaning == words.PauseFlag && isTrue:
 		r.note(paused, said(verdict.Suspended, "Suspended"))
-	case meaning == words.FailureFlag, meaning == words.PauseFlag:
+	case meaning == words.WorkFlag && isTrue:
+		r.note(fallsShort, said(verdict.Progressing, "InProgress"))
+	case meaning == words.FailureFlag, meaning == words.PauseFlag, meaning == words.WorkFlag:
 	case isTrue:
 		r.partReady = r.partReady || meaning != words.StepFlag
+		r.finished = r.finished || r.depth == 0 && words.IsFinished(k.name)
 		r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 	case words.ToneOf(holder.Remark()) == words.Failure && (meaning != words.StepFlag || r.weight < works):
 		r.note(failing, said(verdict.Degraded, "Error"))

@@ -11,6 +11,7 @@ const (
 	Total                    // replicas, totalPods
 	Desired                  // desiredReplicas, expectedNodes
 	Ready                    // readyPods, numberAvailable
+	Working                  // runningPods, syncedReplicas: like Ready, but fewer may be normal
 	Updated                  // updatedReplicas
 	NotReady                 // unavailableReplicas
 )
@@ -36,7 +37,7 @@ func CountOf(name []string) Count {
 		switch word {
 		case "number", "num", "count", "of", "scheduled", "total", "matched", "size", "to", "date":
 		case "current":
-			if len(name) > 1 && name[1] != "healthy" && name[1] != "ready" {
+			if len(name) > 1 && name[1] != "healthy" && name[1] != "ready" && name[len(name)-1] != "realized" {
 				return Count{} // In a StatefulSet it counts the old revision.
 			}
 		case "desired", "expected", "wanted", "target":
@@ -45,11 +46,19 @@ func CountOf(name []string) Count {
 			if of == Total {
 				of, adjective = Ready, word
 			}
+		case "synced", "running", "online", "connected", "realized", "active":
+			// These are read only beside a noun, since a task's bare "running" and "active" count its steps.
+			if len(name) == 1 {
+				return Count{}
+			}
+			if of == Total {
+				of, adjective = Working, word
+			}
 		case "updated", "up":
 			if of != Desired {
 				of, adjective = Updated, "updated"
 			}
-		case "unavailable", "unready", "unhealthy", "not":
+		case "unavailable", "unready", "unhealthy", "not", "errant":
 			of, adjective = NotReady, "unavailable"
 		default:
 			nouns = append(nouns, strings.TrimSuffix(word, "s"))

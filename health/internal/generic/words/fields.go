@@ -39,7 +39,7 @@ func IsFinished(state string) bool {
 // IsUnfinished reports whether a state, such as Running, means that a task is not done.
 func IsUnfinished(state string) bool {
 	switch strings.ToLower(state) {
-	case "running", "started", "active", "accepted", "initialized":
+	case "running", "started", "active", "accepted", "initialized", "created", "admitted", "approved", "working", "validated", "configured", "deployed":
 		return true
 	}
 	return false
@@ -117,6 +117,7 @@ const (
 	StepFlag         // provisioned: one step is done
 	FailureFlag      // failed
 	PauseFlag        // paused
+	WorkFlag         // updating, upgradeInProgress
 )
 
 // FlagOf classifies a boolean field by its name.
@@ -132,11 +133,17 @@ func FlagOf(name []string) Flag {
 		return StepFlag
 	case "failed", "error", "degraded", "has errors":
 		return FailureFlag
-	case "paused", "suspended", "hibernated":
+	case "paused", "suspended", "hibernated", "stopped":
 		return PauseFlag
 	}
 	if len(name) > 1 && name[len(name)-1] == "failed" && !IsAboutLastRun(name[0]) {
 		return FailureFlag
+	}
+	if last := name[len(name)-1]; wordTone(last) == Busy && (len(name) == 1 || last == "progress") && last != "wait" && last != "init" && last != "retry" {
+		return WorkFlag
+	}
+	if last := name[len(name)-1]; len(name) == 2 && last == "ready" {
+		return StepFlag
 	}
 	return NoFlag
 }
@@ -146,5 +153,17 @@ func IsAboutDeletion(text string) bool {
 	return slices.ContainsFunc(Split(text), func(word string) bool {
 		return slices.ContainsFunc([]string{"delet", "finaliz", "terminating", "uninstall", "cleanup", "deprovision", "destroy", "prun"},
 			func(stem string) bool { return strings.HasPrefix(word, stem) })
+	})
+}
+
+// NamesSeenGeneration reports whether a field of this name holds a generation of the object
+// itself that its controller has acted on, unlike templateGeneration.
+func NamesSeenGeneration(name []string) bool {
+	return len(name) > 1 && slices.Contains(name, "generation") && !slices.ContainsFunc(name, func(word string) bool {
+		switch word {
+		case "generation", "last", "latest", "spec", "observed", "reconciled", "applied", "synced", "processed", "evaluated", "handled", "successful", "successfully":
+			return false
+		}
+		return true
 	})
 }

@@ -15,8 +15,10 @@ const (
 	NotSummary             // NotReady: a negated Summary
 	Required               // Synced: the object does not work without it
 	Completion             // Complete: the work has ended, well or badly
+	Done                   // Rendered: by its grammar, something that should be done
 	Part                   // CertificateReady: one part works
 	Step                   // Initialized: an early step is done
+	Running                // Running: a service works, and a task is not done
 	Activity               // Active: busy or idle, and either may be fine
 	Work                   // Reconciling: a change is under way
 	Setup                  // Provisioning: Work that comes before the object is first ready
@@ -32,23 +34,25 @@ func RoleOf(conditionType string) Role {
 		return Unrelated
 	}
 	switch strings.Join(list, " ") {
-	case "ready", "available", "healthy", "succeeded", "successful":
+	case "ready", "available", "healthy", "succeeded", "successful", "success":
 		return Summary
 	case "not ready", "unready", "unavailable":
 		return NotSummary
-	case "synced", "reconciled", "accepted", "admitted", "programmed", "valid", "resolved refs", "installed":
+	case "synced", "reconciled", "accepted", "admitted", "programmed", "valid", "resolved refs", "installed",
+		"reconcile success", "reconcile succeeded", "reconcile successful", "reconcile complete", "reconcile completed", "reconciliation succeeded",
+		"reconciliation successful", "deployed", "applied", "validated", "synchronized", "provisioned", "established", "connected":
 		return Required
 	case "complete", "completed", "finished":
 		return Completion
 	case "running":
-		return Step
-	case "rolling update":
+		return Running
+	case "rolling update", "rollout":
 		return Work
 	case "creating", "initializing", "provisioning", "installing", "pending", "starting", "deploying":
 		return Setup
 	case "update available", "upgrade available", "updates available", "new version available":
 		return Unrelated
-	case "paused", "suspended", "stopped", "hibernated", "reconciliation paused", "reconcile paused":
+	case "paused", "suspended", "stopped", "hibernated", "hibernating", "halted", "reconciliation paused", "reconcile paused":
 		return Pause
 	}
 	last := list[len(list)-1]
@@ -56,6 +60,8 @@ func RoleOf(conditionType string) Role {
 	case "initialized", "created", "scheduled", "launched", "registered", "started", "approved":
 		return Step
 	case "active", "enabled", "running":
+		return Activity
+	case "idle":
 		return Activity
 	case "pressure":
 		return Trouble
@@ -71,10 +77,63 @@ func RoleOf(conditionType string) Role {
 		return Trouble
 	case whole == Unready && list[0] != "no":
 		return Shortfall
-	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || list[0] == "waiting"):
+	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || wordTone(list[0]) == Busy && !strings.HasSuffix(last, "ed")):
 		return Work
+	case whole == Neutral && (strings.HasSuffix(last, "ed") || last == "found" || last == "built") && !isNotice(last) && !slices.ContainsFunc(list, isNegation):
+		return Done
 	}
 	return Unrelated
+}
+
+// isNotice reports whether a past participle tells of something that happened, and is no goal.
+func isNotice(word string) bool {
+	switch word {
+	case "deprecated", "detected", "limited", "drifted", "deleted", "terminated", "truncated", "throttled", "tainted", "changed", "modified", "skipped",
+		"ignored", "locked", "fenced", "cordoned", "drained", "required", "needed", "requested", "restarted", "reached", "triggered", "interrupted",
+		"disrupted", "removed", "pruned", "restricted", "delayed", "deferred", "superseded", "overloaded", "exposed", "unused", "used", "allowed",
+		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired":
+		return true
+	}
+	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis") || strings.HasPrefix(word, "dis")
+}
+
+// IsAboutExtra reports whether a condition's type is about something that an object works without.
+func IsAboutExtra(conditionType string) bool {
+	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
+		switch word {
+		case "backup", "backups", "snapshot", "metrics", "monitoring", "monitor", "telemetry", "dashboard", "alerts", "optional", "test", "last", "latest":
+			return true
+		}
+		return false
+	})
+}
+
+// SaysScarce reports whether a text says that there is no room at present, which a queue waits out.
+func SaysScarce(text string) bool {
+	return slices.ContainsFunc(Split(text), func(word string) bool {
+		return word == "insufficient" || word == "unschedulable" || word == "preempted" || word == "enough" || word == "quota"
+	})
+}
+
+// SaysQueued reports whether a state or a reason is that of waiting in a queue.
+func SaysQueued(state string) bool {
+	switch strings.Join(Split(state), "") {
+	case "pending", "waiting", "queued", "inqueue", "enqueued", "queueing", "queuing", "requeued":
+		return true
+	}
+	return false
+}
+
+// SaysRetrying reports whether a reason says that the controller tries again.
+func SaysRetrying(reason string) bool {
+	return slices.ContainsFunc(Split(reason), func(word string) bool { return word == "retry" || word == "retrying" || word == "requeue" })
+}
+
+// IsUnmixed reports whether a reason has no good word to soften it, as ErrorResolved has.
+func IsUnmixed(reason string) bool {
+	return !slices.ContainsFunc(Split(reason), func(word string) bool {
+		return wordTone(word) == Good || word == "cleared" || word == "finished" || word == "ignored" || word == "skipped" || word == "recovered"
+	})
 }
 
 func negatesLast(list []string) bool {

@@ -13,9 +13,12 @@ func wordTone(word string) Tone {
 		"conflict", "conflicted", "conflicting", "noncompliant", "unable", "cannot",
 		"blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved", "unresolvable",
 		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned",
-		"rejection", "inadmissible", "unfulfilled", "oomkilled", "unresponsive":
+		"rejection", "inadmissible", "unfulfilled", "oomkilled", "unresponsive",
+		"errant", "declined", "disallowed", "prohibited", "damaged", "deadlock", "deadlocked", "diverged", "inoperable", "unworkable", "overloaded",
+		"mismatched", "conflicts", "duplicate", "duplicated", "ambiguous", "wrong", "unexpected", "unmet", "unsatisfied", "untrusted", "exceeds",
+		"timeouted", "faults", "problem", "problems", "outage", "malfunction", "nonexistent", "unparsable", "unprocessable", "vulnerabilities":
 		return Failure
-	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated":
+	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated", "suspend", "pause", "hibernate", "unmanaged", "poweredoff":
 		return Paused
 	case "pending", "waiting", "wait", "awaiting", "queued", "progress", "progressing", "inprogress", "processing",
 		"init", "initializing", "initialising", "starting", "restarting", "bootstrapping", "preparing", "launching",
@@ -25,10 +28,13 @@ func wordTone(word string) Tone {
 		"importing", "cloning", "downloading", "pulling", "unpacking", "connecting", "verifying", "validating",
 		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating", "uninstalling",
 		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "uploading", "loading", "suspending",
-		"synchronizing", "synchronising", "replacing", "decommissioning", "underway":
+		"synchronizing", "synchronising", "replacing", "decommissioning", "underway",
+		"inqueue", "enqueued", "queueing", "queuing", "requeued", "preempted", "executing", "rebooting", "joining", "copying", "transferring", "exporting",
+		"reconfiguring", "rebuilding", "repairing", "rotating", "renewing", "allocating", "activating", "fetching", "planning", "signing",
+		"switching", "converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "deprovisioning", "generating", "checking":
 		return Busy
 	case "unavailable", "unready", "notready", "incomplete", "partial", "partially", "outdated", "unsynced", "unbound",
-		"uninitialized", "unprovisioned", "unreconciled", "unconfigured", "outofsync":
+		"uninitialized", "unprovisioned", "unreconciled", "unconfigured", "outofsync", "unscheduled", "unassigned", "unfinished", "unapplied", "stale", "lagging":
 		return Unready
 	case "ready", "available", "availability", "healthy", "ok", "running", "active", "online", "operational", "serving", "stable", "normal",
 		"succeeded", "success", "successful", "successfully", "complete", "completed", "done", "passed",
@@ -36,7 +42,8 @@ func wordTone(word string) Tone {
 		"created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued", "provided",
 		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
 		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
-		"reserved", "fulfilled", "advertised", "adopted":
+		"reserved", "fulfilled", "advertised", "adopted",
+		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized":
 		return Good
 	}
 	return Neutral
@@ -45,18 +52,20 @@ func wordTone(word string) Tone {
 // phaseWord knows the words that mean something only as a state.
 func phaseWord(word string) Tone {
 	switch word {
-	case "red", "warning", "warn", "dead":
+	case "red", "warning", "warn", "dead", "nok", "ko":
 		return Failure
 	case "false":
 		return Unready
-	case "inactive", "shutdown", "shutoff":
+	case "inactive", "shutdown", "shutoff", "frozen", "dormant":
 		return Paused
-	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange":
+	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange", "setup", "prepare", "bootstrap", "initialization", "creation":
 		return Busy
 	case "green", "idle", "finished", "started", "live", "passing", "listening",
 		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true",
 		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated",
-		"managing", "managed", "monitoring", "enforcing", "accepting", "protected":
+		"managing", "managed", "monitoring", "enforcing", "accepting", "protected",
+		"current", "steady", "open", "mounted", "granted", "signed", "delivered", "distributed", "replicated", "imported", "exported", "built", "cached",
+		"discovered", "authenticated", "authorized", "licensed", "assigned", "associated", "peered", "linked", "replicating", "scaled", "renewed":
 		return Good
 	}
 	return Neutral
@@ -66,16 +75,17 @@ func phaseWord(word string) Tone {
 func pairTone(first, second string) Tone {
 	switch [2]string{first, second} {
 	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
-		[2]string{"could", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"}:
+		[2]string{"could", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
+		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"}:
 		return Failure
-	case [2]string{"powered", "off"}:
+	case [2]string{"powered", "off"}, [2]string{"shut", "down"}, [2]string{"on", "hold"}, [2]string{"to", "zero"}:
 		return Paused
 	case [2]string{"of", "sync"}, [2]string{"of", "date"}:
 		return Unready
-	case [2]string{"to", "date"}, [2]string{"in", "sync"}, [2]string{"in", "use"}:
+	case [2]string{"to", "date"}, [2]string{"in", "sync"}, [2]string{"in", "use"}, [2]string{"as", "expected"}, [2]string{"rolled", "out"}:
 		return Good
 	}
-	if first == "being" {
+	if first == "being" || first == "in" && second == "queue" || first == "setting" && second == "up" || first == "backing" && second == "up" {
 		return Busy
 	}
 	return Neutral

@@ -52,8 +52,14 @@ func isLower(text string, i int) bool {
 	return i >= 0 && i < len(text) && text[i] <= unicode.MaxASCII && unicode.IsLower(rune(text[i]))
 }
 
-// ToneOf returns the greatest Tone in a text.
-func ToneOf(text string) Tone { return toneOf(Split(text)) }
+// ToneOf returns the greatest Tone in a text. A negation ends with its clause, as in "not ready: error".
+func ToneOf(text string) Tone {
+	tone := Neutral
+	for clause := range strings.FieldsFuncSeq(text[:min(len(text), maxText)], func(r rune) bool { return r == ':' || r == ',' || r == ';' || r == '(' }) {
+		tone = max(tone, toneOf(Split(clause)))
+	}
+	return tone
+}
 
 // Opening returns the tone of a text's first word or phrase, as in "Error: ...".
 func Opening(text string) Tone {
@@ -88,19 +94,20 @@ func PhaseTone(text string) Tone {
 }
 
 func toneOf(list []string) Tone {
+	// "Not all" reaches further for a good word, as in NotAllOfThePodsReady.
+	const reach, reachForGood = 3, 6
 	tone := Neutral
-	negated := 0 // how many more words a negation reaches
+	sinceNegation := reachForGood + 1
 	for i, word := range list {
 		own := wordTone(word)
 		if i > 0 {
 			own = max(own, pairTone(list[i-1], word))
 		}
-		if isNegation(word) {
-			tone, negated = max(tone, own), 3
+		if sinceNegation++; isNegation(word) {
+			tone, sinceNegation = max(tone, own), 0
 			continue
 		}
-		if negated > 0 {
-			negated--
+		if sinceNegation <= reach || sinceNegation <= reachForGood && own == Good && list[i-sinceNegation+1] == "all" {
 			own = negate(word, own)
 		}
 		tone = max(tone, own)
@@ -109,15 +116,19 @@ func toneOf(list []string) Tone {
 }
 
 func isNegation(word string) bool {
-	return word == "not" || word == "no" || word == "non" || word == "without"
+	return word == "not" || word == "no" || word == "non" || word == "without" || word == "t" // As in doesn't.
 }
 
 func negate(word string, tone Tone) Tone {
 	switch word {
-	case "found", "exist", "exists", "allowed", "permitted", "supported", "valid", "compliant", "authorized", "accepted", "matching":
+	case "found", "exist", "exists", "allowed", "permitted", "supported", "valid", "compliant", "authorized", "accepted", "matching",
+		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding":
 		return Failure
-	case "yet", "assigned", "finished":
+	case "yet", "assigned", "finished", "started", "scheduled", "met", "reached", "approved", "registered":
 		return Unready
+	}
+	if word == "enabled" {
+		return Paused
 	}
 	if tone == Good {
 		return Unready

@@ -22,6 +22,8 @@ health:
   - Progressing: {condition: Ready, exists: false}
 - match: {groups: acme.cert-manager.io, kinds: [Order, Challenge]}
   verdicts:
+  - Degraded: {field: .status.reason, is: "Error *"}
+  - Progressing: {field: .status.processing, is: true}
   # An Order's authorizations keep the state that they began in.
   - Healthy: {field: .status.state, is: valid}
   # In ACME, "ready" means ready to be finalized.

@@ -17,7 +17,6 @@ health:
   - Degraded: {condition: Programmed, is: False, withReason: [Invalid, NoResources, AddressNotUsable]}
   - Progressing: {condition: Programmed, isNot: True}
   - Progressing: {anyItem: .status.listeners, where: {condition: Programmed, isNot: True}}
-  - Progressing: {condition: AddressesAssigned, exists: true, withReason: [PartiallyAssigned, NotAssigned]}
   # Ready was the name of Programmed before v1beta1.
   - Progressing: {condition: [Programmed, Ready], exists: false}
 - match: {groups: gateway.networking.k8s.io, kinds: [GatewayClass, "*Route", BackendTLSPolicy]}

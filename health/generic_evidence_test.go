@@ -1,0 +1,66 @@
+package health
+
+import "testing"
+
+func withConditions(conditions string) string { return "status: {conditions: [" + conditions + "]}" }
+
+func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
+	ready := conditionsOf("Ready True")
+	checkVerdicts(t, map[string][]verdictCase{
+		"example.com/v1 Kiln": {
+			{"every step is done", Healthy, statusOf("Loaded True", "Fired True"), ""},
+			{"a notice is no step", None, statusOf("Deprecated True"), ""},
+			{"one step is done and one is not", Progressing, statusOf("Loaded True", "Fired False"), ""},
+			{"one is done and one is open", Progressing, statusOf("Loaded True", "Fired Unknown"), ""},
+			{"one is done and one is under way", Progressing, statusOf("Loaded True", "Glaze False InProgress"), ""},
+			{"something was not found", Degraded, withConditions("{type: Loaded, status: 'True'}, {type: ClayFound, status: 'False', reason: ClayNotAvailable, message: it does not exist}"), "not exist"},
+			{"valid, but the work cannot start", Progressing, statusOf("Validated True", "Progressing False NotStarted"), ""},
+			{"ready, with a step under way", Progressing, statusOf("Ready True", "ShelvesUpdated False Updating"), ""},
+			{"ready, with a step that failed", Degraded, statusOf("Ready True", "DoorConfigured False ApplyFailed"), ""},
+			{"ready, with a failed extra", Healthy, statusOf("Ready True", "BackupReady False UploadFailed"), ""},
+			{"a failed part that the controller has weighed", Healthy, statusOf("Available True", "Degraded False", "FanNotAvailable True Forbidden"), ""},
+			{"ready, for a reason that says otherwise", Degraded, statusOf("Available True Degraded"), ""},
+			{"ready, since an error has cleared", Healthy, statusOf("Ready True ErrorCleared"), ""},
+			{"ready, and upgrading", Progressing, statusOf("Ready True Upgrading"), ""},
+			{"ready beside work named by its first word", Progressing, statusOf("Ready True", "ReplacingShelves True"), ""},
+			{"ready beside a flag for work", Progressing, "status: {resizeInProgress: true, " + ready + "}", ""},
+			{"ready beside a progress field", Progressing, "status: {operatorProgress: Updating, " + ready + "}", ""},
+			{"seen, but not acted on", Progressing, generation2 + "status: {observedGeneration: 2, lastAppliedGeneration: 1, " + ready + "}", "StaleStatus"},
+			{"the same, in a map", Progressing, generation2 + "status: {generations: {reconciled: 1}, " + ready + "}", "StaleStatus"},
+			{"another object's generation", Healthy, generation2 + "status: {templateGeneration: 1, " + ready + "}", ""},
+			{"too few members are in sync", Progressing, "spec: {replicas: 3}, status: {syncedReplicas: 2, " + conditionsOf("Configured True") + "}", "2 of 3"},
+			{"a service that runs", Healthy, statusOf("Running True"), ""},
+		},
+		"example.com/v1 KilnBackup": {
+			{"a task that runs", Progressing, statusOf("Running True"), ""},
+			{"ready, but not complete", Progressing, statusOf("Ready True", "Complete False"), ""},
+			{"valid and started", Progressing, "status: {startTime: '2026-01-01T10:00:00Z', " + conditionsOf("Validated True") + "}", "not finished"},
+		},
+		"postgresql.cnpg.io/v1 Cluster": {
+			{"a rule's Healthy beside counts that fall short", Progressing, "spec: {instances: 3}, status: {phase: Cluster in healthy state, readyInstances: 2}", "2 of 3"},
+		},
+	})
+}
+
+func TestWaitingIsToldFromFailing(t *testing.T) {
+	checkVerdicts(t, map[string][]verdictCase{"example.com/v1 Kiln": {
+		{"a queue with no room", Progressing, withConditions("{type: Admitted, status: 'False', reason: Pending, message: 'cannot fit: insufficient quota'}"), ""},
+		{"unschedulable in a queue", Progressing, "status: {phase: Queued, " + conditionsOf("Unschedulable True") + "}", ""},
+		{"a queue that does not exist", Degraded, withConditions("{type: Admitted, status: 'False', reason: Pending, message: 'cannot find the queue'}"), ""},
+		{"a part that is not made yet", Progressing, statusOf("Available False NotFound", "RolloutComplete False WaitingForPods"), ""},
+		{"a rollout", Progressing, statusOf("Ready True", "Synced False NotAllOfThePodsUpdated"), ""},
+		{"retrying after an error", Degraded, withConditions("{type: Progressing, status: 'True', reason: Retrying, message: the pull was denied}"), "denied"},
+		{"an error after a negation", Degraded, withConditions("{type: Ready, status: 'False', reason: NotReady, message: 'not ready: error in the fan'}"), ""},
+	}})
+}
+
+func TestPausesAreOnPurpose(t *testing.T) {
+	checkVerdicts(t, map[string][]verdictCase{"example.com/v1 Kiln": {
+		{"taken offline", Suspended, "spec: {offline: true}, " + statusOf("Ready False Offline"), ".spec.offline"},
+		{"a wanted state", Suspended, "spec: {powerState: Hibernating}, " + statusOf("Ready True"), "Hibernating"},
+		{"switched off", Suspended, "spec: {enabled: false}, " + statusOf("Ready False"), ".spec.enabled"},
+		{"a switch that is only a setting", Healthy, "spec: {enabled: false}, " + statusOf("Ready True"), ""},
+		{"disabled by an error", Degraded, "status: {phase: Disabled, message: the key has expired}", "expired"},
+		{"paused by an error", Degraded, statusOf("Paused True TooManyErrors"), ""},
+	}})
+}
