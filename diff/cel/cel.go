@@ -68,7 +68,7 @@ func (p *program) Eval(v custom.Variables) (value any, cost uint64, err error) {
 	scope := &celenv.Scope{Lookup: func(name string) (any, bool) { return variables[name], variables[name] != nil }}
 	result, err := p.compiled.Eval(scope)
 	// Work counts towards the object's limit too: the most for one rule is about its most cost.
-	cost = max(scope.Cost, uint64(min(scope.Work, celenv.MaxWork))/64)
+	cost = max(scope.Cost, uint64(scope.Work)/64)
 	switch {
 	case err == nil:
 		return result.Value(), cost, nil

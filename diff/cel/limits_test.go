@@ -52,6 +52,8 @@ func BenchmarkLimits(b *testing.B) {
 		value := tree{"text": strings.Repeat("x", 100_000*times), "words": words(10_000 * times)}
 		for name, schema := range map[string]tree{
 			"loop":    page("self.words.all(w, w != '')"),
+			"exists":  page("!self.words.exists(w, w == '')"),
+			"filter":  page("self.words.filter(w, w == '') == []"),
 			"replace": page(costlyRules["replace"]),
 			"sets":    page(costlyRules["sets"]),
 			"enum": {"type": "object", "properties": tree{

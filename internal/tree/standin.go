@@ -1,6 +1,9 @@
 package tree
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // What stands in for a secret value, here as in kubectl diff.
 const (
@@ -18,4 +21,20 @@ func IsEncrypted(v any) bool {
 // IsStandIn reports whether v stands for a value and is not one.
 func IsStandIn(v any) bool {
 	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsEncrypted(v)
+}
+
+// HoldsStandIn reports whether v is a stand-in or has one at any depth.
+func HoldsStandIn(v any) bool {
+	switch v := v.(type) {
+	case Map:
+		for _, child := range v {
+			if HoldsStandIn(child) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(v, HoldsStandIn)
+	}
+	return IsStandIn(v)
 }

@@ -23,6 +23,9 @@ var Base = sync.OnceValue(func() *cel.Env {
 	return environment.MustBaseEnvSet(version.MajorMinor(1, Release), true).StoredExpressionsEnv()
 })
 
+// MayHaveMoreFunctions reports whether a release, which is 0 if it is not known, may be newer than Base.
+func MayHaveMoreFunctions(release int) bool { return release == 0 || release > Release }
+
 // Parse reads an expression. Its error is one line.
 func Parse(env *cel.Env, expression string) (*cel.Ast, error) {
 	parsed, issues := env.Parse(expression)

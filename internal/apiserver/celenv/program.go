@@ -2,11 +2,16 @@ package celenv
 
 import (
 	"errors"
+	"maps"
+	"slices"
+	"sync"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 )
 
 var (
@@ -17,25 +22,64 @@ var (
 )
 
 // Program is a compiled expression. It is safe for concurrent use.
-type Program struct{ program cel.Program }
+type Program struct {
+	counted func() (cel.Program, error)
+	// uncounted, which may be nil, gives the same value in a quarter of the time, since it
+	// counts no cost. It is used while the work stays too small for the cost limit to matter.
+	uncounted cel.Program
+	smallWork int64
+}
 
-// NewProgram plans an expression, whose types may or may not have been checked.
+// NewProgram plans an expression, whose types may or may not have been checked. It alters the expression.
 func NewProgram(env *cel.Env, expression *cel.Ast) (*Program, error) {
-	loopConditions := map[int64]bool{}
+	p := newProgram(env, expression, decorate(expression))
+	_, err := p.counted()
+	return p, err
+}
+
+// NewFastProgram is NewProgram for a checked expression that uses only Base's functions and
+// builds no struct. An evaluation that is far from the cost limit adds no Cost to its Scope.
+func NewFastProgram(env *cel.Env, expression *cel.Ast) (*Program, error) {
+	plain, err := uncountedEnv()
+	if err != nil {
+		return nil, err
+	}
+	decorator := decorate(expression)
+	p := newProgram(env, expression, decorator)
+	// A round of a loop is itemWork, and costs at most each node once.
+	const mostPerNode, mostPerByte = common.StructCreateBaseCost, 32
+	perRound := int64(len(expression.Source().Content()))
 	for _, e := range Nodes(expression) {
-		if e.Kind() == ast.ComprehensionKind {
-			loopConditions[e.AsComprehension().LoopCondition().ID()] = true
+		if perRound += 2; e.Kind() == ast.ListKind || e.Kind() == ast.MapKind {
+			perRound += mostPerNode
 		}
 	}
-	program, err := env.Program(expression,
-		cel.CostTrackerOptions(interpreter.OverloadCostTracker(constantCondition, func([]ref.Val, ref.Val) *uint64 { return new(uint64) })),
-		cel.CustomDecorator(func(step interpreter.Interpretable) (interpreter.Interpretable, error) {
-			if loopConditions[step.ID()] {
-				return loopCondition{step}, nil
-			}
-			return meter(step), nil
-		}))
-	return &Program{program}, err
+	p.smallWork = (celconfig.PerCallLimit - perRound) / (perRound/itemWork + 1 + mostPerByte)
+	p.uncounted, err = plain.Program(expression, cel.EvalOptions(cel.OptOptimize), decorator)
+	return p, err
+}
+
+// uncountedEnv has Base's functions without its options, which turn counting on for good.
+var uncountedEnv = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewCustomEnv(cel.CustomTypeProvider(Base().CELTypeProvider()), cel.OptionalTypes(),
+		cel.FunctionDecls(slices.Collect(maps.Values(Base().Functions()))...))
+})
+
+func newProgram(env *cel.Env, expression *cel.Ast, decorator cel.ProgramOption) *Program {
+	return &Program{counted: sync.OnceValues(func() (cel.Program, error) {
+		return env.Program(expression, decorator,
+			cel.CostTrackerOptions(interpreter.OverloadCostTracker(free, func([]ref.Val, ref.Val) *uint64 { return new(uint64) })))
+	})}
+}
+
+func decorate(expression *cel.Ast) cel.ProgramOption {
+	loops := markLoops(expression)
+	return cel.CustomDecorator(func(step interpreter.Interpretable) (interpreter.Interpretable, error) {
+		if replace := loops[step.ID()]; replace != nil {
+			return replace(step), nil
+		}
+		return meter(step), nil
+	})
 }
 
 // Scope gives expressions their variables, and adds up what they spend.
@@ -46,6 +90,16 @@ type Scope struct {
 	Cost uint64
 	// Work is in bytes read or written. See MaxWork.
 	Work int64
+	// stopAt is the Work at which the running program is stopped.
+	stopAt int64
+}
+
+// spend pays for a call, or stops the evaluation as cel-go does: its Eval recovers.
+func (s *Scope) spend(work int64) {
+	if s.Work+work > s.stopAt {
+		panic(interpreter.EvalCancelledError{Cause: interpreter.ContextCancelled})
+	}
+	s.Work += work
 }
 
 // scopeName is no CEL identifier, so only a metered call can ask for it.
@@ -64,40 +118,40 @@ func (s *Scope) Parent() cel.Activation { return nil }
 
 // Eval returns the expression's value. An error may quote a value: see Explain.
 func (p *Program) Eval(scope *Scope) (ref.Val, error) {
-	value, details, err := p.program.Eval(scope)
-	if cost := details.ActualCost(); cost != nil {
-		scope.Cost += *cost
+	if p.uncounted != nil {
+		if value, err := scope.run(p.uncounted, min(scope.Work+p.smallWork, MaxWork)); !errors.Is(err, ErrWork) {
+			return value, err
+		}
 	}
-	switch {
-	case scope.Work > MaxWork:
-		return nil, ErrWork
-	case err != nil && errors.As(err, new(interpreter.EvalCancelledError)):
-		return nil, ErrCost
+	counted, err := p.counted()
+	if err != nil {
+		return nil, err
+	}
+	value, err := scope.run(counted, MaxWork)
+	if errors.Is(err, ErrWork) {
+		scope.Work = MaxWork
 	}
 	return value, err
 }
 
-// loopCondition keeps a loop's time linear. cel-go's cost tracker leaves two values on its stack
-// in each round and searches the stack at each step. It cuts the stack back to a call's
-// arguments, so the condition poses as a call on its own value of the round before.
-type loopCondition struct{ interpreter.Interpretable }
-
-const constantCondition = "constant_condition"
-
-func (c loopCondition) Function() string { return "" }
-
-func (c loopCondition) Args() []interpreter.Interpretable {
-	return []interpreter.Interpretable{c.Interpretable}
-}
-
-func (c loopCondition) OverloadID() string {
-	if isConstant(c.Interpretable) {
-		return constantCondition
+func (s *Scope) run(program cel.Program, stopAt int64) (ref.Val, error) {
+	// A program may run inside another, to give it a variable.
+	outer := s.stopAt
+	s.stopAt = stopAt
+	value, details, err := program.Eval(s)
+	s.stopAt = outer
+	if cost := details.ActualCost(); cost != nil {
+		s.Cost += *cost
 	}
-	return ""
-}
-
-func isConstant(step interpreter.Interpretable) bool {
-	_, ok := step.(interpreter.InterpretableConst)
-	return ok
+	if err == nil {
+		return value, nil
+	}
+	var stopped interpreter.EvalCancelledError
+	switch {
+	case !errors.As(err, &stopped):
+		return nil, err
+	case stopped.Cause == interpreter.CostLimitExceeded:
+		return nil, ErrCost
+	}
+	return nil, ErrWork
 }

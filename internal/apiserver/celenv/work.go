@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/google/cel-go/common/functions"
 	"github.com/google/cel-go/common/operators"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/interpreter"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -69,7 +71,7 @@ func meter(step interpreter.Interpretable) interpreter.Interpretable {
 	switch call.Function() {
 	case operators.LogicalNot, "type", "dyn", "value", "hasValue", "first", "last", "optional.of", "optional.ofNonZeroValue":
 		return step
-	case operators.Equals, operators.NotEquals, "startsWith", "endsWith":
+	case operators.Equals, operators.NotEquals:
 		if slices.ContainsFunc(args, isConstant) {
 			return step
 		}
@@ -107,11 +109,10 @@ func (c *meteredCall) Eval(variables interpreter.Activation) ref.Val {
 	}
 	// There is no scope while cel-go folds constants.
 	if found, ok := variables.ResolveName(scopeName); ok {
-		scope := found.(*Scope)
-		if scope.Work += work(c.Function(), args); scope.Work > MaxWork {
-			// This is how cel-go stops an evaluation. Program.Eval recovers.
+		if leastCost(c.Function(), args) > celconfig.PerCallLimit {
 			panic(interpreter.EvalCancelledError{Cause: interpreter.CostLimitExceeded})
 		}
+		found.(*Scope).spend(work(c.Function(), args))
 	}
 	switch b := c.binding; {
 	case b.OperandTrait != 0 && !args[0].Type().HasTrait(b.OperandTrait):
@@ -125,10 +126,27 @@ func (c *meteredCall) Eval(variables interpreter.Activation) ref.Val {
 	return types.NoSuchOverloadErr()
 }
 
+// leastCost returns what the server would charge, once they had run, for the calls that can take longest.
+func leastCost(function string, args []ref.Val) int64 {
+	first, second := args[0], args[min(1, len(args)-1)]
+	switch function {
+	case "sets.contains", "sets.equivalent", "sets.intersects", "distinct":
+		return count(first) * count(second)
+	case "lists.range":
+		n, _ := first.(types.Int)
+		return int64(n)
+	case "matches", "find", "findAll":
+		return int64(utf8.RuneCountInString(text(first))/10) * int64(utf8.RuneCountInString(text(second))/4)
+	}
+	return 0
+}
+
 // work returns about the most that a call can read and write.
 func work(function string, args []ref.Val) int64 {
 	first, second := args[0], args[min(1, len(args)-1)]
 	switch function {
+	case "startsWith", "endsWith":
+		return length(first)/8 + length(second)
 	case "size":
 		return length(first) / itemWork
 	case operators.Add:
@@ -141,8 +159,9 @@ func work(function string, args []ref.Val) int64 {
 	case "cel.@mapInsert":
 		return itemWork * (1 + count(second))
 	case "lists.range":
-		n, _ := first.(types.Int)
-		return itemWork * min(max(int64(n), 0), MaxWork)
+		return itemWork * max(leastCost(function, args), 0)
+	case loopRange:
+		return itemWork * count(first)
 	case "quantity", "isQuantity":
 		// tree.Quantity has the limits, but is stricter than the server about digits.
 		if _, err := tree.Quantity("0" + strings.TrimLeft(text(first), "+-")); errors.Is(err, tree.ErrQuantityLimit) {
@@ -158,6 +177,10 @@ func work(function string, args []ref.Val) int64 {
 		return read + int64(strings.Count(text(first), text(second)))*length(args[min(2, len(args)-1)])
 	case "split":
 		return read + itemWork*int64(strings.Count(text(first), text(second)))
+	case "contains":
+		return read + length(first)*length(second)/100
+	case "sort", "@sortByAssociatedKeys":
+		return read + count(first)*count(first)/8
 	case "join":
 		return read + count(first)*length(second)
 	case "matches", "find", "findAll", "indexOf", "lastIndexOf":
@@ -166,6 +189,11 @@ func work(function string, args []ref.Val) int64 {
 		return read + min(count(first)*addWeight(0, second), count(second)*addWeight(0, first))
 	}
 	return read
+}
+
+func isConstant(step interpreter.Interpretable) bool {
+	_, ok := step.(interpreter.InterpretableConst)
+	return ok
 }
 
 func text(v ref.Val) string {

@@ -142,7 +142,7 @@ func (w *walker) checkList(items []any, s *openapi.Schema) {
 		switch earlier, seen := first[identity]; {
 		case !seen:
 			first[identity] = i
-		case holdsStandIn(item):
+		case tree.HoldsStandIn(item):
 		case s.Keys == nil:
 			w.refuse(validate.Duplicate, fmt.Sprintf("repeats item %d, and the list is a set", earlier), paths.Item(i))
 		default:

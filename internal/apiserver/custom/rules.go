@@ -10,6 +10,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/openapi"
 	"github.com/livediff/livediff/internal/apiserver/validate"
+	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
@@ -104,7 +105,7 @@ func (w *walker) evaluate(site ruleSite, rule openapi.Rule) (cost uint64) {
 	var fault Fault
 	switch {
 	case value == true:
-	case holdsStandIn(site.value) || holdsStandIn(site.old):
+	case tree.HoldsStandIn(site.value) || tree.HoldsStandIn(site.old):
 		unchecked("a value is encrypted or masked")
 	case errors.As(err, &fault):
 		w.refuseAt(site.path, validate.Invalid, fmt.Sprintf("%s, in the rule: %s", fault, oneLine(cmp.Or(rule.Message, rule.Expression))))

@@ -125,7 +125,7 @@ func (w *walker) checkAlternatives(v any, s *openapi.Schema) {
 			problems = append(problems, "has a form that the CRD forbids"+presentOf(v, s.Not))
 		}
 	}
-	if len(problems) > 0 && !holdsStandIn(v) {
+	if len(problems) > 0 && !tree.HoldsStandIn(v) {
 		w.refuse(validate.Invalid, problems[0])
 	}
 }
@@ -166,19 +166,4 @@ func presentOf(v any, branches ...*openapi.Schema) string {
 		return ""
 	}
 	return ": it sets " + strings.Join(names, " and ")
-}
-
-func holdsStandIn(v any) bool {
-	switch v := v.(type) {
-	case tree.Map:
-		for _, child := range v {
-			if holdsStandIn(child) {
-				return true
-			}
-		}
-		return false
-	case []any:
-		return slices.ContainsFunc(v, holdsStandIn)
-	}
-	return tree.IsStandIn(v)
 }
