@@ -1,9 +1,19 @@
 package diff_test
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
 	"strings"
 	"testing"
 )
+
+func signingRequest() string {
+	der := must(x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{}, ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))))
+	return base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE REQUEST", Bytes: der}))
+}
 
 // The wanted values are those of a 1.34 server.
 func TestApplyLeavesOutWhatTheServerDoes(t *testing.T) {
@@ -13,13 +23,13 @@ func TestApplyLeavesOutWhatTheServerDoes(t *testing.T) {
 	alias := mustApply(t, writers["an updater"], build(service, "spec: {type: ExternalName, externalName: a}"), nil)
 	expect(t, "an ExternalName has no traffic policy to hold", false, strings.Contains(managersOf(alias)[0], "TrafficPolicy"))
 
-	request := build("certificates.k8s.io/v1 CertificateSigningRequest", "{metadata: {labels: {a: x}}, spec: {signerName: example.com/a}}")
+	request := build("certificates.k8s.io/v1 CertificateSigningRequest", "{metadata: {labels: {a: x}}, spec: {signerName: example.com/a, usages: [client auth], request: "+signingRequest()+"}}")
 	expect(t, "a request's spec, applied", []string{`operator Apply {"f:metadata":{"f:labels":{"f:a":{}}}}`},
 		managersOf(mustApply(t, writers["an applier"], request, nil)))
 	expect(t, "a request's spec, created", []string{`operator Update {"f:metadata":{"f:labels":{".":{},"f:a":{}}}}`},
 		managersOf(mustApply(t, writers["an updater"], request, nil)))
 
-	version := build("internal.apiserver.k8s.io/v1alpha1 StorageVersion", "spec: {}")
+	version := build("internal.apiserver.k8s.io/v1alpha1 StorageVersion", "{metadata: {name: apps.deployments}, spec: {}}")
 	expect(t, "the status that a Go type writes", []string{`kustomize-controller Apply {"f:spec":{}}`},
 		managersOf(mustApply(t, writers["Flux"], version, nil)))
 }

@@ -1,7 +1,9 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -44,14 +46,40 @@ func managersOf(obj *object) (out []string) {
 	return out
 }
 
+// workload returns a valid Deployment's spec, with more fields in it and in its container.
+func workload(spec, container string) string {
+	return "spec: {" + spec + " selector: {matchLabels: {a: x}}, template: {metadata: {labels: {a: x}}, spec: {containers: [{name: app, image: a, " + container + "}]}}}"
+}
+
+func TestApplyFailsOnWhatIsRefused(t *testing.T) {
+	terminating := put(snapshot("7", build(configMap, "")), "2020-01-01T00:00:00Z", "metadata", "deletionTimestamp")
+	for name, options := range writers {
+		live := mustApply(t, options, build(deployment, workload("", "")), nil)
+		for _, c := range []struct {
+			desired, live *object
+			path          string
+		}{
+			{build(deployment, workload("replicas: -1,", "")), nil, ".spec.replicas"},
+			{build(deployment, workload("replicas: -1,", "")), live, ".spec.replicas"},
+			{build(configMap, "metadata: {finalizers: [a.io/a]}"), terminating, ".metadata.finalizers"},
+			{snapshot("6", build(configMap, "data: {a: x}")), snapshot("7", build(configMap, "")), ".metadata.resourceVersion"},
+		} {
+			stored, err := newDiffer(options).Apply(c.desired, c.live)
+			if stored != nil || !errors.Is(err, diff.ErrRefused) || !strings.Contains(err.Error(), c.path) {
+				t.Errorf("%s, %s: got %v", name, c.path, err)
+			}
+		}
+	}
+}
+
 // Whoever writes, a removal is seen, and one write ends it.
 func TestEachWriterSeesRemovalsAndSettles(t *testing.T) {
 	for _, c := range []struct{ kind, before, after, change string }{
 		{configMap, "data: {a: x, b: x}", "data: {a: x}", "remove .data.b"},
 		{configMap, "metadata: {labels: {a: x}}", "", "remove .metadata.labels.a"},
-		{deployment, containers("{name: app, env: [{name: A}, {name: B}]}"), containers("{name: app, env: [{name: A}]}"), "remove " + app + `.env[name="B"]`},
-		{deployment, containers("{name: app, securityContext: {privileged: true}}"), containers("{name: app}"), "remove " + app + ".securityContext"},
-		{deployment, "spec: {replicas: 3}", "spec: {}", "replace .spec.replicas"},
+		{deployment, workload("", "env: [{name: A}, {name: B}]"), workload("", "env: [{name: A}]"), "remove " + app + `.env[name="B"]`},
+		{deployment, workload("", "securityContext: {privileged: true}"), workload("", ""), "remove " + app + ".securityContext"},
+		{deployment, workload("replicas: 3,", ""), workload("", ""), "replace .spec.replicas"},
 		{service, "spec: {ports: [{name: a, port: 1}, {name: b, port: 2}]}", "spec: {ports: [{name: a, port: 1}]}", `remove .spec.ports[port=2,protocol="TCP"]`},
 		{widget, "spec: {color: red, steps: [{name: a}]}", "spec: {steps: [{name: a}]}", "remove .spec.color"},
 	} {
@@ -73,9 +101,9 @@ func TestEachWriterSeesRemovalsAndSettles(t *testing.T) {
 func TestUpdaterHasNoHotLoop(t *testing.T) {
 	updater := writers["an updater"]
 	for reason, desired := range map[string]*object{
-		"a Job's derived labels":        build("batch/v1 Job", "spec: {template: {metadata: {labels: {a: x}}, spec: {containers: [{name: a}]}}}"),
-		"a claim's finalizer":           build("v1 PersistentVolumeClaim", "spec: {}"),
-		"what admission adds":           build(pod, "spec: {containers: [{name: a}]}"),
+		"a Job's derived labels":        build("batch/v1 Job", "spec: {template: {metadata: {labels: {a: x}}, spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}"),
+		"a claim's finalizer":           build("v1 PersistentVolumeClaim", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"),
+		"what admission adds":           build(pod, "spec: {containers: [{name: a, image: a}]}"),
 		"stringData":                    build(secret, "stringData: {a: x}"),
 		"the blanks of a Go type":       build(service, "{metadata: {creationTimestamp: null}, spec: {ports: [{port: 1, targetPort: 0}]}, status: {loadBalancer: {}}}"),
 		"a null in raw JSON":            build("apps/v1 ControllerRevision", "{revision: 1, data: {a: null, b: [{c: null}]}}"),
@@ -94,7 +122,7 @@ func TestUpdaterHasNoHotLoop(t *testing.T) {
 	nulls := build("example.com/v1 Gear", "spec: {values: {a: null, b: x}}")
 	stored := mustApply(t, updater, nulls, nil)
 	expect(t, "a null that is stored stays", stored, mustApply(t, updater, nulls, stored))
-	repeats := build(deployment, containers("{name: app, env: [{name: A}, {name: A}]}"))
+	repeats := build(deployment, workload("", "env: [{name: A}, {name: A}]"))
 	expect(t, "an update may repeat a key", nil, warningsOf(mustCompare(t, updater, repeats, mustApply(t, updater, repeats, nil))))
 	_, err := diff.New(diff.Options{Mode: diff.Update})
 	expectError(t, err, "field manager")
@@ -132,7 +160,9 @@ func TestApplyKeepsTheBooks(t *testing.T) {
 }
 
 func TestApplyCreates(t *testing.T) {
-	job := func(image string) *object { return build("batch/v1 Job", containers("{name: a, image: "+image+"}")) }
+	job := func(image string) *object {
+		return build("batch/v1 Job", "spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "+image+"}]}}}")
+	}
 	live := mustApply(t, diff.Options{}, job("a"), nil)
 	const uidLabel = "batch.kubernetes.io/controller-uid"
 	uid := valueAt(live, "spec", "selector", "matchLabels", uidLabel)
@@ -142,7 +172,7 @@ func TestApplyCreates(t *testing.T) {
 	_, err := newDiffer(withRules("[{ignore: [.spec]}]")).Apply(job("b"), live)
 	expectError(t, err, "Job", "image", "immutable")
 
-	admitted := mustApply(t, diff.Options{}, build(pod, "spec: {containers: [{name: a}]}"), nil)
+	admitted := mustApply(t, diff.Options{}, build(pod, "spec: {containers: [{name: a, image: a}]}"), nil)
 	expect(t, "a Pod's account, priority and tolerations", []any{"default", int64(0), 2},
 		[]any{valueAt(admitted, "spec", "serviceAccountName"), valueAt(admitted, "spec", "priority"), len(valueAt(admitted, "spec", "tolerations").([]any))})
 

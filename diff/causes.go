@@ -27,6 +27,7 @@ func (r *Result) Causes() []health.Cause {
 // liveSet finds causes among the live objects, the first time that it is asked.
 type liveSet struct {
 	differ  *Differ
+	masks   *mask.Set
 	members func() map[object.ID]liveMember
 }
 
@@ -35,8 +36,9 @@ type liveMember struct {
 	group *group
 }
 
-func (d *Differ) newLiveSet(groups []*group) *liveSet {
-	return &liveSet{d, sync.OnceValue(func() map[object.ID]liveMember {
+func (c *call) newLiveSet(groups []*group) *liveSet {
+	d := c.differ
+	return &liveSet{d, c.masks, sync.OnceValue(func() map[object.ID]liveMember {
 		objects := make([]*unstructured.Unstructured, 0, len(groups))
 		ids, owners := make([]object.ID, 0, len(groups)), make([]*group, 0, len(groups))
 		for _, g := range groups {
@@ -94,5 +96,5 @@ func (s *liveSet) secretsOf(cause health.Cause) *mask.Secrets {
 	if g := s.members()[id.Stored()].group; g != nil {
 		t.id, t.err = g.id, s.differ.choose(&t, g) // it is a member because this gives no error
 	}
-	return s.differ.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object})
+	return s.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object})
 }

@@ -52,11 +52,11 @@ func (c concealer) refusals(refusals []Refusal) {
 }
 
 // subjects yields each input on its own, under the ID that it is compared by.
-func (d *Differ) subjects(sets ...[]input) iter.Seq[rules.Subject] {
+func (c *call) subjects(sets ...[]input) iter.Seq[rules.Subject] {
 	return func(yield func(rules.Subject) bool) {
 		for _, inputs := range sets {
 			for i := range inputs {
-				if !yield(rules.Subject{ID: d.place(inputs[i].ID, false), Live: inputs[i].Object}) {
+				if !yield(rules.Subject{ID: c.place(inputs[i].ID, false), Live: inputs[i].Object}) {
 					return
 				}
 			}

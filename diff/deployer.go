@@ -6,13 +6,14 @@ import (
 	"fmt"
 
 	"github.com/livediff/livediff/internal/apiserver/ownership"
-	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/cluster"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// Deployer is a tool that applies manifests. Each merges in its own way, adds
+// Deployer is a tool that applies manifests. Each merges differently, adds
 // marks of its own, and leaves some objects alone; docs/deployers.md has the table.
 // Later releases may add deployers.
 type Deployer string
@@ -41,87 +42,81 @@ func deployerOf(plan *deployer.Plan) Deployer {
 	return Deployer(plan.Tool.Name)
 }
 
-// deployment is how one object gets deployed, and the records that tell so.
-type deployment struct {
-	policy   *Policy
-	plan     deployer.Plan
-	managers []ownership.Entry
-}
-
-// deploymentOf works out who deploys a task's object. The task's inputs are sound. It
-// drops a manifest that does not save the object from deletion.
-func (d *Differ) deploymentOf(t *task, subject *rules.Subject, policy *Policy, warn *warnings) (deployment, error) {
-	dep := deployment{policy: policy}
-	if err := errors.Join(policy.Mode.validate(), policy.Deployer.validate()); err != nil {
-		return dep, fmt.Errorf("policy: %w", err)
-	}
-	desired, live := &subject.Desired, &subject.Live
-	switch {
-	case deployer.IsReleaseRecord(live) || deployer.IsReleaseRecord(desired):
-		dep.plan.Skip = "a record of Helm's, which no manifest declares"
-		return dep, nil
-	case subject.Manifests && (live.FromCluster() || desired.FromCluster()):
-		return dep, nil // what happened between two dumps is no deployer's plan
-	case !subject.Manifests && !t.desired.exists() && live.IsEvent():
-		dep.plan.Skip = "an Event, which has no manifest"
-		return dep, nil
-	case !subject.Manifests && t.live.exists():
-		var err error
-		if dep.managers, err = ownership.Read(live.Metadata["managedFields"]); err != nil {
-			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), err.Error()+"; that part is not used")
-		}
-	}
-	evidence := d.evidence(desired, live, dep.managers, policy)
-	if evidence.Renders = subject.Manifests; !evidence.Renders && !t.live.exists() && d.atHand != nil {
-		evidence.Usual = d.atHand.usualPlan()
-	}
-	if evidence.Way == deployer.Update && evidence.Tool == nil && evidence.Manager == "" {
-		return dep, errUpdaterUnnamed
-	}
-	dep.plan = deployer.Detect(&evidence)
-	if d.validating {
-		dep.plan = planToValidate(&evidence)
-	}
-	if dep.plan.Doubt != "" {
-		warn.add(WarnSeveralDeployers, nil, dep.plan.Doubt)
-	}
-	if dep.plan.Deletes {
-		t.desired, subject.Desired = input{}, object.Object{}
-		warn.add(WarnSkippedChange, nil, "its manifest has become a hook, which is no part of the release, so the upgrade deletes the object")
-	}
-	*warn = append(*warn, policy.Warnings...)
-	return dep, nil
-}
+// DeployerSettings is what a deployer's own records and configuration say. Packages
+// diff/helm and diff/argocd fill it in.
+type DeployerSettings deployer.Settings
 
 var errUpdaterUnnamed = errors.New("the mode Update needs a field manager: the name under which the controller writes")
 
-func (d *Differ) evidence(desired, live *object.Object, managers []ownership.Entry, policy *Policy) deployer.Evidence {
+// detectDeployer works out who deploys the pair, whose inputs are sound. It drops a
+// manifest that does not save the object from deletion.
+func (p *pair) detectDeployer(warn *warnings) (err error) {
+	if err := errors.Join(p.policy.Mode.validate(), p.policy.Deployer.validate()); err != nil {
+		return fmt.Errorf("policy: %w", err)
+	}
+	if !p.Manifests && p.liveSource != nil {
+		if p.live.Managers, err = ownership.Read(p.Live.Metadata["managedFields"]); err != nil {
+			warn.add(WarnBadRecord, paths.Of("metadata", "managedFields"), err.Error()+"; that part is not used")
+		}
+	}
+	evidence := p.call.evidence(&p.Desired, &p.Live, p.live.Managers, p.policy)
+	if evidence.Renders = p.Manifests; !p.Manifests && p.liveSource == nil && p.call.set != nil {
+		evidence.Usual = p.call.set.usualPlan()
+	}
+	if evidence.Mode == deployer.Update && evidence.Tool == nil && evidence.Manager == "" {
+		return errUpdaterUnnamed
+	}
+	if p.Manifests && (p.Live.FromCluster() || p.Desired.FromCluster()) {
+		p.plan = deployer.Observed(&evidence)
+	} else {
+		p.plan = deployer.Detect(&evidence)
+	}
+	p.sendsIgnored = p.plan.Tool != nil && !p.plan.Assumed
+	if warn.addNotes(p.plan.Notes); p.plan.Deletes {
+		p.desiredSource, p.Desired = nil, object.Object{}
+	}
+	return nil
+}
+
+func (c *call) evidence(desired, live *object.Object, managers []ownership.Entry, policy *Policy) deployer.Evidence {
+	options := &c.differ.options
 	return deployer.Evidence{
-		Desired: desired, Live: live, Managers: managers, InRelease: policy.Released != nil,
-		Tool: deployer.Named(string(cmp.Or(policy.Deployer, d.options.Deployer))), Way: cmp.Or(policy.Mode, d.options.Mode).way(),
-		Manager: cmp.Or(policy.FieldManager, d.options.FieldManager), Owner: deployer.Owner(policy.Owner), Force: d.options.ForceConflicts,
+		Desired: desired, Live: live, Managers: managers, Alone: c.validates, Settings: c.settings,
+		Tool: deployer.Named(string(cmp.Or(policy.Deployer, options.Deployer))), Mode: cmp.Or(policy.Mode, options.Mode).merge(),
+		Manager: cmp.Or(policy.FieldManager, options.FieldManager), Force: options.ForceConflicts,
 	}
 }
 
 // usualPlan returns the plan that all the deployed objects of a set share, or nil.
-// A new object has no record, and is most likely deployed as they are.
-func (d *Differ) usualPlan(groups []*group) *deployer.Plan {
-	var usual *deployer.Plan
-	for _, g := range groups {
-		if g.err != nil || len(g.desired) == 0 || len(g.live) == 0 {
-			continue
+func (c *call) usualPlan(groups []*group) *deployer.Plan {
+	return deployer.Usual(func(yield func(deployer.Plan) bool) {
+		for _, g := range groups {
+			if g.err != nil || len(g.desired) == 0 || len(g.live) == 0 {
+				continue
+			}
+			managers, _ := ownership.Read(g.live[0].Metadata["managedFields"]) // the object's own result warns of a fault
+			if evidence := c.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &noPolicy); !yield(deployer.Detect(&evidence)) {
+				return
+			}
 		}
-		managers, _ := ownership.Read(g.live[0].Metadata["managedFields"]) // the object's own result warns of a fault
-		evidence := d.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &noPolicy)
-		switch plan := deployer.Detect(&evidence); {
-		case plan.Tool == nil || plan.Assumed || plan.Anew || plan.Way == deployer.Update:
-		case usual == nil:
-			usual = &plan
-		case usual.Tool != plan.Tool:
-			return nil
-		case usual.Way != plan.Way:
-			usual.Way, usual.Manager = deployer.ServerSide, "" // so that last-applied is not refused for its size
-		}
+	})
+}
+
+// joinDeploy tells the other objects of a set what the deploy does to this one.
+func (p *pair) joinDeploy() {
+	if p.member != nil {
+		p.describeTo(p.member)
 	}
-	return usual
+}
+
+func (p *pair) describeTo(member *cluster.Object) {
+	member.Canonical, member.Next, member.Unjudged = p.live.Canonical, p.stored, false
+	member.Deleted, member.Recreated = p.desiredSource == nil, p.plan.AlwaysCreates
+	if p.Manifests && tree.Equal(member.Canonical, member.Next) {
+		member.Next = member.Canonical
+	}
+	// Manifests alone do not tell in which order they are sent, nor what exists already.
+	if member.Schedule = p.plan.Schedule(&p.Desired, p.index); p.call.validates || (p.Manifests && !p.plan.AlwaysCreates) {
+		member.Schedule = deployer.Unordered
+	}
 }

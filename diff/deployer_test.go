@@ -1,14 +1,17 @@
 package diff_test
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/helm"
 )
 
 const (
@@ -26,7 +29,20 @@ func marked(marks, rest string) string { return "{metadata: {" + marks + "}, " +
 
 // released gives every object this manifest in Helm's record.
 func released(kind, text string) diff.Options {
-	return diff.Options{Policy: func(_, _ *object) diff.Policy { return diff.Policy{Released: build(kind, text)} }}
+	return helm.Load(helmRecord(build(kind, text))).Apply(diff.Options{})
+}
+
+// helmRecord returns the record of the release that helmMarks names, with one manifest.
+func helmRecord(manifest *object) *object {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	text := must(json.Marshal(manifest.Object))
+	must(zip.Write(must(json.Marshal(map[string]string{"namespace": "prod", "manifest": string(text)}))))
+	must(0, zip.Close())
+	return &object{Object: map[string]any{
+		"apiVersion": "v1", "kind": "ConfigMap", "data": map[string]any{"release": base64.StdEncoding.EncodeToString(packed.Bytes())},
+		"metadata": map[string]any{"name": "sh.helm.release.v1.shop.v1", "namespace": "prod", "labels": map[string]any{"status": "deployed"}},
+	}}
 }
 
 func refusalsOf(result *diff.Result) (out []string) {
@@ -131,7 +147,7 @@ func TestLatestRecordCounts(t *testing.T) {
 		{"a move from Helm to Argo CD", helmMarks, helm, argo, late, diff.Options{}, diff.ArgoCD, diff.ServerSide, false},
 		{"two tools at one time", "", helm, argo, early, diff.Options{}, diff.ArgoCD, diff.ServerSide, true},
 		{"kubectl after Helm may be a hotfix", helmMarks, helm, serverSide, late, diff.Options{}, diff.Kubectl, diff.ServerSide, true},
-		{"the release's record settles that", helmMarks, helm, serverSide, late, released(configMap, ""), diff.Helm, diff.ServerSide, false},
+		{"the release's record settles that", helmMarks, helm, serverSide, late, released(configMap, ""), diff.Helm, diff.ClientSide, false},
 		{"and so does the option", helmMarks, helm, serverSide, late, diff.Options{Deployer: diff.Helm}, diff.Helm, diff.ServerSide, false},
 		{"another manager turns detection off", helmMarks, helm, serverSide, late, diff.Options{FieldManager: "ci"}, "", diff.ClientSide, false},
 	} {
@@ -227,9 +243,7 @@ func TestConflicts(t *testing.T) {
 	const edit = "kubectl-edit Update {f:data: {f:a: {}}}"
 	conflict := []string{"conflict .data.a"}
 	owner := func(name string) diff.Options {
-		return diff.Options{Deployer: diff.Helm, Policy: func(_, _ *object) diff.Policy {
-			return diff.Policy{Owner: types.NamespacedName{Namespace: "prod", Name: name}}
-		}}
+		return must(helm.Load().Upgrade(name, diff.Options{Namespace: "prod"}))
 	}
 	for _, c := range []struct {
 		story

@@ -9,7 +9,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/custom"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
@@ -30,16 +33,10 @@ var defaultDiffer = sync.OnceValues(func() (*Differ, error) { return New(Options
 // Differ compares objects under fixed Options. It is safe for concurrent use.
 type Differ struct {
 	options          Options
-	schemas          *catalog.Set
+	server           apiserver.Server
 	rules            rules.Set
 	masks            *mask.Set // nil under ShowSecrets
 	include, exclude []rules.Selector
-	// release is the minor version of Options.KubeVersion, or 0.
-	release int
-
-	// These are set in the copy that one call of CompareAll or Validate makes.
-	atHand     *matching
-	validating bool
 }
 
 // New validates and compiles options. An error names the faulty rule and its part.
@@ -47,7 +44,7 @@ func New(options Options) (*Differ, error) {
 	if err := errors.Join(options.Mode.validate(), options.Deployer.validate()); err != nil {
 		return nil, err
 	}
-	release, err := parseRelease(options.KubeVersion)
+	running, err := release.Parse(options.KubeVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +65,8 @@ func New(options Options) (*Differ, error) {
 		masks = mask.NewSet(compiled)
 	}
 	return &Differ{
-		options: options, schemas: (*catalog.Set)(options.Schemas), rules: compiled, masks: masks, release: release,
+		options: options, rules: compiled, masks: masks,
+		server:  apiserver.Server{Release: running, Schemas: (*catalog.Set)(options.Schemas), CEL: (*custom.CEL)(options.CEL)},
 		include: selectors(options.Include), exclude: selectors(options.Exclude),
 	}, nil
 }
@@ -94,9 +92,15 @@ func selectors(from []normalize.Selector) []rules.Selector {
 // Two API versions of different shapes are sound input that only a server can
 // compare: that is Unknown with an Err, and no error.
 func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, error) {
+	return d.newCall().compareAlone(desired, live)
+}
+
+// compareAlone compares a pair with the call's schemas and masks, but none of its other objects.
+func (c call) compareAlone(desired, live *unstructured.Unstructured) (*Result, error) {
+	c.set = nil
 	t := task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
-	t.id, t.err = d.identifyPair(&t.desired, &t.live)
-	result := d.run(&t, nil)
+	t.id, t.err = c.identifyPair(&t.desired, &t.live)
+	result := c.run(&t, nil)
 	if errors.Is(result.Err, ErrVersionsDiffer) {
 		return result, nil
 	}
@@ -104,7 +108,7 @@ func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, err
 }
 
 // identifyPair returns the one ID of two objects that are given as a pair.
-func (d *Differ) identifyPair(desired, live *input) (object.ID, error) {
+func (c *call) identifyPair(desired, live *input) (object.ID, error) {
 	for _, in := range []*input{desired, live} {
 		if in.err != nil {
 			return in.ID, in.fault(in.err)
@@ -114,7 +118,7 @@ func (d *Differ) identifyPair(desired, live *input) (object.ID, error) {
 		return object.ID{}, errors.New("desired and live are both nil")
 	}
 	clusterScoped := live.exists() && live.Namespace == "" && live.FromCluster()
-	wanted, found := d.place(desired.ID, clusterScoped), d.place(live.ID, clusterScoped)
+	wanted, found := c.place(desired.ID, clusterScoped), c.place(live.ID, clusterScoped)
 	switch {
 	case !live.exists():
 		return wanted, nil
@@ -130,11 +134,11 @@ func (d *Differ) identifyPair(desired, live *input) (object.ID, error) {
 
 // place gives id the namespace that an apply would. seemsClusterScoped decides
 // for a kind with no schema.
-func (d *Differ) place(id object.ID, seemsClusterScoped bool) object.ID {
-	if namespaced, known := d.schemas.Scope(id.Group, id.Kind); (known && !namespaced) || (!known && seemsClusterScoped) {
+func (c *call) place(id object.ID, seemsClusterScoped bool) object.ID {
+	if namespaced, known := c.server.Schemas.Scope(id.Group, id.Kind); (known && !namespaced) || (!known && seemsClusterScoped) {
 		id.Namespace = ""
 	} else if id.Namespace == "" {
-		id.Namespace = d.options.Namespace
+		id.Namespace = c.differ.options.Namespace
 	}
 	return id
 }

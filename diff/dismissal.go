@@ -51,15 +51,15 @@ func (r *Result) Dismissed() []Dismissal {
 	if r.Stored != nil {
 		return r.Stored.Dismissed
 	}
-	c := r.comparison()
-	if c == nil || c.desiredSource == nil || c.liveSource == nil {
+	p := r.pair()
+	if p == nil || p.desiredSource == nil || p.liveSource == nil {
 		return nil
 	}
-	config := c.fullConfig
+	config := p.fullConfig
 	config.Explain = true
-	outcome := config.Compare(c.live.Canonical, c.predicted)
+	outcome := config.Compare(p.live.Canonical, p.predicted)
 
-	e := newExplainer(c)
+	e := newExplainer(p)
 	var dismissals []Dismissal
 	for _, change := range outcome.Changes {
 		e.settle(change)
@@ -72,8 +72,8 @@ func (r *Result) Dismissed() []Dismissal {
 		e.settle(d)
 		dismissals = append(dismissals, excused(d))
 	}
-	dismissals = slices.Concat(dismissals, e.explainRest(), c.explainEnvelope())
-	c.conceal.dismissals(dismissals)
+	dismissals = slices.Concat(dismissals, e.explainRest(), p.explainEnvelope())
+	p.conceal.dismissals(dismissals)
 	slices.SortStableFunc(dismissals, func(a, b Dismissal) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 	return dismissals
 }

@@ -18,6 +18,9 @@ var (
 	ErrVersionsDiffer = errors.New("only a server can convert between them")
 )
 
+// ErrRefused is for a request that the server or the deployer would refuse.
+var ErrRefused = errors.New("it would be refused")
+
 // Error says why an object could not be compared. A Result's Err is an *Error.
 type Error struct {
 	Key Key

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/compare"
@@ -16,7 +17,7 @@ import (
 // canonical form made vanish before any rule saw them. It compares the two
 // objects as written, and asks of each difference where it went.
 type explainer struct {
-	*comparison
+	pair      *pair
 	formed    tree.Map // desired alone, in canonical form
 	updated   tree.Map // formed, with what the server keeps from live
 	pruned    map[string]bool
@@ -25,14 +26,13 @@ type explainer struct {
 	retyped   map[string]*rules.Rule
 }
 
-func newExplainer(c *comparison) *explainer {
-	e := &explainer{comparison: c, pruned: map[string]bool{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
+func newExplainer(p *pair) *explainer {
+	e := &explainer{pair: p, pruned: map[string]bool{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
 	var findings []canon.Finding
 	// A manifest that its defaults make too large is explained as far as they got.
-	e.formed, findings, _ = c.formDesired()
-	if e.updated = e.formed; !c.Manifests {
-		stored, _ := c.request.Store(e.formed, e.formed)
-		e.updated = stored.Object
+	e.formed, findings, _ = p.formDesired()
+	if e.updated = e.formed; !p.Manifests {
+		e.updated = p.call.server.Write(apiserver.Request{Verb: apiserver.Put, Kind: p.kind, Body: e.formed, Live: &p.live, Like: e.formed}).Object
 	}
 	for _, finding := range findings {
 		e.pruned[finding.Path.Pointer()] = finding.Problem == canon.Pruned
@@ -70,9 +70,9 @@ func above[T comparable](entries map[string]T, path paths.Path, key func(paths.P
 }
 
 func (e *explainer) explainRest() []Dismissal {
-	config := e.fullConfig
+	config := e.pair.fullConfig
 	config.Rules, config.Literal, config.Explain = config.Rules.Neutral(), true, true
-	outcome := config.Compare(e.liveAsRead, e.desired)
+	outcome := config.Compare(e.pair.live.AsRead, e.pair.desired)
 	var dismissals []Dismissal
 	for _, d := range slices.Concat(outcome.Dismissed, outcome.Changes) {
 		switch {
@@ -91,7 +91,7 @@ func (e *explainer) explain(d compare.Difference) Dismissal {
 	if d.Op == compare.Reorder {
 		return dismissalOf(d, ReasonUntouched, "an apply keeps the live order")
 	}
-	written, meant, live := d.Path.Get(e.desired, paths.After), d.Path.Get(e.formed, paths.After), d.Path.Get(e.live.Canonical, paths.Before)
+	written, meant, live := d.Path.Get(e.pair.desired, paths.After), d.Path.Get(e.formed, paths.After), d.Path.Get(e.pair.live.Canonical, paths.Before)
 	switch {
 	case above(e.pruned, d.Path, pointerInDesired):
 		return dismissalOf(d, ReasonPruned, "the CRD does not declare this field, so the server drops it")
@@ -112,18 +112,18 @@ func (e *explainer) explain(d compare.Difference) Dismissal {
 	switch {
 	case !tree.IsZero(written):
 		return dismissalOf(d, ReasonUntouched, "an apply does not change this")
-	case d.Path.Under("metadata") && !e.Manifests && d.Path.Get(e.plan.Send(e.desired, &e.Live), paths.After) != nil && written == nil:
+	case d.Path.Under("metadata") && !e.pair.Manifests && d.Path.Get(e.pair.plan.Body(e.pair.request(apiserver.Predict)), paths.After) != nil && written == nil:
 		return dismissalOf(d, ReasonUntouched, "the deployer adds this to the manifest")
 	case e.heldByAnother(d.Manager):
 		return dismissalOf(d, ReasonManager, "owned by "+d.Manager+"; the manifest does not set it")
-	case d.Manager == "" && len(e.config.Managers) > 0:
+	case d.Manager == "" && len(e.pair.config.Managers) > 0:
 		return dismissalOf(d, ReasonServer, "set by the server")
 	}
 	return dismissalOf(d, ReasonUntouched, "the manifest does not set it, and an apply leaves it")
 }
 
 // predictedAt follows the live object's indexes, which hold wherever no item came or went.
-func (e *explainer) predictedAt(path paths.Path) any { return path.Get(e.predicted, paths.Before) }
+func (e *explainer) predictedAt(path paths.Path) any { return path.Get(e.pair.predicted, paths.Before) }
 
 func pointerInDesired(path paths.Path) string {
 	own := slices.Clone(path)
@@ -149,7 +149,7 @@ func (e *explainer) explainForm(d compare.Difference, written, meant any) (Reaso
 // otherName returns the other path to a value that has two names, such as a key
 // of stringData and of data, or nil.
 func (e *explainer) otherName(path paths.Path) paths.Path {
-	t := e.kind.Root
+	t := e.pair.kind.Root
 	for i, step := range path {
 		if step.IsItem {
 			t = t.Item()
@@ -166,7 +166,7 @@ func (e *explainer) otherName(path paths.Path) paths.Path {
 // heldByAnother reports whether managers names someone other than who applies.
 func (e *explainer) heldByAnother(managers string) bool {
 	return managers != "" && slices.ContainsFunc(strings.Split(managers, ", "), func(name string) bool {
-		return name != e.request.Plan.Manager && !slices.ContainsFunc(e.config.Managers, func(entry ownership.Entry) bool {
+		return name != e.pair.plan.Manager && !slices.ContainsFunc(e.pair.config.Managers, func(entry ownership.Entry) bool {
 			return entry.Manager == name && entry.WroteLastApplied()
 		})
 	})

@@ -1,8 +1,11 @@
 package diff
 
 import (
-	"sync"
+	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/internal/cluster"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 )
@@ -14,6 +17,7 @@ type group struct {
 	err           error
 	// listed is the object's entry in Options.Inventory, if it has one.
 	listed *input
+	member cluster.Object
 }
 
 // matching is two sets, paired up.
@@ -23,6 +27,10 @@ type matching struct {
 	live   *liveSet
 	// usualPlan is how the set's objects were deployed, or nil if that varies.
 	usualPlan func() *deployer.Plan
+	// deploy may be called once every object has been compared. observed is the cluster before
+	// the deploy, or nil if no prediction depends on it.
+	deploy   func() *cluster.State
+	observed *cluster.State
 }
 
 func kindOf(id object.ID) object.ID { return object.ID{Group: id.Group, Kind: id.Kind} }
@@ -32,7 +40,7 @@ func inNoNamespace(id object.ID) object.ID {
 	return id.Stored()
 }
 
-func (d *Differ) match(wanted, found []input) *matching {
+func (c *call) match(wanted, found []input) *matching {
 	m := &matching{byID: make(map[object.ID]*group, max(len(wanted), len(found)))}
 	clusterScoped := map[object.ID]bool{}
 	for i := range found {
@@ -42,15 +50,15 @@ func (d *Differ) match(wanted, found []input) *matching {
 	}
 	for i := range found {
 		in := &found[i]
-		g := m.groupFor(in, d.place(in.ID, clusterScoped[kindOf(in.ID)]))
+		g := m.groupFor(in, c.place(in.ID, clusterScoped[kindOf(in.ID)]))
 		g.live = append(g.live, in)
 	}
 	var byName map[object.ID][]*group
 	for i := range wanted {
 		in := &wanted[i]
-		id := d.place(in.ID, clusterScoped[kindOf(in.ID)])
+		id := c.place(in.ID, clusterScoped[kindOf(in.ID)])
 		var err error
-		if id.Namespace == "" && d.options.Mode != Manifests && !m.isLive(id) {
+		if id.Namespace == "" && c.differ.options.Mode != Manifests && !m.isLive(id) {
 			if byName == nil {
 				byName = m.liveByName()
 			}
@@ -61,14 +69,13 @@ func (d *Differ) match(wanted, found []input) *matching {
 			g.err = err
 		}
 	}
-	for i, listed := range d.options.Inventory {
+	for i, listed := range c.inventory() {
 		in := readInput(listed, inventoryRole)
 		if in.index = i; in.exists() {
-			m.groupFor(&in, d.place(in.ID, clusterScoped[kindOf(in.ID)])).listed = &in
+			m.groupFor(&in, c.place(in.ID, clusterScoped[kindOf(in.ID)])).listed = &in
 		}
 	}
 	m.splitRecreated()
-	m.usualPlan = sync.OnceValue(func() *deployer.Plan { return d.usualPlan(m.groups) })
 	return m
 }
 
@@ -113,4 +120,13 @@ func soleNamespace(candidates []*group) (string, error) {
 	}
 	return "", errorOf(ErrAmbiguous, "it names no namespace, and live objects of its name are in %q and %q: set the default namespace",
 		candidates[0].id.Namespace, candidates[1].id.Namespace)
+}
+
+// inventory names the objects that the last deploy made.
+func (c *call) inventory() []*unstructured.Unstructured {
+	inventory := slices.Clip(c.differ.options.Inventory)
+	for _, obj := range c.settings.Inventory() {
+		inventory = append(inventory, &unstructured.Unstructured{Object: obj})
+	}
+	return inventory
 }

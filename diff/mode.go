@@ -39,9 +39,7 @@ func (m Mode) validate() error {
 	return fmt.Errorf("unknown mode %q: use Auto, ClientSide, ServerSide, Update or Manifests", string(m))
 }
 
-var modesByWay = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide, deployer.Update: Update}
+var modes = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide, deployer.Update: Update}
 
-func modeOf(way deployer.Way) Mode { return modesByWay[way] }
-
-// way returns zero for a mode that names no way to merge.
-func (m Mode) way() deployer.Way { return deployer.Way(max(0, slices.Index(modesByWay[:], m))) }
+// merge returns zero for a mode that names no merge.
+func (m Mode) merge() deployer.Mode { return deployer.Mode(max(0, slices.Index(modes[:], m))) }

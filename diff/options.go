@@ -5,9 +5,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/apiserver/custom"
 	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/schema"
 )
@@ -23,6 +23,8 @@ type Options struct {
 	FieldManager string
 	// ForceConflicts says that Helm or kubectl is run with --force-conflicts.
 	ForceConflicts bool
+	// DeployerSettings is set by packages diff/helm and diff/argocd.
+	DeployerSettings *DeployerSettings
 	// Namespace is given to namespaced objects that name none. If it is empty,
 	// such an object pairs with the one live object of its kind and name.
 	Namespace string
@@ -36,6 +38,9 @@ type Options struct {
 	KubeVersion string
 	// CEL evaluates the rules of CRDs for Result.Refusals. If it is nil they go unchecked.
 	CEL *CEL
+	// Admission judges requests by the Pod Security labels and admission policies among
+	// the objects of CompareAll and Validate. If it is nil they go unchecked.
+	Admission *Admission
 	// Rules apply on top of normalize.Recommended.
 	Rules []normalize.Rule
 	// NoRecommended turns normalize.Recommended off.
@@ -75,13 +80,6 @@ type Policy struct {
 	Deployer Deployer
 	// FieldManager, unless empty, overrides Options.FieldManager.
 	FieldManager string
-	// Owner, unless empty, is the Helm release or Argo CD Application that deploys
-	// the object. Otherwise the live object's marks are taken to be right.
-	Owner types.NamespacedName
-	// Released is the object's manifest in the record of its Helm release.
-	Released *unstructured.Unstructured
-	// Warnings are added to the result's.
-	Warnings []Warning
 	// Exclude, unless empty, is the reason why the object is not compared.
 	Exclude string
 	// Ignore lists more paths where no difference counts, as in a rule.
@@ -103,3 +101,6 @@ func (p Position) String() string {
 	}
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
+
+// CEL evaluates the CEL rules of CRDs. Package diff/cel makes one.
+type CEL custom.CEL

@@ -2,40 +2,92 @@ package diff
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
-	"github.com/livediff/livediff/internal/apply"
+	"github.com/livediff/livediff/internal/cluster"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// pair is two checked objects with their kind and rules. Either may be absent.
-// Only newPair writes to it. Its trees lack status and bookkeeping.
+// pair is a manifest and a live object, of which either may be absent, with what a deploy
+// makes of them. Its trees lack status and bookkeeping. It never changes once it has been
+// compared, so a Result can keep it to explain, patch or judge on request.
 type pair struct {
-	*rules.Subject
-	deployment
-	differ                    *Differ
+	rules.Subject
+	call                      *call
 	desiredSource, liveSource *unstructured.Unstructured
-
-	kind    *catalog.Kind
-	config  compare.Config
+	// index is the manifest's place in the input.
+	index   int
+	member  *cluster.Object
 	conceal concealer
+	policy  *Policy
+	plan    deployer.Plan
+	// sendsIgnored says that the deploy sends the fields that rules ignore, too.
+	sendsIgnored bool
 
-	desired    tree.Map      // as written
-	checked    canon.Checked // of desired
-	liveAsRead tree.Map
-	live       apply.Target
+	kind     *catalog.Kind
+	config   compare.Config
+	manifest apiserver.Manifest
+	desired  tree.Map // the manifest's content, as written
+	live     apiserver.Live
+
+	// predicted is what the deploy would leave, in canonical form, or nil without a manifest.
+	predicted tree.Map
+	// stored is predicted without what Strict adds.
+	stored tree.Map
+	// skipped holds the changes that the deploy would silently leave out.
+	skipped []Warning
+	// fullConfig is config, with what the rules' functions found.
+	fullConfig compare.Config
+	// judged is set once the refusals have been asked for.
+	judged atomic.Pointer[judgement]
 }
 
-// newPair finds the schema and the rules, and checks both objects.
-func (d *Differ) newPair(t *task, subject *rules.Subject, dep deployment, warn *warnings) (_ *pair, err error) {
-	p := &pair{Subject: subject, deployment: dep, differ: d, conceal: t.conceal, desiredSource: t.desired.source, liveSource: t.live.source}
-	p.live.Object, p.live.Managers = p.Live, dep.managers
+func (c *call) newPair(t *task) *pair {
+	p := &pair{call: c, desiredSource: t.desired.source, liveSource: t.live.source, index: t.desired.index, member: t.member, policy: &noPolicy}
+	p.Subject = rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object, Manifests: c.differ.options.Mode == Manifests && !c.validates}
+	p.conceal = concealer{c.masks.For(&p.Subject)}
+	return p
+}
+
+func (p *pair) options() *Options { return &p.call.differ.options }
+
+// noPolicy is shared, and never written to.
+var noPolicy Policy
+
+func (p *pair) askPolicy() {
+	if ask := p.options().Policy; ask != nil {
+		policy := ask(p.desiredSource, p.liveSource)
+		p.policy, p.Manifests = &policy, p.Manifests || policy.Mode == Manifests
+	}
+}
+
+// compare reads both objects, predicts the deploy, and writes the verdict to result.
+func (p *pair) compare(result *Result) error {
+	warn := (*warnings)(&result.Warnings)
+	if err := p.read(warn); err != nil {
+		return err
+	}
+	if err := p.predict(warn); err != nil {
+		return err
+	}
+	result.Mode = p.mode()
+	result.Status, result.Changes = p.verdict(warn)
+	result.compared = func() *pair { return p }
+	p.joinDeploy()
+	return nil
+}
+
+// read finds the schema and the rules, and checks both objects.
+func (p *pair) read(warn *warnings) (err error) {
 	// A manifest goes through its own version's defaults, but live is the object to patch.
 	version, liveVersion := p.Desired.APIVersion, p.Live.APIVersion
 	if p.desiredSource == nil {
@@ -44,23 +96,34 @@ func (d *Differ) newPair(t *task, subject *rules.Subject, dep deployment, warn *
 		liveVersion = version
 	}
 	p.kind = p.findKind(version, warn)
-	p.warnOfRemoval(warn)
-	if p.config, err = p.newConfig(warn); err != nil {
-		return nil, err
+	if removal := p.call.server.Removal(version, p.Kind); removal != "" && p.desiredSource != nil {
+		warn.add(WarnRemovedAPI, paths.Of("apiVersion"), removal)
 	}
-	if version != liveVersion {
-		if err := p.checkVersions(); err != nil {
-			return nil, err
-		}
+	if p.config, err = p.newConfig(warn); err != nil {
+		return err
+	}
+	if version != liveVersion && !p.Manifests && !p.call.server.Relabels(p.Desired, p.Live, p.kind) {
+		return fmt.Errorf("the manifest is %s and the live object is %s, and %w: fetch the live object as %[1]s", version, liveVersion, ErrVersionsDiffer)
 	}
 	if err := p.readLive(liveVersion); err != nil {
-		return nil, err
+		return &inputError{p.liveSource, liveRole, err}
 	}
-	return p, p.readDesired(liveVersion, warn)
+	if p.desiredSource == nil {
+		return nil
+	}
+	if p.Manifests {
+		liveVersion = version // a new version is a change to show
+	}
+	if p.manifest, err = apiserver.ReadManifest(p.Desired, p.kind, liveVersion, p.Namespace); err != nil {
+		return &inputError{p.desiredSource, desiredRole, err}
+	}
+	p.desired = p.manifest.Checked.Map()
+	warn.addFindings(p.manifest.Checked.Invalid, p.desired, &p.config)
+	return nil
 }
 
 func (p *pair) findKind(apiVersion string, warn *warnings) *catalog.Kind {
-	if kind := p.differ.schemas.Kind(apiVersion, p.Kind); kind != nil {
+	if kind := p.call.server.Schemas.Kind(apiVersion, p.Kind); kind != nil {
 		return kind
 	}
 	fieldSets := make([]tree.Map, 0, len(p.live.Managers))
@@ -79,10 +142,10 @@ func (p *pair) findKind(apiVersion string, warn *warnings) *catalog.Kind {
 
 func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 	config = compare.Config{
-		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.differ.options.ShowSecrets,
+		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.options().ShowSecrets,
 		BeforeIsStored: p.Live.FromCluster(), Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
 	}
-	if config.Rules, err = p.differ.rules.For(p.Subject); err != nil {
+	if config.Rules, err = p.call.differ.rules.For(&p.Subject); err != nil {
 		return config, &inputError{p.desiredSource, desiredRole, err}
 	}
 	if err := config.Rules.IgnoreByPolicy(p.policy.Ignore); err != nil {
@@ -95,48 +158,17 @@ func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 }
 
 func (p *pair) readLive(apiVersion string) error {
-	if p.liveSource == nil {
+	if p.live.Object, p.live.IsEarlier = p.Live, p.Manifests; p.liveSource == nil {
 		return nil
 	}
 	// An older manifest may be of another version, with other fields and defaults.
 	root := p.kind.Root
 	if p.Manifests {
-		if own := p.differ.schemas.Kind(apiVersion, p.Kind); own != nil {
+		if own := p.call.server.Schemas.Kind(apiVersion, p.Kind); own != nil {
 			root = own.Root
 		}
 	}
-	content := p.Live.Content(apiVersion, p.Namespace)
-	if canon.IsFormed(content, root) {
-		p.liveAsRead, p.live.Canonical = content, content
-		return nil
-	}
-	checked, err := canon.Check(content, root)
-	if err != nil {
-		return &inputError{p.liveSource, liveRole, err}
-	}
-	if !p.Manifests || p.Live.FromCluster() {
-		p.live.Accepted = checked.Undeclared
-	}
-	former := canon.Former{Accepted: p.live.Accepted}
-	p.liveAsRead = checked.Map()
-	p.live.Canonical, _ = former.Object(p.liveAsRead, nil, root)
-	return former.Err()
-}
-
-func (p *pair) readDesired(liveVersion string, warn *warnings) error {
-	if p.desiredSource == nil {
-		return nil
-	}
-	if p.Manifests {
-		liveVersion = p.Desired.APIVersion // a new version is a change to show
-	}
-	checked, err := canon.Check(p.Desired.Content(liveVersion, p.Namespace), p.kind.Root)
-	if err != nil {
-		return &inputError{p.desiredSource, desiredRole, err}
-	}
-	p.desired, p.checked = checked.Map(), checked
-	warn.addFindings(checked.Invalid, p.desired, &p.config)
-	return nil
+	return p.live.Read(root, apiVersion, p.Namespace)
 }
 
 // formDesired returns the manifest alone in canonical form.
@@ -156,12 +188,4 @@ func (p *pair) configFor(before, after tree.Map) (config compare.Config, err err
 		err = config.CallFuncs(after, paths.After)
 	}
 	return config, err
-}
-
-// liveStatus is nil if the live side is only an earlier manifest.
-func (p *pair) liveStatus() tree.Map {
-	if p.Manifests && !p.Live.FromCluster() {
-		return nil
-	}
-	return tree.GetMap(p.Live.Root, "status")
 }

@@ -21,8 +21,8 @@ import (
 //
 // It holds real values, a Secret's too.
 func (r *Result) Predicted() (*unstructured.Unstructured, error) {
-	if r.Status == Missing && r.comparison() != nil {
-		return unstructuredCopy(r.comparison().target()), nil
+	if r.Status == Missing && r.pair() != nil {
+		return unstructuredCopy(r.pair().target()), nil
 	}
 	_, predicted, err := r.wholeObjects()
 	if err != nil {
@@ -84,24 +84,24 @@ func (r *Result) MergePatch() ([]byte, error) {
 
 // wholeObjects returns live and its prediction with status and bookkeeping.
 func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
-	c := r.comparison()
+	p := r.pair()
 	switch {
 	case r.Err != nil:
 		return nil, nil, r.Err
-	case c == nil && r.Status != Excluded:
+	case p == nil && r.Status != Excluded:
 		return nil, nil, errNoObjects(r)
-	case c == nil || c.desired == nil || c.liveSource == nil:
+	case p == nil || p.desired == nil || p.liveSource == nil:
 		return nil, nil, fmt.Errorf("%s is %s, so no update is predicted", r.Key, r.Status)
 	}
-	checked, err := canon.Check(c.Live.Root, catalog.Unknown)
+	checked, err := canon.Check(p.Live.Root, catalog.Unknown)
 	if err != nil {
-		return nil, nil, c.differ.describe(&inputError{c.liveSource, liveRole, err}, r)
+		return nil, nil, p.call.differ.describe(&inputError{p.liveSource, liveRole, err}, r)
 	}
 	live = checked.Map()
 	if len(r.Changes) == 0 {
 		return live, live, nil
 	}
-	return live, object.WithContent(live, c.liveAsRead, c.patched()), nil
+	return live, object.WithContent(live, p.live.AsRead, p.patched()), nil
 }
 
 func errNoObjects(r *Result) error {
@@ -113,39 +113,39 @@ func errNoObjects(r *Result) error {
 // masked; a secret that changes reads "*** (before)" and "*** (after)". A side
 // that does not exist is nil, as are both for an Unknown or Excluded object.
 func (r *Result) BeforeAfter() (before, after map[string]any) {
-	c := r.comparison()
-	if c == nil {
+	p := r.pair()
+	if p == nil {
 		return nil, nil
 	}
-	target := c.target()
-	return c.conceal.secrets.Objects(c.fullConfig.Masked(c.patchBase(), target, paths.Before), c.fullConfig.Masked(target, c.patchBase(), paths.After))
+	target := p.target()
+	return p.conceal.secrets.Objects(p.fullConfig.Masked(p.patchBase(), target, paths.Before), p.fullConfig.Masked(target, p.patchBase(), paths.After))
 }
 
 // target returns the live object with the changes that count.
-func (c *comparison) target() tree.Map {
-	if c.liveSource == nil || c.predicted == nil {
-		return c.predicted
+func (p *pair) target() tree.Map {
+	if p.liveSource == nil || p.predicted == nil {
+		return p.predicted
 	}
-	return c.fullConfig.Target(c.live.Canonical, c.patchBase(), c.predicted)
+	return p.fullConfig.Target(p.live.Canonical, p.patchBase(), p.predicted)
 }
 
 // patched is target, except that an old manifest stays as it is written wherever
 // that gives the same canonical form.
-func (c *comparison) patched() tree.Map {
-	if !c.Manifests {
-		return c.target()
+func (p *pair) patched() tree.Map {
+	if !p.Manifests {
+		return p.target()
 	}
-	edited := c.fullConfig.Target(c.live.Canonical, c.liveAsRead, c.predicted)
-	former := canon.Former{Accepted: c.live.Accepted}
-	formed, _ := former.Object(edited, nil, c.kind.Root)
-	return amendment{}.object(edited, formed, c.target(), c.kind.Root)
+	edited := p.fullConfig.Target(p.live.Canonical, p.live.AsRead, p.predicted)
+	former := canon.Former{Accepted: p.live.Accepted}
+	formed, _ := former.Object(edited, nil, p.kind.Root)
+	return amendment{}.object(edited, formed, p.target(), p.kind.Root)
 }
 
 // patchBase returns the object that target starts from. A server may lack
 // defaults that the canonical form has, and a patch must not add them.
-func (c *comparison) patchBase() tree.Map {
-	if c.Manifests && c.desired != nil {
-		return c.live.Canonical
+func (p *pair) patchBase() tree.Map {
+	if p.Manifests && p.desired != nil {
+		return p.live.Canonical
 	}
-	return c.liveAsRead
+	return p.live.AsRead
 }

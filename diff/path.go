@@ -89,13 +89,13 @@ func (r *Result) Locate(path Path) Position {
 	if r.Stored != nil && r.Stored.Positions[path].File != "" {
 		return r.Stored.Positions[path]
 	}
-	c := r.comparison()
-	if c == nil || c.differ.options.Locate == nil {
+	p := r.pair()
+	if p == nil || p.call.differ.options.Locate == nil {
 		return r.Position
 	}
-	source, content := c.desiredSource, c.desired
+	source, content := p.desiredSource, p.desired
 	if source == nil {
-		source, content = c.liveSource, c.liveAsRead
+		source, content = p.liveSource, p.live.AsRead
 	}
-	return c.differ.locate(source, inManifest(path.steps(), content, c.kind.Root).Pointer())
+	return p.call.differ.locate(source, inManifest(path.steps(), content, p.kind.Root).Pointer())
 }

@@ -1,9 +1,10 @@
 package diff
 
 import (
-	"github.com/livediff/livediff/internal/apiserver/canon"
-	"github.com/livediff/livediff/internal/apiserver/catalog"
-	"github.com/livediff/livediff/internal/apply"
+	"slices"
+
+	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
@@ -11,86 +12,81 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// predict works out what the deploy would leave.
-func (p *pair) predict(warn *warnings) (c *comparison, err error) {
-	c = &comparison{pair: p, fullConfig: p.config}
-	switch {
-	case p.desiredSource == nil:
-		return c, nil
-	case p.liveSource == nil || p.Manifests:
-		formed, findings, err := p.formDesired()
-		warn.addFindings(findings, p.desired, &p.config)
-		if c.predicted = formed; err != nil || p.liveSource == nil {
-			return c, err
-		}
-	default:
-		c.request = p.newRequest(warn)
-		if c.outcome, err = apply.Run(&c.request); err != nil {
-			return nil, err
-		}
-		if c.predicted, err = p.interpret(&c.request, c.outcome, warn); err != nil {
-			return nil, err
-		}
-	}
-	c.fullConfig, err = p.configFor(p.live.Canonical, c.predicted)
-	c.fullConfig.Record = (*record)(c)
-	return c, err
-}
-
-func (p *pair) newRequest(warn *warnings) apply.Request {
-	request := apply.Request{Manifest: &p.Desired, Desired: p.desired, Live: &p.live, Kind: p.kind, Plan: p.plan}
-	if p.policy.Released == nil || p.plan.Tool != deployer.Helm || p.plan.Anew {
-		return request
-	}
-	// The record is the server's input no longer, so its types are not checked.
-	released, err := object.Read(p.policy.Released.Object)
-	if err == nil {
-		var checked canon.Checked
-		checked, err = canon.Check(released.Content(p.Live.APIVersion, p.Namespace), catalog.Unknown)
-		request.Released = checked.Map()
-	}
-	if err != nil {
-		warn.add(WarnBadRecord, nil, "this object's manifest in Helm's release record is malformed, and is not used")
+// request returns the pair as a deployer takes it.
+func (p *pair) request(until apiserver.Stage) apiserver.Request {
+	request := apiserver.Request{Until: until, Kind: p.kind, Manifest: &p.manifest, Live: &p.live, Observer: (*observer)(p)}
+	switch set := p.call.set; {
+	case set == nil:
+	case until > apiserver.Predict:
+		request.Cluster = set.deploy().For(p.member)
+	case set.observed != nil:
+		// Predictions are what the deploy's state is made of, so they see the cluster as it was.
+		request.Cluster = set.observed.Before()
 	}
 	return request
 }
 
-// interpret returns what the apply would leave or, under Strict, what it would if
-// it skipped nothing and undid hand edits. Each difference between the two is a warning.
-func (p *pair) interpret(request *apply.Request, outcome apply.Outcome, warn *warnings) (_ tree.Map, err error) {
-	warn.addNotes(outcome.Notes)
-	warn.addFindings(outcome.Findings, outcome.Requested, &p.config)
-	p.warnOfOverruled(&outcome, warn)
-
-	meant := outcome
-	if outcome.MaySkip {
-		again := *request
-		again.AsMeant = true
-		if meant, err = apply.Run(&again); err != nil {
-			return nil, err
+// predict works out what the deploy would leave.
+func (p *pair) predict(warn *warnings) (err error) {
+	switch p.fullConfig = p.config; {
+	case p.desiredSource == nil:
+		return nil
+	case p.liveSource == nil || p.Manifests:
+		formed, findings, err := p.formDesired()
+		warn.addFindings(findings, p.desired, &p.config)
+		if p.predicted, p.stored = formed, formed; err != nil || p.liveSource == nil {
+			return err
 		}
-		if err := p.warnOfEach(outcome.Object, meant.Object, WarnSkippedChange, describeSkipped, warn); err != nil {
-			return nil, err
+	default:
+		if err := p.predictUpdate(warn); err != nil {
+			return err
 		}
 	}
-	unedited, err := apply.UndoHandEdits(request, meant.Object)
-	if err != nil {
-		return nil, err
+	p.fullConfig, err = p.configFor(p.live.Canonical, p.predicted)
+	p.fullConfig.Record = (*record)(p)
+	return err
+}
+
+// predictUpdate finds what the deploy would leave or, under Strict, what it would if it
+// skipped nothing and undid hand edits. Each difference between the two is a warning.
+func (p *pair) predictUpdate(warn *warnings) (err error) {
+	server, request := p.call.server, p.request(apiserver.Predict)
+	actual := p.plan.Deploy(server, request)
+	if actual.Err != nil {
+		return actual.Err
+	}
+	warn.addNotes(actual.Notes)
+	warn.addFindings(actual.Findings, actual.Requested, &p.config)
+	p.warnOfOverruled(&actual, warn)
+
+	intended := actual
+	if request.AsIntended = true; actual.MaySkip {
+		if intended = p.plan.Deploy(server, request); intended.Err != nil {
+			return intended.Err
+		}
+		first := len(*warn)
+		if err := p.warnOfEach(actual.Object, intended.Object, WarnSkippedChange, describeSkipped, warn); err != nil {
+			return err
+		}
+		if !actual.LeavesDrift {
+			p.skipped = slices.Clone((*warn)[first:])
+		}
+	}
+	unedited := p.plan.UndoHandEdits(server, request, intended.Object)
+	if unedited.Err != nil {
+		return unedited.Err
 	}
 	warn.addNotes(unedited.Notes)
-	if p.plan.Anew {
-		return unedited.Object, nil // the edits go with the old object
+	switch p.stored, p.predicted = actual.Object, actual.Object; {
+	case p.plan.AlwaysCreates:
+		p.stored, p.predicted = unedited.Object, unedited.Object // the edits go with the old object
+		return nil
+	case p.options().Strict:
+		p.predicted = unedited.Object
+	case actual.LeavesDrift:
+		p.predicted = intended.Object
 	}
-	if err := p.warnOfEach(meant.Object, unedited.Object, WarnHandEdit, p.describeHandEdit, warn); err != nil {
-		return nil, err
-	}
-	switch {
-	case p.differ.options.Strict:
-		return unedited.Object, nil
-	case outcome.LeavesDrift:
-		return meant.Object, nil
-	}
-	return outcome.Object, nil
+	return p.warnOfEach(intended.Object, unedited.Object, WarnHandEdit, p.describeHandEdit, warn)
 }
 
 // warnOfEach warns of each difference that counts between two predictions.
@@ -111,7 +107,7 @@ func (p *pair) warnOfEach(before, after tree.Map, code WarningCode, describe fun
 
 // warnOfOverruled warns of values that the manifest sets and the server's update
 // undoes. No apply can set them, so they are no drift even under Strict.
-func (p *pair) warnOfOverruled(outcome *apply.Outcome, warn *warnings) {
+func (p *pair) warnOfOverruled(outcome *deployer.Outcome, warn *warnings) {
 	for _, d := range p.config.Compare(outcome.Object, outcome.Requested).Changes {
 		written := inManifest(d.Path, p.desired, p.kind.Root)
 		if len(written) == len(d.Path) && !tree.IsZero(written.Get(p.desired, paths.After)) && d.Op != compare.Remove && d.Op != compare.Reorder {
@@ -132,4 +128,26 @@ func (p *pair) describeHandEdit(d compare.Difference) string {
 		return d.Manager + " set this by an update or a patch, so its apply cannot remove it"
 	}
 	return "set by hand (" + d.Manager + "), and an apply leaves it in place"
+}
+
+// record is a pair as a compare.Record: what it knows of the author's doing.
+type record pair
+
+func (r *record) Written() (last, next tree.Map) {
+	if r.Manifests {
+		return manifestBehind(r.Live, r.live.AsRead), manifestBehind(r.Desired, r.desired)
+	}
+	return r.plan.LastManifest(&r.live, r.desired), r.desired
+}
+
+// manifestBehind returns content itself, unless it is a dump's.
+func manifestBehind(obj object.Object, content tree.Map) tree.Map {
+	if obj.FromCluster() {
+		content, _ = obj.LastApplied(nil) // a bad one shows nothing
+	}
+	return content
+}
+
+func (r *record) Holds(manager string) bool {
+	return slices.ContainsFunc(r.live.Managers, func(entry ownership.Entry) bool { return entry.Manager == manager && r.plan.Holds(&entry) })
 }

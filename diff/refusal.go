@@ -35,13 +35,17 @@ const (
 	RefusedUnsupported  RefusalReason = "unsupported"   // a value is none of the allowed ones
 	RefusedDuplicate    RefusalReason = "duplicate"     // a name or an item is repeated
 	RefusedForbidden    RefusalReason = "forbidden"     // a field may not be set here
-	RefusedNotFound     RefusalReason = "not-found"     // a name refers to nothing in the object
+	RefusedNotFound     RefusalReason = "not-found"     // a name refers to nothing in the object, or to an object that is absent
 	RefusedConflict     RefusalReason = "conflict"      // another manager holds the field, or another release the object
 	RefusedTooLarge     RefusalReason = "too-large"     // a size or a count is past its limit
+	RefusedPodSecurity  RefusalReason = "pod-security"  // the Pod breaks its namespace's level
+	RefusedPolicy       RefusalReason = "policy"        // an admission policy denies it
+	RefusedLimitRange   RefusalReason = "limit-range"   // an amount is outside a LimitRange
+	RefusedQuota        RefusalReason = "quota"         // a ResourceQuota has no room for it
 )
 
-// Refusals returns why the apply would fail, in order of path: a create for a
-// Missing object, and otherwise an update. It judges the merged object, and never
+// Refusals returns why the deploy would fail, in order of path: a create for a Missing
+// object, a deletion for an Extraneous one, and otherwise an update. It judges the merged object, and never
 // a value that the server already holds. docs/refusals.md lists what is checked.
 //
 // A manifest that is too malformed to compare has a refusal too. Refusals are
@@ -50,19 +54,7 @@ func (r *Result) Refusals() []Refusal {
 	if r.Stored != nil {
 		return r.Stored.Refusals
 	}
-	if c := r.comparison(); c != nil {
-		return slices.Clone(c.review().refusals)
-	}
-	if r.hook != nil {
-		return r.hook().Refusals()
-	}
-	if r.misshapen != nil {
-		return slices.Clone(r.misshapen)
-	}
-	if refusal, ok := malformed(r.Err); ok {
-		return []Refusal{refusal}
-	}
-	return nil
+	return slices.Clone(r.judgement().refusals)
 }
 
 // Unchecked returns what the server would check and Refusals could not, such as
@@ -71,10 +63,22 @@ func (r *Result) Unchecked() []Warning {
 	if r.Stored != nil {
 		return r.Stored.Unchecked
 	}
-	if c := r.comparison(); c != nil {
-		return slices.Clone(c.review().unchecked)
+	return slices.Clone(r.judgement().unchecked)
+}
+
+func (r *Result) judgement() *judgement {
+	switch p := r.pair(); {
+	case p != nil:
+		return p.judge()
+	case r.hook != nil:
+		return r.hook().judgement()
+	case r.misshapen != nil:
+		return &judgement{refusals: r.misshapen}
 	}
-	return nil
+	if refusal, ok := malformed(r.Err); ok {
+		return &judgement{refusals: []Refusal{refusal}}
+	}
+	return &judgement{}
 }
 
 // malformed finds the refusal in a result's error, if it tells of a manifest that

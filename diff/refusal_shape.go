@@ -21,7 +21,9 @@ func isMisshapen(err error) bool { return errors.As(err, new(canon.Mismatch)) }
 // pastMisshapen finds what else the server could not decode in a manifest that
 // failed with err, by judging it without each misshapen value in turn. Other
 // refusals are left out, since the gaps may cause them.
-func (d *Differ) pastMisshapen(t task, err error) []Refusal {
+func (c *call) pastMisshapen(t task, err error) []Refusal {
+	alone := *c
+	alone.set, t.member = nil, nil
 	var refusals []Refusal
 	for range maxMisshapen {
 		refusal, _ := malformed(err)
@@ -35,7 +37,7 @@ func (d *Differ) pastMisshapen(t task, err error) []Refusal {
 		}
 		t.desired.Root = tree.GetMap(withNullAt(checked.Value, refusal.Path.steps()))
 		t.desired.Metadata = tree.GetMap(t.desired.Root, "metadata")
-		rest := d.run(&t, nil)
+		rest := alone.run(&t, nil)
 		if err = rest.Err; isMisshapen(err) {
 			continue
 		}

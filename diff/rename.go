@@ -60,7 +60,7 @@ func (r *Report) Renames() []Rename {
 				renames = append(renames, Rename{old, result, s.RenameChanges})
 			}
 		} else if old := formerly[result]; old != nil {
-			if changes, ok := changesOfRename(old.comparison(), result.comparison()); ok {
+			if changes, ok := changesOfRename(old.pair(), result.pair()); ok {
 				renames = append(renames, Rename{old, result, changes})
 			}
 		}
@@ -75,7 +75,7 @@ var takesDataWithIt = map[object.ID]bool{
 }
 
 func (r *Result) mayBeRenamed() bool {
-	c := r.comparison()
+	c := r.pair()
 	if c == nil || r.Stored != nil || (r.Status != Missing && r.Status != Extraneous) || takesDataWithIt[kindOf(c.ID)] {
 		return false
 	}
@@ -89,10 +89,10 @@ func (r *Result) mayBeRenamed() bool {
 func likenesses(results []*Result) []resemble.Object {
 	objects := make([]resemble.Object, len(results))
 	for i, result := range results {
-		if c := result.comparison(); result.Status == Missing {
+		if c := result.pair(); result.Status == Missing {
 			objects[i] = resemble.Of(c.Name, c.predicted, c.desired)
 		} else {
-			objects[i] = resemble.Of(c.Name, c.live.Canonical, c.liveAsRead)
+			objects[i] = resemble.Of(c.Name, c.live.Canonical, c.live.AsRead)
 		}
 	}
 	return objects
@@ -100,15 +100,15 @@ func likenesses(results []*Result) []resemble.Object {
 
 // changesOfRename compares the two as one object, so that what the cluster added
 // to the old one is no change. It fails for a pair that cannot be compared.
-func changesOfRename(old, next *comparison) ([]Change, bool) {
-	result, _ := next.differ.Compare(next.desiredSource, named(old.liveSource, next.Name))
+func changesOfRename(old, next *pair) ([]Change, bool) {
+	result, _ := next.call.compareAlone(next.desiredSource, named(old.liveSource, next.Name))
 	if result.Status != InSync && result.Status != OutOfSync {
 		return nil, false
 	}
 	changes := result.Changes
-	if len(next.differ.options.Rules) > 0 && len(changes) > 0 {
+	if len(next.call.differ.options.Rules) > 0 && len(changes) > 0 {
 		// A rule may mask a value under the old name only.
-		if result, _ = next.differ.Compare(named(next.desiredSource, old.Name), old.liveSource); result.Err != nil {
+		if result, _ = next.call.compareAlone(named(next.desiredSource, old.Name), old.liveSource); result.Err != nil {
 			return nil, false
 		}
 		changes = maskedInBoth(changes, result.Changes)

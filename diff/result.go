@@ -55,11 +55,10 @@ type Result struct {
 	// Stored is nil unless the result was read back. Its methods then answer from it.
 	Stored *Stored `json:"-"`
 
-	// state is a function so that no printer can follow it to a Secret's values.
-	state  func() *comparison
-	causes func() []health.Cause
-	// hook judges an Excluded hook as the create that it is. It returns a Result so
-	// that a program which asks for no refusal does not link the validators.
+	// These are functions so that no printer can follow them to a Secret's values.
+	compared func() *pair
+	causes   func() []health.Cause
+	// hook is the result of an Excluded hook, as the create that it is.
 	hook func() *Result
 	// misshapen holds what Validate found in a manifest that could not be compared.
 	misshapen []Refusal
@@ -67,12 +66,12 @@ type Result struct {
 	omitStatus, omitHealth bool
 }
 
-// comparison returns what the result was made from, or nil if nothing was compared.
-func (r *Result) comparison() *comparison {
-	if r.state == nil {
+// pair returns what the result was made from, or nil if nothing was compared.
+func (r *Result) pair() *pair {
+	if r.compared == nil {
 		return nil
 	}
-	return r.state()
+	return r.compared()
 }
 
 // NeedsReplace reports whether the server would refuse the update because an

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/base/parallel"
@@ -39,18 +40,14 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 		return nil, err
 	}
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
-	differ := *d
-	differ.masks = d.masks.Among(differ.subjects(wanted, found))
-	warnings := differ.loadCRDs(wanted, found)
-
-	matched := differ.match(wanted, found)
-	matched.live = differ.newLiveSet(matched.groups)
-	differ.atHand = matched
+	c, warnings := d.newSetCall(wanted, found, wanted)
+	matched := c.match(wanted, found)
+	c.begin(matched, live)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
 	parallel.Each(len(results), func(i int) {
 		if ctx.Err() == nil {
-			results[i] = differ.runGroup(matched.groups[i], matched, live, usage)
+			results[i] = c.runGroup(matched.groups[i], live, usage)
 		}
 	})
 	if err := ctx.Err(); err != nil {
@@ -78,8 +75,18 @@ func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []inp
 	return slices.DeleteFunc(inputs, func(in input) bool { return !in.exists() })
 }
 
-// loadCRDs adds to d's schemas the CRDs of kinds that the sets use.
-func (d *Differ) loadCRDs(wanted, found []input) []Warning {
+// newSetCall returns a call with the CRDs of described and found, which masks the Secrets of wanted and found.
+func (d *Differ) newSetCall(described, found, wanted []input) (*call, []Warning) {
+	server := d.server
+	server.Plugin = (*admit.Factory)(d.options.Admission).Plugin()
+	c := d.newCall()
+	c.server = &server
+	c.masks = d.masks.Among(c.subjects(wanted, found))
+	return c, c.loadCRDs(described, found)
+}
+
+// loadCRDs adds to the server's schemas the CRDs of kinds that the sets use.
+func (c *call) loadCRDs(wanted, found []input) []Warning {
 	used := map[object.ID]bool{}
 	var crds []*input
 	for _, inputs := range [][]input{found, wanted} {
@@ -96,38 +103,39 @@ func (d *Differ) loadCRDs(wanted, found []input) []Warning {
 		if group, kind := catalog.Defines(crd.Root); !used[object.ID{Group: group, Kind: kind}] {
 			continue
 		}
-		if extended, err := (*schema.Set)(d.schemas).WithCRDs(crd.source); err != nil {
-			warnings = append(warnings, Warning{Code: WarnNoSchema, Message: d.origin(crd) + ": the CRD is not used: " + err.Error()})
+		if extended, err := (*schema.Set)(c.server.Schemas).WithCRDs(crd.source); err != nil {
+			warnings = append(warnings, Warning{Code: WarnNoSchema, Message: c.differ.origin(crd) + ": the CRD is not used: " + err.Error()})
 		} else {
-			d.schemas = (*catalog.Set)(extended)
+			c.server.Schemas = (*catalog.Set)(extended)
 		}
 	}
 	return warnings
 }
 
 // runGroup returns the result for one object, or nil if it is none of ours.
-func (d *Differ) runGroup(g *group, matched *matching, view View, usage *rules.Usage) *Result {
-	t := task{id: g.id, err: g.err, peers: matched.live}
-	if err := guard.Run(func() error { return d.choose(&t, g) }); t.err == nil {
+func (c *call) runGroup(g *group, view View, usage *rules.Usage) *Result {
+	t := task{id: g.id, err: g.err, member: &g.member}
+	if err := guard.Run(func() error { return c.differ.choose(&t, g) }); t.err == nil {
 		t.err = err
 	}
+	g.member.Live = t.live.Root
 	switch {
 	case len(g.desired) > 0 || t.live.err != nil:
 	case g.listed != nil && len(g.live) == 0:
 		t.live = *g.listed
 		t.warnings = []Warning{{Code: WarnNotObserved, Message: "the last deploy made it, so it would be deleted if it still exists; the dump does not have it"}}
 		t.err = cmp.Or(t.err, view.explainsAbsence(false, true))
-		return d.run(&t, usage)
+		return c.run(&t, usage)
 	case g.listed == nil:
 		ours := false
-		if err := guard.Run(func() error { ours = d.owns(&t.live, matched); return nil }); err != nil {
+		if err := guard.Run(func() error { ours = c.owns(&t.live); return nil }); err != nil {
 			t.err = err
 		} else if !ours || view.covers(Key(g.id), true, false) != nil {
-			return nil
+			return c.malformedGuard(&t)
 		}
 	}
 	if t.err == nil {
-		namespaced, known := d.schemas.Scope(g.id.Group, g.id.Kind)
+		namespaced, known := c.server.Schemas.Scope(g.id.Group, g.id.Kind)
 		anywhere := g.id.Namespace == "" && !t.live.exists() && (namespaced || !known)
 		if t.err = view.covers(Key(g.id), t.live.exists(), anywhere); t.err != nil {
 			t.live, t.unseen = input{}, true
@@ -136,13 +144,17 @@ func (d *Differ) runGroup(g *group, matched *matching, view View, usage *rules.U
 	if t.err == nil {
 		t.err = view.explainsAbsence(t.desired.exists(), t.live.exists())
 	}
-	return d.run(&t, usage)
+	return c.run(&t, usage)
 }
 
 // owns reports whether a live object with no manifest is Extraneous.
-func (d *Differ) owns(live *input, matched *matching) bool {
-	if d.options.Owns == nil {
-		return d.options.Mode == Manifests
+func (c *call) owns(live *input) bool {
+	options := &c.differ.options
+	if options.Owns == nil && options.Mode == Manifests {
+		return true
 	}
-	return !live.IsGenerated(matched.isLive) && d.options.Owns(live.source)
+	isOwned := func() bool {
+		return c.settings.Owns(&live.Object) || (options.Owns != nil && options.Owns(live.source))
+	}
+	return !live.IsGenerated(c.set.isLive) && isOwned()
 }

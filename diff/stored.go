@@ -6,6 +6,8 @@ import "github.com/livediff/livediff/health"
 // in a report that is read back from JSON.
 type Stored struct {
 	Refusals  []Refusal
+	Stalls    []Stall
+	Contents  []Key
 	Unchecked []Warning
 	Causes    []health.Cause
 	Dismissed []Dismissal

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/apply"
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -18,44 +18,45 @@ import (
 //
 // It holds real values, a Secret's too.
 func (r *Result) Manifest() (*unstructured.Unstructured, error) {
-	c := r.comparison()
+	p := r.pair()
 	switch {
 	case r.Err != nil:
 		return nil, r.Err
-	case c == nil && r.Status != Excluded:
+	case p == nil && r.Status != Excluded:
 		return nil, errNoObjects(r)
 	case r.Mode == Manifests:
 		return nil, fmt.Errorf("%s: no apply is predicted between manifests", r.Key)
-	case c == nil || c.desired == nil:
+	case p == nil || p.desired == nil:
 		return nil, fmt.Errorf("%s is %s, so there is nothing to apply", r.Key, r.Status)
-	case c.liveSource == nil || c.plan.Anew:
-		return unstructuredCopy(c.desired), nil
+	case p.liveSource == nil || p.plan.AlwaysCreates:
+		return unstructuredCopy(p.desired), nil
 	}
-	manifest, err := c.lessIgnored()
+	manifest, err := p.lessIgnored()
 	if err != nil {
-		return nil, c.differ.describe(err, r)
+		return nil, p.call.differ.describe(err, r)
 	}
 	// The comparison was in the live object's version, which has the same shape.
-	return unstructuredCopy(tree.With(manifest, c.Desired.APIVersion, "apiVersion")), nil
+	return unstructuredCopy(tree.With(manifest, p.Desired.APIVersion, "apiVersion")), nil
 }
 
 // lessIgnored leaves out what the apply would change and must not. It then
 // predicts that manifest's apply, and writes back what that would lose.
-func (c *comparison) lessIgnored() (tree.Map, error) {
-	request := c.request
-	outcome, err := apply.Run(&request)
-	if err != nil {
-		return nil, err
+func (p *pair) lessIgnored() (tree.Map, error) {
+	manifest, request := p.manifest, p.request(apiserver.Predict)
+	request.Manifest = &manifest
+	outcome := p.plan.Deploy(p.call.server, request)
+	if outcome.Err != nil {
+		return nil, outcome.Err
 	}
-	wanted := c.fullConfig.Target(c.live.Canonical, c.live.Canonical, outcome.Object)
+	wanted := p.fullConfig.Target(p.live.Canonical, p.live.Canonical, outcome.Object)
 	if tree.Equal(outcome.Object, wanted) {
-		return c.desired, nil
+		return p.desired, nil
 	}
-	request.Desired = amendment{omits: true}.object(c.desired, outcome.Object, wanted, c.kind.Root)
-	if outcome, err = apply.Run(&request); err != nil {
-		return nil, err
+	manifest.Checked.Value = amendment{omits: true}.object(p.desired, outcome.Object, wanted, p.kind.Root)
+	if outcome = p.plan.Deploy(p.call.server, request); outcome.Err != nil {
+		return nil, outcome.Err
 	}
-	return amendment{}.object(request.Desired, outcome.Object, wanted, c.kind.Root), nil
+	return amendment{}.object(manifest.Checked.Map(), outcome.Object, wanted, p.kind.Root), nil
 }
 
 func unstructuredCopy(content tree.Map) *unstructured.Unstructured {

@@ -19,12 +19,29 @@ type View struct {
 	// all cluster-scoped objects, of which otherwise only those in Objects are
 	// covered. If it is empty, everything was read.
 	Namespaces []string
+	// Listed names the kinds of which Objects has all that exist, or all that the manifests
+	// refer to. Only then is an object that it lacks absent: docs/admission.md has the rest.
+	Listed []Listing
 	// Failures lists the listings that failed.
 	Failures []ListFailure
 	// LiveErr and DesiredErr are the errors from reading Objects and the manifests,
 	// if those were read only in part. An object that such a side lacks is Unknown,
 	// not Missing or Extraneous: a syntax error is not a deletion.
 	LiveErr, DesiredErr error
+}
+
+// Listing is a kind that was read in full.
+type Listing struct {
+	// Group is the API group: "" for core.
+	Group, Kind string
+	// Namespace narrows the listing. Empty means all.
+	Namespace string
+}
+
+// lists reports whether the view would have an object of this kind and namespace, if it existed.
+func (v View) lists(id object.ID) bool {
+	return v.LiveErr == nil && (slices.Contains(v.Listed, Listing{id.Group, id.Kind, id.Namespace}) || slices.Contains(v.Listed, Listing{id.Group, id.Kind, ""})) &&
+		v.covers(Key(id), true, false) == nil
 }
 
 // ListFailure says that some objects could not be listed.

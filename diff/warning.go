@@ -2,8 +2,8 @@ package diff
 
 import (
 	"github.com/livediff/livediff/internal/apiserver/canon"
-	"github.com/livediff/livediff/internal/apply"
 	"github.com/livediff/livediff/internal/compare"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -30,10 +30,8 @@ func (w *warnings) addFindings(findings []canon.Finding, content tree.Map, confi
 	}
 }
 
-var noteCodes = [...]WarningCode{apply.NoRecord: WarnNoRecord, apply.BadRecord: WarnBadRecord, apply.BadKeys: WarnInvalid, apply.Skipped: WarnSkippedChange}
-
-func (w *warnings) addNotes(notes []apply.Note) {
+func (w *warnings) addNotes(notes []deployer.Note) {
 	for _, note := range notes {
-		w.add(noteCodes[note.Problem], note.Path, note.Message)
+		w.add(WarningCode(note.Problem), note.Path, note.Message)
 	}
 }

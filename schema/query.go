@@ -7,6 +7,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -34,8 +35,8 @@ func (s *Set) Kind(apiVersion, kind string) (Kind, error) {
 	described := Kind{Namespaced: found.Namespaced}
 	if served, ok := catalog.FindServed(apiVersion, kind); ok {
 		described.Since = served.First
-		if served.Last < catalog.NewestRelease {
-			described.RemovedIn, described.Successor = served.Last+1, served.Successor(catalog.NewestRelease)
+		if served.Last < release.Newest {
+			described.RemovedIn, described.Successor = served.Last+1, served.Successor(release.Newest)
 		}
 	}
 	return described, nil

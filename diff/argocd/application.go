@@ -68,21 +68,18 @@ func (l *loader) readSyncPolicy(policy setting) {
 		metadata.unused("the Namespace is compared only if it has a manifest")
 	}
 	for _, option := range policy.get("syncOptions").items() {
+		l.syncOptions = append(l.syncOptions, option.text())
 		switch name, value, _ := strings.Cut(option.text(), "="); name {
 		case "ServerSideApply":
-			l.serverSide = l.serverSide || value == "true"
 			if value != "true" && value != "false" {
 				option.unused("ServerSideApply is neither true nor false")
 			}
-		case "Replace":
-			l.replace = l.replace || value == "true"
 		case "Force":
 			if value != "false" {
 				option.unused("Force is read only from an object's own annotation")
 			}
 		case "ApplyOutOfSyncOnly", "ClientSideApplyMigration", "CreateNamespace", "Delete", "FailOnSharedResource", "Prune",
-			"PruneLast", "PrunePropagationPolicy", "RespectIgnoreDifferences", "SkipDryRunOnMissingResource", "Validate":
-			// These steer a sync, and change no verdict.
+			"PruneLast", "Replace", "PrunePropagationPolicy", "RespectIgnoreDifferences", "SkipDryRunOnMissingResource", "Validate":
 		default:
 			option.unused(name + " is " + unknownSetting)
 		}

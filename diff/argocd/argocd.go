@@ -27,12 +27,11 @@ type Settings struct {
 	// the reason. It holds no value.
 	Unused []string
 
-	rules     []normalize.Rule
-	filter    filter
-	tracking  tracking
-	namespace string
-	// These are the Application's sync options.
-	serverSide, replace bool
+	rules       []normalize.Rule
+	filter      filter
+	tracking    tracking
+	namespace   string
+	syncOptions []string
 }
 
 // Load reads an argocd-cm ConfigMap, an Application, or both, in any order.
@@ -70,9 +69,8 @@ func (s *Settings) Apply(base diff.Options) diff.Options {
 	opts := base
 	opts.Rules = slices.Concat(base.Rules, s.rules)
 	opts.Namespace = cmp.Or(base.Namespace, s.namespace)
-	if s.serverSide {
-		opts.Mode, opts.FieldManager = cmp.Or(base.Mode, diff.ServerSide), cmp.Or(base.FieldManager, deployer.ArgoManager)
-	}
+	sync := &deployer.ArgoSettings{SyncOptions: s.syncOptions, Instance: s.tracking.instanceOf}
+	opts.DeployerSettings = (*diff.DeployerSettings)((*deployer.Settings)(base.DeployerSettings).WithArgoCD(sync))
 	opts.Policy = func(desired, live *unstructured.Unstructured) diff.Policy {
 		return s.policy(base, desired, live)
 	}

@@ -9,8 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
-	"github.com/livediff/livediff/internal/deployer"
-	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -28,9 +26,7 @@ func (s *Settings) policy(base diff.Options, desired, live *unstructured.Unstruc
 	if base.Policy != nil {
 		p = base.Policy(desired, live)
 	}
-	// The manifest's annotations win, so that a hand edit to live cannot exclude the object.
-	obj := cmp.Or(desired, live)
-	p.Exclude = cmp.Or(p.Exclude, s.filter.reason(groupKind(obj)), hookReason(obj))
+	p.Exclude = cmp.Or(p.Exclude, s.filter.reason(groupKind(cmp.Or(desired, live))))
 	if desired == nil && slices.Contains(splitOptions(annotation(live, compareOptionsAnnotation)), ignoreExtraneous) {
 		p.OmitStatus = true
 	}
@@ -42,36 +38,7 @@ func (s *Settings) policy(base diff.Options, desired, live *unstructured.Unstruc
 	} else if s.tracking.wroteLabel(desired, live) {
 		p.Ignore = append(slices.Clip(p.Ignore), paths.Of("metadata", "labels", s.tracking.label()).String())
 	}
-	mode := requestedMode(desired)
-	if s.replace {
-		mode = diff.Update
-	}
-	if base.Mode == diff.Auto {
-		p.Mode = cmp.Or(p.Mode, mode)
-	}
-	if base.Deployer == "" && (len(s.tracking.instances) > 0 || mode != diff.Auto || desired == nil) {
-		p.Deployer = cmp.Or(p.Deployer, diff.ArgoCD)
-	}
-	p.Owner.Name = cmp.Or(p.Owner.Name, s.tracking.instanceOf(live))
 	return p
-}
-
-// requestedMode is how a manifest asks to be applied, if it does.
-func requestedMode(desired *unstructured.Unstructured) diff.Mode {
-	switch options := splitOptions(annotation(desired, deployer.ArgoSyncOptionsAnnotation)); {
-	case slices.Contains(options, "Replace=true"):
-		return diff.Update
-	case slices.Contains(options, "ServerSideApply=false"):
-		return diff.ClientSide
-	case slices.Contains(options, "ServerSideApply=true"):
-		return diff.ServerSide
-	}
-	return diff.Auto
-}
-
-func hookReason(obj *unstructured.Unstructured) string {
-	read, _ := object.Read(obj.Object) // a policy is asked only about objects that can be read
-	return deployer.WhyArgoSkips(&read)
 }
 
 func splitOptions(text string) []string {

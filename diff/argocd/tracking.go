@@ -98,8 +98,8 @@ var trackingPaths = []string{
 }
 
 // instanceOf returns the instance name that a sync would write to live, or "".
-func (t *tracking) instanceOf(live *unstructured.Unstructured) string {
-	marked, _, _ := strings.Cut(annotation(live, deployer.ArgoTrackingAnnotation), ":")
+func (t *tracking) instanceOf(live *object.Object) string {
+	marked, _, _ := strings.Cut(tree.GetString(live.Annotations(), deployer.ArgoTrackingAnnotation), ":")
 	switch {
 	case len(t.instances) == 0:
 		return ""

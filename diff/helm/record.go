@@ -10,10 +10,8 @@ import (
 	"io"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -35,7 +33,7 @@ type record struct {
 }
 
 // decode reads a record: JSON, gzipped, in base64, and in a Secret in base64 again.
-func decode(stored tree.Map) (*record, error) {
+func decode(stored tree.Map) (deployer.HelmRecord, error) {
 	data, _ := tree.Coerce(stored["data"])
 	text := base64.NewDecoder(base64.StdEncoding, strings.NewReader(tree.GetString(data, "release")))
 	if object.IsSecret(stored) {
@@ -43,32 +41,29 @@ func decode(stored tree.Map) (*record, error) {
 	}
 	unpacked, err := gzip.NewReader(text)
 	if err != nil {
-		return nil, errCorrupt
+		return deployer.HelmRecord{}, errCorrupt
 	}
 	var content bytes.Buffer
 	if size, err := content.ReadFrom(io.LimitReader(unpacked, maxRecordBytes+1)); size > maxRecordBytes {
-		return nil, errOversized
+		return deployer.HelmRecord{}, errOversized
 	} else if err != nil {
-		return nil, errCorrupt
+		return deployer.HelmRecord{}, errCorrupt
 	}
 	var r *record
 	if json.Unmarshal(content.Bytes(), &r) != nil || r == nil || r.Namespace == "" && r.Manifest == "" {
-		return nil, errCorrupt
+		return deployer.HelmRecord{}, errCorrupt
 	}
-	return r, nil
+	// Helm 3 names no apply method.
+	return deployer.HelmRecord{Namespace: r.Namespace, ServerSide: r.ApplyMethod == "ssa", Manifests: r.objects}, nil
 }
 
-func (r *record) mode() diff.Mode {
-	if r.ApplyMethod == "ssa" {
-		return diff.ServerSide
-	}
-	return diff.ClientSide // Helm 3 names no method
-}
-
-func (r *record) objects() ([]*unstructured.Unstructured, error) {
+func (r *record) objects() (objects []tree.Map, err error) {
 	set, err := manifest.Read("record", strings.NewReader(r.Manifest), manifest.Options{AllowEmpty: true, MaxStreamBytes: maxRecordBytes})
 	if err != nil {
 		return nil, errors.New("its manifest cannot be read")
 	}
-	return set.Objects, nil
+	for _, obj := range set.Objects {
+		objects = append(objects, obj.Object)
+	}
+	return objects, nil
 }

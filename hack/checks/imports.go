@@ -24,6 +24,12 @@ var layers = []string{
 	"health",
 	"normalize",
 	"schema",
+	"internal/cluster",
+	"internal/workloads",
+	"internal/deployer",
+	"internal/mask",
+	"internal/compare",
+	"internal/apiserver",
 	"internal",
 }
 

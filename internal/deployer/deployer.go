@@ -1,9 +1,10 @@
-// Package deployer knows the tools that apply manifests: how to recognise each
-// from a live object, and how it would apply the next one. Each tool is a row of
-// data and a few functions, in a file of its own.
+// Package deployer knows the tools that deploy manifests. [Detect] recognises the tool
+// and makes a plan for one object, and [Plan.Deploy] sends that plan's requests to a
+// server. Each tool is a row of data and a few functions, in the files named after it.
 package deployer
 
 import (
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -16,10 +17,14 @@ type Tool struct {
 	managers []string
 	// isMarked reports whether a live object has the tool's label or annotation.
 	isMarked func(live *object.Object) bool
-	// plan completes p. Tool is set, and Manager and Way may be.
+	// plan completes p. Tool is set, and Manager and Mode may be.
 	plan func(e Evidence, p Plan) Plan
-	// send returns the manifest as the tool sends it.
-	send func(p *Plan, manifest tree.Map, live *object.Object) tree.Map
+	// schedule returns when the tool deploys a manifest.
+	schedule func(p *Plan, manifest *object.Object, index int) Schedule
+	// prepare, which may be nil, sets a request's options and adds the tool's marks to its body.
+	prepare func(p *Plan, r apiserver.Request) apiserver.Request
+	// send, which may be nil, is for a tool that does more than send one request.
+	send func(c *client)
 	// adopts reports whether the tool takes over another manager's entry before it applies.
 	adopts func(p *Plan, entry *ownership.Entry) bool
 	// keeps returns why the tool would not delete an object that has lost its manifest, or "".
@@ -40,13 +45,13 @@ func Named(name string) *Tool {
 	return nil
 }
 
-// Way is how a manifest gets merged into a live object.
-type Way uint8
+// Mode is how a manifest gets merged into a live object.
+type Mode uint8
 
-// The ways. The zero value leaves the choice to Detect.
+// The modes. The zero value leaves the choice to Detect.
 const (
 	// ClientSide is a patch made from the last manifest.
-	ClientSide Way = iota + 1
+	ClientSide Mode = iota + 1
 	// ServerSide is server-side apply.
 	ServerSide
 	// Update is a plain write, of which managedFields is the only record.
@@ -64,15 +69,15 @@ type Plan struct {
 	Tool *Tool
 	// Assumed says that no Tool was detected, so kubectl is the default.
 	Assumed bool
-	Way     Way
+	Mode    Mode
 	Manager string
 	Owner   Owner
 	// Forces says that ownership conflicts do not fail the apply.
 	Forces bool
-	// Anew says that the object is created on each deploy, and never updated.
-	Anew bool
-	// Recreates says that the object is deleted and created if its update is refused.
-	Recreates bool
+	// AlwaysCreates says that the object is created on each deploy, and never updated.
+	AlwaysCreates bool
+	// RecreatesIfRefused says that the object is deleted and created if its update is refused.
+	RecreatesIfRefused bool
 	// KeepsFinalizers says that Manager is also the object's controller, so the
 	// finalizers that it holds are not the last manifest's.
 	KeepsFinalizers bool
@@ -80,43 +85,40 @@ type Plan struct {
 	Deletes bool
 	// Skip says why the deployer leaves the object alone, if it does.
 	Skip string
-	// Refusal says why the deployer itself would fail on the object, if it would.
-	Refusal string
-	// Doubt is a warning that another deployer may be the right one, or "".
-	Doubt string
+	// RunsAsHook says that the object is skipped only as a hook, which the deploy still creates.
+	RunsAsHook bool
+	// Refusals says why the deployer itself would fail on the object.
+	Refusals []apiserver.Refusal
+	// Notes holds what weakens the plan.
+	Notes []Note
 
-	keepsEdits bool // Flux leaves what kubectl set
-	isHook     bool // Helm adds no marks
+	isKnownClientSide bool     // a client-side apply is more than a default
+	keepsEdits        bool     // Flux leaves what kubectl set
+	isHook            bool     // Helm adds no marks
+	released          tree.Map // the object's manifest in Helm's record
 }
 
 // Holds reports whether an entry of managedFields is part of our record.
 func (p *Plan) Holds(entry *ownership.Entry) bool {
-	if entry.Manager == p.Manager && entry.Subresource == "" && (entry.IsApply || p.Way != ServerSide) {
+	if entry.Manager == p.Manager && entry.Subresource == "" && (entry.IsApply || p.Mode != ServerSide) {
 		return true
 	}
 	return p.Tool != nil && p.Tool.adopts != nil && p.Tool.adopts(p, entry)
 }
 
-// Send returns the manifest with what the deployer adds to it. live may be absent.
-func (p *Plan) Send(manifest tree.Map, live *object.Object) tree.Map {
-	if p.Tool == nil || p.Tool.send == nil {
-		return manifest
-	}
-	return p.Tool.send(p, manifest, live)
-}
-
-// WritesLastApplied reports whether the apply records the manifest in the object.
-func (p *Plan) WritesLastApplied() bool { return p.Way == ClientSide && p.Tool != Helm }
-
-// MigratesLastApplied reports whether the server keeps an existing last-applied up
-// to date through the apply, as it does for kubectl alone.
-func (p *Plan) MigratesLastApplied() bool { return p.Way == ServerSide && p.Manager == kubectlManager }
-
-// DropsUnknownFields reports whether a field that a built-in kind lacks is dropped
-// in silence. Any other apply is refused for it.
-func (p *Plan) DropsUnknownFields() bool {
-	return p.Tool == Flux || p.Way == Update || (p.Tool == Helm && p.Way == ClientSide)
-}
-
 // WritesAs reports whether a field manager is one of the tool's.
 func (t *Tool) WritesAs(manager string) bool { return toolOf(manager) == t }
+
+// LastManifest returns the manifest of the last deploy, if a record has it. Parts equal
+// to those of like are shared with it.
+func (p *Plan) LastManifest(live *apiserver.Live, like tree.Map) tree.Map {
+	last, _ := p.releasedAs(live) // the deploy notes a malformed record
+	if last == nil && ((p.Mode == ClientSide && p.Tool != Helm) || (p.Mode == ServerSide && apiserver.MigratesLastApplied(p.Manager))) {
+		last, _ = live.LastApplied(like)
+	}
+	return last
+}
+
+func (p *Plan) refuse(reason apiserver.Reason, message string) {
+	p.Refusals = append(p.Refusals, apiserver.Refusal{Reason: reason, Message: message})
+}

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,30 +17,43 @@ type Evidence struct {
 	Managers      []ownership.Entry
 	// Renders says that Live is an earlier manifest.
 	Renders bool
-	// InRelease says that a Helm release's record has the object.
-	InRelease bool
+	// Alone says that the manifest is judged as a create, by what the caller said and
+	// not by its annotations.
+	Alone    bool
+	Settings Settings
 	// Usual is, for a new object, the plan that the deployed ones share. It may be nil.
 	Usual *Plan
 
 	// The rest is what the caller said, if anything.
 	Tool    *Tool
-	Way     Way
+	Mode    Mode
 	Manager string
-	Owner   Owner
 	Force   bool
+
+	// release is the Helm release that deploys the object, and released the object's manifest in it.
+	release  *helmRelease
+	released tree.Map
 }
 
 // Detect returns the plan for one object.
 func Detect(e *Evidence) Plan {
-	p := Plan{Tool: e.Tool, Way: e.Way, Manager: e.Manager, Owner: e.Owner}
-	if p.Tool == nil && p.Way != Update {
+	if skip := e.whyNoToolDeploys(); skip != "" {
+		return Plan{Skip: skip}
+	}
+	e.Settings.argoCD.inform(e)
+	e.Settings.helm.inform(e)
+	p := Plan{Tool: e.Tool, Mode: e.Mode, Manager: e.Manager}
+	switch {
+	case p.Tool == nil && p.Manager == "" && e.Alone:
+		p.Tool = Kubectl
+	case p.Tool == nil && p.Mode != Update:
 		p.Tool = toolOf(p.Manager)
 	}
 	switch {
 	case p.Tool == nil && p.Manager != "":
 		// Controllers force, as Kubernetes advises them to.
-		if p.Forces = true; p.Way == 0 {
-			p.Way = e.wayOf(p.Manager)
+		if p.Forces = true; p.Mode == 0 {
+			p.Mode = e.modeOf(p.Manager)
 		}
 	case e.Desired.Root == nil:
 		p.Skip = whyKept(e.Live, cmp.Or(p.Tool, e.pruner()))
@@ -47,12 +61,41 @@ func Detect(e *Evidence) Plan {
 		e.identify(&p)
 		p = p.Tool.plan(*e, p)
 	}
-	p.Forces = p.Forces || e.Force
-	p.Anew = p.Anew || e.Desired.HasGeneratedName()
+	if e.Alone {
+		p.Skip = ""
+	}
+	p.Forces, p.isKnownClientSide = p.Forces || e.Force, e.showsClientSide()
+	p.AlwaysCreates = p.AlwaysCreates || e.Desired.HasGeneratedName()
 	return p
 }
 
-// identify sets p's Tool, and its Way and Manager where a record tells them.
+// Observed returns the plan for two dumps of an object. What happened between them is no tool's plan.
+func Observed(e *Evidence) Plan { return Plan{Skip: e.whyNoToolDeploys()} }
+
+func (e *Evidence) whyNoToolDeploys() string {
+	switch {
+	case isReleaseRecord(e.Live) || isReleaseRecord(e.Desired):
+		return "a record of Helm's, which no manifest declares"
+	case !e.Renders && e.Desired.Root == nil && e.Live.IsEvent():
+		return "an Event, which has no manifest"
+	}
+	return ""
+}
+
+// showsClientSide reports whether a client-side apply by kubectl's code is more than a default.
+func (e *Evidence) showsClientSide() bool {
+	switch {
+	case e.Mode == ClientSide || e.Tool == Kubectl:
+		return true
+	case e.Renders:
+		return false
+	case e.Live.Root != nil:
+		return hasLastApplied(e.Live)
+	}
+	return e.Usual != nil && e.Usual.Mode == ClientSide
+}
+
+// identify sets p's Tool, and its Mode and Manager where a record tells them.
 func (e *Evidence) identify(p *Plan) {
 	latest, rival := e.latestRecord(p.Tool)
 	switch {
@@ -60,21 +103,22 @@ func (e *Evidence) identify(p *Plan) {
 		p.Tool = Helm // it has adopted the object, and has had nothing to change yet
 	case latest.tool != nil:
 		p.Tool, p.Manager = latest.tool, cmp.Or(p.Manager, latest.Manager)
-		if p.Way == 0 && latest.IsApply {
-			p.Way = ServerSide
+		if p.Mode == 0 && latest.IsApply {
+			p.Mode = ServerSide
 		}
 		if rival.tool != nil {
-			p.Doubt = "both " + latest.Manager + " and " + rival.Manager + " have deployed this object; an apply by " + latest.Manager + " is predicted"
+			p.Notes = append(p.Notes, Note{Problem: SeveralDeployers,
+				Message: "both " + latest.Manager + " and " + rival.Manager + " have deployed this object; an apply by " + latest.Manager + " is predicted"})
 		}
 	case p.Tool == nil:
 		p.Tool = e.toolWithoutRecord()
 		p.Tool, p.Assumed = cmp.Or(p.Tool, Kubectl), p.Tool == nil
 	}
-	if p.Way == 0 && e.hasApplied(e.Manager) {
-		p.Way = ServerSide
+	if p.Mode == 0 && e.hasApplied(e.Manager) {
+		p.Mode = ServerSide
 	}
 	if usual := e.Usual; usual != nil && usual.Tool == p.Tool {
-		p.Way, p.Manager = cmp.Or(p.Way, usual.Way), cmp.Or(p.Manager, usual.Manager)
+		p.Mode, p.Manager = cmp.Or(p.Mode, usual.Mode), cmp.Or(p.Manager, usual.Manager)
 	}
 }
 
@@ -157,7 +201,7 @@ func (e *Evidence) compareRecords(a, b record) (order int, certain bool) {
 // outlastsKubectl reports whether the tool will deploy the object again, whatever
 // kubectl has applied since: Flux and Argo CD reconcile what they track.
 func (e *Evidence) outlastsKubectl(tool *Tool) bool {
-	return tool.isMarked(e.Live) && (tool != Helm || e.InRelease)
+	return tool.isMarked(e.Live) && (tool != Helm || e.released != nil)
 }
 
 func rank(b bool) int {
@@ -204,8 +248,8 @@ func toolOf(manager string) *Tool {
 	return nil
 }
 
-// wayOf picks the way for a manager that is no known tool's.
-func (e *Evidence) wayOf(manager string) Way {
+// modeOf picks the mode for a manager that is no known tool's.
+func (e *Evidence) modeOf(manager string) Mode {
 	if e.hasApplied(manager) || e.leftNoRecord() {
 		return ServerSide
 	}
@@ -240,7 +284,7 @@ func (e *Evidence) pruner() *Tool {
 		return nil
 	}
 	var p Plan
-	if e.identify(&p); p.Tool == Kubectl || p.Doubt != "" {
+	if e.identify(&p); p.Tool == Kubectl || len(p.Notes) > 0 {
 		return nil
 	}
 	return p.Tool
@@ -275,4 +319,22 @@ func lists(text, item string) bool {
 		}
 	}
 	return false
+}
+
+// Usual returns the plan that all of some deployed objects' plans share, or nil. A new
+// object has no record, and is most likely deployed as they are.
+func Usual(plans iter.Seq[Plan]) *Plan {
+	var usual *Plan
+	for plan := range plans {
+		switch {
+		case plan.Tool == nil || plan.Assumed || plan.AlwaysCreates || plan.Mode == Update:
+		case usual == nil:
+			usual = &plan
+		case usual.Tool != plan.Tool:
+			return nil
+		case usual.Mode != plan.Mode:
+			usual.Mode, usual.Manager = ServerSide, "" // so that last-applied is not refused for its size
+		}
+	}
+	return usual
 }

@@ -2,8 +2,10 @@ package deployer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
@@ -21,6 +23,8 @@ var Flux = &Tool{
 	managers: []string{fluxManager, "flux"},
 	isMarked: func(live *object.Object) bool { return label(live, fluxPrefix+"name") != "" },
 	plan:     planFlux,
+	schedule: scheduleFlux,
+	prepare:  prepareForFlux,
 	send:     sendFlux,
 	adopts:   fluxAdopts,
 	keeps: func(obj *object.Object) string {
@@ -35,8 +39,8 @@ func planFlux(e Evidence, p Plan) Plan {
 	onEither := func(name, value string) bool {
 		return fluxSetting(e.Desired, name, value) != "" || fluxSetting(e.Live, name, value) != ""
 	}
-	p.Way, p.Manager, p.Forces = cmp.Or(p.Way, ServerSide), cmp.Or(p.Manager, fluxManager), true
-	p.Recreates, p.keepsEdits = onEither("force", "enabled"), onEither("ssa", "Merge")
+	p.Mode, p.Manager, p.Forces = cmp.Or(p.Mode, ServerSide), cmp.Or(p.Manager, fluxManager), true
+	p.RecreatesIfRefused, p.keepsEdits = onEither("force", "enabled"), onEither("ssa", "Merge")
 	if e.Renders {
 		return p // between renders the change counts, since a new cluster would get it
 	}
@@ -75,23 +79,32 @@ func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
 		(!entry.IsApply && (entry.Manager == ownership.BeforeFirstApply || entry.Manager == p.Manager))
 }
 
-func sendFlux(_ *Plan, manifest tree.Map, live *object.Object) tree.Map {
-	labels := marksOf(manifest, "labels")
-	labels.fill(fluxPrefix+"name", label(live, fluxPrefix+"name"))
-	labels.fill(fluxPrefix+"namespace", label(live, fluxPrefix+"namespace"))
-	return labels.on(manifest)
-}
-
-// UsesGoType reports whether the deployer decodes the manifest into its Go type first.
-// Flux does for client-go's kinds, except roles, whose type would write a null over the
-// rules that aggregation fills in.
-func (p *Plan) UsesGoType(id object.ID, kind *catalog.Kind) bool {
-	switch id.Kind {
-	case "Role", "ClusterRole", "APIService", catalog.CRDKind:
-		return false
+// scheduleFlux has three stages. Flux dry-runs all of a stage before it applies any
+// of it, so the objects of one stage do not see each other.
+func scheduleFlux(_ *Plan, manifest *object.Object, _ int) Schedule {
+	turn := Turn{Wave: 2}
+	switch {
+	case manifest.Kind == catalog.CRDKind || manifest.Kind == "Namespace" || manifest.Kind == "ClusterRole":
+		turn.Wave = 0
+	case strings.HasSuffix(manifest.Kind, "Class"):
+		turn.Wave = 1
 	}
-	return p.Tool == Flux && kind.Builtin
+	return Schedule{Sent: turn, Resolved: turn, Awaited: End}
 }
 
-// DiscardsLastApplied reports whether the deployer deletes the last-applied annotation.
-func (p *Plan) DiscardsLastApplied() bool { return p.Tool == Flux && !p.keepsEdits }
+// sendFlux stops after the dry run if that shows no drift. Of metadata, Flux compares
+// only labels and annotations.
+func sendFlux(c *client) {
+	c.write()
+	live, next := c.request.Live, c.outcome.Object
+	if c.request.AsIntended || !live.TakesMerge() || apiserver.ChangesSpec(live.Canonical, next) {
+		return
+	}
+	isSame := func(field string) bool {
+		return tree.Equal(tree.Get(live.Canonical, "metadata", field), tree.Get(next, "metadata", field))
+	}
+	takesOver := func(e ownership.Entry) bool { return c.plan.Holds(&e) && (!e.IsApply || e.Manager != c.plan.Manager) }
+	if isSame("labels") && isSame("annotations") && !slices.ContainsFunc(live.Managers, takesOver) && (c.plan.keepsEdits || live.LastAppliedText() == "") {
+		c.leaveAsItIs()
+	}
+}

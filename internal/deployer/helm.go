@@ -7,17 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/tree"
 )
 
 const (
 	releaseNameAnnotation      = "meta.helm.sh/release-name"
 	releaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
 	managedByLabel             = "app.kubernetes.io/managed-by"
-	keepAnnotation             = "helm.sh/resource-policy"
 
 	helmManager = "helm"
 	// Flux's helm-controller is Helm with two more labels. It also forces conflicts,
@@ -27,13 +26,15 @@ const (
 	helmNamespaceLabel = "helm.toolkit.fluxcd.io/namespace"
 )
 
-// Helm is helm upgrade. Helm 4 keeps to the way in which a release was last
+// Helm is helm upgrade. Helm 4 keeps the mode in which a release was last
 // applied, so it upgrades a release of Helm 3 client-side.
 var Helm = &Tool{
 	Name:     "helm",
 	managers: []string{helmManager, "helm.exe", helmController},
 	isMarked: func(live *object.Object) bool { return ReleaseOf(live).Name != "" },
 	plan:     planHelm,
+	schedule: scheduleHelm,
+	prepare:  markForHelm,
 	send:     sendHelm,
 	adopts:   helmAdopts,
 	keeps:    helmKeeps,
@@ -49,7 +50,7 @@ func helmAdopts(p *Plan, entry *ownership.Entry) bool {
 	case entry.Manager == p.Manager:
 		return !p.KeepsFinalizers || holdsReleaseMark(entry)
 	}
-	return p.Way == ClientSide && holdsReleaseMark(entry) && strings.Contains(entry.Manager, helmManager)
+	return p.Mode == ClientSide && holdsReleaseMark(entry) && strings.Contains(entry.Manager, helmManager)
 }
 
 // ReleaseOf returns the release that a live object's annotations name.
@@ -67,25 +68,42 @@ func holdsReleaseMark(entry *ownership.Entry) bool {
 	return entry.Fields.Under("metadata", "annotations", releaseNameAnnotation) != nil
 }
 
+// inform finds the object's release.
+func (s HelmSettings) inform(e *Evidence) {
+	if e.release = &noRelease; e.Renders || e.Desired.Root == nil || (e.Tool != nil && e.Tool != Helm) {
+		return
+	}
+	var owner Owner
+	owner, e.release = s.releaseOf(e.Live)
+	e.released = e.release.manifestOf(e.Desired, e.Live, owner)
+}
+
 func planHelm(e Evidence, p Plan) Plan {
-	isWayKnown := p.Way != 0 || (p.Manager != "" && e.Manager == "")
+	p.Owner, p.released, p.Notes = e.Settings.helm.Upgraded, e.released, append(p.Notes, e.release.notes...)
+	// The record outranks the object's own entry, which is of the last upgrade that changed it.
+	if e.Mode == 0 && (p.Owner.Name != "" || p.released != nil) {
+		p.Mode = cmp.Or(e.release.mode, p.Mode)
+	}
+	isModeKnown := p.Mode != 0 || (p.Manager != "" && e.Manager == "")
 	isFlux := p.Manager == helmController || (p.Manager == "" && label(e.Live, helmReleaseLabel) != "")
 	if isFlux {
 		p.Manager = helmController
 	}
-	p.Way, p.Manager, p.Forces = cmp.Or(p.Way, ClientSide), cmp.Or(p.Manager, helmManager), isFlux
+	p.Mode, p.Manager, p.Forces = cmp.Or(p.Mode, ClientSide), cmp.Or(p.Manager, helmManager), isFlux
 	p.KeepsFinalizers = e.isReconciledBy(p.Manager)
 	switch {
 	case IsHelmHook(e.Desired):
-		e.planHook(&p, isWayKnown)
-	case e.Live.Root == nil || e.Renders || e.InRelease || isFlux:
+		e.planHook(&p, isModeKnown)
+	case e.Live.Root == nil || e.Renders || e.released != nil || isFlux:
 	case isUnmarkedCRD(e.Live):
 		// If Helm did not install it, nothing tells which folder of the chart it is in.
 		if slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return entry.Manager == p.Manager }) {
 			p.Skip = "a CRD of the chart's crds folder, which Helm installs once and never upgrades"
 		}
 	case p.Owner.Name != "":
-		p.Refusal = whyNotAdopted(e.Live, p.Owner)
+		if reason := whyNotAdopted(e.Live, p.Owner); reason != "" {
+			p.refuse(apiserver.Conflict, reason)
+		}
 	}
 	return p
 }
@@ -96,17 +114,8 @@ func isUnmarkedCRD(live *object.Object) bool {
 	return live.Kind == catalog.CRDKind && ReleaseOf(live).Name == ""
 }
 
-// BelongsTo reports whether Helm would adopt a live object into a release.
-func BelongsTo(live *object.Object, release Owner) bool { return whyNotAdopted(live, release) == "" }
-
-// IsMarkedByHelm is BelongsTo for an object that Helm wrote, going by managedFields.
-// Controllers copy Helm's annotations to their own objects.
-func IsMarkedByHelm(live *object.Object, release Owner) bool {
-	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a malformed entry
-	return BelongsTo(live, release) && (len(managers) == 0 || slices.ContainsFunc(managers, func(entry ownership.Entry) bool {
-		return toolOf(entry.Manager) == Helm || strings.Contains(entry.Manager, helmManager)
-	}))
-}
+// belongsTo reports whether Helm would adopt a live object into a release.
+func belongsTo(live *object.Object, release Owner) bool { return whyNotAdopted(live, release) == "" }
 
 func whyNotAdopted(live *object.Object, release Owner) string {
 	const advice = ", so Helm refuses to take it into release %q (without --take-ownership)"
@@ -121,7 +130,8 @@ func whyNotAdopted(live *object.Object, release Owner) string {
 	return ""
 }
 
-func sendHelm(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
+func markForHelm(p *Plan, r apiserver.Request) apiserver.Request {
+	manifest, live := r.Body, &r.Live.Object
 	release := ReleaseOf(live)
 	release = Owner{Namespace: cmp.Or(p.Owner.Namespace, release.Namespace), Name: cmp.Or(p.Owner.Name, release.Name)}
 	labels, annotations := marksOf(manifest, "labels"), marksOf(manifest, "annotations")
@@ -129,54 +139,36 @@ func sendHelm(p *Plan, manifest tree.Map, live *object.Object) tree.Map {
 		labels.override(helmReleaseLabel, label(live, helmReleaseLabel))
 		labels.override(helmNamespaceLabel, label(live, helmNamespaceLabel))
 	}
-	if !p.Anew && !p.isHook && (live.Root == nil || (!isUnmarkedCRD(live) && (release.Name != "" || label(live, managedByLabel) == "Helm"))) {
+	if !p.AlwaysCreates && !p.isHook && (live.Root == nil || (!isUnmarkedCRD(live) && (release.Name != "" || label(live, managedByLabel) == "Helm"))) {
 		labels.override(managedByLabel, "Helm")
 		annotations.override(releaseNameAnnotation, release.Name)
 		annotations.override(releaseNamespaceAnnotation, release.Namespace)
 	}
-	return annotations.on(labels.on(manifest))
+	r.Body = annotations.on(labels.on(manifest))
+	return r
 }
 
-// PatchesTwoWay reports whether Helm's client-side patch leads from the old
-// manifest to the new one, blind to the live object. It does for each kind that
-// its client has no Go type for.
-func PatchesTwoWay(id object.ID, kind *catalog.Kind) bool {
-	return !kind.Builtin || id.Group == "apiregistration.k8s.io"
-}
+// helmKinds is the order in which Helm installs kinds.
+var helmKinds = strings.Fields(`PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget
+	ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim CustomResourceDefinition
+	ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList RoleBinding RoleBindingList Service
+	DaemonSet Pod ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService`)
 
-func helmKeeps(obj *object.Object) string {
-	switch {
-	case IsHelmHook(obj):
-		return "a Helm hook, which Helm leaves behind"
-	case annotation(obj, keepAnnotation) == "keep":
-		return "it has no manifest, but Helm keeps it (" + keepAnnotation + ": keep)"
+// scheduleHelm sorts hooks by weight and name, and waits for each. It sorts the rest by
+// kind, and looks up all their kinds before it sends any.
+func scheduleHelm(p *Plan, manifest *object.Object, index int) Schedule {
+	turn := Turn{Kind: rankOf(manifest.Kind, helmKinds), Index: index}
+	if !p.isHook {
+		if turn.Kind == len(helmKinds) {
+			turn.Name = manifest.Kind
+		}
+		// A render does not show that a CRD is in the crds folder, which an install sends first.
+		return Schedule{Sent: turn, Resolved: End, Awaited: End}
 	}
-	return ""
-}
-
-// HelmIdentity strips a manifest to its identity and helm.sh/resource-policy.
-func HelmIdentity(manifest *object.Object) tree.Map {
-	metadata := tree.Map{"name": manifest.Name, "namespace": manifest.Namespace}
-	if annotation(manifest, keepAnnotation) == "keep" {
-		metadata["annotations"] = tree.Map{keepAnnotation: "keep"}
+	weight, _ := strconv.Atoi(annotation(manifest, hookWeightAnnotation)) // Helm, too, reads a bad one as 0
+	turn = Turn{Phase: PostHooks, Wave: weight, Name: manifest.Name, Index: turn.Kind}
+	if strings.Contains(annotation(manifest, helmHookAnnotation), "pre-upgrade") {
+		turn.Phase = PreHooks
 	}
-	return tree.Map{"apiVersion": manifest.APIVersion, "kind": manifest.Kind, "metadata": metadata}
-}
-
-// RevisionOf returns the release and revision of a Helm record, which is named
-// sh.helm.release.v1.NAME.vNUMBER. For other objects release is "".
-func RevisionOf(obj *object.Object) (release string, number int) {
-	rest, isRecord := strings.CutPrefix(obj.Name, "sh.helm.release.v1.")
-	dot := strings.LastIndex(rest, ".v")
-	if !isRecord || dot < 0 || obj.Group != "" || (!obj.IsSecret() && obj.Kind != "ConfigMap") {
-		return "", 0
-	}
-	number, _ = strconv.Atoi(rest[dot+2:]) // a revision with no number counts as the oldest
-	return rest[:dot], number
-}
-
-// IsReleaseRecord reports whether Helm stores a revision in the object.
-func IsReleaseRecord(obj *object.Object) bool {
-	release, _ := RevisionOf(obj)
-	return release != ""
+	return Schedule{Sent: turn, Resolved: turn, Awaited: turn}
 }

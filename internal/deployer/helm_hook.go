@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 )
 
 const (
 	helmHookAnnotation   = "helm.sh/hook"
+	hookWeightAnnotation = "helm.sh/hook-weight"
 	hookPolicyAnnotation = "helm.sh/hook-delete-policy"
 )
 
@@ -24,37 +26,27 @@ func HookEvents(obj *object.Object) string {
 	return cmp.Or(annotation(obj, ArgoHookAnnotation), annotation(obj, helmHookAnnotation))
 }
 
-// planHook completes the plan for a hook. isWayKnown says that p.Way is more than a default.
-func (e *Evidence) planHook(p *Plan, isWayKnown bool) {
-	p.isHook, p.Anew, p.Forces, p.Skip = true, true, true, e.whyHookIsSkipped()
+// planHook completes the plan for a hook. isModeKnown says that p.Mode is more than a default.
+func (e *Evidence) planHook(p *Plan, isModeKnown bool) {
+	p.isHook, p.AlwaysCreates, p.Forces, p.Skip = true, true, true, e.whyHookIsSkipped()
+	p.RunsAsHook = p.Skip != "" && runsOnUpgrade(e.Desired)
 	if e.Renders || e.Live.Root == nil {
 		return
 	}
 	policy := annotation(e.Desired, hookPolicyAnnotation)
 	switch {
 	case p.Skip == "" && policy != "" && !lists(policy, "before-hook-creation"):
-		if !isWayKnown || e.Live.Metadata["deletionTimestamp"] != nil {
+		if !isModeKnown || e.Live.Metadata["deletionTimestamp"] != nil {
 			return
 		}
 		// A failed run leaves such a hook behind. Server-side, Helm applies over it.
-		if p.Anew = false; p.Way == ClientSide {
-			p.Refusal = "the hook exists, and its " + hookPolicyAnnotation + " lacks before-hook-creation, so Helm fails to create it: delete it first"
+		if p.AlwaysCreates = false; p.Mode == ClientSide {
+			p.refuse(apiserver.Conflict, "the hook exists, and its "+hookPolicyAnnotation+" lacks before-hook-creation, so Helm fails to create it: delete it first")
 		}
 	case e.leavesRelease(p.Owner):
-		p.Deletes, p.Skip = true, ""
+		p.Deletes, p.Skip, p.RunsAsHook = true, "", false
+		p.Notes = append(p.Notes, Note{Problem: Skipped, Message: "its manifest has become a hook, which is no part of the release, so the upgrade deletes the object"})
 	}
-}
-
-// leavesRelease reports whether the upgrade deletes an object of the release whose
-// manifest has become a hook. Helm deletes after the pre-upgrade hooks, and before the
-// post-upgrade ones.
-func (e *Evidence) leavesRelease(release Owner) bool {
-	events, standing := annotation(e.Desired, helmHookAnnotation), e.Live
-	if lists(events, "pre-upgrade") {
-		standing = e.Desired
-	}
-	return !IsHelmHook(e.Live) && BelongsTo(e.Live, cmp.Or(release, ReleaseOf(e.Live))) &&
-		!lists(events, "post-upgrade") && annotation(standing, keepAnnotation) != "keep"
 }
 
 func (e *Evidence) whyHookIsSkipped() string {
@@ -66,8 +58,13 @@ func (e *Evidence) whyHookIsSkipped() string {
 		return ""
 	case isNew:
 		return "a Helm hook, which need not be in the cluster"
-	case !lists(events, "pre-upgrade") && !lists(events, "post-upgrade"):
+	case !runsOnUpgrade(e.Desired):
 		return "a Helm hook that an upgrade does not run"
 	}
 	return ""
+}
+
+func runsOnUpgrade(hook *object.Object) bool {
+	events := annotation(hook, helmHookAnnotation)
+	return lists(events, "pre-upgrade") || lists(events, "post-upgrade")
 }

@@ -33,7 +33,9 @@ type Request struct {
 	Kind     *catalog.Kind
 	// Object is merged and has its defaults. It is nil for a Delete, and OldObject for a Create.
 	Object, OldObject tree.Map
-	Cluster           Cluster
+	// OldIsManifest says that no server wrote OldObject.
+	OldIsManifest bool
+	Cluster       Cluster
 	// Release is the server's minor version, like 34, or 0 if it is not known.
 	Release int
 	// HasMasked reports whether reports mask any value of an object. A message that a policy
@@ -52,6 +54,8 @@ type Cluster interface {
 	// IsAbsent reports whether an object is proven not to exist. An ID with no Name
 	// stands for every object of the kind and namespace that List leaves out.
 	IsAbsent(object.ID) bool
+	// NodePortHolders returns the Services that have a node port.
+	NodePortHolders(port int64) []object.ID
 }
 
 // Reason is the sort of guard that denies a request.
@@ -76,6 +80,8 @@ type Denial struct {
 type Verdict struct {
 	Denials   []Denial
 	Unchecked []string
+	// Doubts holds the denials that hang on an object which is not at hand.
+	Doubts []Denial
 }
 
 // Plugin is a part of admission. It is safe for concurrent use.

@@ -8,13 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
-)
-
-// The releases that the catalog covers, by minor version.
-const (
-	OldestRelease = 15
-	NewestRelease = 37
 )
 
 //go:embed builtin_served.txt
@@ -24,7 +19,7 @@ var servedText string
 // cluster may still have an alpha or beta version switched off.
 type Served struct {
 	APIVersion, Kind string
-	// First and Last are minor versions, from OldestRelease to NewestRelease.
+	// First and Last are minor versions, from release.Oldest to release.Newest.
 	First, Last int
 }
 
@@ -55,21 +50,21 @@ func FindServed(apiVersion, kind string) (Served, bool) {
 
 // In reports whether a release serves the version. A release outside those
 // covered is taken for the nearest that is.
-func (s Served) In(release int) bool {
-	release = min(max(release, OldestRelease), NewestRelease)
-	return s.First <= release && release <= s.Last
+func (s Served) In(minor int) bool {
+	minor = min(max(minor, release.Oldest), release.Newest)
+	return s.First <= minor && minor <= s.Last
 }
 
 // Successor returns the most stable API version under which a release serves
 // the kind, or "" if there is none.
-func (s Served) Successor(release int) string {
+func (s Served) Successor(minor int) string {
 	group, _ := object.SplitAPIVersion(s.APIVersion)
 	var best, bestVersion string
 	for _, other := range AllServed() {
 		otherGroup, otherVersion := object.SplitAPIVersion(other.APIVersion)
 		// The kinds of extensions moved to groups of their own.
 		related := otherGroup == group || group == "extensions"
-		if related && other.Kind == s.Kind && other.In(release) && version.CompareKubeAwareVersionStrings(otherVersion, bestVersion) >= 0 {
+		if related && other.Kind == s.Kind && other.In(minor) && version.CompareKubeAwareVersionStrings(otherVersion, bestVersion) >= 0 {
 			best, bestVersion = other.APIVersion, otherVersion
 		}
 	}

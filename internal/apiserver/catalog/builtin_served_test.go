@@ -1,14 +1,18 @@
 package catalog
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/livediff/livediff/internal/apiserver/release"
+)
 
 func TestServedTextIsWellFormed(t *testing.T) {
 	for _, s := range AllServed() {
-		if s.First < OldestRelease || s.Last < s.First || s.Last > NewestRelease {
+		if s.First < release.Oldest || s.Last < s.First || s.Last > release.Newest {
 			t.Errorf("%+v is outside the releases", s)
 		}
 	}
-	if pod, _ := FindServed("v1", "Pod"); pod.First != OldestRelease || pod.Last != NewestRelease {
+	if pod, _ := FindServed("v1", "Pod"); pod.First != release.Oldest || pod.Last != release.Newest {
 		t.Errorf("the file covers 1.%d to 1.%d, and the constants do not", pod.First, pod.Last)
 	}
 }

@@ -76,6 +76,7 @@ func (b *Builder) Add(crd tree.Map) error {
 		}
 		custom.versions[name] = reader.version(text, Kind{
 			Namespaced: custom.namespaced,
+			Plural:     tree.GetString(spec, "names", "plural"),
 			Converted:  tree.Get(spec, "conversion", "strategy") == "Webhook",
 			Custom:     readCustom(spec, version, text),
 		})

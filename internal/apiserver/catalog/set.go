@@ -16,6 +16,8 @@ type Kind struct {
 	Converted bool
 	// Custom is nil unless a CRD defines the kind.
 	Custom *Custom
+	// Plural is set if a CRD gives it.
+	Plural string
 	// Inferred says that no schema is at hand, and Root is a guess.
 	Inferred bool
 	strategy.Kind

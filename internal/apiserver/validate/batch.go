@@ -76,7 +76,7 @@ func checkJobSelector(spec *place) {
 		uid.refuseIf(uid.value != nil && spec.Old == nil, Invalid, message)
 		generated[name.key], generated[uid.key] = spec.objectName(), uid.value
 	}
-	selector.refuseIf(!selects(selector.value, generated), Invalid, message)
+	selector.refuseIf(!Selects(selector.value, generated), Invalid, message)
 }
 
 func checkFailureRules(spec *place) {

@@ -98,7 +98,7 @@ func runsForever() rule {
 
 func checkTemplateLabels(spec *place, selector any) {
 	labels := spec.at("template", "metadata", "labels")
-	labels.refuseIf(!selects(selector, tree.GetMap(labels.value)), Invalid, "must match the selector")
+	labels.refuseIf(!Selects(selector, tree.GetMap(labels.value)), Invalid, "must match the selector")
 }
 
 func isDeletionCost(text string) bool {

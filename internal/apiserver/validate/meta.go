@@ -82,7 +82,7 @@ func checkMetadata(object *place) {
 	metadataOfEveryKind().apply(metadata)
 	if object.Old == nil {
 		checkName(metadata)
-	} else if tree.Get(object.Old, "metadata", "deletionTimestamp") != nil {
+	} else if object.OldIsTerminating {
 		held := setOf(tree.GetList(object.Old, "metadata", "finalizers"))
 		for finalizer := range metadata.items("finalizers") {
 			finalizer.refuseIf(!held[finalizer.text()], Forbidden, "no finalizer may be added while the object is being deleted")
@@ -168,9 +168,9 @@ func checkOneController(owners *place) {
 	}
 }
 
-// selects reports whether a label selector matches labels. What is malformed
+// Selects reports whether a label selector matches labels. What is malformed
 // in it has a refusal of its own, and matches.
-func selects(selector any, labels tree.Map) bool {
+func Selects(selector any, labels tree.Map) bool {
 	for key, value := range tree.GetMap(selector, "matchLabels") {
 		if !tree.Same(labels[key], value) {
 			return false

@@ -27,6 +27,8 @@ type Request struct {
 	Sent, OldSent tree.Map
 	// OldStatus is the status of Old.
 	OldStatus tree.Map
+	// OldIsTerminating says that Old has a deletionTimestamp, which canonical form leaves out.
+	OldIsTerminating bool
 	// Kind is nil if no schema is known.
 	Kind *catalog.Kind
 	// Release is the server's minor version, like 34, or 0 if it is not known.

@@ -164,6 +164,7 @@ func TestUpdates(t *testing.T) {
 	} {
 		request := create(t, c.next, standardRelease)
 		request.Old = create(t, c.old, standardRelease).Object
+		request.OldIsTerminating = tree.Get(request.Old, "metadata", "deletionTimestamp") != nil
 		expect(t, request, c.reason, c.want)
 	}
 }

@@ -15,6 +15,7 @@ var gates = []struct {
 }{
 	{"drift", func(r *diff.Result) bool { return diff.NewReport(r).Status != diff.InSync }},
 	{"refused", isRefused},
+	{"stall", func(r *diff.Result) bool { return len(r.Stalls()) > 0 }},
 	{"replace", (*diff.Result).NeedsReplace},
 	{"delete", func(r *diff.Result) bool { return r.Status == diff.Extraneous }},
 	{"restart", func(r *diff.Result) bool {

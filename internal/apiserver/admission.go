@@ -1,0 +1,76 @@
+package apiserver
+
+import (
+	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// mutate runs mutating admission, which sees the object with its defaults.
+func (w *write) mutate() {
+	if w.request.Cluster == nil || !w.isSent(w.response.Requested) {
+		return
+	}
+	mutated, verdict := admit.Mutate(w.admissionRequest(w.response.Requested), w.server.Plugin)
+	if !tree.SameMap(mutated, w.response.Requested) {
+		w.response.Requested, _ = w.canonical(mutated, w.old())
+	}
+	if w.request.Until >= Validate {
+		w.hear(verdict)
+	}
+}
+
+// admit runs validating admission, which a server reaches only with a valid object.
+func (w *write) admit() {
+	if w.request.Cluster != nil && len(w.response.Refusals) == w.denials && w.isSent(w.response.Object) {
+		w.hear(admit.Validate(w.admissionRequest(w.response.Object), w.server.Plugin))
+	}
+}
+
+func (w *write) admitDeletion() {
+	if w.request.Cluster != nil {
+		w.hear(admit.Validate(w.admissionRequest(nil), w.server.Plugin))
+	}
+}
+
+// isSent reports whether a request reaches the server. A client does not send a patch
+// that changes nothing, but it cannot know that of an apply.
+func (w *write) isSent(next tree.Map) bool {
+	r := w.request
+	return (r.Verb == Apply && !r.Live.IsEarlier) || w.old() == nil || !tree.Equal(next, w.old())
+}
+
+func (w *write) admissionRequest(next tree.Map) *admit.Request {
+	r := w.request
+	request := &admit.Request{Operation: admit.Update, Kind: r.Kind, Object: next, OldObject: w.old(), Cluster: r.Cluster, Release: w.server.Release.Minor}
+	request.OldIsManifest = r.Live.IsEarlier && !r.Live.FromCluster()
+	subject := next
+	switch {
+	case next == nil:
+		request.Operation, subject = admit.Delete, w.old()
+	case w.old() == nil:
+		request.Operation = admit.Create
+	}
+	envelope, _ := object.Read(subject) // it has been read before
+	request.ID, request.APIVersion, request.Resource = envelope.ID, envelope.APIVersion, r.Kind.Resource(envelope.Kind)
+	if envelope.HasGeneratedName() {
+		request.ID.Name = ""
+	}
+	if r.Observer != nil {
+		request.HasMasked = func(obj tree.Map) bool { return !r.Observer.Quotable(nil, obj)(nil) }
+	}
+	return request
+}
+
+func (w *write) hear(verdict admit.Verdict) {
+	w.denials += len(verdict.Denials)
+	for _, denial := range verdict.Denials {
+		w.refuseIn(w.response.Requested, denial.Path, Reason(denial.Reason), denial.Message)
+	}
+	for _, doubt := range verdict.Doubts {
+		w.skipIn(w.response.Requested, doubt.Path, doubt.Message)
+	}
+	for _, message := range verdict.Unchecked {
+		w.skip(nil, message)
+	}
+}

@@ -1,0 +1,73 @@
+package admit
+
+import (
+	"fmt"
+
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// The reasons that the built-in checks give.
+const (
+	LimitRange Reason = "limit-range"
+	Quota      Reason = "quota"
+	NotFound   Reason = "not-found"
+	Invalid    Reason = "invalid"
+	Forbidden  Reason = "forbidden"
+)
+
+// The built-in checks, in the server's order. A new one is a file, and a name here. One
+// that needs CEL or Kubernetes' Go types belongs in the Plugin of package diff/admission.
+var (
+	mutators = [...]func(*Request, *Verdict){
+		requireDefinition, requireNamespace, fillLimitRangeDefaults, mountServiceAccount, resolvePriority, fillStorageClass, resolveRuntimeClass,
+	}
+	validators = [...]func(*Request, *Verdict){
+		protectNamespaces, checkLimitRanges, checkClaimGrowth, checkNodePorts, listWebhooks, checkQuotas,
+	}
+)
+
+// Mutate returns the request's Object as mutating admission leaves it. plugin may be nil.
+func Mutate(r *Request, plugin Plugin) (tree.Map, Verdict) {
+	var verdict Verdict
+	for _, mutate := range mutators {
+		mutate(r, &verdict)
+	}
+	if plugin == nil {
+		return r.Object, verdict
+	}
+	mutated, more := plugin.Mutate(r)
+	return mutated, verdict.and(more)
+}
+
+// Validate runs validating admission. It goes on after a denial, so that all can be mended at once.
+func Validate(r *Request, plugin Plugin) Verdict {
+	var verdict Verdict
+	for _, validate := range validators {
+		validate(r, &verdict)
+	}
+	if plugin == nil {
+		listPluginsWork(r, &verdict)
+		return verdict
+	}
+	return verdict.and(plugin.Validate(r))
+}
+
+func (v Verdict) and(other Verdict) Verdict {
+	return Verdict{append(v.Denials, other.Denials...), append(v.Unchecked, other.Unchecked...), append(v.Doubts, other.Doubts...)}
+}
+
+func (v *Verdict) deny(reason Reason, path paths.Path, format string, args ...any) {
+	v.Denials = append(v.Denials, Denial{reason, path, fmt.Sprintf(format, args...)})
+}
+
+func (v *Verdict) skip(format string, args ...any) {
+	v.Unchecked = append(v.Unchecked, fmt.Sprintf(format, args...))
+}
+
+// is reports whether the request is for a kind of the core group.
+func (r *Request) is(kind string) bool { return r.ID.Group == "" && r.ID.Kind == kind }
+
+func (r *Request) creates(kind string) bool { return r.Operation == Create && r.is(kind) }
+
+func nameOf(obj tree.Map) string { return tree.GetString(obj, "metadata", "name") }

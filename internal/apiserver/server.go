@@ -1,0 +1,91 @@
+// Package apiserver is a Kubernetes API server as a function: [Server.Write] says what
+// a request would store, or why it would be refused. It knows nothing of deployers,
+// rules or reports. Each step has a file here, and its tables a package below.
+package apiserver
+
+import (
+	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/custom"
+	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// Server is what is known of a cluster's API server. It is safe for concurrent use.
+type Server struct {
+	Release release.Release
+	Schemas *catalog.Set
+	// CEL and Plugin may be nil. What they would check is then listed as unchecked.
+	CEL    *custom.CEL
+	Plugin admit.Plugin
+}
+
+// Write takes a request through the server's steps, as far as it asks for.
+func (s *Server) Write(request Request) Response {
+	w := write{server: s, request: &request}
+	if request.Verb == Delete {
+		w.admitDeletion()
+		return w.response
+	}
+	validates := request.Until >= Validate
+	if validates && !w.isServed() {
+		return w.response
+	}
+	if validates {
+		w.decode()
+	}
+	w.merge()
+	w.fillDefaults()
+	w.mutate()
+	w.prepare()
+	if !validates || w.response.Err != nil {
+		return w.response
+	}
+	w.checkMerge()
+	w.validate()
+	w.admit()
+	if request.Until == Store && len(w.response.Refusals) == 0 && w.response.Err == nil {
+		w.response.Stored, w.response.Err = w.store()
+	}
+	return w.response
+}
+
+// write is one request on its way through the steps.
+type write struct {
+	server   *Server
+	request  *Request
+	response Response
+	// denials counts the refusals that admission has given.
+	denials int
+}
+
+// old returns the stored object in canonical form, or nil for a create.
+func (w *write) old() tree.Map { return w.request.Live.Canonical }
+
+// fail keeps the first error.
+func (w *write) fail(err error) {
+	if w.response.Err == nil {
+		w.response.Err = err
+	}
+}
+
+// refuseIn records a refusal at a path into content.
+func (w *write) refuseIn(content tree.Map, path paths.Path, reason Reason, message string) {
+	if named, allowed := w.request.Observer.Name(path, content); reason != UnknownField || !allowed {
+		w.refuse(named, reason, message)
+	}
+}
+
+func (w *write) refuse(path paths.Path, reason Reason, message string) {
+	w.response.Refusals = append(w.response.Refusals, Refusal{path, reason, message})
+}
+
+func (w *write) skipIn(content tree.Map, path paths.Path, message string) {
+	named, _ := w.request.Observer.Name(path, content)
+	w.skip(named, message)
+}
+
+func (w *write) skip(path paths.Path, message string) {
+	w.response.Unchecked = append(w.response.Unchecked, Unchecked{path, message})
+}

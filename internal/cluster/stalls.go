@@ -1,0 +1,148 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+	"github.com/livediff/livediff/internal/workloads"
+)
+
+// Stall is a reason why an accepted object does not take effect. Its path names items by index.
+type Stall = apiserver.Refusal
+
+// The reasons that only a stall has. The others are refusals of a controller's request.
+const (
+	MissingReference apiserver.Reason = "missing-reference"
+	CannotStart      apiserver.Reason = "cannot-start"
+)
+
+// Findings is what would follow the deploy of one object.
+type Findings struct {
+	Stalls    []Stall
+	Unchecked []apiserver.Unchecked
+}
+
+func (f *Findings) stall(path paths.Path, reason apiserver.Reason, message string) {
+	f.Stalls = append(f.Stalls, Stall{Path: path, Reason: reason, Message: message})
+}
+
+func (f *Findings) skip(message string) {
+	if !slices.ContainsFunc(f.Unchecked, func(u apiserver.Unchecked) bool { return u.Message == message }) {
+		f.Unchecked = append(f.Unchecked, apiserver.Unchecked{Message: message})
+	}
+}
+
+// Follow finds what becomes of an object that the server has accepted. hasMasked says
+// that reports mask some of its values.
+func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
+	found := Findings{Stalls: slices.Clone(s.breakage()[o])}
+	if o.Next == nil || !o.changes() {
+		return found, nil
+	}
+	if o.createsOwnPod() {
+		s.checkStart(o, workloads.Children{Manifest: o.Next}, &found)
+	}
+	if workloads.WaitsOnBrokenPod(o.ID, o.before(), o.Next, s.Before().List("", "Pod", o.Namespace)) {
+		found.stall(paths.Of("spec", "template"), CannotStart,
+			"a Pod is not ready, and under OrderedReady the controller replaces none until all are: delete that Pod after the deploy")
+	}
+	for _, children := range o.created() {
+		cluster := s.at(o.Awaited)
+		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace).used[chargeFor(quota, o, children)] }
+		kind := tree.GetString(children.Manifest, "kind")
+		if kind == "PersistentVolumeClaim" && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
+			continue // it is left from an earlier Pod
+		}
+		response := s.create(children.Manifest, cluster, childObserver{hasMasked})
+		if response.Err != nil {
+			return found, response.Err
+		}
+		for _, refusal := range response.Refusals {
+			found.stall(children.InWorkload(refusal.Path, o.Next), stallReason(refusal.Reason), "its "+kind+"s would be refused: "+describe(refusal, children, o))
+		}
+		for _, unchecked := range response.Unchecked {
+			found.skip("for its " + kind + "s, " + unchecked.Message)
+		}
+		if kind == "Pod" {
+			children.Manifest = response.Requested
+			s.checkStart(o, children, &found)
+		}
+	}
+	return found, nil
+}
+
+// describe names the child's field where the workload has no such field to point to.
+func describe(refusal apiserver.Refusal, children workloads.Children, o *Object) string {
+	if len(children.InWorkload(refusal.Path, o.Next)) != len(children.Source)+len(refusal.Path) {
+		return refusal.Path.String() + ", which is made from this name, " + refusal.Message
+	}
+	return refusal.Message
+}
+
+// stallReason keeps admission's reasons, and calls every fault in a child's own content invalid.
+func stallReason(reason apiserver.Reason) apiserver.Reason {
+	switch admit.Reason(reason) {
+	case admit.PodSecurity, admit.Policy, admit.LimitRange, admit.Quota, admit.NotFound:
+		return reason
+	}
+	return apiserver.Invalid
+}
+
+func (o *Object) createsOwnPod() bool {
+	return o.Group == "" && o.Kind == "Pod" && o.Next != nil && (o.Live == nil || o.Recreated)
+}
+
+// created returns what the object's controller would send because of this deploy.
+func (o *Object) created() []workloads.Children {
+	switch {
+	case o.Next == nil || o.Unjudged || !o.changes():
+		return nil
+	case o.Recreated:
+		return workloads.Created(o.ID, nil, o.after())
+	}
+	return workloads.Created(o.ID, o.before(), o.after())
+}
+
+// create sends a controller's request. Without an observer it is only predicted.
+func (s *State) create(obj tree.Map, cluster admit.Cluster, observer apiserver.Observer) apiserver.Response {
+	envelope, err := object.Read(obj)
+	kind := s.Server.KindOf(envelope.APIVersion, envelope.Kind)
+	var manifest apiserver.Manifest
+	if err == nil {
+		manifest, err = apiserver.ReadManifest(envelope, kind, envelope.APIVersion, envelope.Namespace)
+	}
+	if err != nil {
+		return apiserver.Response{Err: err}
+	}
+	request := apiserver.Request{
+		Verb: apiserver.Create, Kind: kind, Manifest: &manifest, Body: manifest.Checked.Map(), Live: &apiserver.Live{},
+		FieldValidation: apiserver.Ignore, FromGoType: true, Cluster: cluster, Observer: observer,
+	}
+	if observer != nil {
+		request.Until = apiserver.Validate
+	}
+	return s.Server.Write(request)
+}
+
+// childObserver leaves paths as they are, since they are named in the workload.
+type childObserver struct{ hasMasked func() bool }
+
+func (childObserver) Name(path paths.Path, _ tree.Map) (paths.Path, bool) { return path, false }
+
+func (childObserver) Changes(_, _ tree.Map) ([]apiserver.Change, error) { return nil, nil }
+
+func (o childObserver) Quotable(_, _ tree.Map) func(paths.Path) bool {
+	return func(paths.Path) bool { return !o.hasMasked() }
+}
+
+// checkStart finds what keeps new Pods from running once they are created.
+func (s *State) checkStart(o *Object, pods workloads.Children, found *Findings) {
+	for _, obstacle := range workloads.KubeletObstacles(pods.Manifest) {
+		found.stall(pods.InWorkload(obstacle.Path, o.Next), CannotStart, obstacle.Message)
+	}
+	s.checkReferences(o, found)
+}

@@ -1,0 +1,133 @@
+package cluster
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// view is the cluster as one request finds it.
+type view struct {
+	state *State
+	// turn is the request's, and resolved the one at which its kind was looked up.
+	turn, resolved deployer.Turn
+	// used, which may be nil, returns how much of a quota is in use.
+	used func(quota *Object) admit.Resources
+}
+
+// Before returns the cluster as it was observed.
+func (s *State) Before() admit.Cluster { return s.at(deployer.Start) }
+
+// For returns the cluster as an object's own request finds it.
+func (s *State) For(o *Object) admit.Cluster {
+	return &view{s, o.Sees(), o.Resolved, func(quota *Object) admit.Resources { return s.ledger(o.Namespace).used[charge{quota, o, ""}] }}
+}
+
+func (s *State) at(turn deployer.Turn) *view { return &view{state: s, turn: turn, resolved: turn} }
+
+func (v *view) turnFor(kind string) deployer.Turn {
+	if kind == catalog.CRDKind {
+		return v.resolved
+	}
+	return v.turn
+}
+
+func (v *view) Get(id object.ID) tree.Map {
+	if o := v.state.byID[id.Stored()]; o != nil {
+		return o.at(v.turnFor(id.Kind))
+	}
+	return nil
+}
+
+func (v *view) List(group, kind, namespace string) []tree.Map {
+	objects, turn := v.state.ofKind(group, kind, namespace), v.turnFor(kind)
+	if objects == nil {
+		return nil
+	}
+	if group == "" && kind == "ResourceQuota" {
+		return v.quotas(objects)
+	}
+	list := v.state.byKind[object.ID{Group: group, Kind: kind, Namespace: namespace}]
+	passed := sort.Search(len(list.turns), func(i int) bool { return !comesBefore(list.turns[i], turn) })
+	cached, ok := list.lists.Load(passed)
+	if !ok {
+		var present []tree.Map
+		for _, o := range objects {
+			if obj := o.at(turn); obj != nil {
+				present = append(present, obj)
+			}
+		}
+		cached, _ = list.lists.LoadOrStore(passed, present)
+	}
+	present, _ := cached.([]tree.Map)
+	return present
+}
+
+// quotas gives each quota the status that earlier requests leave.
+func (v *view) quotas(objects []*Object) (quotas []tree.Map) {
+	for _, o := range objects {
+		if quota := o.at(v.turn); quota != nil && v.used != nil {
+			quotas = append(quotas, tree.With(quota, v.used(o).Tree(), "status", "used"))
+		}
+	}
+	return quotas
+}
+
+// IsAbsent needs proof: the deploy has deleted the object, or has yet to create it, or
+// its kind was listed and no controller is about to create it.
+func (v *view) IsAbsent(id object.ID) bool {
+	if o := v.state.byID[id.Stored()]; o != nil {
+		return o.at(v.turnFor(id.Kind)) == nil && !v.state.makers().makes(id)
+	}
+	return v.state.isListed(id) && (id.Name == "" || !v.state.makers().makes(id))
+}
+
+// isListed also takes an object that every cluster has as a sign that its kind was listed.
+func (s *State) isListed(id object.ID) bool {
+	has := func(name string) bool {
+		o := s.byID[object.ID{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: name}]
+		return s.IsObserved && o != nil && o.Live != nil && o.Next == nil && !o.Deleted
+	}
+	switch (object.ID{Group: id.Group, Kind: id.Kind}) {
+	case object.ID{Kind: "ServiceAccount"}:
+		return has("default") || s.IsListed(id)
+	case object.ID{Kind: "ConfigMap"}:
+		return has("kube-root-ca.crt") || s.IsListed(id)
+	case object.ID{Kind: "Namespace"}:
+		return has("kube-system") || s.IsListed(id)
+	case object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}:
+		return has("system-cluster-critical") || has("system-node-critical") || s.IsListed(id)
+	}
+	return s.IsListed(id)
+}
+
+func (v *view) NodePortHolders(port int64) (ids []object.ID) {
+	for _, o := range v.state.nodePorts()[port] {
+		if admit.HoldsNodePort(o.at(v.turn), port) {
+			ids = append(ids, o.ID)
+		}
+	}
+	return ids
+}
+
+func (s *State) indexNodePorts() map[int64][]*Object {
+	index := map[int64][]*Object{}
+	for _, o := range s.Objects {
+		if o.Group != "" || o.Kind != "Service" {
+			continue
+		}
+		for _, service := range [...]tree.Map{o.before(), o.Next} {
+			for port := range admit.NodePorts(service) {
+				if !slices.Contains(index[port], o) {
+					index[port] = append(index[port], o)
+				}
+			}
+		}
+	}
+	return index
+}

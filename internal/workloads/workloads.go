@@ -1,0 +1,138 @@
+// Package workloads knows Kubernetes' controllers: what each creates next for a workload
+// that a server has stored, and what no controller or kubelet gets past.
+package workloads
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/references"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// Children is the objects of one sort that a controller keeps for a workload.
+type Children struct {
+	// Manifest is one of them, as the controller sends it.
+	Manifest tree.Map
+	// Source leads to the template in the workload that it is made from.
+	Source paths.Path
+	Count  int64
+	// Unavailable is how many of those that it replaces may go before the first new one is created.
+	Unavailable int64
+	// Finishes says that they run to completion, so one at a time is enough.
+	Finishes bool
+	// Kept says that the controller leaves those of an earlier template in place.
+	Kept bool
+}
+
+// controllers holds, for each kind, what its controller creates. The Pods come last.
+var controllers = map[object.ID]func(workload) []Children{
+	{Group: "apps", Kind: "Deployment"}:  deployment,
+	{Group: "apps", Kind: "ReplicaSet"}:  replicaSet,
+	{Kind: "ReplicationController"}:      replicaSet,
+	{Group: "apps", Kind: "StatefulSet"}: statefulSet,
+	{Group: "apps", Kind: "DaemonSet"}:   daemonSet,
+	{Group: "batch", Kind: "Job"}:        job,
+	{Group: "batch", Kind: "CronJob"}:    cronJob,
+}
+
+func controllerOf(id object.ID) func(workload) []Children {
+	return controllers[object.ID{Group: id.Stored().Group, Kind: id.Kind}]
+}
+
+// HasController reports whether a built-in controller makes Pods for a kind.
+func HasController(id object.ID) bool { return controllerOf(id) != nil }
+
+// ChildrenOf returns what the controller keeps for a workload, which may be nil.
+func ChildrenOf(id object.ID, obj tree.Map) []Children {
+	if controller := controllerOf(id); controller != nil && obj != nil {
+		return controller(workload{id, obj, tree.GetMap(obj, "spec")})
+	}
+	return nil
+}
+
+// Created returns the children that a controller sends when a workload goes from old, which
+// may be nil, to next.
+func Created(id object.ID, old, next tree.Map) []Children {
+	before := ChildrenOf(id, old)
+	return slices.DeleteFunc(ChildrenOf(id, next), func(now Children) bool {
+		earlier := now.Predecessor(before)
+		return now.Count == 0 || (now.Count <= earlier.Count && (now.Kept || tree.Equal(now.Source.Get(next, paths.After), now.Source.Get(old, paths.Before))))
+	})
+}
+
+// Predecessor returns the children among earlier that c takes over from, or the zero value.
+func (c Children) Predecessor(earlier []Children) Children {
+	for _, other := range earlier {
+		if other.Manifest["kind"] == c.Manifest["kind"] && other.Source.Pointer() == c.Source.Pointer() {
+			return other
+		}
+	}
+	return Children{}
+}
+
+// InWorkload maps a path into a child to where the workload sets that field. What the
+// controller derives from the workload's name maps to the name.
+func (c Children) InWorkload(path paths.Path, workload tree.Map) paths.Path {
+	own := slices.Concat(c.Source, path)
+	if len(path) > 1 && (path.Under("metadata") || path.Under("spec", "hostname")) && own.Get(workload, paths.After) == nil && path.Get(c.Manifest, paths.After) != nil {
+		if path.Under("metadata", "namespace") {
+			return path
+		}
+		return paths.Of("metadata", "name")
+	}
+	return own
+}
+
+type workload struct {
+	object.ID
+	root, spec tree.Map
+}
+
+// Placeholders for what a controller or server picks. Most hashes have nine or ten characters.
+const (
+	hash   = "bcdfghjkl"
+	suffix = "xxxxx"
+	noUID  = "00000000-0000-0000-0000-000000000000"
+)
+
+// name is the workload's, with a placeholder for the part that a server generates.
+func (w workload) name() string {
+	if name := tree.GetString(w.root, "metadata", "name"); name != "" {
+		return name
+	}
+	return generated(tree.GetString(w.root, "metadata", "generateName"))
+}
+
+// generated cuts a prefix as a server does.
+func generated(prefix string) string { return prefix[:min(len(prefix), 63-len(suffix))] + suffix }
+
+// number returns a field of the spec, or a default if it is unset.
+func (w workload) number(otherwise int64, keys ...string) int64 {
+	if n, isSet := tree.Get(w.spec, keys...).(int64); isSet {
+		return n
+	}
+	return otherwise
+}
+
+// child builds an object from a template, with more labels.
+func (w workload) child(apiVersion, kind, name string, template, labels tree.Map) tree.Map {
+	metadata := tree.Map{"name": name, "ownerReferences": []any{
+		tree.Map{"apiVersion": w.root["apiVersion"], "kind": w.Kind, "name": w.name(), "uid": noUID, "controller": true, "blockOwnerDeletion": true},
+	}}
+	if w.Namespace != "" {
+		metadata["namespace"] = w.Namespace
+	}
+	all := tree.Map{}
+	maps.Copy(all, tree.GetMap(template, "metadata", "labels"))
+	maps.Copy(all, labels)
+	metadata = tree.With(tree.With(metadata, all, "labels"), tree.Get(template, "metadata", "annotations"), "annotations")
+	return tree.Map{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": template["spec"]}
+}
+
+func (w workload) pods(name string, count int64, labels tree.Map) Children {
+	keys, _ := references.PodTemplate(w.ID)
+	return Children{Manifest: w.child("v1", "Pod", name, tree.GetMap(w.root, keys...), labels), Source: paths.Of(keys...), Count: count}
+}
