@@ -69,6 +69,7 @@ func (a *app) compareCommand() *cobra.Command {
 	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies", cli.Deployers()...)
 	set.BoolVar(&flags.ForceConflicts, "force-conflicts", false, "the deployer is run with --force-conflicts")
 	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.Modes()...)
+	addChoice(cmd, &flags.Live, "live", "", "`SIDE` that is the cluster's", cli.LiveSides()...)
 	set.StringVar(&flags.FieldManager, "field-manager", "", "`NAME` of who applies or updates")
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "ignore a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")

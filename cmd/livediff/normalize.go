@@ -23,7 +23,7 @@ func (a *app) normalizeCommand() *cobra.Command {
 		RunE:    func(_ *cobra.Command, args []string) error { return a.console.Normalize(flags, args) },
 	}
 	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", "yaml", "json")
-	cmd.Flags().StringArrayVar(&flags.CRDs, "crds", nil, "`PATH` of CustomResourceDefinitions (repeatable)")
+	cmd.Flags().StringArrayVar(&flags.CRDs, "crds", nil, "`PATH` of CRDs, JSON schemas or OpenAPI v3 documents (repeatable)")
 	cmd.Flags().BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addInputFlags(cmd, &flags.InputFlags)
 	return cmd

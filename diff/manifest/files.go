@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
@@ -34,9 +35,12 @@ func (l *loader) loadNamed(path string) {
 		l.failFile(path, err)
 	case info.IsDir():
 		l.loadFolder(path, map[string]bool{})
+	case l.isSchemaFile(path):
+		l.schemas.addFile(path)
 	default:
 		l.loadFile(sourceOf(path, false), info)
 	}
+	l.buildKustomizations()
 }
 
 // loadFolder follows symbolic links, and reads each folder once however many lead to it.
@@ -51,6 +55,10 @@ func (l *loader) loadFolder(folder string, visited map[string]bool) {
 		return
 	}
 	visited[resolved] = true
+	if slices.ContainsFunc(kustomizationNames, func(name string) bool { return l.isKustomization(l.files.join(folder, name)) }) {
+		l.kustomizations = append(l.kustomizations, folder)
+		return
+	}
 	entries, err := fs.ReadDir(l.files, folder)
 	if err != nil {
 		l.failFile(folder, err)
@@ -78,6 +86,8 @@ func (l *loader) loadEntry(path string, isLink bool, visited map[string]bool) {
 		l.loadFolder(path, visited)
 	case !info.Mode().IsRegular(): // opening a pipe could wait for ever
 		l.skip(path, "it is not a regular file")
+	case l.isSchemaFile(path):
+		l.schemas.addFile(path)
 	case wanted, filepath.Ext(path) == "" && l.startsLikeManifest(path):
 		l.loadFile(src, info)
 	default:
@@ -95,12 +105,16 @@ func (l *loader) loadFile(src source, info fs.FileInfo) {
 	l.loadStream(src, file, info.Size())
 }
 
-// startsLikeManifest reports whether the first thing in a file is an apiVersion
-// or a kind. It says yes of a file it cannot open, so that reading reports why.
 func (l *loader) startsLikeManifest(path string) bool {
+	key := l.firstKey(path)
+	return key == "apiVersion" || key == "kind"
+}
+
+// firstKey returns "kind" for a file that it cannot open, so that reading reports why.
+func (l *loader) firstKey(path string) string {
 	file, err := l.files.Open(path)
 	if err != nil {
-		return true
+		return "kind"
 	}
 	defer file.Close() //nolint:errcheck // it is only read
 	scanner := bufio.NewScanner(io.LimitReader(file, 32<<10))
@@ -108,11 +122,10 @@ func (l *loader) startsLikeManifest(path string) bool {
 		line := strings.TrimLeft(scanner.Text(), "\ufeff-{\" \t")
 		if line != "" && line[0] != '#' {
 			key, _, _ := strings.Cut(line, ":")
-			key = strings.TrimSuffix(key, `"`)
-			return key == "apiVersion" || key == "kind"
+			return strings.TrimSuffix(key, `"`)
 		}
 	}
-	return false
+	return ""
 }
 
 func (l *loader) skip(path, why string) { l.note(diff.Position{File: path}, "skipped: "+why) }

@@ -16,7 +16,7 @@ func LoadFS(fsys fs.FS, opts Options, paths ...string) (*Set, error) {
 	if fsys == nil {
 		return l.set, errors.New("the file system is nil")
 	}
-	l.files = virtualFiles{fsys}
+	l.files, l.opts.Kustomize = virtualFiles{fsys}, nil
 	for _, name := range paths {
 		l.loadNamed(path.Clean(name))
 	}

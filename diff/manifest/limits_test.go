@@ -57,6 +57,8 @@ func TestLimits(t *testing.T) {
 		{"aliases within the size", anchor + aliases(14), 1, ""},
 		{"aliases past it", anchor + aliases(16), 0, "aliases are expanded"},
 		{"aliases count for each item", list(anchor, head+aliases(10), head+aliases(10)), 3, ""},
+		{"aliases that would print far more than their text", head + "a: &a [" + strings.Repeat("1,", 1000) + "]\nb: " + strings.Repeat("[", 120) + strings.Repeat("*a,", 100) + strings.Repeat("]", 120), 0, "more text"},
+		{"a long string, many times in many objects", strings.Repeat(head+"a: &a "+strings.Repeat("x", 10_000)+"\n"+aliases(500)+"---\n", 3), 1, "more text"},
 		{"aliases that multiply", multiplying(60), 0, "aliases are expanded"},
 		{"aliases that multiply a little less", multiplying(6) + "z: [*l6, *l6]\n", 0, "more values"},
 		{"YAML at the depth", head + "a: " + nested(128), 1, ""},

@@ -32,6 +32,9 @@ type Options struct {
 	// most of a large dump's memory. DeepCopy an object before you modify it.
 	// No package of this module modifies its input.
 	ShareValues bool
+	// Kustomize builds a folder that has a kustomization; kustomize.Build fits.
+	// If it is nil, and for [LoadFS], such a folder is read like any other.
+	Kustomize func(folder string, opts Options) (*Build, error)
 }
 
 var (
@@ -106,6 +109,9 @@ func (s *Set) Locate(obj *unstructured.Unstructured, pointer string) diff.Positi
 	if !ok {
 		return diff.Position{}
 	}
+	if o.built != nil {
+		return o.built.Locate(obj, pointer)
+	}
 	return position(o.file, o.Descend(pointer).At)
 }
 
@@ -113,35 +119,12 @@ func (s *Set) Locate(obj *unstructured.Unstructured, pointer string) diff.Positi
 type origin struct {
 	file string
 	document.Origin
+	// built takes their place for an object that kustomize made.
+	built *Build
 }
 
 func position(file string, at document.Place) diff.Position {
 	return diff.Position{File: file, Line: int(at.Line), Column: int(at.Column)}
-}
-
-// FromCluster reports whether the input is a cluster's answer: most of its
-// objects have a uid or a resourceVersion, or it has none and says so (see
-// [ErrEmpty]). A few exported objects among manifests do not make it one.
-func (s *Set) FromCluster() bool {
-	if len(s.Objects) == 0 {
-		return s.absence
-	}
-	stored := 0
-	for _, obj := range s.Objects {
-		if wasStored(obj.Object) {
-			stored++
-		}
-	}
-	return 2*stored > len(s.Objects)
-}
-
-func wasStored(obj map[string]any) bool {
-	for _, key := range []string{"uid", "resourceVersion"} {
-		if v := metadata(obj)[key]; v != nil && v != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // loader gathers the results of all the streams of one call.
@@ -151,6 +134,10 @@ type loader struct {
 	reader document.Reader
 	set    *Set
 	errs   []error
+	// kustomizations holds the folders that are still to be built.
+	kustomizations []string
+	// schemas is nil unless they are looked for.
+	schemas *Schemas
 }
 
 func newLoader(opts Options) *loader {

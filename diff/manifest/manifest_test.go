@@ -293,7 +293,7 @@ func TestFromCluster(t *testing.T) {
 		list() + "---\n" + head:                 false,
 		stored:                                  true,
 		named("a") + "  resourceVersion: '7'\n": true,
-		list(stored, stored, head):              true,
+		list(stored, stored, head):              false,
 		list():                                  true,
 		"kind: List\nitems: []\n":               true,
 		`{"kind":"RoleList","items":[ ]}`:       true,

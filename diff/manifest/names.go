@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const kustomization = "a kustomization, which is not run; compare the output of kustomize build to include it"
+const kustomization = "a kustomization, which is built only when its folder is given"
 
 // sourceOf returns what a file's name says about it.
 func sourceOf(path string, found bool) source {

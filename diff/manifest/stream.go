@@ -29,6 +29,7 @@ var errOnePage = errors.New("the List is one page of a longer answer, so objects
 type stream struct {
 	source
 	set               *Set
+	schemas           *Schemas
 	failures, remarks problems
 	objects, lists    int
 	// strangers counts the failures that do not resemble an object at all.
@@ -67,7 +68,7 @@ func (l *loader) loadStream(src source, r io.Reader, size int64) {
 	if src.knownAs != "" && document.HoldsManifest(text) {
 		src.knownAs = "" // a manifest after all, whose faults must show
 	}
-	s := stream{source: src, set: l.set}
+	s := stream{source: src, set: l.set, schemas: l.schemas}
 	for doc := range l.reader.Documents(text) {
 		s.addDocument(doc)
 	}
@@ -148,6 +149,13 @@ func (s *stream) addList(list map[string]any, from document.Origin, items []docu
 
 func (s *stream) addValue(value any, from document.Origin) {
 	obj, _ := value.(map[string]any)
+	if s.schemas != nil && hasAny(obj, "openapi", "swagger", "paths") && !hasAny(obj, "kind") {
+		if err := s.schemas.addOpenAPI(s.name, obj); err != nil {
+			s.failures.add(from.At, err)
+		}
+		s.objects++
+		return
+	}
 	if what := toolDocument(obj); what != "" {
 		s.remarks.add(from.At, errors.New("skipped: "+what))
 		return
@@ -166,7 +174,7 @@ func (s *stream) addValue(value any, from document.Origin) {
 	}
 	u := &unstructured.Unstructured{Object: obj}
 	s.set.Objects = append(s.set.Objects, u)
-	s.set.origins[u] = origin{s.name, from}
+	s.set.origins[u] = origin{file: s.name, Origin: from}
 	s.objects++
 }
 

@@ -3,24 +3,29 @@ package manifest
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Validate is [diff.Differ.Validate] for what [Load] or [Read] returned. Each
 // document that could not be read has a result too, which is Unknown. The error
-// joins the rest of readErr, such as a file that could not be opened.
+// joins the rest of readErr, such as a file that could not be opened, and an
+// error for each object that is given again with other content.
 func Validate(differ *diff.Differ, set *Set, readErr error) (*diff.Report, error) {
 	report := differ.Validate(set.Objects)
 	failures := []error{readErr}
 	if joined, ok := readErr.(interface{ Unwrap() []error }); ok {
 		failures = joined.Unwrap()
 	}
-	var rest []error
+	rest := set.conflicts(report.Results)
 	results := report.Results
 	for _, failure := range failures {
 		if document := (*Error)(nil); errors.As(failure, &document) && document.Position.Line > 0 {
@@ -36,6 +41,32 @@ func Validate(differ *diff.Differ, set *Set, readErr error) (*diff.Report, error
 		report.Results, report.Status = results, diff.NewReport(results...).Status
 	}
 	return report, errors.Join(rest...)
+}
+
+// conflicts takes a result for each object. Of two that differ, a deploy would
+// keep only one. Two kustomizations are two deploys, and each hook has its turn.
+func (s *Set) conflicts(results []*diff.Result) []error {
+	type identity struct {
+		diff.Key
+		build *Build
+		hook  string
+	}
+	var found []error
+	seen := map[identity]*unstructured.Unstructured{}
+	for i, obj := range slices.DeleteFunc(slices.Clone(s.Objects), func(obj *unstructured.Unstructured) bool { return obj == nil }) {
+		read, err := object.Read(obj.Object)
+		if err != nil || text(metadata(obj.Object), "name") == "" {
+			continue
+		}
+		id := identity{results[i].Key, s.origins[obj].built, deployer.HookEvents(&read)}
+		if first := seen[id]; first == nil {
+			seen[id] = obj
+		} else if !sameContent(first, obj) && len(found) < maxListed {
+			found = append(found, &Error{s.Locate(obj, ""), fmt.Errorf("%s is also at %s with other content, and a deploy would keep only one: "+
+				"remove one, or validate the two apart", id.Key, s.Locate(first, ""))})
+		}
+	}
+	return found
 }
 
 func unreadResult(document *Error) *diff.Result {

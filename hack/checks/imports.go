@@ -19,6 +19,7 @@ var layers = []string{
 	"diff/admission",
 	"diff/cel",
 	"diff/config",
+	"diff/kustomize",
 	"diff/manifest",
 	"diff",
 	"health",

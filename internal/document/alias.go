@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
 )
@@ -9,11 +10,19 @@ import (
 var errAliasCycle = errors.New("an alias refers to a value that contains it")
 
 // extent is the size of a value with its aliases expanded.
-type extent struct{ bytes, values int64 }
+// levels adds up how deep each of its lines lies; a value has at least one.
+type extent struct{ bytes, values, lines, levels int64 }
 
-// plus stops growing past the limit, since aliases can double a size on every line.
+// printed counts the indentation too, which is most of a deep value's text.
+func (e extent) printed() int64 { return e.bytes + 2*e.levels }
+
+// nested returns the extent one level further down.
+func (e extent) nested() extent { return e.plus(extent{levels: e.lines}) }
+
+// plus stops growing far past the limits, since aliases can double a size on every line.
 func (e extent) plus(other extent) extent {
-	return extent{min(e.bytes+other.bytes, maxObjectBytes+1), min(e.values+other.values, maxObjectBytes+1)}
+	const most = 1 << 40
+	return extent{min(e.bytes+other.bytes, most), min(e.values+other.values, most), min(e.lines+other.lines, most), min(e.levels+other.levels, most)}
 }
 
 // extents holds the extent of each anchored node of a document, so that
@@ -49,13 +58,13 @@ func (anchored extents) measure(n *yaml.Node) (total, added extent, err error) {
 	if n.Anchor != "" {
 		anchored[n] = extent{}
 	}
-	total = extent{bytes: int64(len(n.Value)) + 1, values: 1}
+	total = extent{bytes: int64(len(n.Value)) + 1, values: 1, lines: 1 + int64(strings.Count(n.Value, "\n"))}
 	for _, child := range n.Content {
 		childTotal, childAdded, err := anchored.measure(child)
 		if err != nil {
 			return total, added, err
 		}
-		total, added = total.plus(childTotal), added.plus(childAdded)
+		total, added = total.plus(childTotal.nested()), added.plus(childAdded.nested())
 	}
 	if n.Anchor != "" {
 		anchored[n] = total

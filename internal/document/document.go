@@ -38,12 +38,14 @@ type Reader struct {
 	Share bool
 
 	shared sharedValues
+	budget aliasBudget
 }
 
 func (r *Reader) parser(text string) *parser {
 	r.shared.expect(len(text))
 	r.shared.containers = r.Share
-	return &parser{budget: newAliasBudget(len(text), r.Limit), shared: &r.shared}
+	r.budget.startStream(int64(len(text)), r.Limit)
+	return &parser{budget: &r.budget, shared: &r.shared}
 }
 
 // Documents yields each document of a text from ReadText, in order.

@@ -3,6 +3,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -10,10 +11,10 @@ import (
 const (
 	maxObjectBytes = tree.MaxBytes
 	maxDepth       = tree.MaxDepth
-	// freeAliasValues is how many values the aliases of a stream may create
-	// beyond one for each byte of it. A value costs far more memory than the
-	// byte or two that it counts for in the other limits.
-	freeAliasValues = 2_000_000
+	// Aliases may add this much to all the streams of a Reader, and more in
+	// proportion to their text. Bytes are counted as a report would print them.
+	freeAliasValues, freeAliasBytes = 500_000, 8 << 20
+	aliasBytesPerByte               = 16
 )
 
 // ErrStreamLimit reports a stream past its limit.
@@ -22,9 +23,15 @@ var ErrStreamLimit = errors.New("the input is larger than the limit for one stre
 var (
 	errObjectSize = errors.New("the object is larger than the limit of 16 MiB")
 	errAliasSize  = errors.New("the object is larger than the limit of 16 MiB once its aliases are expanded")
-	errAliasCount = errors.New("aliases expand to more values than the limit of 2 million plus one for each byte of input")
+	errAliasCount = errors.New("aliases expand to more values than the limit of 500,000 plus one for each byte of input")
+	errAliasBytes = errors.New("aliases expand to more text than the limit of 8 MiB plus 16 times the input")
 	errDepth      = errors.New("the object is nested deeper than the limit of 128 levels")
 )
+
+// IsAliasLimit reports whether aliases expand past some limit.
+func IsAliasLimit(err error) bool {
+	return slices.ContainsFunc([]error{errAliasSize, errAliasCount, errAliasBytes, errAliasCycle, ErrStreamLimit}, func(limit error) bool { return errors.Is(err, limit) })
+}
 
 func streamLimitError(limit int64) error {
 	for _, unit := range []struct {
@@ -38,14 +45,18 @@ func streamLimitError(limit int64) error {
 	return fmt.Errorf("%w (%d bytes)", ErrStreamLimit, limit)
 }
 
-// aliasBudget is what the aliases of one stream may still add to it.
+// aliasBudget is what aliases may still add.
 type aliasBudget struct {
-	limit         int64 // of the stream, for the message
-	bytes, values int64
+	limit, streamBytes int64 // of the stream, and what is left of that
+	// The rest lasts over all streams, or a folder of small files could multiply it.
+	printed, values int64
 }
 
-func newAliasBudget(streamBytes int, limit int64) *aliasBudget {
-	return &aliasBudget{limit: limit, bytes: limit - int64(streamBytes), values: freeAliasValues + int64(streamBytes)}
+func (b *aliasBudget) startStream(size, limit int64) {
+	if b.limit == 0 {
+		b.printed, b.values = freeAliasBytes, freeAliasValues
+	}
+	*b = aliasBudget{limit, limit - size, b.printed + aliasBytesPerByte*size, b.values + size}
 }
 
 func (b *aliasBudget) spend(added extent) error {
@@ -54,10 +65,13 @@ func (b *aliasBudget) spend(added extent) error {
 		return nil
 	case added.values > b.values:
 		return errAliasCount
-	case added.bytes > b.bytes:
+	case added.printed() > b.printed:
+		return errAliasBytes
+	case added.bytes > b.streamBytes:
 		return fmt.Errorf("%w once its aliases are expanded", streamLimitError(b.limit))
 	}
-	b.bytes -= added.bytes
+	b.streamBytes -= added.bytes
+	b.printed -= added.printed()
 	b.values -= added.values
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	yaml "go.yaml.in/yaml/v3"
-
-	"github.com/livediff/livediff/internal/tree"
 )
 
 var (
@@ -88,7 +86,9 @@ func (r *yamlReader) value(n *yaml.Node, path pathHash, depth int) any {
 		r.fail(r.place(n), errDepth)
 		return nil
 	case n.Kind == yaml.MappingNode:
-		return r.mapping(n, path, depth)
+		first := len(r.open)
+		r.entries(n, path, depth, false)
+		return r.closeMap(first, depth)
 	}
 	first := len(r.open)
 	for i, item := range n.Content {
@@ -115,15 +115,9 @@ func (r *yamlReader) scalar(n *yaml.Node, at Place) any {
 	return value
 }
 
-func (r *yamlReader) mapping(n *yaml.Node, path pathHash, depth int) tree.Map {
-	first := len(r.open)
-	r.entries(n, path, depth)
-	return r.closeMap(first, depth)
-}
-
 // entries adds a mapping's entries to the open map. As in kubectl, a merge
 // overrides the keys before it, and is overridden by those after it.
-func (r *yamlReader) entries(n *yaml.Node, path pathHash, depth int) {
+func (r *yamlReader) entries(n *yaml.Node, path pathHash, depth int, merged bool) {
 	for i := 0; i < len(n.Content) && r.failure == nil; i += 2 {
 		keyNode, valueNode := n.Content[i], n.Content[i+1]
 		if keyNode.Tag == "!!merge" && keyNode.Value == "<<" {
@@ -140,7 +134,7 @@ func (r *yamlReader) entries(n *yaml.Node, path pathHash, depth int) {
 			break
 		}
 		value := r.value(valueNode, r.mark(path.key(key), at), depth+1)
-		r.open = append(r.open, member{key: key, value: value, at: at})
+		r.open = append(r.open, member{key: key, value: value, at: at, merged: merged})
 	}
 }
 
@@ -155,8 +149,6 @@ func (r *yamlReader) merge(n *yaml.Node, path pathHash, depth int) {
 			r.fail(r.place(sources[i]), errMerge)
 			return
 		}
-		for key, value := range r.mapping(source, path, depth) {
-			r.open = append(r.open, member{key: key, value: value, merged: true})
-		}
+		r.entries(source, path, depth, true)
 	}
 }

@@ -164,7 +164,7 @@ func (o Object) HasGeneratedName() bool {
 
 // FromCluster reports whether a server wrote the object.
 func (o Object) FromCluster() bool {
-	return o.ResourceVersion() != "" || tree.GetString(o.Metadata, "uid") != ""
+	return o.ResourceVersion() != "" || tree.GetString(o.Metadata, "uid") != "" || len(tree.GetList(o.Metadata, "managedFields")) > 0
 }
 
 // IsGenerated reports whether a controller made the object: it is a controller's

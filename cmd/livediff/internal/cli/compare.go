@@ -25,6 +25,7 @@ type CompareFlags struct {
 	CRDs, ArgoCD, Ignore, Exclude, ObservedNamespaces      []string
 	Include, MapNamespaces                                 []string
 	KubeVersion, Deployer, HelmRelease                     string
+	Live                                                   string
 	FailOn                                                 []string
 	// Quiet drops notes and hints, and NoReport the report.
 	Quiet, NoReport                                     bool
@@ -40,6 +41,7 @@ type comparison struct {
 	fails    func(*diff.Result) bool
 	read     manifest.Options
 	options  diff.Options
+	schemas  *manifest.Schemas
 	argoCD   *argocd.Settings // nil without --argocd
 	output   report.Options
 }
@@ -62,6 +64,9 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 	c.tell(s.live, s.desired)
 	if s.live.unusable() || s.desired.unusable() {
 		return false, ErrReported
+	}
+	if err := s.assignRoles(flags.Live, run.mode); err != nil {
+		return false, err
 	}
 	if err := run.moved.apply(s.live, s.desired); err != nil {
 		return false, err
@@ -105,7 +110,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
 	run.fails, errs[6] = parseFailOn(flags.FailOn)
 	errs[7] = oneOf("--deployer", flags.Deployer, Deployers()...)
-	if err := errors.Join(errs[:]...); err != nil {
+	if err := errors.Join(errors.Join(errs[:]...), oneOf("--live", cmp.Or(flags.Live, "auto"), LiveSides()...)); err != nil {
 		return nil, err
 	}
 	opts, err := loadConfig(flags.Config)
@@ -115,7 +120,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	if run.argoCD, err = c.loadArgoCD(run.read, flags.ArgoCD); err != nil {
 		return nil, err
 	}
-	if opts.Schemas, err = c.withCRDFiles(opts.Schemas, run.read, flags.CRDs); err != nil {
+	if opts.Schemas, run.schemas, err = c.withCRDFiles(opts.Schemas, run.read, flags.CRDs); err != nil {
 		return nil, err
 	}
 	opts.Namespace = cmp.Or(flags.Namespace, opts.Namespace)
@@ -146,6 +151,10 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 		if err := r.selected.check(s.objects()); err != nil {
 			return opts, err
 		}
+	}
+	var err error
+	if opts.Schemas, err = r.schemas.Describe(opts.Schemas, s.objects()); err != nil {
+		return opts, err
 	}
 	var kinds kindNames
 	if len(r.flags.Ignore)+len(r.flags.Include)+len(r.flags.Exclude)+len(opts.Include) > 0 {

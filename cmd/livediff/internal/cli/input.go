@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/kustomize"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -45,7 +46,7 @@ func (c Console) readOptions(flags InputFlags, paths ...[]string) (manifest.Opti
 		return manifest.Options{}, errors.New(`standard input can be read only once, but "-" is given twice`)
 	}
 	limit, err := parseSize(flags.MaxStreamSize)
-	return manifest.Options{MaxStreamBytes: limit, AllowEmpty: flags.AllowEmpty, Stdin: c.Stdin, ShareValues: true}, err
+	return manifest.Options{MaxStreamBytes: limit, AllowEmpty: flags.AllowEmpty, Stdin: c.Stdin, ShareValues: true, Kustomize: kustomize.Build}, err
 }
 
 func parseSize(text string) (int64, error) {

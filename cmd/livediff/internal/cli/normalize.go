@@ -29,13 +29,16 @@ func (c Console) Normalize(flags NormalizeFlags, paths []string) error {
 	if err := errors.Join(oneOf("--output", flags.Output, "yaml", "json"), readErr, configErr); err != nil {
 		return err
 	}
-	schemas, err := c.withCRDFiles(settings.Schemas, read, flags.CRDs)
+	schemas, found, err := c.withCRDFiles(settings.Schemas, read, flags.CRDs)
 	if err != nil {
 		return err
 	}
 	in := c.loadShowing(read, paths)
 	if in.unusable() {
 		return ErrReported
+	}
+	if schemas, err = found.Describe(schemas, in.Objects); err != nil {
+		return err
 	}
 	objects, failures := normalizeAll(in, normalize.Options{
 		Schemas: orBuiltin(schemas), Rules: settings.Rules, NoRecommended: settings.NoRecommended, ShowSecrets: flags.ShowSecrets,

@@ -70,23 +70,27 @@ func (c Console) loadArgoCD(read manifest.Options, paths []string) (*argocd.Sett
 	return settings, nil
 }
 
-func (c Console) withCRDFiles(base *schema.Set, read manifest.Options, paths []string) (*schema.Set, error) {
+// withCRDFiles adds the CRDs of --crds. Its other schemas must wait for the objects that need them.
+func (c Console) withCRDFiles(base *schema.Set, read manifest.Options, paths []string) (*schema.Set, *manifest.Schemas, error) {
+	found, err := manifest.LoadSchemas(read, paths...)
 	if len(paths) == 0 {
-		return base, nil
+		return base, found, nil
 	}
-	objects, err := c.loadSettings("--crds", read, paths)
-	if err != nil {
-		return nil, err
-	}
-	crds := crdsAmong(objects)
-	if len(crds) == 0 {
-		c.say("warning", "--crds "+strings.Join(paths, ", ")+": no CustomResourceDefinition found")
+	name, crds := strings.Join(paths, ", "), crdsAmong(found.Objects)
+	switch c.tell(input{found.Set, name, err}); {
+	case err != nil:
+		return nil, nil, ErrReported
+	case len(crds) > 0 || !found.OnlyObjects():
+	case len(found.Objects) == 0 && !found.FromCluster():
+		return nil, nil, fmt.Errorf("--crds %s: no Kubernetes objects found, and no schemas", name)
+	default:
+		c.say("warning", "--crds "+name+": no CustomResourceDefinition found")
 	}
 	set, err := orBuiltin(base).WithCRDs(crds...)
 	if err != nil {
-		return nil, fmt.Errorf("--crds %s: %w", strings.Join(paths, ", "), err)
+		return nil, nil, fmt.Errorf("--crds %s: %w", name, err)
 	}
-	return set, nil
+	return set, found, nil
 }
 
 func orBuiltin(set *schema.Set) *schema.Set {

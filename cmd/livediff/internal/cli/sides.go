@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,12 +39,31 @@ func loadSides(read manifest.Options, beforePath, afterPath string) sides {
 	reading.Wait()
 	saveMemory()
 
-	s := sides{desired: after, live: before, kubectl: kubectl}
-	s.alike = kubectl || before.FromCluster() == after.FromCluster()
-	if !s.alike && after.FromCluster() {
-		s.desired, s.live = before, after
+	return sides{desired: after, live: before, kubectl: kubectl, alike: kubectl}
+}
+
+// LiveSides lists the values of --live.
+func LiveSides() []string { return []string{"auto", "first", "second"} }
+
+// assignRoles takes the sides in the order given, and puts the dump on the live side.
+func (s *sides) assignRoles(flag string, mode diff.Mode) error {
+	side, err := manifest.LiveSide(s.live.Set, s.desired.Set)
+	switch {
+	case s.kubectl:
+		return nil
+	case flag == "first":
+		side = manifest.First
+	case flag == "second":
+		side = manifest.Second
+	case err != nil && mode == diff.Auto:
+		return fmt.Errorf("%w; name the cluster's side with --live first or --live second, or compare the two as they are with --mode manifests", err)
+	case err != nil:
+		side = manifest.Neither
 	}
-	return s
+	if s.alike = side == manifest.Neither || side == manifest.Both; side == manifest.Second {
+		s.desired, s.live = s.live, s.desired
+	}
+	return nil
 }
 
 // areDumps is false for kubectl diff, whose second side is a prediction.
