@@ -8,16 +8,17 @@ package admission
 import (
 	"slices"
 
+	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // New returns a value for diff.Options.Admission. It holds no state: a run compiles each
 // policy when a request first matches it, and forgets it at its end.
-func New() *admit.Factory {
-	return admit.NewFactory(func() admit.Plugin {
+func New() *diff.Admission {
+	return (*diff.Admission)(admit.NewFactory(func() admit.Plugin {
 		return &plugin{validating: source{kind: "ValidatingAdmissionPolicy"}, mutating: source{kind: "MutatingAdmissionPolicy"}}
-	})
+	}))
 }
 
 type plugin struct{ validating, mutating source }

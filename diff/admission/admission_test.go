@@ -203,3 +203,5 @@ func BenchmarkPolicies(b *testing.B) {
 		})
 	}
 }
+
+func (*fakeCluster) NodePortHolders(int64) []object.ID { return nil }

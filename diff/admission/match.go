@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -140,7 +141,7 @@ func lists[T ~string](items []T, item T) bool {
 func (r *review) mayServe(version string) bool {
 	if r.Kind != nil && r.Kind.Builtin {
 		served, ok := catalog.FindServed(schema.GroupVersion{Group: r.ID.Group, Version: version}.String(), r.ID.Kind)
-		return ok && served.In(cmp.Or(r.Release, catalog.NewestRelease))
+		return ok && served.In(cmp.Or(r.Release, release.Newest))
 	}
 	crd := r.definition()
 	return crd == nil || slices.ContainsFunc(tree.GetList(crd, "spec", "versions"), func(v any) bool {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/admission"
 	"github.com/livediff/livediff/diff/argocd"
 	"github.com/livediff/livediff/diff/cel"
 	"github.com/livediff/livediff/diff/manifest"
@@ -126,7 +127,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	opts.Namespace = cmp.Or(flags.Namespace, opts.Namespace)
 	opts.FieldManager = cmp.Or(flags.FieldManager, opts.FieldManager)
 	opts.KubeVersion = cmp.Or(flags.KubeVersion, opts.KubeVersion)
-	opts.CEL = cel.New()
+	opts.CEL, opts.Admission = cel.New(), admission.New()
 	opts.Strict = opts.Strict || flags.Strict
 	opts.ShowSecrets, opts.ForceConflicts = flags.ShowSecrets, flags.ForceConflicts
 	if flags.Deployer != "auto" {
