@@ -89,9 +89,12 @@ func (v *view) IsAbsent(id object.ID) bool {
 
 // isListed also takes an object that every cluster has as a sign that its kind was listed.
 func (s *State) isListed(id object.ID) bool {
+	// One that has a manifest may have been fetched by its name.
+	isUndeclared := func(o *Object) bool {
+		return s.IsObserved && o != nil && o.Live != nil && o.Next == nil && !o.Unjudged && !o.Deleted
+	}
 	has := func(name string) bool {
-		o := s.byID[object.ID{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: name}]
-		return s.IsObserved && o != nil && o.Live != nil && o.Next == nil && !o.Deleted
+		return isUndeclared(s.byID[object.ID{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: name}])
 	}
 	switch (object.ID{Group: id.Group, Kind: id.Kind}) {
 	case object.ID{Kind: "ServiceAccount"}:
@@ -102,6 +105,8 @@ func (s *State) isListed(id object.ID) bool {
 		return has("kube-system") || s.IsListed(id)
 	case object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}:
 		return has("system-cluster-critical") || has("system-node-critical") || s.IsListed(id)
+	case object.ID{Group: "node.k8s.io", Kind: "RuntimeClass"}: // none is built in, so any stands for the list
+		return slices.ContainsFunc(s.ofKind(id.Group, id.Kind, ""), isUndeclared) || s.IsListed(id)
 	}
 	return s.IsListed(id)
 }
