@@ -87,6 +87,24 @@ func (c *call) evidence(desired, live *object.Object, managers []ownership.Entry
 	}
 }
 
+// completeSettings lets each deployer find its own records among the call's objects.
+func (c *call) completeSettings(wanted, found []input) {
+	sound := func(inputs []input) []*object.Object {
+		objects := make([]*object.Object, 0, len(inputs))
+		for i := range inputs {
+			if inputs[i].err == nil {
+				objects = append(objects, &inputs[i].Object)
+			}
+		}
+		return objects
+	}
+	options := &c.differ.options
+	c.settings = c.settings.Complete(&deployer.Inputs{
+		Desired: sound(wanted), Live: sound(found), Server: c.server, Renders: options.Mode == Manifests,
+		Tool: deployer.Named(string(options.Deployer)), Namespace: options.Namespace,
+	})
+}
+
 // usualPlan returns the plan that all the deployed objects of a set share, or nil.
 func (c *call) usualPlan(groups []*group) *deployer.Plan {
 	return deployer.Usual(func(yield func(deployer.Plan) bool) {

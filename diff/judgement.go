@@ -17,6 +17,8 @@ type judgement struct {
 	refusals  []Refusal
 	stalls    []Stall
 	unchecked warnings
+	// recreated says that the deployer answers a refusal by deleting the object.
+	recreated bool
 }
 
 // judge sends the pair's requests through all of the server's checks, once.
@@ -38,7 +40,8 @@ func (p *pair) judge() *judgement {
 func (p *pair) fillJudgement(j *judgement) error {
 	var response apiserver.Response
 	if request := p.request(apiserver.Validate); p.desiredSource != nil {
-		response = p.plan.Deploy(p.call.server, request).Response
+		outcome := p.plan.Deploy(p.call.server, request)
+		response, j.recreated = outcome.Response, outcome.Recreated
 	} else {
 		request.Verb = apiserver.Delete
 		response = p.call.server.Write(request)

@@ -74,10 +74,23 @@ func (r *Result) pair() *pair {
 	return r.compared()
 }
 
-// NeedsReplace reports whether the server would refuse the update because an
-// immutable field changes.
+// NeedsReplace reports whether the live object cannot be updated in place: an
+// immutable field changes, or the deploy [Result.Recreates] it.
 func (r *Result) NeedsReplace() bool {
-	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Immutable })
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Immutable }) || r.Recreates()
+}
+
+// Recreates reports whether the deploy deletes the live object and creates it anew, so
+// that what it holds is lost. It may do so although Status is InSync.
+func (r *Result) Recreates() bool {
+	if r.Stored != nil {
+		return r.Stored.Recreates
+	}
+	p := r.pair()
+	if p == nil || p.desiredSource == nil || p.liveSource == nil {
+		return false
+	}
+	return p.plan.Recreates || (p.plan.RecreatesIfRefused && p.judge().recreated)
 }
 
 // Op is what a change does.

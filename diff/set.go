@@ -41,6 +41,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	}
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
 	c, warnings := d.newSetCall(wanted, found, wanted)
+	c.completeSettings(wanted, found)
 	matched := c.match(wanted, found)
 	c.begin(matched, live)
 	usage := d.rules.Usage()

@@ -8,6 +8,7 @@ type Stored struct {
 	Refusals  []Refusal
 	Stalls    []Stall
 	Contents  []Key
+	Recreates bool
 	Unchecked []Warning
 	Causes    []health.Cause
 	Dismissed []Dismissal

@@ -34,6 +34,7 @@ type jsonResult struct {
 	ResourceVersion string           `json:"resourceVersion,omitempty"`
 	Position        jsonPosition     `json:"position,omitzero"`
 	NeedsReplace    bool             `json:"needsReplace,omitempty"`
+	Recreates       bool             `json:"recreates,omitempty"`
 	Changes         []jsonChange     `json:"changes"`
 	RenamedFrom     *jsonRenamedFrom `json:"renamedFrom,omitempty"`
 	RenamedTo       *jsonRenamedTo   `json:"renamedTo,omitempty"`
@@ -161,6 +162,7 @@ func jsonResultOf(result *diff.Result, explain bool) jsonResult {
 		ResourceVersion: result.ResourceVersion,
 		Position:        jsonPosition(result.Position),
 		NeedsReplace:    result.NeedsReplace(),
+		Recreates:       result.Recreates(),
 		Changes:         jsonChanges(result.Changes),
 		Causes:          result.Causes(),
 		Unchecked:       jsonWarnings(result.Unchecked(), result),

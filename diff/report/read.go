@@ -55,7 +55,7 @@ func Read(r io.Reader) (*diff.Report, Options, error) {
 }
 
 func (in *jsonResult) read() *diff.Result {
-	stored := &diff.Stored{Causes: in.Causes, Unchecked: readWarnings(in.Unchecked), Positions: map[diff.Path]diff.Position{}}
+	stored := &diff.Stored{Recreates: in.Recreates, Causes: in.Causes, Unchecked: readWarnings(in.Unchecked), Positions: map[diff.Path]diff.Position{}}
 	result := &diff.Result{
 		Key: diff.Key(in.jsonKey), Status: in.Status, Mode: in.Mode, Deployer: in.Deployer, Health: in.Health, ResourceVersion: in.ResourceVersion,
 		Position: diff.Position(in.Position), Changes: readChanges(in.Changes), Warnings: readWarnings(in.Warnings), Stored: stored,

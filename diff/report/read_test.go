@@ -65,3 +65,20 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestARecreatedObjectIsShownAndReadBack(t *testing.T) {
+	frozen := func(level string) objects {
+		obj := configMap("app", map[string]any{"level": level})
+		obj.Object["immutable"] = true
+		obj.SetAnnotations(map[string]string{"kustomize.toolkit.fluxcd.io/force": "enabled"})
+		return objects{obj}
+	}
+	stored := write(t, compare(t, diff.Options{Deployer: diff.Flux}, frozen("debug"), frozen("info")), report.Options{Format: report.JSON})
+	expectInOrder(t, stored, `"needsReplace": true`, `"recreates": true`)
+	checkReadsBack(t, stored)
+	r, _, err := report.Read(strings.NewReader(stored))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectInOrder(t, write(t, r, report.Options{}), "would be DELETED and created anew")
+}

@@ -17,6 +17,8 @@ type Tool struct {
 	managers []string
 	// isMarked reports whether a live object has the tool's label or annotation.
 	isMarked func(live *object.Object) bool
+	// complete, which may be nil, adds to s what a call's objects say, such as the tool's own record.
+	complete func(s *Settings, in *Inputs)
 	// plan completes p. Tool is set, and Manager and Mode may be.
 	plan func(e Evidence, p Plan) Plan
 	// schedule returns when the tool deploys a manifest.
@@ -76,6 +78,9 @@ type Plan struct {
 	Forces bool
 	// AlwaysCreates says that the object is created on each deploy, and never updated.
 	AlwaysCreates bool
+	// Recreates says that the deploy deletes the live object and creates it anew, and that
+	// users must be told. It implies AlwaysCreates, which alone suits a Job that is meant to run again.
+	Recreates bool
 	// RecreatesIfRefused says that the object is deleted and created if its update is refused.
 	RecreatesIfRefused bool
 	// KeepsFinalizers says that Manager is also the object's controller, so the

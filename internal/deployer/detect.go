@@ -65,7 +65,7 @@ func Detect(e *Evidence) Plan {
 		p.Skip = ""
 	}
 	p.Forces, p.isKnownClientSide = p.Forces || e.Force, e.showsClientSide()
-	p.AlwaysCreates = p.AlwaysCreates || e.Desired.HasGeneratedName()
+	p.AlwaysCreates = p.AlwaysCreates || p.Recreates || e.Desired.HasGeneratedName()
 	return p
 }
 

@@ -1,6 +1,9 @@
 package deployer
 
 import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -10,6 +13,33 @@ import (
 type Settings struct {
 	helm   HelmSettings
 	argoCD *ArgoSettings
+	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
+	inventory []tree.Map
+}
+
+// Inputs is one call's manifests and live objects, less those that cannot be identified.
+type Inputs struct {
+	// Desired is in the order of the input. Namespaces are as written.
+	Desired, Live []*object.Object
+	// Server knows the call's CRDs.
+	Server *apiserver.Server
+	// Renders says that Live holds earlier manifests.
+	Renders bool
+
+	// The rest is what the caller said, if anything.
+	Tool      *Tool
+	Namespace string
+}
+
+// Complete returns s with what each tool finds in a call's objects. If the caller named
+// a tool, only that one looks. A hook must copy what s points to before changing it.
+func (s Settings) Complete(in *Inputs) Settings {
+	for _, tool := range tools {
+		if tool.complete != nil && (in.Tool == nil || in.Tool == tool) {
+			tool.complete(&s, in)
+		}
+	}
+	return s
 }
 
 // OrNone returns a copy of s, which may be nil.
@@ -35,7 +65,7 @@ func (s *Settings) WithArgoCD(argoCD *ArgoSettings) *Settings {
 }
 
 // Inventory names the objects that the last deploy made. One that has no manifest now is deleted.
-func (s Settings) Inventory() []tree.Map { return s.helm.inventory() }
+func (s Settings) Inventory() []tree.Map { return slices.Concat(s.inventory, s.helm.inventory()) }
 
 // Owns reports whether the deploy would delete a live object that has no manifest,
 // where no inventory tells.

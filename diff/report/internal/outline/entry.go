@@ -134,6 +134,8 @@ func (d *Outline) ownSeverityOf(e *entry) Severity {
 		return ByController
 	case e.Status == diff.Extraneous:
 		return Deletion
+	case e.Recreates():
+		return Replacement
 	case e.renamedFrom != nil && holdsOnlyData(e.Key):
 		return Data
 	case e.renamedFrom != nil:

@@ -34,6 +34,10 @@ func (d *Outline) RestartWords() string { return d.say("restarts pods", "restart
 func (d *Outline) outcome(e *entry) (layout.Mark, display.Span) {
 	distinct, _ := e.splitRefusals()
 	switch {
+	case e.Recreates() && len(e.refusals) > 0:
+		return layout.Refused, display.Alarm.Span("would be DELETED, and then REFUSED")
+	case e.Recreates():
+		return layout.Changed, display.Alarm.Span("would be DELETED and created anew")
 	case len(e.refusals) > 0 && len(distinct) == 0:
 		return layout.Refused, display.Alarm.Span("would have to be REPLACED")
 	case len(e.refusals) > 0 && e.Status == diff.Unknown && !d.Validation:

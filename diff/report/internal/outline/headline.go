@@ -152,7 +152,8 @@ func (d *Outline) Cautions() string {
 	add(len(d.InputErrors), "input error", "")
 	add(d.count(func(e *entry) bool { return e.Status == diff.Extraneous && e.ownSeverity != ByController }), "deletion", "")
 	add(d.count(func(e *entry) bool { return e.renamedFrom != nil && !holdsOnlyData(e.Key) }), "rename", " by deletion")
-	add(d.count(func(e *entry) bool { return e.NeedsReplace() && e.ownSeverity != ByController }), "object", " with an immutable change")
+	add(d.count(func(e *entry) bool { return e.Recreates() }), "object", " deleted and created anew")
+	add(d.count(func(e *entry) bool { return e.NeedsReplace() && !e.Recreates() && e.ownSeverity != ByController }), "object", " with an immutable change")
 	add(d.count(func(e *entry) bool { return restartsPods(e.Result) && e.ownSeverity != ByController }), "workload", d.say(" would restart", " restarted"))
 	return strings.Join(parts, "; ")
 }
