@@ -134,6 +134,8 @@ type walker struct {
 	hasManifests bool
 	// builds makes the walk return Target's result, which copies each changed map.
 	builds bool
+	// spent and wholeAt are the state of the budget for long paths.
+	spent, wholeAt int
 }
 
 // value compares two values that are not tree.Same. If a difference counts, it returns
@@ -149,12 +151,17 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 	// The server checks a transition rule only where both sides have a value.
 	at.immutable = at.immutable || (at.typ.Immutable && before.value != absent && after.value != absent)
 
+	first := len(w.Changes)
 	switch lone := loneValue(before, after); {
 	case bothAre[tree.Map](before, after),
 		isFilled[tree.Map](lone) && w.looksInside(lone, at, at.typ.Form == catalog.Map || w.Literal || at.secrecy == object.Secret):
-		return w.object(before, after, at)
+		target, changed = w.object(before, after, at)
+		w.asWhole(first, before, after, at)
+		return target, changed
 	case bothAre[[]any](before, after), isFilled[[]any](lone) && w.looksInside(lone, at, len(at.typ.Keys) > 0):
-		return w.list(before, after, at)
+		target, changed = w.list(before, after, at)
+		w.asWhole(first, before, after, at)
+		return target, changed
 	case tree.Same(before.value, after.value) || (before.value == absent && after.value == absent):
 		return nil, false
 	}
@@ -245,7 +252,9 @@ func (w *walker) retyped(before, after side, at place, directive *rules.Directiv
 	old, oldType, oldErr := retype(before.value, directive.Type)
 	next, nextType, nextErr := retype(after.value, directive.Type)
 	if oldErr != nil || nextErr != nil || (old != absent && next != absent && oldType.Form != nextType.Form) {
-		w.Misfits = append(w.Misfits, canon.Finding{Problem: canon.Invalid, Path: slices.Clone(w.path), Cause: directive.Misfit()})
+		if path := w.keepPath(); path != nil {
+			w.Misfits = append(w.Misfits, canon.Finding{Problem: canon.Invalid, Path: path, Cause: directive.Misfit()})
+		}
 		return before, after, at
 	}
 	if !w.Literal {
@@ -262,14 +271,14 @@ func (w *walker) retyped(before, after side, at place, directive *rules.Directiv
 }
 
 func (w *walker) difference(before, after any, at place) Difference {
-	d := Difference{Op: Replace, Path: slices.Clone(w.path), Immutable: at.immutable}
+	d := Difference{Op: Replace, Path: w.keepPath(), Immutable: at.immutable}
 	switch {
 	case before == absent:
 		d.Op = Add
 	case after == absent:
 		d.Op = Remove
 	}
-	if d.Manager = at.claims.Managers(); w.PathsOnly {
+	if d.Manager = at.claims.Managers(); w.PathsOnly || d.Path == nil {
 		return d
 	}
 	var fromMasked, toMasked bool
@@ -281,8 +290,12 @@ func (w *walker) difference(before, after any, at place) Difference {
 
 func (w *walker) dismiss(before, after any, at place, excuse Excuse, rule *rules.Rule) {
 	if w.Explain && !tree.Equal(before, after) {
-		d := w.difference(before, after, at)
-		d.Excuse, d.Rule = excuse, rule
+		w.excuse(w.difference(before, after, at), excuse, rule)
+	}
+}
+
+func (w *walker) excuse(d Difference, excuse Excuse, rule *rules.Rule) {
+	if d.Excuse, d.Rule = excuse, rule; d.Path != nil {
 		w.Dismissed = append(w.Dismissed, d)
 	}
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/internal/compare/rules"
@@ -124,9 +123,10 @@ func (r *listRun) filter(item rules.Item) []paths.Term {
 func (r *listRun) reordered() {
 	rule, unexplained := r.orderExcuse(r.at)
 	if rule != nil && !r.Explain {
-		r.Reordered = append(r.Reordered, slices.Clone(r.path))
-		if unexplained {
-			r.Unexplained = append(r.Unexplained, slices.Clone(r.path))
+		if path := r.keepPath(); path != nil {
+			if r.Reordered = append(r.Reordered, path); unexplained {
+				r.Unexplained = append(r.Unexplained, path)
+			}
 		}
 		return
 	}
@@ -137,8 +137,7 @@ func (r *listRun) reordered() {
 	d := r.difference(before, after, r.at)
 	d.Op = Reorder
 	if rule != nil {
-		d.Excuse, d.Rule = Order, rule
-		r.Dismissed = append(r.Dismissed, d)
+		r.excuse(d, Order, rule)
 		return
 	}
 	// CEL's self == oldSelf ignores the order of a set or a map list.
