@@ -16,7 +16,7 @@ import (
 )
 
 // awkward holds something that means more than text to each format's reader.
-const awkward = "a\x1b[2J\u009b\u202e\x00\x7f\r\n::error::planted\n```\n~~~\n | ` </code><b> ]]> ##[error] [x](y) %0A,\n"
+const awkward = "a\x1b[2J\u009b\u202e\x00\x7f\r\n::error::planted\n```\n~~~\n | ` </code><b> ]]> ##[error] [x](y) ##teamcity[a] [[ATTACHMENT|/a]] www.example.com %0A,\n"
 
 // awkwardReport has that text in each place that an object or a file can put it.
 func awkwardReport(t *testing.T) *diff.Report {
@@ -57,7 +57,7 @@ func TestTextStaysText(t *testing.T) {
 	ownCommand := regexp.MustCompile(`^::(error|warning|notice) (file=[^:,]+,line=1,)?title=[^:,]+::`)
 	for _, format := range report.Formats() {
 		got := writeAwkward(t, format)
-		if strings.ContainsAny(got, "\x1b\u009b\u202e\x00\x7f\r") || strings.Contains(got, "##[") {
+		if strings.ContainsAny(got, "\x1b\u009b\u202e\x00\x7f\r") || regexp.MustCompile(`##\w*\[|\[\[ATT`).MatchString(got) {
 			t.Errorf("%s lets a control character or a runner's mark through:\n%q", format, got)
 		}
 		for line := range strings.Lines(got) {
@@ -95,7 +95,8 @@ func TestMarkdownKeepsItsStructure(t *testing.T) {
 			}
 			fenced = !fenced
 		case fenced:
-		case strings.Contains(line, "<b>"), strings.Contains(line, "]("), strings.Count(line, "</code>") != strings.Count(line, "<code>"):
+		case strings.Contains(line, "<b>"), strings.Contains(line, "]("), strings.Contains(line, "<code>"),
+			strings.Contains(regexp.MustCompile("`[^`]+`").ReplaceAllString(line, ""), "www."):
 			t.Errorf("text became markup: %q", line)
 		case strings.HasPrefix(line, "|") && strings.Count(line, "|") != 4:
 			t.Errorf("text added a cell: %q", line)

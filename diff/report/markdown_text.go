@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/livediff/livediff/diff/report/internal/layout"
@@ -35,14 +36,26 @@ func fence(lines []layout.Line) string {
 	return "```diff\n" + body.String() + "```\n"
 }
 
-// markdownCode returns text as inline code that is safe in a table's cell.
+// Between backticks these alone mean something: to the span, to a table, or to a strict filter of HTML.
+var unsafeInCode = regexp.MustCompile("^\\s+|\\s+$|\\s*(?:[`|\\\\<]\\s*|\\]\\(\\s*)+")
+
+// markdownCode returns text as inline code that is safe in a table's cell. Only
+// backticks stop links and mentions, which form even within <code>. So what cannot
+// stand between them is written as entities, between two spans.
 func markdownCode(text string) string {
 	text = display.Line(layout.Clip(text))
-	// Between backticks these alone mean something: to the span, to a table, or to a strict filter of HTML.
-	if strings.TrimSpace(text) == text && text != "" && !strings.ContainsAny(text, "`|\\<") && !strings.Contains(text, "](") {
-		return "`" + text + "`"
+	var out strings.Builder
+	end := 0
+	for _, at := range append(unsafeInCode.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		if end < at[0] {
+			out.WriteString("`" + text[end:at[0]] + "`")
+		}
+		for _, r := range text[at[0]:at[1]] {
+			fmt.Fprintf(&out, "&#%d;", r)
+		}
+		end = at[1]
 	}
-	return "<code>" + withEntities(text, " -./") + "</code>"
+	return out.String()
 }
 
 // markdownText escapes the names within a sentence of ours.
@@ -51,22 +64,11 @@ func markdownText(text string) string {
 	for i, word := range words {
 		// Punctuation within a word could make a link, a mention or an emoji.
 		start := len(word) - len(strings.TrimLeft(word, "("))
-		if core := strings.TrimRight(word[start:], "),.:;"); withEntities(core, "'") != core {
+		if core := strings.TrimRight(word[start:], "),.:;"); strings.ContainsFunc(core, isPunctuation) {
 			words[i] = word[:start] + markdownCode(core) + word[start+len(core):]
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-// withEntities writes all but letters, digits and the harmless characters as entities.
-func withEntities(text, harmless string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if layout.IsAlphanumeric(r) || strings.ContainsRune(harmless, r) {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, "&#%d;", r)
-		}
-	}
-	return out.String()
-}
+func isPunctuation(r rune) bool { return !layout.IsAlphanumeric(r) && r != '\'' }

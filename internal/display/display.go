@@ -7,17 +7,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// GitHub's and Azure's runners obey these marks anywhere in a line of a log.
-const (
-	githubMark = "##["
-	azureMark  = "##vso["
-)
+// The runners of GitHub, Azure and TeamCity obey these marks anywhere in a line of a
+// log. Jenkins and GitLab read [[ATTACHMENT|file]] and its like in JUnit.
+var marks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(##(?i:vso|teamcity)?)\[|(\[)\[([A-Z]+\|)`) })
 
 // Line returns s as one printable line. Tabs stay; other control characters,
 // invisible ones and bytes that are not UTF-8 become Go escapes.
@@ -59,13 +59,12 @@ func escape(s string) string {
 	return out.String()
 }
 
+// breakMarks respells a bracket in each mark.
 func breakMarks(s, bracket string) string {
-	for _, mark := range [...]string{githubMark, azureMark} {
-		if strings.Contains(s, mark) {
-			s = strings.ReplaceAll(s, mark, strings.TrimSuffix(mark, "[")+bracket)
-		}
+	if !strings.Contains(s, "##") && !strings.Contains(s, "[[") {
+		return s
 	}
-	return s
+	return marks().ReplaceAllString(s, "${1}${2}"+bracket+"${3}")
 }
 
 // JSON writes v as indented JSON that is as safe to print as a [Line]. Only the

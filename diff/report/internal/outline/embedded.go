@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,6 +112,9 @@ func (d *Outline) embeddedLines(found embeddedDiff, depth int) []layout.Line {
 	return lines
 }
 
+// bareMask finds a masked value that YAML would take for an alias.
+var bareMask = regexp.MustCompile(`(?m)([:-] )(\*\*\*(?: \(\w+\))?)( #|[,}]|\r?$)`)
+
 // parseEmbedded reads a map or a list. One line counts only as JSON, since any
 // sentence with a colon is YAML.
 func parseEmbedded(text string) (embedded, bool) {
@@ -125,7 +129,7 @@ func parseEmbedded(text string) (embedded, bool) {
 	}
 	file := embedded{language: "YAML", bare: map[string]bool{}, quoted: map[string]bool{}}
 	var documents []any
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(bareMask.ReplaceAllString(text, "$1'$2'$3"))); ; {
 		var node yaml.Node
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
 			break
