@@ -28,7 +28,7 @@ func (c concealer) path(p Path) Path { return Path(c.secrets.Path(paths.Printed(
 
 func (c concealer) difference(path *Path, before, after *any, masked *bool) {
 	var hid bool
-	*before, *after, hid = c.secrets.Values(*before, *after)
+	*before, *after, hid = c.secrets.Values(paths.Printed(*path), *before, *after)
 	*path, *masked = c.path(*path), *masked || hid
 }
 

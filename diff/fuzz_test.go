@@ -100,7 +100,7 @@ func FuzzCompare(f *testing.F) {
 		}
 		checkAnyPair(t, differs[int(setting)%len(differs)], desired, live)
 
-		options := normalize.Options{Schemas: widgetSchemas}
+		options := normalize.Options{Schemas: widgetSchemas, MaskSecrets: true}
 		once, err := normalize.Object(desired, options)
 		expectNoSecret(t, "normalize.Object", fmt.Sprint(once, err))
 		if err == nil {

@@ -57,7 +57,7 @@ func TestCreatedObjectIsInSync(t *testing.T) {
 
 func TestNormalizingTwiceEqualsOnce(t *testing.T) {
 	forPairs(t, func(t *testing.T, options diff.Options, desired, live *object) {
-		with := normalize.Options{Schemas: widgetSchemas, NoRecommended: options.NoRecommended, ShowSecrets: options.Strict}
+		with := normalize.Options{Schemas: widgetSchemas, NoRecommended: options.NoRecommended, ShowSecrets: options.Strict, MaskSecrets: !options.Strict}
 		for _, obj := range []*object{desired, live} {
 			once := must(normalize.Object(obj, with))
 			if twice := must(normalize.Object(once, with)); toJSON(once) != toJSON(twice) {

@@ -39,7 +39,7 @@ func expectKeptSecret(t *testing.T, options diff.Options, a, b *object) {
 	for _, result := range newDiffer(options).CompareAll([]*object{a, b}, diff.View{Objects: []*object{b, a}}).Results {
 		expectNoSecret(t, "duplicates", maskedOutput(result))
 	}
-	normalized, err := normalize.Object(a, normalize.Options{Rules: options.Rules})
+	normalized, err := normalize.Object(a, normalize.Options{Rules: options.Rules, MaskSecrets: true})
 	expectNoSecret(t, "normalize.Object", fmt.Sprint(normalized, err))
 }
 

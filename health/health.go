@@ -16,6 +16,7 @@ import (
 	"github.com/livediff/livediff/health/internal/generic"
 	"github.com/livediff/livediff/health/internal/kinds"
 	"github.com/livediff/livediff/health/internal/verdict"
+	"github.com/livediff/livediff/internal/object"
 )
 
 // Func judges the objects that it knows, and returns false for the rest. It
@@ -72,7 +73,7 @@ func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Res
 			return result, BasisCustom
 		}
 	}
-	if o.Is("", "Secret") {
+	if isSecret(o) {
 		return Result{Status: None}, ""
 	}
 	if judge := kinds.Find(kinds.Builtin, o); judge != nil {
@@ -127,3 +128,5 @@ func callCustom(judge Func, obj *unstructured.Unstructured) (result Result, ok b
 	}
 	return result, ok
 }
+
+func isSecret(o *fields.Object) bool { return object.ID{Group: o.Group, Kind: o.Kind}.IsSecret() }

@@ -77,7 +77,7 @@ func byRules(set rules.Set, o *fields.Object) (result verdict.Result, current, o
 	}
 	found, ok := set.Judge(rules.Subject{
 		Group: o.Group, Kind: o.Kind, Generation: o.Generation,
-		Root: &o.Root, Fault: &o.Fault, Secret: o.Is("", "Secret"),
+		Root: &o.Root, Fault: &o.Fault, Secret: isSecret(o),
 	})
 	if !ok {
 		return verdict.Result{}, false, o.Fault != ""

@@ -76,3 +76,18 @@ func ExampleRecommended() {
 	// injected-ca-bundle
 	// quantity-spelling
 }
+
+func ExampleObject_secret() {
+	secret := fromYAML(`{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {login: one}}`)
+	for _, options := range []normalize.Options{{}, {ShowSecrets: true}, {MaskSecrets: true}} {
+		if canonical, err := normalize.Object(secret, options); err != nil {
+			fmt.Println(err)
+		} else {
+			fmt.Println(canonical.Object["data"])
+		}
+	}
+	// Output:
+	// Secret db: it holds secret values: set Options.ShowSecrets to keep them, or Options.MaskSecrets to mask them
+	// map[login:b25l]
+	// map[login:***]
+}

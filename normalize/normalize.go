@@ -1,5 +1,10 @@
-// Package normalize holds the rules by which differences are dismissed, and
-// gives the canonical form of one object.
+// Package normalize works on one object at a time.
+//
+//   - [Object] gives its canonical form, in which objects that mean the same are
+//     equal. Use it to compare, hash or store objects.
+//   - [Redact] gives a copy that is fit for a log.
+//   - A [Rule] says which differences do not count and which values are secret,
+//     here and in package diff.
 package normalize
 
 import (
@@ -28,13 +33,20 @@ type Options struct {
 	Rules []Rule
 	// NoRecommended turns Recommended off.
 	NoRecommended bool
-	// ShowSecrets turns masking off.
+	// ShowSecrets keeps every value as it is.
 	ShowSecrets bool
+	// MaskSecrets has Object write "***" for a Secret's values, so that two Secrets
+	// with the same keys are equal. Redact masks without it.
+	MaskSecrets bool
 	// Status has Object keep status, less its nulls and empty maps and lists.
 	Status bool
 }
 
-var errNilObject = errors.New("the object is nil")
+var (
+	errNilObject   = errors.New("the object is nil")
+	errBothChoices = errors.New("only one of Options.ShowSecrets and Options.MaskSecrets may be set")
+	errNoChoice    = errors.New("it holds secret values: set Options.ShowSecrets to keep them, or Options.MaskSecrets to mask them")
+)
 
 // Object returns a copy of obj in canonical form:
 //
@@ -42,11 +54,19 @@ var errNilObject = errors.New("the object is nil")
 //   - without the nulls, zero values and undeclared fields that the server drops;
 //   - with the server's defaults, quantities in its spelling, and stringData as data;
 //   - with set-like lists sorted, and without what a rule ignores;
-//   - with a Secret's values, and those that a rule masks, as "***".
+//   - with the values that a rule masks as "***".
+//
+// An object that holds a Secret's values, or a field with the format password, is an
+// error unless the options choose ShowSecrets or MaskSecrets: masked values would make
+// different objects equal, and real ones could end up in a log. Other credentials, such
+// as a password in an env value, are kept. To print the result, pass it to [Redact].
 //
 // It is idempotent, unless a rule names an item of a set by its index or removes a field
 // that decides another's default.
 func Object(obj *unstructured.Unstructured, options Options) (*unstructured.Unstructured, error) {
+	if options.ShowSecrets && options.MaskSecrets {
+		return nil, errBothChoices
+	}
 	if !options.NoRecommended {
 		options.Rules = slices.Concat(options.Rules, Recommended())
 	}
@@ -118,7 +138,16 @@ func canonical(source object.Object, set rules.Set, options Options) (tree.Map, 
 	if err := config.CallFuncs(content, paths.Before); err != nil {
 		return nil, err
 	}
-	return config.Simplified(config.Masked(content, nil, paths.Before))
+	form, err := config.Simplified(config.Masked(content, nil, paths.Before))
+	if err != nil || options.ShowSecrets || options.MaskSecrets {
+		return form, err
+	}
+	// What is ignored need not be chosen for, nor what only a rule masks.
+	shown, err := config.Simplified(content)
+	if withoutRules := (compare.Config{Type: config.Type}); err == nil && !tree.Equal(shown, withoutRules.Masked(shown, nil, paths.Before)) {
+		return nil, errNoChoice
+	}
+	return form, err
 }
 
 // withoutBlanks drops what a Go struct writes for the fields that are not set.

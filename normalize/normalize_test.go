@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/livediff/livediff/normalize"
+	"github.com/livediff/livediff/schema"
 )
 
 const (
@@ -60,7 +61,7 @@ func TestObject(t *testing.T) {
 			in: `metadata: {name: a, uid: u, generation: 1, managedFields: [], creationTimestamp: null, annotations: {kubectl.kubernetes.io/last-applied-configuration: "{}"}}`},
 		{reason: "what the server drops goes", head: configMap + named, in: "data: {}\nbinaryData: null\nimmutable: false", want: "immutable: false"},
 		{reason: "a cluster-scoped object has no namespace", head: role, in: `metadata: {name: a, namespace: shop}`, want: named},
-		{reason: "a Secret is masked", head: secret, in: "data: {a: eA==}\nstringData: {b: x}", want: "type: Opaque\ndata: {a: '***', b: '***'}"},
+		{reason: "a Secret is masked on request", head: secret, options: normalize.Options{MaskSecrets: true}, in: "data: {a: eA==}\nstringData: {b: x}", want: "type: Opaque\ndata: {a: '***', b: '***'}"},
 		{reason: "stringData becomes data", head: secret, options: normalize.Options{ShowSecrets: true}, in: "stringData: {b: x}", want: "type: Opaque\ndata: {b: eA==}"},
 		{reason: "sets are sorted at every level", head: role + named, in: `rules: [{verbs: [list, get]}, {verbs: [create]}]`, want: `rules: [{verbs: [create]}, {verbs: [get, list]}]`},
 		{reason: "unless Recommended is off", head: role + named, options: normalize.Options{NoRecommended: true}, in: `rules: [{verbs: [list, get]}]`, want: `rules: [{verbs: [list, get]}]`},
@@ -134,5 +135,18 @@ func TestRecommendedIsData(t *testing.T) {
 	encoded, err := json.Marshal(normalize.Recommended()[0])
 	if want := `{"name":"set-order","preset":"set-order"}`; err != nil || string(encoded) != want {
 		t.Errorf("got %s, %v; want a fresh %s", encoded, err, want)
+	}
+}
+
+func TestAFieldWithThePasswordFormatIsSecret(t *testing.T) {
+	schemas, err := schema.Builtin().WithCRDs(fromYAML(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: logins.example.com},
+spec: {group: example.com, names: {kind: Login, plural: logins}, scope: Namespaced, versions: [{name: v1, served: true, storage: true,
+schema: {openAPIV3Schema: {type: object, properties: {pin: {type: string, format: password}}}}}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := normalize.Redact(fromYAML(`{apiVersion: example.com/v1, kind: Login, metadata: {name: a}, pin: one}`), normalize.Options{Schemas: schemas})
+	if err != nil || got.Object["pin"] != "***" {
+		t.Errorf("got %v and %v", got, err)
 	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // Redact returns a copy of obj that is fit for a log: a Secret's values, copies of
-// the object such as last-applied, and what a rule masks are "***", also where they
-// recur in another field. All else stays as it is, status, bookkeeping and ignored
-// fields included.
+// the object such as last-applied, credentials such as a password in an env value or
+// a URL, and what a rule masks are "***", also where they recur in another field. All
+// else stays as it is, status, bookkeeping and ignored fields included.
 func Redact(obj *unstructured.Unstructured, options Options) (*unstructured.Unstructured, error) {
 	set, err := rules.Compile(options.Rules)
 	if err != nil {

@@ -115,6 +115,15 @@ var undeclared = []string{
 	aConfigMap + "data:\n  a: |\n    a: b\n    # kind: Secret\n    # stringData: {a: TEXT}\n",
 	aConfigMap + "data:\n  a: |\n    kind: Secret\n    stringData: {a: TEXT}\n    kind: ConfigMap\n",
 	aConfigMap + "data:\n  a: |\n    kind: Secret\n    stringData: {a:TEXT}\n",
+	aConfigMap + "data:\n  a: |\n    kind: SecretList\n    items:\n    - stringData: {a: TEXT}\n",
+	aConfigMap + "data:\n  a: |\n    b: &k Secret\n    kind: *k\n    stringData: {a: TEXT}\n",
+	aConfigMap + "data: {release: H4sIBASE64}",
+	aConfigMap + "data:\n  db.passwd: TEXT\n  app.ini: |\n    apiKey = TEXT\n",
+	aSecret + "metadata: {META, annotations: {kubernetes.io/change-cause: 'kubectl create secret generic a --from-literal=a=TEXT --record'}}",
+	aDeployment + "metadata: {META}" + strings.NewReplacer("PW", "DB_PASSWORD", "--password=TEXT", "--token, TEXT", "name: TEXT", "name: v").Replace(maskedPods),
+	aWidget + "metadata: {META}\nspec: {vars: [{name: A, value: b}, {name: A, value: c}, {name: API_KEY, value: TEXT}], db: {passphrase: NUMBER}}" + failing,
+	aWidget + "metadata: {META}\nspec: {patches: [{target: {kind: Secret}, patch: '[{op: add, path: /data/a, value: BASE64}]'}]}",
+	aWidget + "metadata: {META}\nspec: {patches: [{target: {kind: Secret}, patch: [{op: add, path: /data, value: {a: BASE64}}]}]}",
 }
 
 // echoes repeat a declared value in another object, or in the causes of its verdict.

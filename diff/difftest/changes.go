@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -13,13 +12,12 @@ import (
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // statusChanges compares the status of two objects in canonical form, which a Differ never does.
 func statusChanges(golden, got tree.Map) []diff.Change {
 	statusOf := func(obj tree.Map) tree.Map { return tree.Map{"status": tree.Copy(tree.GetMap(obj, "status"))} }
-	config := compare.Config{Type: catalog.Schemaless(), ShowSecrets: true} // both are masked already
+	config := compare.Config{Type: catalog.Schemaless(), ShowSecrets: true} // values are masked before or not printed
 	var changes []diff.Change
 	for _, d := range config.Compare(statusOf(golden), statusOf(got)).Changes {
 		changes = append(changes, diff.Change{Op: diff.Op(d.Op), Path: diff.Path(d.Path.Print()), From: d.From, To: d.To})
@@ -27,59 +25,25 @@ func statusChanges(golden, got tree.Map) []diff.Change {
 	return changes
 }
 
-// asserts reports whether a golden object, as written, covers a change's path under Options.Subset.
-func asserts(written tree.Map, change diff.Change) bool {
-	var v any = written
-	for i, step := range paths.Printed(change.Path).Path() {
-		if items, isList := v.([]any); v == nil || (isList && len(items) == 0) {
-			return true
-		}
-		fields, items := tree.GetMap(v), tree.GetList(v)
-		child, found := fields[step.Key]
-		switch {
-		case step.IsItem && step.Filter != nil:
-			// The index is the golden file's, unless the item is new.
-			if found = step.Position() < len(items) && hasKeys(items[step.Position()], step.Filter); found {
-				child = items[step.Position()]
-			}
-		case step.IsItem && step.Position() < len(items):
-			child, found = items[step.Position()], true
-		case step.IsItem:
-			return true // a list without keys is given whole
-		case i == 0 && step.Key == "data" && written["stringData"] != nil && asserts(tree.Map{"data": written["stringData"]}, change):
-			return true
-		}
-		if !found {
-			return false
-		}
-		v = child
-	}
-	return true
-}
-
-// hasKeys allows for a key that an item leaves to its default.
-func hasKeys(item any, keys []paths.Term) bool {
-	return !slices.ContainsFunc(keys, func(key paths.Term) bool {
-		written := tree.Get(item, key.Key)
-		return written != nil && !tree.Same(written, key.Value)
-	})
-}
-
 func describeResult(result *diff.Result) []string {
 	name := display.Line(result.Key.String())
 	switch result.Status {
 	case diff.Missing:
-		return []string{name + ": is not in the golden file"}
+		return []string{name + ": want nothing, got this object"}
 	case diff.Extraneous:
-		return []string{name + ": is only in the golden file"}
+		return []string{name + ": want this object, got nothing"}
 	case diff.Unknown:
 		return []string{fmt.Sprintf("%s: cannot be compared: %v", name, result.Err)}
 	}
 	lines := make([]string, len(result.Changes))
 	for i, change := range result.Changes {
-		lines[i] = fmt.Sprintf("%s: %s: %s", name, display.Line(change.Path.String()), describeChange(change))
+		lines[i] = placeOf(result.Key, change.Path) + ": " + describeChange(change)
 	}
 	return lines
+}
+
+func placeOf(key diff.Key, path diff.Path) string {
+	return display.Line(key.String()) + ": " + display.Line(path.String())
 }
 
 func describeChange(c diff.Change) string {

@@ -1,21 +1,26 @@
 // Package difftest compares Kubernetes objects in tests by what they mean:
 // with a checked-in golden file ([Objects], [Typed], [Manifests], [Report]), or with
-// each other ([Equate]). Defaults, the spelling of quantities, the order of
+// each other ([Diff], [Equate]). Defaults, the spelling of quantities, the order of
 // documents and of set-like lists, status and the server's bookkeeping do not count.
 //
 // To write or update golden files, run the tests with LIVEDIFF_UPDATE=1, or
 // with -update if the test binary defines that flag. This package defines none.
 // A file whose meaning is already right is left as it is.
 //
-// A golden file holds a Secret's keys and never its values, so a changed value
-// does not fail a test. Equate compares values, and does not print them.
+// A golden file is masked as a report is. It holds a Secret's keys and never its values,
+// nor a credential elsewhere, so a changed one does not fail a test. Diff and Equate
+// compare those values, and do not print them.
 package difftest
 
 import (
+	"errors"
 	"regexp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/normalize"
 	"github.com/livediff/livediff/schema"
 )
@@ -39,9 +44,22 @@ type Options struct {
 
 	// Subset makes a golden file list only what must hold: objects, fields and
 	// keyed list items that it leaves out do not count, and a null stands for a
-	// field that must not be set. Such a file is never updated. Equate ignores it.
+	// field that must not be written, not even with its default. Such a file is
+	// never updated. Equate ignores it.
 	Subset bool
 	// FailOnUnused fails the test for a rule that is not Optional, or a Volatile
 	// expression, that matches nothing. Without it that is logged. Equate ignores it.
 	FailOnUnused bool
+	// FailOnRefused fails the test for an object that a server would not create, as
+	// [diff.Differ.Validate] judges it. Equate ignores it.
+	FailOnRefused bool
+	// CEL, from package diff/cel, has FailOnRefused run the rules of CRDs too.
+	CEL *diff.CEL
+}
+
+func (o Options) compile() (rules.Set, error) {
+	if slices.Contains(o.Volatile, nil) {
+		return rules.Set{}, errors.New("an expression in Options.Volatile is nil")
+	}
+	return rules.Compile(o.Rules)
 }

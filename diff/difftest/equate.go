@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"errors"
 	"go/token"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -16,7 +18,8 @@ const transformName = "difftest.Equate"
 // Equate returns an option that compares objects by their canonical form: values and pointers
 // of [unstructured.Unstructured], and of any struct with a TypeMeta and an ObjectMeta, such as
 // corev1.Secret. An object with no canonical form, such as a malformed one, is equal only to
-// an identical one, and the output says what is wrong with it.
+// an identical one, and the output says what is wrong with it. With bad options, such as a
+// malformed rule, no objects are equal, and the output says why.
 //
 // Secret values are compared, and [cmp.Diff] does not print them. To that end
 // the option replaces the whole of a compared value that holds any, so it cannot
@@ -26,6 +29,11 @@ const transformName = "difftest.Equate"
 // with an untyped nil.
 func Equate(opts Options) cmp.Option {
 	e := &equater{Options: opts}
+	if compiled, err := opts.compile(); err != nil {
+		e.fault = badOptions(err.Error())
+	} else {
+		e.masks = mask.NewSet(compiled)
+	}
 	return cmp.Options{
 		cmp.FilterPath(e.needsReplacing, cmp.Transformer(transformName, e.replaced)),
 		cmp.FilterPath(endsAtTyped, cmp.Transformer(transformName, e.untyped)),
@@ -34,8 +42,16 @@ func Equate(opts Options) cmp.Option {
 
 type equater struct {
 	Options
-	standIns standIns
+	masks        *mask.Set
+	fault        badOptions
+	placeholders placeholders
 }
+
+// badOptions is an error's text that equals nothing, so that cmp prints it.
+type badOptions string
+
+// Equal is how cmp compares.
+func (badOptions) Equal(badOptions) bool { return false }
 
 func endsAtTyped(path cmp.Path) bool { return isTyped(pointee(path.Last().Type())) }
 
@@ -69,19 +85,19 @@ func (e *equater) replaced(value any) any {
 		case obj.Type() == unstructuredType():
 			return reflect.ValueOf(e.comparedForm(obj))
 		case e.mayHaveSecret(obj):
-			return e.standIns.add(obj)
+			return e.placeholders.add(obj)
 		}
 		return obj
 	}).Interface()
 }
 
-// untyped returns the compared form of a typed object, or of the one that it stands in for.
+// untyped returns the compared form of a typed object, or of the one that it is a placeholder for.
 func (e *equater) untyped(value any) any {
 	obj := reflect.Indirect(reflect.ValueOf(value))
 	if !obj.IsValid() {
 		return nil
 	}
-	return e.comparedForm(e.standIns.original(obj)).Object
+	return e.comparedForm(e.placeholders.original(obj)).Object
 }
 
 // isTransformed reports whether an earlier transform reached the end of path.
@@ -101,23 +117,33 @@ func isTransformed(path cmp.Path) bool {
 	return false
 }
 
-func (o Options) mayHaveSecret(obj reflect.Value) bool {
-	converted, err := o.convert(obj)
-	if err != nil {
-		return true
-	}
-	f, err := formsOf(converted, o)
-	return err != nil || f.hasSecret()
+func (e *equater) mayHaveSecret(obj reflect.Value) bool {
+	f, err := e.forms(obj)
+	return err != nil || !tree.Equal(f.shown, f.masked)
 }
 
-func (o Options) comparedForm(obj reflect.Value) unstructured.Unstructured {
-	var f forms
-	converted, err := o.convert(obj)
-	if err == nil {
-		f, err = newSteadier(o).forms(converted)
+// forms masks the second form as a report would.
+func (e *equater) forms(obj reflect.Value) (forms, error) {
+	if e.fault != "" {
+		return forms{}, errors.New(string(e.fault))
 	}
+	converted, err := e.convert(obj)
 	if err != nil {
-		return unstructured.Unstructured{Object: tree.Map{"error": err.Error(), "object": seal(obj.Interface())}}
+		return forms{}, err
 	}
-	return unstructured.Unstructured{Object: tree.GetMap(sealSecrets(f.shown, f.masked))}
+	secrets := e.masks.ForObject(converted)
+	f, err := newSteadier(e.Options).forms(converted)
+	f.masked, _ = secrets.Objects(f.masked, nil)
+	return f, secrets.Error(err)
+}
+
+func (e *equater) comparedForm(obj reflect.Value) unstructured.Unstructured {
+	switch f, err := e.forms(obj); {
+	case e.fault != "":
+		return unstructured.Unstructured{Object: tree.Map{"error": e.fault}}
+	case err != nil:
+		return unstructured.Unstructured{Object: tree.Map{"error": err.Error(), "object": seal(obj.Interface())}}
+	default:
+		return unstructured.Unstructured{Object: tree.GetMap(sealSecrets(f.shown, f.masked))}
+	}
 }

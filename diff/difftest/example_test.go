@@ -67,3 +67,14 @@ func ExampleEquate() {
 	// true
 	// false
 }
+
+func ExampleDiff() {
+	want := []*unstructured.Unstructured{quota("1Gi")}
+	text, err := difftest.Diff(want, []*unstructured.Unstructured{quota("2048Mi")}, difftest.Options{})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(text)
+	// Output: ResourceQuota team: .spec.hard.memory: want "1Gi", got "2Gi"
+}

@@ -8,22 +8,22 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )
 
-// forms is an object's canonical form with and without its secret values.
+// forms is an object's canonical form with and without the values of a Secret and of mask rules.
 type forms struct{ shown, masked tree.Map }
 
-func (f forms) hasSecret() bool { return !tree.Equal(f.shown, f.masked) }
-
 func formsOf(obj *unstructured.Unstructured, opts Options) (forms, error) {
-	options := normalize.Options{Schemas: opts.Schemas, Rules: opts.Rules, Status: opts.Status}
+	options := normalize.Options{Schemas: opts.Schemas, Rules: opts.Rules, Status: opts.Status, MaskSecrets: true}
 	masked, err := normalize.Object(obj, options)
 	if err != nil {
 		return forms{}, err
 	}
-	options.ShowSecrets = true
+	options.ShowSecrets, options.MaskSecrets = true, false
 	shown, err := normalize.Object(obj, options)
 	if err != nil {
 		return forms{}, err
@@ -46,9 +46,6 @@ func newSteadier(opts Options) *steadier {
 
 // forms is formsOf with a placeholder for volatile text.
 func (s *steadier) forms(obj *unstructured.Unstructured) (forms, error) {
-	if slices.Contains(s.opts.Volatile, nil) {
-		return forms{}, errors.New("an expression in Options.Volatile is nil")
-	}
 	f, err := formsOf(obj, s.opts)
 	if err != nil || len(s.opts.Volatile) == 0 {
 		return f, err
@@ -64,6 +61,15 @@ func (s *steadier) forms(obj *unstructured.Unstructured) (forms, error) {
 	}
 	masked, err := formsOf(&unstructured.Unstructured{Object: steady.masked}, s.opts)
 	return forms{f.shown, masked.masked}, err
+}
+
+// written returns an object as it is, with a placeholder for volatile text.
+func (s *steadier) written(obj *unstructured.Unstructured) (tree.Map, error) {
+	checked, err := canon.Check(tree.Without(obj.Object, "metadata", "managedFields"), catalog.Unknown)
+	if err != nil {
+		return nil, err
+	}
+	return tree.GetMap(newSteadier(s.opts).value(checked.Value, checked.Value)), nil
 }
 
 // value replaces volatile text in v, except in secrets. masked is v with those masked.

@@ -13,7 +13,11 @@ import (
 
 const updateVariable = "LIVEDIFF_UPDATE"
 
-var errHoldsSecret = errors.New("the file holds a secret value, which must not be checked in")
+var (
+	errHoldsSecret = errors.New("the file holds a secret value, which must not be checked in")
+	// Earlier releases wrote such files, so they pass.
+	errHoldsCredential = errors.New("the file is right, but holds what looks like a credential; an update masks it")
+)
 
 // subject is what a test produced, ready to be compared and written.
 type subject interface {
@@ -22,7 +26,7 @@ type subject interface {
 	encode() ([]byte, error)
 }
 
-func check(t testing.TB, path string, got subject) {
+func check(t testing.TB, path string, got subject, mayUpdate bool) {
 	t.Helper()
 	update, err := updateRequested()
 	if err != nil {
@@ -31,6 +35,10 @@ func check(t testing.TB, path string, got subject) {
 	}
 	switch err := compareFile(path, got); {
 	case err == nil:
+	case errors.Is(err, errHoldsCredential) && (!update || !mayUpdate):
+		t.Logf("%s: %v", path, err)
+	case !mayUpdate:
+		t.Errorf("%s: %v", path, err)
 	case !update:
 		t.Errorf("%s: %v\nTo accept what the test produced, run it with %s=1.", path, err, updateVariable)
 	default:

@@ -141,9 +141,9 @@ func TestManifestsCompareByMeaning(t *testing.T) {
 		{"a value", edit(both, "web:1", "web:2"), `Deployment.apps shop/web: .spec.template.spec.containers[name="app"].image: want "web:1", got "web:2"`},
 		{"a long value", edit(both, "web:1", strings.Repeat("w", 200)), "(-want +got)"},
 		{"a removed field", edit(both, `{requests: {cpu: "0.5"}}`, "{}"), "got nothing"},
-		{"a removed object", web, "Secret shop/db: is only in the golden file"},
-		{"an added object", both + "---\n" + edit(secret, "db", "more"), "Secret shop/more: is not in the golden file"},
-		{"a moved object", edit(both, "web, namespace: shop", "web, namespace: dev"), "dev/web: is not in"},
+		{"a removed object", web, "Secret shop/db: want this object, got nothing"},
+		{"an added object", both + "---\n" + edit(secret, "db", "more"), "Secret shop/more: want nothing, got this object"},
+		{"a moved object", edit(both, "web, namespace: shop", "web, namespace: dev"), "dev/web: want nothing"},
 		{"a namespace that was dropped", edit(both, "web, namespace: shop", "web"), "web"},
 		{"two Secrets of one name", both + "---\n" + edit(secret, "hunter2", "hunter3"), "Secret shop/db"},
 		{"a malformed Secret", web + "---\n" + edit(secret, "{password: hunter2}", "hunter2"), "Secret shop/db"},
@@ -169,7 +169,7 @@ func TestEveryObjectCounts(t *testing.T) {
 		g.expect(reason+", the same", manifests(text), "")
 		g.expect(reason+", changed", manifests(edit(text, "fast", "slow")), "ConfigMap a")
 		g.expect(reason+", in a namespace", manifests(edit(text, metadata+"}", metadata+", namespace: shop}")), "ConfigMap shop/a")
-		g.expect(reason+", removed", manifests(web), "only in the golden file")
+		g.expect(reason+", removed", manifests(web), "want this object")
 	}
 }
 
@@ -196,7 +196,7 @@ func TestUpdate(t *testing.T) {
 	g.Setenv("LIVEDIFF_UPDATE", "1")
 	g.expect("a failed render must not become the golden file", manifests(""), "no Kubernetes objects")
 	g.Setenv("LIVEDIFF_UPDATE", "0")
-	g.expect("0 is no request", manifests(both), "is not in the golden file")
+	g.expect("0 is no request", manifests(both), "want nothing, got this object")
 	g.Setenv("LIVEDIFF_UPDATE", "please")
 	g.expect("an unclear request", manifests(both), "use 1 or 0")
 	g.Setenv("LIVEDIFF_UPDATE", "")
@@ -231,21 +231,40 @@ func TestGoldenFileMustHoldNoSecret(t *testing.T) {
 	}
 }
 
-func TestACopyOfASecretIsMaskedInFailuresAndReported(t *testing.T) {
-	withURL := func(password, host string) string {
-		return edit(secret, "hunter2", password) + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {url: 'db://u:" + password + "@" + host + "'}}\n"
-	}
+func TestCredentialsAndCopiesStayOutOfTheFile(t *testing.T) {
+	const rest = `---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: c}
+data:
+  start.sh: connect old hunter2hunt3
+  url: db://u:hunter4@old
+  password: hunter5
+  bootstrap.yaml: "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {login: hunter6}}"
+`
+	text := edit(secret, "hunter2", "hunter2hunt3") + rest
 	g := newGolden(t)
-	g.write(edit(withURL("hunter2hunt3", "old"), "password: hunter2hunt3", "password: '***'"))
-	g.expect("a stored file keeps its form", manifests(withURL("hunter2hunt3", "old")), "")
-	g.expect("the copy is masked", manifests(withURL("hunter2hunt3", "new")), "db://u:***@new")
-
-	for text, want := range map[string]bool{withURL("hunter2hunt3", "old"): true, both: false} {
-		r := &recorder{TB: t}
-		if manifests(text)(r, g.path); strings.Contains(r.logs, "mask that path") != want {
-			t.Errorf("want a warning %v, got %q", want, r.logs)
-		}
+	g.write(edit(secret, "hunter2", "'***'") + rest)
+	r := &recorder{TB: t}
+	if manifests(text)(r, g.path); r.failures != "" || !strings.Contains(r.logs, "an update masks it") {
+		t.Errorf("a file of an earlier release must pass with a remark, got %q and %q", r.failures, r.logs)
 	}
+	g.expect("a failure prints neither side's value", manifests(edit(text, "@old", "@new")), `want "db://u:***@old", got "db://u:***@new"`)
+	g.update(manifests(text))
+	g.expect("other values", manifests(edit(text, "hunter", "hunter7")), "")
+	g.expect("the text around them counts", manifests(edit(text, "connect old", "connect new")), "connect new ***")
+}
+
+func TestAReportOfAnEarlierReleaseMayHoldACredential(t *testing.T) {
+	const before = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {url: 'db://u:hunter2@old', password: hunter2}}"
+	after := edit(before, "hunter2", "hunter3", "old", "new")
+	g := newGolden(t)
+	t.Setenv("LIVEDIFF_UPDATE", "1")
+	reportOf(before, after, diff.Options{ShowSecrets: true})(t, g.path)
+	t.Setenv("LIVEDIFF_UPDATE", "")
+	g.expect("the same", reportOf(before, after, diff.Options{}), "")
+	g.expect("another host", reportOf(before, edit(after, "new", "other"), diff.Options{}), "@other")
+	g.update(reportOf(before, after, diff.Options{}))
 }
 
 func TestRules(t *testing.T) {

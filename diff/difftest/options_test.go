@@ -95,7 +95,7 @@ func TestStatusOnRequest(t *testing.T) {
 
 func TestSubset(t *testing.T) {
 	got := edit(both, "      - name: app\n", "      - name: proxy\n      - name: app\n        args: [a, b]\n        ports: [{containerPort: 80, name: http}]\n",
-		"  selector:", "  replicas: 3\n  selector:") + "---\n" + edit(web, "name: web", "name: api") + "status: {replicas: 2, readyReplicas: 1}\n"
+		"  selector:", "  replicas: 3\n  selector:") + "---\n" + edit(web, "name: web", "name: api") + "  revisionHistoryLimit: 10\nstatus: {replicas: 2, readyReplicas: 1}\n"
 	const head = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web, namespace: shop}\n"
 	app := func(fields string) string {
 		return head + "spec: {template: {spec: {containers: [{name: app, " + fields + "}]}}}"
@@ -104,7 +104,7 @@ func TestSubset(t *testing.T) {
 	g.Setenv("LIVEDIFF_UPDATE", "1") // which must have no effect
 	for _, c := range []struct{ reason, want, failure string }{
 		{"only that the object exists", head, ""},
-		{"one that does not", edit(head, "web", "shop"), "is only in the golden file"},
+		{"one that does not", edit(head, "web", "shop"), "want this object, got nothing"},
 		{"a field of one item", app("image: 'web:1', resources: {requests: {cpu: 500m}}"), ""},
 		{"a wrong field", app("image: 'web:2'"), `image: want "web:2", got "web:1"`},
 		{"an item that is not there", edit(app(""), "name: app", "name: other"), "-name: other"},
@@ -113,6 +113,9 @@ func TestSubset(t *testing.T) {
 		{"a list without keys is whole", app("args: [a]"), `got "b"`},
 		{"a null that holds", app("command: null"), ""},
 		{"a null that does not", app("ports: null"), "want nothing"},
+		{"a null where a default is written", edit(head, "web", "api") + "spec: {minReadySeconds: null, revisionHistoryLimit: null}", "want nothing, got 10"},
+		{"a null where only the server sets one", head + "spec: {revisionHistoryLimit: null}", ""},
+		{"a null within an item", app("imagePullPolicy: null"), ""},
 		{"a zero value that holds", app("tty: false"), ""},
 		{"a Secret's key", edit(secret, "hunter2", "'***'"), ""},
 		{"a key that it lacks", edit(secret, "password: hunter2", "token: '***'"), ".data.token"},
@@ -143,4 +146,35 @@ func TestFailuresShowLineDiffs(t *testing.T) {
 	g.expect("text", manifests(edit(text, "5", "five")), ".data.ini: (-want +got)\n    @@ -2,5 +2,5 @@\n     2\n     3\n     4\n    -5\n    +five\n     6\n")
 	g.update(manifests(web))
 	g.expect("a long item", manifests(web+"      - {name: proxy, image: 'proxy:1'}\n"), "\n    +image: proxy:1\n")
+}
+
+func TestFailOnRefused(t *testing.T) {
+	g, options := newGolden(t), difftest.Options{FailOnRefused: true}
+	g.update(with(options, web))
+	g.Setenv("LIVEDIFF_UPDATE", "1")
+	g.expect("a refused manifest", with(options, web+"  replicas: -1\n"), "shop/web would be refused: .spec.replicas")
+	g.Setenv("LIVEDIFF_UPDATE", "")
+	g.expect("it is not written", with(options, web), "")
+}
+
+func TestDiff(t *testing.T) {
+	env := web + "        env: [{name: DB_PASSWORD, value: hunter2}]\n"
+	for _, c := range []struct{ want, got, text string }{
+		{both, secret + "---\n" + edit(web, `"0.5"`, "500m"), ""},
+		{both, edit(both, "hunter2", "hunter3"), "Secret shop/db: .data.password: a secret value differs"},
+		{env, edit(env, "hunter2", "hunter3"), `Deployment.apps shop/web: .spec.template.spec.containers[name="app"].env[name="DB_PASSWORD"].value: a secret value differs`},
+		{web, both, "Secret shop/db: want nothing, got this object"},
+	} {
+		if text, err := difftest.Diff(parse(t, c.want), parse(t, c.got), difftest.Options{}); err != nil || text != c.text {
+			t.Errorf("got %q and %v, want %q", text, err, c.text)
+		}
+	}
+}
+
+func TestEquateFailsOnABadRule(t *testing.T) {
+	options := difftest.Options{Rules: []normalize.Rule{{Ignore: []string{".spec[replicas"}}}}
+	d := cmp.Diff(parse(t, both), parse(t, both), difftest.Equate(options))
+	if noSecret(t, d); !strings.Contains(d, ".spec[replicas") {
+		t.Errorf("the output must name the rule:\n%s", d)
+	}
 }

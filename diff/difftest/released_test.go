@@ -70,7 +70,7 @@ func TestReleasedGoldenFilesPass(t *testing.T) {
 			want[obj.GetKind()+" "+obj.GetName()] = obj.Object
 		}
 		for _, obj := range objects {
-			canonical, err := normalize.Object(obj, normalize.Options{Schemas: opts.Schemas, Rules: rules})
+			canonical, err := normalize.Object(obj, normalize.Options{Schemas: opts.Schemas, Rules: rules, MaskSecrets: true})
 			if err != nil {
 				t.Fatal(err)
 			}

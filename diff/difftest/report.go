@@ -2,8 +2,10 @@ package difftest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +34,7 @@ func Report(t testing.TB, path string, got *diff.Report) {
 		t.Errorf("%s: cannot compare what the test produced: %v", path, err)
 		return
 	}
-	check(t, path, reportJSON(text.Bytes()))
+	check(t, path, reportJSON(text.Bytes()), true)
 }
 
 // fitToKeep returns a copy without secrets and without what changes from run to run.
@@ -99,16 +101,60 @@ func (r reportJSON) differences(_ string, golden []byte) ([]string, error) {
 	for _, f := range got {
 		surplus[f]--
 	}
+	unmasked := matchMasked(surplus)
+	// Where a value is masked now, the file may have it in the clear.
+	maskedAt := map[string]string{}
+	for _, f := range got {
+		if strings.Contains(f.says, tree.Masked) {
+			maskedAt[f.about] = "another change"
+		}
+	}
 	var found []string
 	for f, n := range surplus {
 		if n > 0 {
-			found = append(found, f.about+": want "+f.says)
+			found = append(found, f.about+": want "+cmp.Or(maskedAt[f.about], f.says))
 		} else if n < 0 {
 			found = append(found, f.about+": got "+f.says)
 		}
 	}
+	if len(found) == 0 && unmasked {
+		return nil, errHoldsCredential
+	}
 	slices.Sort(found)
 	return found, nil
+}
+
+var maskInFact = regexp.MustCompile(`"?\*\*\*( \((before|after)\))?"?`)
+
+// matchMasked cancels each fact of the file against one that says the same with parts
+// masked, and reports whether there was any.
+func matchMasked(surplus map[fact]int) (matched bool) {
+	wanted := map[string][]fact{}
+	for f, n := range surplus {
+		if n > 0 {
+			wanted[f.about] = append(wanted[f.about], f)
+		}
+	}
+	for got := range surplus {
+		parts := maskInFact.Split(got.says, -1)
+		for _, want := range wanted[got.about] {
+			if len(parts) > 1 && surplus[got] < 0 && surplus[want] > 0 && hasInOrder(want.says, parts) {
+				surplus[got]++
+				surplus[want]--
+				matched = true
+			}
+		}
+	}
+	return matched
+}
+
+// hasInOrder reports whether a text is these parts with anything between them.
+func hasInOrder(text string, parts []string) bool {
+	text, ok := strings.CutPrefix(text, parts[0])
+	for i := 1; ok && i < len(parts)-1; i++ {
+		_, text, ok = strings.Cut(text, parts[i])
+	}
+	return ok && strings.HasSuffix(text, parts[len(parts)-1])
 }
 
 // fact is one thing that a report says, about an object or a path in one.

@@ -55,17 +55,17 @@ func (o Options) convert(obj reflect.Value) (*unstructured.Unstructured, error) 
 	return converted, nil
 }
 
-// standIns keeps typed objects that hold secrets, whose fields cannot be sealed. cmp
+// placeholders keeps typed objects that hold secrets, whose fields cannot be sealed. cmp
 // sees an empty object of the same type, whose uid indexes originals.
-type standIns struct {
+type placeholders struct {
 	mutex     sync.Mutex
 	originals []any
 }
 
-const standInPrefix = "difftest-stand-in-"
+const placeholderPrefix = "difftest-placeholder-"
 
-// add gives equal objects equal stand-ins, since cmp checks that a transformer is deterministic.
-func (s *standIns) add(obj reflect.Value) reflect.Value {
+// add gives equal objects equal placeholders, since cmp checks that a transformer is deterministic.
+func (s *placeholders) add(obj reflect.Value) reflect.Value {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	index := slices.IndexFunc(s.originals, func(other any) bool { return reflect.DeepEqual(other, obj.Interface()) })
@@ -73,20 +73,20 @@ func (s *standIns) add(obj reflect.Value) reflect.Value {
 		index, s.originals = len(s.originals), append(s.originals, obj.Interface())
 	}
 	metadata, _ := metadataOf(obj).Interface().(metav1.ObjectMeta)
-	standIn := reflect.New(obj.Type()).Elem()
-	metadataOf(standIn).Set(reflect.ValueOf(metav1.ObjectMeta{
-		Namespace: metadata.Namespace, Name: metadata.Name, UID: types.UID(standInPrefix + strconv.Itoa(index)),
+	empty := reflect.New(obj.Type()).Elem()
+	metadataOf(empty).Set(reflect.ValueOf(metav1.ObjectMeta{
+		Namespace: metadata.Namespace, Name: metadata.Name, UID: types.UID(placeholderPrefix + strconv.Itoa(index)),
 	}))
-	return standIn
+	return empty
 }
 
-// original returns obj itself if it is no stand-in.
-func (s *standIns) original(obj reflect.Value) reflect.Value {
+// original returns obj itself if it is no placeholder.
+func (s *placeholders) original(obj reflect.Value) reflect.Value {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	metadata, _ := metadataOf(obj).Interface().(metav1.ObjectMeta)
-	number, isStandIn := strings.CutPrefix(string(metadata.UID), standInPrefix)
-	if index, err := strconv.ParseUint(number, 10, 0); isStandIn && err == nil && index < uint64(len(s.originals)) {
+	number, isPlaceholder := strings.CutPrefix(string(metadata.UID), placeholderPrefix)
+	if index, err := strconv.ParseUint(number, 10, 0); isPlaceholder && err == nil && index < uint64(len(s.originals)) {
 		return reflect.ValueOf(s.originals[index])
 	}
 	return obj

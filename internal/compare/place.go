@@ -42,7 +42,7 @@ func (at place) item(item rules.Item) place {
 }
 
 func (at place) withMask() place {
-	if at.rules.IsMasked() {
+	if at.typ.Password || at.rules.IsMasked() {
 		at.secrecy = object.Secret
 	}
 	return at

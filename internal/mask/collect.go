@@ -11,14 +11,15 @@ import (
 	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/mask/credential"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// A larger value is a file, such as a Helm release. Only its whole is looked for.
+// A larger value is a file, such as a Helm release. Only its whole and the credentials in it are looked for.
 const maxRespelled = 8 << 10
 
-// collect adds the values at the secret places of both sides.
+// collect adds the values at the secret places of both sides, and the credentials elsewhere.
 func (x *index) collect(subject *rules.Subject, masks rules.State) {
 	for _, root := range [...]tree.Map{subject.Desired.Root, subject.Live.Root} {
 		if root == nil {
@@ -44,23 +45,64 @@ func (x *index) collect(subject *rules.Subject, masks rules.State) {
 }
 
 func (x *index) collectFrom(content any, masks rules.State, nesting int) {
-	compare.Rewrite(content, masks, func(key string, v any, secret bool) any {
+	public := compare.Rewrite(content, masks, func(key string, v any, secret bool) any {
 		if secret && isMistyped(key, v) {
 			x.addMistyped(key)
 		}
 		text := scalarText(v)
 		if secret && !object.HoldsCopyOfObject(key) && !tree.IsStandIn(v) {
-			x.addSpellings(text)
+			x.addSecret(key, text)
 			if decoded, ok := decodeBase64(text); ok {
-				x.addSpellings(decoded)
+				x.addSecret(key, decoded)
 			}
 		}
 		// A copy of the object may hold an earlier value.
 		for doc := range documents(text, masks, nesting) {
 			x.collectFrom(doc.value, masks, nesting+1)
 		}
+		if secret {
+			return nil
+		}
 		return v
 	})
+	field{}.rewrite(public, func(at field, v any) any {
+		if at.holdsCredential(v) {
+			x.named[namedValue{at.key, scalarText(v)}] = true
+			x.addCredential(scalarText(v))
+		}
+		x.addCredentialsIn(tree.GetString(v))
+		return v
+	})
+}
+
+// addSecret adds the value at a secret place.
+func (x *index) addSecret(key, value string) {
+	// Both sides and last-applied hold the same values, as a rule.
+	if x.spelled[namedValue{key, value}] {
+		return
+	}
+	x.spelled[namedValue{key, value}] = true
+	x.addSpellings(value, gradeOf(strings.TrimSpace(value), credential.Is(key, value)))
+	x.addCredentialsIn(value)
+}
+
+func (x *index) addCredentialsIn(text string) {
+	if strings.HasPrefix(text, gzipInBase64) {
+		return
+	}
+	for _, at := range credential.Find(text) {
+		x.addCredential(text[at.From:at.To])
+	}
+}
+
+// addCredential adds a value that only seems secret. Unless it is hard to guess, it is
+// followed no further than into messages.
+func (x *index) addCredential(value string) {
+	g := gradeOf(value, !strings.ContainsAny(value, "-./:_"))
+	if g < unguessable {
+		g = common
+	}
+	x.addSpellings(value, g)
 }
 
 // scalarText returns "" for null, a map or a list.
@@ -73,14 +115,8 @@ func scalarText(v any) string {
 
 // addSpellings adds a value as programs quote it, and the tokens in it, such as
 // the password in a URL.
-func (x *index) addSpellings(value string) {
-	// Both sides and last-applied hold the same values, as a rule.
-	if x.spelled[value] {
-		return
-	}
-	x.spelled[value] = true
+func (x *index) addSpellings(value string, g grade) {
 	trimmed := strings.TrimSpace(value)
-	g := gradeOf(trimmed)
 	if x.add(trimmed, g); trimmed == "" || len(value) > maxRespelled {
 		return
 	}
@@ -128,14 +164,14 @@ func (a *alphabet) spells(text string) bool {
 	return true
 }
 
-// addMistyped keeps the name before a colon, by which the author can find the slip.
+// addMistyped keeps the name before a colon, by which the author can find the mistake.
 func (x *index) addMistyped(key string) {
 	shown, value := tree.Masked, key
 	if name, rest, found := strings.Cut(key, ":"); found && rest != "" && !hasPunctuation(name) {
 		shown, value = name+":"+tree.Masked, rest
 	}
 	x.mistyped[key] = shown
-	x.addSpellings(value)
+	x.addSecret("", value)
 	// An error quotes the key within a path.
 	x.add(string(tree.AppendString(nil, key)), telling)
 }

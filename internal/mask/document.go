@@ -71,10 +71,10 @@ func splitAtMarkers(text string) iter.Seq[span] {
 	}
 }
 
-// These allow for any quoting, at any depth of escapes.
+// These allow for any quoting, at any depth of escapes, and for a YAML anchor.
 var (
-	kindBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)kind[\\"']*\s*[:=][\s\\"']*s$`) })
-	dataKey    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`data[\\"']*\s*[:=]`) })
+	kindBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(kind[\\"']*\s*[:=]|&\w+\s)[\s\\"']*s$`) })
+	dataKey    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`data[\\"']*\s*[:=]|/(string)?data\b`) })
 )
 
 // mentionsSecret reports whether a text has both a Secret's kind and a key such as data.
@@ -87,10 +87,15 @@ func mentionsSecret(text string) bool {
 		}
 		from += n
 		next, before := text[from+len(tail):], text[max(0, from-window):from]
-		if (next == "" || endsWord(rune(next[0]))) && strings.Contains(before, "ind") && kindBefore().MatchString(before) {
-			return dataKey().MatchString(strings.ReplaceAll(strings.ToLower(text), "metadata", ""))
+		next = strings.TrimPrefix(next, "List")
+		if (next == "" || endsWord(rune(next[0]))) && (strings.Contains(before, "ind") || strings.Contains(before, "&")) && kindBefore().MatchString(before) {
+			return mentionsData(text)
 		}
 	}
+}
+
+func mentionsData(text string) bool {
+	return dataKey().MatchString(strings.ReplaceAll(strings.ToLower(text), "metadata", ""))
 }
 
 // parse returns a map or a list, or nil.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/livediff/livediff/internal/mask/credential"
 )
 
 // grade says how surely a text that equals a secret is a copy of it. Secrets also
@@ -25,17 +27,24 @@ const (
 	minUnguessable  = 8
 	minTellingWord  = 9
 	minTokenInValue = 9 // "v1alpha1" is none
-	maxToken        = 512
+	minNamedPhrase  = 12
+	minPhrase       = 20
 )
 
-func gradeOf(value string) grade {
+// gradeOf is told whether the value's name says that it is a credential.
+func gradeOf(value string, isNamed bool) grade {
 	switch random := len(value) >= minTelling && looksRandom(value); {
-	case random && len(value) >= minUnguessable:
+	case random && len(value) >= minUnguessable, isNamed && len(value) >= minNamedPhrase, isPhrase(value):
 		return unguessable
 	case random || len(value) >= minTellingWord:
 		return telling
 	}
 	return common
+}
+
+// isPhrase reports whether a value is too long for a word, and is no address, path or file.
+func isPhrase(value string) bool {
+	return len(value) >= minPhrase && !strings.ContainsAny(value, "./:_\n")
 }
 
 // looksRandom reports whether a text has what names, addresses and versions lack:
@@ -45,17 +54,11 @@ func looksRandom(value string) bool {
 		return true
 	}
 	for run := range strings.FieldsFuncSeq(value, endsWord) {
-		if len(run) >= minTelling && mixesLettersAndDigits(run) {
+		if len(run) >= minTelling && mixesLettersAndDigits(run) || len(run) >= minUnguessable && credential.HasRandomCase(run) {
 			return true
 		}
 	}
 	return false
-}
-
-// looksLikeToken reports whether a value is one short line that looks random.
-func looksLikeToken(v any) bool {
-	text, _ := v.(string)
-	return len(text) >= minTelling && len(text) <= maxToken && !strings.Contains(text, "\n") && looksRandom(text)
 }
 
 func endsWord(r rune) bool {

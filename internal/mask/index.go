@@ -13,13 +13,14 @@ import (
 type index struct {
 	grades map[string]grade
 	// spelled holds the values whose spellings have been added.
-	spelled map[string]bool
-	// lengths maps a start to the lengths of the values that have it. short holds
-	// the values that are shorter than a start.
-	lengths map[start][]int
-	short   []string
-	// sieve has a bit for each start, and so spares most of a text the lookup in lengths.
+	spelled map[namedValue]bool
+	// sorted holds the values that are at least as long as a start, once all are added.
+	sorted []string
+	starts map[start]bool
+	// sieve has a bit for each start, and so spares most of a text the lookup in starts.
 	sieve [1 << sieveBits / 64]uint64
+	// named holds the values that their field makes credentials.
+	named map[namedValue]bool
 	// mistyped maps each key that holds a secret to what is shown for it.
 	mistyped map[string]string
 	// inStatus says that a value came from an object's status.
@@ -27,6 +28,8 @@ type index struct {
 	// incomplete says that an object was too malformed to search.
 	incomplete bool
 }
+
+type namedValue struct{ key, value string }
 
 // start is the first minTelling bytes of a text.
 type start uint64
@@ -49,32 +52,29 @@ func (s start) sieveBit() (word int, bit uint64) {
 }
 
 func newIndex() *index {
-	return &index{grades: map[string]grade{}, spelled: map[string]bool{}, lengths: map[start][]int{}, mistyped: map[string]string{}}
+	return &index{grades: map[string]grade{}, spelled: map[namedValue]bool{}, starts: map[start]bool{}, named: map[namedValue]bool{}, mistyped: map[string]string{}}
 }
 
 func (x *index) add(value string, g grade) {
-	known := x.grades[value]
-	if value == "" || known >= g {
-		return
-	}
-	switch x.grades[value] = g; {
-	case known != 0:
-	case len(value) < minTelling:
-		x.short = append(x.short, value)
-	case !slices.Contains(x.lengths[startOf(value)], len(value)):
-		x.lengths[startOf(value)] = append(x.lengths[startOf(value)], len(value))
-		word, bit := startOf(value).sieveBit()
-		x.sieve[word] |= bit
+	if value != "" {
+		x.grades[value] = max(x.grades[value], g)
 	}
 }
 
-// publish stops following the values that the report shows anyway, as names.
-func (x *index) publish(isShown func(value string) bool) {
+// finish makes the index ready for searches. It stops following the values that the
+// report shows anyway, as names.
+func (x *index) finish(isShown func(value string) bool) {
 	for value := range x.grades {
 		if isShown(value) {
 			x.grades[value] = common
 		}
+		if len(value) >= minTelling {
+			word, bit := startOf(value).sieveBit()
+			x.sorted, x.starts[startOf(value)] = append(x.sorted, value), true
+			x.sieve[word] |= bit
+		}
 	}
+	slices.Sort(x.sorted)
 }
 
 // span is where a secret stands in a text.
@@ -83,59 +83,96 @@ type span struct{ from, to int }
 // ellipsis ends a message that was cut, perhaps within a secret.
 const ellipsis = "..."
 
+// maxWork is how many bytes a search may compare for each byte of its text. Only a
+// text that all but repeats a secret many times over needs more. It is hidden whole.
+const maxWork = 256
+
 // find appends the places of the values of at least this grade. A common value
 // counts only as a whole word.
 func (x *index) find(found []span, text string, least grade) []span {
 	if x == nil || len(x.grades) == 0 {
 		return found
 	}
-	try := func(at span) {
-		if g := x.grades[text[at.from:at.to]]; g >= least && (g > common || isWholeWord(text, at)) {
-			found = append(found, at)
-		}
-	}
+	s := search{index: x, text: text, least: least, work: maxWork * len(text)}
 	kept, wasCut := strings.CutSuffix(text, ellipsis)
 	var window start
 	for last := range len(text) {
 		window = window.next(text[last])
 		i := last + 1 - minTelling
-		if word, bit := window.sieveBit(); i < 0 || x.sieve[word]&bit == 0 {
+		if word, bit := window.sieveBit(); i < 0 || x.sieve[word]&bit == 0 || !x.starts[window] {
 			continue
 		}
-		lengths := x.lengths[window]
-		for _, n := range lengths {
-			if i+n <= len(text) {
-				try(span{i, i + n})
-			}
+		if at, ok := s.longestAt(i); ok {
+			found = append(found, at)
 		}
-		if wasCut && len(lengths) > 0 && i < len(kept) && x.hasValueStarting(kept[i:], least) {
+		if wasCut && i < len(kept) && s.startsValue(kept[i:]) {
 			found, wasCut = append(found, span{i, len(kept)}), false
 		}
+		if s.work < 0 {
+			return append(found, span{0, len(text)})
+		}
 	}
-	if least > common {
-		return found
-	}
-	for _, value := range x.short {
-		for from := 0; ; from += len(value) {
-			n := strings.Index(text[from:], value)
-			if n < 0 {
-				break
+	for i := 0; i < len(text) && least == common; i++ {
+		for end := i + 1; end <= min(i+minTelling-1, len(text)) && (i == 0 || !isAlphanumeric(text[i-1])); end++ {
+			if at := (span{i, end}); s.counts(at) {
+				found = append(found, at)
 			}
-			from += n
-			try(span{from, from + len(value)})
 		}
 	}
 	return found
 }
 
-func (x *index) hasValueStarting(prefix string, least grade) bool {
-	for value, g := range x.grades {
-		if g >= least && strings.HasPrefix(value, prefix) {
+// search is one pass over a text.
+type search struct {
+	*index
+	text  string
+	least grade
+	work  int
+}
+
+func (s *search) counts(at span) bool {
+	g := s.grades[s.text[at.from:at.to]]
+	return g >= s.least && (g > common || isWholeWord(s.text, at))
+}
+
+// longestAt returns the longest value that starts at an index. Any value that starts a
+// text also starts the value that sorts just before that text.
+func (s *search) longestAt(from int) (span, bool) {
+	for rest := s.text[from:]; len(rest) >= minTelling && s.work >= 0; {
+		i, isValue := slices.BinarySearch(s.sorted, rest)
+		if isValue {
+			s.work -= len(rest)
+			if at := (span{from, from + len(rest)}); s.counts(at) {
+				return at, true
+			}
+			rest = rest[:len(rest)-1]
+			continue
+		}
+		s.alike(rest, i) // the search compared that too
+		rest = rest[:s.alike(rest, i-1)]
+	}
+	return span{}, false
+}
+
+// alike counts the bytes with which both a text and the ith value start.
+func (s *search) alike(text string, i int) (n int) {
+	for i >= 0 && i < len(s.sorted) && n < min(len(text), len(s.sorted[i])) && text[n] == s.sorted[i][n] {
+		n++
+	}
+	s.work -= n
+	return n
+}
+
+func (s *search) startsValue(text string) bool {
+	for i, _ := slices.BinarySearch(s.sorted, text); s.work >= 0 && s.alike(text, i) == len(text); i++ {
+		if s.grades[s.sorted[i]] >= s.least {
 			return true
 		}
 	}
 	return false
 }
+
+func isAlphanumeric(c byte) bool { return c < utf8.RuneSelf && !endsWord(rune(c)) }
 
 func isWholeWord(text string, at span) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:at.from])
@@ -173,8 +210,8 @@ func join(found []span) []span {
 	return joined
 }
 
-// replace puts at each place in text what standIn returns for the secret there.
-func replace(text string, found []span, standIn func(secret string) string) string {
+// replace puts at each place in text what placeholder returns for the secret there.
+func replace(text string, found []span, placeholder func(secret string) string) string {
 	if len(found) == 0 {
 		return text
 	}
@@ -182,7 +219,7 @@ func replace(text string, found []span, standIn func(secret string) string) stri
 	end := 0
 	for _, at := range join(found) {
 		out.WriteString(text[end:at.from])
-		out.WriteString(standIn(text[at.from:at.to]))
+		out.WriteString(placeholder(text[at.from:at.to]))
 		end = at.to
 	}
 	return out.String() + text[end:]

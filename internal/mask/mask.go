@@ -3,10 +3,12 @@
 // Package compare masks the places that are secret: a Secret's data, and what a
 // rule names. Whatever is shown then passes through a [Secrets], which hides the
 // same values anywhere else, such as in a message, a path or another field, and
-// the secret places of documents that are held as text.
+// the secret places of documents that are held as text. It also hides what package
+// credential recognises. All of that is done only for what is shown.
 package mask
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -14,7 +16,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -47,7 +48,7 @@ func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
 				found.collect(&subject, masks)
 			}
 		}
-		found.publish(func(value string) bool { return names[value] })
+		found.finish(func(value string) bool { return names[value] })
 		return found
 	})}
 }
@@ -94,13 +95,12 @@ type Secrets struct {
 	subject *rules.Subject
 	masks   rules.State
 	// expected says that the pair is a Secret or has a mask rule. Any other is
-	// searched only on a sign of a Secret inside it, so that it costs nothing.
+	// searched only on a sign of a secret inside it, so that it costs nothing.
 	expected bool
 	once     sync.Once
 	own      *index
 
-	probeOnce sync.Once
-	embeds    bool
+	holds, embeds probed
 }
 
 // finder returns the values to look for in what an author wrote. suspect says
@@ -111,7 +111,7 @@ func (s *Secrets) finder(suspect bool) finder {
 		s.once.Do(func() {
 			s.own = newIndex()
 			s.own.collect(s.subject, s.masks)
-			s.own.publish(func(value string) bool {
+			s.own.finish(func(value string) bool {
 				return strings.Contains(s.subject.Name, value) || value == s.subject.Namespace
 			})
 		})
@@ -125,13 +125,13 @@ func (s *Secrets) Text(text string) string {
 	if s == nil {
 		return text
 	}
-	return s.finder(false).hide(text)
+	return s.finder(strings.Contains(text, `"`) && s.mayHoldSecret()).hide(text)
 }
 
 // Message masks a text that may quote any part of the object, such as a
 // controller's message. Here even a short or common value is hidden.
 func (s *Secrets) Message(text string) string {
-	return s.message(text, s != nil && text != "" && !s.expected && s.mayEmbedSecret())
+	return s.message(text, s.mayQuoteSecret(text))
 }
 
 func (s *Secrets) message(text string, suspect bool) string {
@@ -147,27 +147,6 @@ func (s *Secrets) message(text string, suspect bool) string {
 	return w.text(text)
 }
 
-// mayEmbedSecret looks into a custom resource. No message of a built-in kind
-// quotes the text that it holds.
-func (s *Secrets) mayEmbedSecret() bool {
-	s.probeOnce.Do(func() { s.embeds = s.probeCustom() })
-	return s.embeds
-}
-
-func (s *Secrets) probeCustom() bool {
-	if _, builtin := (*catalog.Set)(nil).Scope(s.subject.Group, s.subject.Kind); builtin {
-		return false
-	}
-	for _, root := range [...]tree.Map{s.subject.Live.Root, s.subject.Desired.Root} {
-		for key, v := range root {
-			if key != "metadata" && key != "status" && suggestsSecret(v) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Verdict masks the reason and the message of a health verdict or cause. If a
 // rule masks something in status, the message may be a rewording of that, and is
 // hidden whole.
@@ -176,7 +155,7 @@ func (s *Secrets) Verdict(reason, message string) (shownReason, shownMessage str
 		message = tree.Masked
 	}
 	// The search of a custom resource is the costly part, and serves both texts.
-	suspect := s != nil && (reason != "" || message != "") && !s.expected && s.mayEmbedSecret()
+	suspect := s.mayQuoteSecret(cmp.Or(message, reason))
 	return s.message(reason, suspect), s.message(message, suspect)
 }
 
@@ -211,26 +190,27 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 	return shown.Print()
 }
 
-// Values masks what stands at one place before and after, whose secret places are
+// Values masks what stands at a path before and after, whose secret places are
 // masked already. Either may be nil. A secret that only one side has is labelled
 // with that side.
-func (s *Secrets) Values(before, after any) (shownBefore, shownAfter any, masked bool) {
+func (s *Secrets) Values(path paths.Printed, before, after any) (shownBefore, shownAfter any, masked bool) {
 	if s == nil {
 		return before, after, false
 	}
-	// A field that looks like a token may repeat a value of a Secret elsewhere in the object.
-	suspect := suggestsSecret(before) || suggestsSecret(after) ||
-		(!s.expected && (looksLikeToken(before) || looksLikeToken(after)) && s.mayEmbedSecret())
-	f := s.finder(suspect)
-	if !suspect && f.isEmpty() && len(s.masks) == 0 {
-		return before, after, false
+	steps := path.Path()
+	at, isAll := fieldAt(steps)
+	needsNeighbours := !isAll && (isInPatch(steps) || !tree.IsContainer(before) && !tree.IsContainer(after))
+	f := s.finder((needsNeighbours || mayRepeatSecret(before) || mayRepeatSecret(after)) && s.mayHoldSecret())
+	old := writer{finder: f, masks: s.masks}
+	if needsNeighbours && f.own != nil {
+		old.known = f.own.named
 	}
-	old, next := writer{finder: f, masks: s.masks}, writer{finder: f, masks: s.masks}
-	shownBefore, shownAfter = old.value(before), next.value(after)
+	next := old
+	shownBefore, shownAfter = old.value(old.named(at, before)), next.value(next.named(at, after))
 	masked = len(old.hidden)+len(next.hidden) > 0
-	if masked && before != nil && after != nil {
+	if masked && before != nil && after != nil && (shownBefore != tree.Masked || shownAfter != tree.Masked) {
 		old.mark, old.other, next.mark, next.other = tree.MaskedBefore, next.hidden, tree.MaskedAfter, old.hidden
-		shownBefore, shownAfter = old.value(before), next.value(after)
+		shownBefore, shownAfter = old.value(old.named(at, before)), next.value(next.named(at, after))
 	}
 	return shownBefore, shownAfter, masked
 }
@@ -243,7 +223,7 @@ func (s *Secrets) Objects(before, after tree.Map) (shownBefore, shownAfter tree.
 			sides[i] = obj
 		}
 	}
-	old, next, _ := s.Values(sides[0], sides[1])
+	old, next, _ := s.Values(paths.Printed{}, sides[0], sides[1])
 	return identifiedAs(before, tree.GetMap(old)), identifiedAs(after, tree.GetMap(next))
 }
 

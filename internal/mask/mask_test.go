@@ -10,6 +10,7 @@ import (
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // secretsOf returns those of a Secret with this value, and of a ConfigMap beside it.
@@ -25,18 +26,21 @@ func secretsOf(value string) (own, other *mask.Secrets) {
 func TestTheEasierAValueIsToGuessTheLessFarItIsFollowed(t *testing.T) {
 	// Whether it is hidden in its own messages and fields, then in another object's.
 	for value, want := range map[string][4]bool{
-		"hunter2hunt3": {true, true, true, true},
-		"pass&word":    {true, true, true, true},
-		"hunter2":      {true, true, true, false},
-		"production":   {true, true, true, false},
-		"postgres":     {true, false, false, false},
-		"5432":         {true, false, false, false},
-		"accounting":   {true, false, false, false},
+		"hunter2hunt3":                 {true, true, true, true},
+		"pass&word":                    {true, true, true, true},
+		"correct horse battery staple": {true, true, true, true},
+		"xKqPzLmWvB":                   {true, true, true, true},
+		"db.shop.svc.cluster.local":    {true, true, true, false},
+		"hunter2":                      {true, true, true, false},
+		"production":                   {true, true, true, false},
+		"postgres":                     {true, false, false, false},
+		"5432":                         {true, false, false, false},
+		"accounting":                   {true, false, false, false},
 	} {
 		own, other := secretsOf(value)
 		text := "uses " + value + ":16"
-		_, _, inOwn := own.Values(text, nil)
-		_, _, inOther := other.Values(text, nil)
+		_, _, inOwn := own.Values(paths.Printed{}, text, nil)
+		_, _, inOther := other.Values(paths.Printed{}, text, nil)
 		if got := [4]bool{own.Message(text) != text, inOwn, other.Message(text) != text, inOther}; got != want {
 			t.Errorf("%s: got %v, want %v", value, got, want)
 		}
@@ -54,7 +58,7 @@ func TestTextKeepsWhatIsNotSecret(t *testing.T) {
 		"db://u:hunter2hunt3@host":                 "db://u:***@host",
 		reference:                                  reference,
 	} {
-		if got, _, _ := secrets.Values(text, nil); got != want {
+		if got, _, _ := secrets.Values(paths.Printed{}, text, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -73,9 +77,32 @@ func TestBase64IsHiddenWhereItHoldsASecret(t *testing.T) {
 
 		"a: |\n  " + manifest[:64] + "\r\n  " + manifest[64:] + "\nb: c": "a: |\n  ***\nb: c",
 	} {
-		if got, _, _ := secrets.Values(text, nil); got != want {
+		if got, _, _ := secrets.Values(paths.Printed{}, text, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAChangedCredentialKeepsItsHarmlessPart(t *testing.T) {
+	_, secrets := secretsOf("a")
+	for _, c := range [][5]string{
+		{".url", "db://u:one@a", "db://u:two@b", "db://u:*** (before)@a", "db://u:*** (after)@b"},
+		{".url", "db://u:one@a", "db://u:one@b", "db://u:***@a", "db://u:***@b"},
+		{`.env[name="DB_PASSWORD"].value`, "$(OTHER)", "two", "$(OTHER)", "*** (after)"},
+		{`.env[name="DB_USER"].value`, "one", "two", "one", "two"},
+		{".spec.encryptedData.password", "AgBy3i4O", "AgCz9k1P", "AgBy3i4O", "AgCz9k1P"},
+	} {
+		if before, after, _ := secrets.Values(paths.NewPrinted(c[0], ""), c[1], c[2]); before != c[3] || after != c[4] {
+			t.Errorf("%s: got %q and %q, want %q", c[0], before, after, c[3:])
+		}
+	}
+}
+
+func TestTheLongestOfSeveralValuesIsFound(t *testing.T) {
+	secret := &unstructured.Unstructured{Object: tree.Map{"kind": "Secret", "stringData": tree.Map{"a": "pass&word", "b": "pass&word&more", "c": "pass&word&a"}}}
+	secrets := mask.NewSet(rules.Set{}).ForObject(secret)
+	if got, want := secrets.Message("pass&word&more, pass&word&less, pass&wo..."), "***, ***&less, ***..."; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -86,7 +113,7 @@ func FuzzText(f *testing.F) {
 	f.Add("kind: Secret\ndata: &a {b: c}\nmetadata: {d: *a, e: ", "}...")
 	_, secrets := secretsOf(value)
 	f.Fuzz(func(t *testing.T, before, after string) {
-		shown, _, _ := secrets.Values(before+value+after, after)
+		shown, _, _ := secrets.Values(paths.Printed{}, before+value+after, after)
 		if text := tree.GetString(shown) + secrets.Message(before+value+after); strings.Contains(text, value) {
 			t.Errorf("the value shows in %q", text)
 		}

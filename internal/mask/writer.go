@@ -7,7 +7,7 @@ import (
 
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
-	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/mask/credential"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -17,6 +17,8 @@ type writer struct {
 	finder
 	masks  rules.State
 	hidden map[string]bool
+	// known holds the credentials of the whole object, where a value alone cannot tell.
+	known map[namedValue]bool
 	// nesting counts the documents that the writer is in.
 	nesting int
 	// mark stands for a secret that is not among other. It is "" for a lone side.
@@ -24,7 +26,7 @@ type writer struct {
 	other map[string]bool
 }
 
-func (w *writer) standIn(secret string) string {
+func (w *writer) placeholder(secret string) string {
 	if w.hidden == nil {
 		w.hidden = map[string]bool{}
 	}
@@ -32,6 +34,16 @@ func (w *writer) standIn(secret string) string {
 		return w.mark
 	}
 	return tree.Masked
+}
+
+// named hides the values that their field makes credentials.
+func (w *writer) named(at field, v any) any {
+	return at.rewrite(v, func(at field, v any) any {
+		if at.holdsCredential(v) || w.known != nil && w.known[namedValue{at.key, scalarText(v)}] {
+			return w.placeholder(scalarText(v))
+		}
+		return v
+	})
 }
 
 func (w *writer) value(v any) any {
@@ -64,7 +76,7 @@ func (w *writer) object(m tree.Map) tree.Map {
 	repeats := map[string]int{}
 	for _, key := range secretKeys {
 		shown, child := w.key(key), edit.Map[key]
-		w.standIn(key)
+		w.placeholder(key)
 		if repeats[shown]++; repeats[shown] > 1 {
 			shown = fmt.Sprintf("%s (%d)", shown, repeats[shown])
 		}
@@ -87,75 +99,41 @@ func (w *writer) text(text string) string {
 	return out.String() + w.plain(text[end:])
 }
 
-// plain hides the secret values in a text, and any base64 that has a secret in it.
+// plain hides the secret values and credentials in a text, and any base64 that has a secret in it.
 func (w *writer) plain(text string) string {
 	found := w.find(text)
+	for _, at := range credential.Find(text) {
+		found = append(found, span{at.From, at.To})
+	}
 	for at, decoded := range encodedParts(text) {
 		if trial := (writer{finder: w.finder, masks: w.masks, nesting: w.nesting}); trial.text(decoded) != decoded {
 			found = append(found, at)
 		}
 	}
-	return replace(text, found, w.standIn)
+	return replace(text, found, w.placeholder)
 }
 
 // document writes a document anew if it has secrets.
 func (w *writer) document(doc embedded, text string) (shown string, changed bool) {
 	lineEnd := text[len(strings.TrimSuffix(text, "\n")):]
 	if doc.value == nil {
-		return w.standIn(text) + lineEnd, true
+		return w.placeholder(text) + lineEnd, true
 	}
 	w.nesting++
-	masked := w.value(compare.Rewrite(doc.value, w.masks, func(_ string, v any, secret bool) any {
+	masked := w.value(w.named(field{}, compare.Rewrite(doc.value, w.masks, func(_ string, v any, secret bool) any {
 		if !secret || v == nil || tree.IsContainer(v) || tree.IsStandIn(v) {
 			return v
 		}
-		return w.standIn(scalarText(v))
-	}))
+		return w.placeholder(scalarText(v))
+	})))
 	w.nesting--
 	shown = strings.TrimSuffix(doc.encode(masked), "\n") + lineEnd
 	if !tree.Same(masked, doc.value) {
 		return shown, true
 	}
 	if mentionsSecret(text) && !mentionsSecret(shown) {
-		w.standIn(text) // the Secret is in a comment, which the parser dropped
+		w.placeholder(text) // the Secret is in a comment, which the parser dropped
 		return shown, true
 	}
 	return "", false
-}
-
-// suggestsSecret reports whether a value has a sign of a Secret.
-func suggestsSecret(v any) bool {
-	budget := maxProbed
-	return probe(v, &budget)
-}
-
-// A value built by hand may hold itself. Past this many values, a probe gives way
-// to the full search, which has limits.
-const maxProbed = 10_000
-
-func probe(v any, budget *int) bool {
-	if *budget--; *budget < 0 {
-		return true
-	}
-	switch v := v.(type) {
-	case tree.Map:
-		for key, child := range v {
-			if probe(child, budget) || key == "kind" && object.IsSecret(v) {
-				return true
-			}
-		}
-	case []any:
-		return slices.ContainsFunc(v, func(item any) bool { return probe(item, budget) })
-	case string:
-		if len(v) < minEncoded {
-			return strings.HasPrefix(v, tree.Masked)
-		}
-		for _, decoded := range encodedParts(v) {
-			if mentionsSecret(decoded) {
-				return true
-			}
-		}
-		return mentionsSecret(v)
-	}
-	return false
 }

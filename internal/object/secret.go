@@ -15,6 +15,7 @@ type Secrecy uint8
 // The degrees of secrecy.
 const (
 	Public Secrecy = iota
+	inSecretList
 	inSecretMetadata
 	inSecretAnnotations
 	Secret
@@ -47,7 +48,9 @@ func (s Secrecy) Field(key string, before, after tree.Map) Secrecy {
 		return Secret
 	case s == inSecretMetadata && (key == "data" || key == "stringData"):
 		return Secret // indented one level too far
-	case IsSecret(before) || IsSecret(after):
+	case key == "items" && (before["kind"] == SecretKind+"List" || after["kind"] == SecretKind+"List"):
+		return inSecretList // whose items have no kind
+	case s == inSecretList || IsSecret(before) || IsSecret(after):
 		return secrecyInSecret(key, before["metadata"] != nil || after["metadata"] != nil)
 	}
 	return Public

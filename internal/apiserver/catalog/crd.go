@@ -174,7 +174,7 @@ func (r crdReader) read(schema tree.Map, open bool) *Type {
 	if t.Default = schema["default"]; t.Default != nil {
 		t.DefaultBytes = len(tree.AppendJSON(nil, t.Default))
 	}
-	t.Nullable = schema["nullable"] == true
+	t.Nullable, t.Password = schema["nullable"] == true, schema["format"] == "password"
 	t.QuantityPattern = strings.Contains(tree.GetString(schema, "pattern"), "[KMGTPE]i")
 	t.Immutable = slices.ContainsFunc(tree.GetList(schema, "x-kubernetes-validations"), forbidsChange)
 	return t

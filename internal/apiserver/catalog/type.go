@@ -57,6 +57,8 @@ type Type struct {
 	Milli bool
 	// QuantityPattern says that a CRD validates the value as a quantity.
 	QuantityPattern bool
+	// Password says that a CRD gives the value the format password.
+	Password bool
 	// Immutable says that a CRD has the rule self == oldSelf here.
 	Immutable bool
 

@@ -41,7 +41,7 @@ func (c Console) Normalize(flags NormalizeFlags, paths []string) error {
 		return err
 	}
 	objects, failures := normalizeAll(in, normalize.Options{
-		Schemas: orBuiltin(schemas), Rules: settings.Rules, NoRecommended: settings.NoRecommended, ShowSecrets: flags.ShowSecrets,
+		Schemas: orBuiltin(schemas), Rules: settings.Rules, NoRecommended: settings.NoRecommended, ShowSecrets: flags.ShowSecrets, MaskSecrets: !flags.ShowSecrets,
 	})
 	c.Error(failures)
 	write := writeYAML

@@ -1,0 +1,149 @@
+package credential
+
+import (
+	"strings"
+)
+
+// Span is where a credential stands in a text.
+type Span struct{ From, To int }
+
+// Find returns the credentials in a text, such as a file, a script, a URL or an
+// argument. They may overlap. It takes time in proportion to the text.
+func Find(text string) []Span {
+	const shortest = len("pw=x")
+	if len(text) < shortest {
+		return nil
+	}
+	s := scanner{text: text}
+	s.privateKeys()
+	s.urls()
+	s.words()
+	return s.found
+}
+
+type scanner struct {
+	text  string
+	found []Span
+}
+
+func (s *scanner) add(from, to int) {
+	if from < to {
+		s.found = append(s.found, Span{from, to})
+	}
+}
+
+// until returns the index of the first of chars from an index on, or the text's end.
+func (s *scanner) until(from int, chars string) int {
+	if n := strings.IndexAny(s.text[from:], chars); n >= 0 {
+		return from + n
+	}
+	return len(s.text)
+}
+
+// window is as much of the text as is searched for what goes with a name.
+func (s *scanner) window(from int) string { return s.text[from:min(from+maxName, len(s.text))] }
+
+// The lines of a key may be escaped, commented or indented, and follow headers.
+var privateKey = lazy(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:\s|\\+[rn])*((?:[\w+/=:,.#\s]|-?\w|\\+[rn/])*[\w+/=])`)
+
+func (s *scanner) privateKeys() {
+	if !strings.Contains(s.text, "PRIVATE KEY") {
+		return
+	}
+	for _, match := range privateKey().FindAllStringSubmatchIndex(s.text, -1) {
+		s.add(match[2], match[3])
+	}
+}
+
+var (
+	// Whoever has a chat's webhook can post to it.
+	webhook = lazy(`^(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|[\w-]+\.webhook\.office\.com/\w+)/(\w[\w@/-]{15,})`)
+	port    = lazy(`^(\d*|\$.*|\{.*)[/?#,]`)
+)
+
+const endOfURL = " \t\r\n\"'`<>\\"
+
+// urls finds the password in each URL, or a token in place of the user.
+func (s *scanner) urls() {
+	for end := 0; ; {
+		n := strings.Index(s.text[end:], "://")
+		if n < 0 {
+			return
+		}
+		start := end + n + len("://")
+		url := s.text[start:]
+		url, _, _ = strings.Cut(url, "://")
+		if n := strings.IndexAny(url, endOfURL); n >= 0 {
+			url = url[:n]
+		}
+		end = start
+		if strings.Contains(url, "hook") {
+			if match := webhook().FindStringSubmatchIndex(url); match != nil {
+				s.add(start+match[2], start+match[3])
+			}
+		}
+		at := strings.IndexByte(url, '@')
+		if at < 0 {
+			continue
+		}
+		// People leave an @ or a slash in a password as it is.
+		host, _, _ := strings.Cut(url[at:], "/")
+		host, _, _ = strings.Cut(host, "?")
+		at += strings.LastIndexByte(host, '@')
+		switch user, password, found := strings.Cut(url[:at], ":"); {
+		case strings.ContainsAny(user, "/?[") || strings.HasPrefix(url[at:], "@sha256:") || port().MatchString(password):
+		case len(user) >= minToken && isRandom(user) && (!found || password == "x-oauth-basic"):
+			s.add(start, start+len(user))
+		case found && !isReference(password):
+			s.add(start+at-len(password), start+at)
+		}
+	}
+}
+
+// minToken is the least length of a token that no name announces.
+const minToken = 20
+
+// Issuers give their tokens a prefix, so that they can be found. eyJ starts a JSON Web Token.
+var issuedToken = lazy(`^(gh[opsur]_\w{30}|github_pat_|glpat-|glsa_|xox[abpr]-\d|[sr]k_live_|hvs\.\w{20}|AGE-SECRET-KEY-1|AIza[\w-]{35}$|eyJ[\w-]+\.eyJ[\w-]+\.)`)
+
+func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+
+// words looks at each word, and at what follows those that announce a credential.
+func (s *scanner) words() {
+	ofSecret := strings.Contains(s.text, "--from-literal") && strings.Contains(s.text, "secret ")
+	for end := 0; end < len(s.text); {
+		start := end
+		for end < len(s.text) && isNameByte(s.text[end]) {
+			end++
+		}
+		switch word := s.text[start:end]; {
+		case word == "":
+			end++
+		case len(word) >= minToken && strings.IndexByte("gxsrhAe", word[0]) >= 0 && issuedToken().MatchString(word):
+			s.add(start, end)
+		case word == "--from-literal" && ofSecret:
+			end = s.literal(end)
+		case word == "Bearer" || word == "Basic":
+			end = s.after(end, blanks(), ifRandom)
+		case word == "IDENTIFIED":
+			end = s.after(end, identifiedBy(), always)
+		case word == "-u" || word == "--user":
+			end = s.after(end, userAndColon(), unlessName)
+		case word == "tcp" && strings.HasSuffix(s.text[:start], "@") && strings.HasPrefix(s.text[end:], "("):
+			s.dataSource(start - 1)
+		default:
+			if c := certaintyOf(word); c != never {
+				end = s.assignment(start, end, c)
+			}
+		}
+	}
+}
+
+// dataSource finds the password in user:password@tcp(host), as Go's MySQL driver has it.
+func (s *scanner) dataSource(at int) {
+	login := s.text[max(0, at-maxName):at]
+	login = login[strings.LastIndexAny(login, endOfURL)+1:]
+	if _, password, _ := strings.Cut(login, ":"); !isReference(password) && !strings.HasPrefix(password, "//") {
+		s.add(at-len(password), at)
+	}
+}
