@@ -9,8 +9,8 @@ inputs:
     description: The new manifests. A file or a folder.
     required: true
   fail-on:
-    description: What fails the step, as a list of drift, refused, replace, delete, restart and degraded. If empty, only an error does.
-    default: refused
+    description: What fails the step, as a list of drift, refused, stall, replace, delete, restart and degraded. If empty, only an error does.
+    default: refused,stall
   args:
     description: More arguments, one a line, such as --kube-version=1.34. No shell reads them.
     default: ""

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+	"github.com/livediff/livediff/diff"
 )
 
 const compareHelp = `livediff says whether applying manifests would change a cluster's objects, what
@@ -16,8 +17,8 @@ BEFORE and AFTER are files, folders, or - for standard input. If one of them is
 a dump of a cluster, it is the live side, in either position. Otherwise BEFORE
 is the old version and AFTER the new.
 
-Exit code: 0 in sync, 1 different (or see --fail-on), 2 an error or an object
-that was not judged.`
+Exit code: 0 in sync, 1 different, refused or stalled (see --fail-on), 2 an
+error or an object that was not judged.`
 
 const compareExamples = `  # Has the cluster drifted from the manifests?
   kubectl get -R -f deploy/ --ignore-not-found --show-managed-fields -o yaml > live.yaml
@@ -82,7 +83,7 @@ func (a *app) compareCommand() *cobra.Command {
 	set.StringArrayVar(&flags.ArgoCD, "argocd", nil, "`FILE` with argocd-cm or an Application (repeatable)")
 	set.BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addColor(cmd, &flags.Color)
-	set.StringArrayVar(&flags.FailOn, "fail-on", nil, "`WHAT` exits 1, as a list of "+strings.Join(cli.Gates(), ", ")+" (default drift)")
+	set.StringArrayVar(&flags.FailOn, "fail-on", nil, "`WHAT` exits 1, as a list of "+strings.Join(diff.FailOnAll.Names(), ", ")+" (default "+diff.DefaultFailOn.String()+")")
 	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a difference; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)
 	set.Bool("version", false, "print the version") // declared here so that cobra does not take -v

@@ -9,7 +9,7 @@ import (
 const validateHelp = `Say which manifests an API server would refuse. Each document is judged alone,
 as a create with strict field validation.
 
-Exit code: 0 none is refused, 1 some are, 2 an error or input that was not judged.`
+Exit code: 0 all would work, 1 a refusal or a stall, 2 an error or input that was not judged.`
 
 const validateExamples = `  livediff validate deploy/
   helm template shop chart/ | livediff validate --kube-version 1.34 --crds crds/ -`
@@ -24,8 +24,8 @@ func (a *app) validateCommand() *cobra.Command {
 		Args:    needPaths,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
-			refused, err := a.console.Validate(flags, args)
-			if refused {
+			failed, err := a.console.Validate(flags, args)
+			if failed {
 				a.verdict = exitFailed
 			}
 			return err
@@ -42,7 +42,7 @@ func (a *app) validateCommand() *cobra.Command {
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
 	set.StringArrayVar(&flags.Include, "include", nil, "judge only these `OBJECTS` (repeatable)")
 	addColor(cmd, &flags.Color)
-	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a refusal; with =false only an error fails")
+	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a refusal or a stall; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)
 	return cmd
 }

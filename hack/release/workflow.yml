@@ -12,7 +12,7 @@ jobs:
         with:
           before: examples/pull-request/old.yaml
           after: examples/pull-request/new.yaml
-          fail-on: refused,delete
+          fail-on: refused,stall,delete
           args: |
             --kube-version=1.34
       - env:

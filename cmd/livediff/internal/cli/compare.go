@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -39,7 +38,7 @@ type comparison struct {
 	mode     diff.Mode // as asked for by --mode
 	selected selection
 	moved    namespaceMap
-	fails    func(*diff.Result) bool
+	failOn   diff.FailOn
 	read     manifest.Options
 	options  diff.Options
 	schemas  *manifest.Schemas
@@ -96,7 +95,7 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 	if unknown := c.tellUnknown(result); unknown || s.live.err != nil || s.desired.err != nil {
 		return false, ErrReported
 	}
-	return slices.ContainsFunc(result.Results, run.fails), nil
+	return result.Fails(run.failOn), nil
 }
 
 // prepare does all that can fail before the inputs, which may be slow, are read.
@@ -109,7 +108,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	run.read, errs[3] = c.readOptions(flags.InputFlags, paths, flags.CRDs, flags.ArgoCD)
 	errs[4] = oneOf("--output", flags.Output, Formats()...)
 	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
-	run.fails, errs[6] = parseFailOn(flags.FailOn)
+	run.failOn, errs[6] = parseFailOn(flags.FailOn)
 	errs[7] = oneOf("--deployer", flags.Deployer, Deployers()...)
 	if err := errors.Join(errors.Join(errs[:]...), oneOf("--live", cmp.Or(flags.Live, "auto"), LiveSides()...)); err != nil {
 		return nil, err

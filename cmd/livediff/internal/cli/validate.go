@@ -14,9 +14,9 @@ import (
 func ApplyModes() []string { return []string{"auto", "client-side", "server-side"} }
 
 // Validate judges each document of the paths as a create, writes the report and
-// returns whether any would be refused. The error is ErrReported if some input
+// returns whether any would be refused or stall. The error is ErrReported if some input
 // was neither judged nor refused.
-func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err error) {
+func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err error) {
 	if c.quiet = flags.Quiet; flags.NoReport {
 		c.Stdout = io.Discard
 	}
@@ -55,5 +55,5 @@ func (c Console) Validate(flags CompareFlags, paths []string) (refused bool, err
 	if unknown := c.tellUnknown(&diff.Report{Results: unrefused}); unknown || unread != nil {
 		err = ErrReported
 	}
-	return len(unrefused) < len(result.Results), err
+	return result.Fails(diff.FailOnRefused | diff.FailOnStall), err
 }
