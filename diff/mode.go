@@ -26,6 +26,10 @@ const (
 	// under any operation, is ours, and is removed if the manifest lacks it. A null
 	// sets nothing.
 	Update Mode = "Update"
+	// Put sends the whole manifest, as client.Update and kubectl replace do. Whatever
+	// it lacks is removed, whoever set it, unless the server keeps it or a rule ignores
+	// it. It needs no record, and no FieldManager.
+	Put Mode = "Put"
 	// Manifests predicts no apply. Both sides are normalized and each difference
 	// that remains counts. "Live" is then the old manifest, and has no health.
 	Manifests Mode = "Manifests"
@@ -33,13 +37,13 @@ const (
 
 func (m Mode) validate() error {
 	switch m {
-	case Auto, ClientSide, ServerSide, Update, Manifests:
+	case Auto, ClientSide, ServerSide, Update, Put, Manifests:
 		return nil
 	}
-	return fmt.Errorf("unknown mode %q: use Auto, ClientSide, ServerSide, Update or Manifests", string(m))
+	return fmt.Errorf("unknown mode %q: use Auto, ClientSide, ServerSide, Update, Put or Manifests", string(m))
 }
 
-var modes = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide, deployer.Update: Update}
+var modes = [...]Mode{deployer.ClientSide: ClientSide, deployer.ServerSide: ServerSide, deployer.Update: Update, deployer.Put: Put}
 
 // merge returns zero for a mode that names no merge.
 func (m Mode) merge() deployer.Mode { return deployer.Mode(max(0, slices.Index(modes[:], m))) }

@@ -80,6 +80,8 @@ func (p *Plan) deployOnce(server *apiserver.Server, request apiserver.Request) O
 		c.buildApply()
 	case p.Mode == Update:
 		c.buildUpdate()
+	case p.Mode == Put:
+		c.buildPut()
 	case p.Tool == Helm:
 		c.buildHelmPatch()
 	default:

@@ -58,6 +58,8 @@ const (
 	ServerSide
 	// Update is a plain write, of which managedFields is the only record.
 	Update
+	// Put sends the whole manifest in place of the object.
+	Put
 )
 
 // Owner is the Helm release or Argo CD Application that deploys an object.

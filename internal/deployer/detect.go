@@ -46,6 +46,8 @@ func Detect(e *Evidence) Plan {
 	switch {
 	case p.Tool == nil && p.Manager == "" && e.Alone:
 		p.Tool = Kubectl
+	case p.Tool == nil && p.Mode == Put:
+		p.Manager = cmp.Or(p.Manager, unnamedManager)
 	case p.Tool == nil && p.Mode != Update:
 		p.Tool = toolOf(p.Manager)
 	}
@@ -327,7 +329,7 @@ func Usual(plans iter.Seq[Plan]) *Plan {
 	var usual *Plan
 	for plan := range plans {
 		switch {
-		case plan.Tool == nil || plan.Assumed || plan.AlwaysCreates || plan.Mode == Update:
+		case plan.Tool == nil || plan.Assumed || plan.AlwaysCreates || plan.Mode == Update || plan.Mode == Put:
 		case usual == nil:
 			usual = &plan
 		case usual.Tool != plan.Tool:

@@ -21,7 +21,7 @@ func (p *Plan) UndoHandEdits(server *apiserver.Server, request apiserver.Request
 			edits = append(edits, managers[i].Fields)
 		}
 	}
-	if len(edits) == 0 {
+	if len(edits) == 0 || p.Mode == Put { // a PUT leaves only what the server keeps
 		return Outcome{Response: apiserver.Response{Object: applied}}
 	}
 	for i := range managers {

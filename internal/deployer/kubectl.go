@@ -38,8 +38,11 @@ func planKubectl(e Evidence, p Plan) Plan {
 		}
 	}
 	usual := ClientSideManager
-	if p.Mode == ServerSide {
+	switch p.Mode {
+	case ServerSide:
 		usual = kubectlManager
+	case Put:
+		usual = "kubectl-replace"
 	}
 	p.Manager = cmp.Or(e.Manager, usual)
 	return p

@@ -10,7 +10,9 @@ import (
 )
 
 // Modes returns the values of --mode.
-func Modes() []string { return []string{"auto", "client-side", "server-side", "update", "manifests"} }
+func Modes() []string {
+	return []string{"auto", "client-side", "server-side", "update", "put", "manifests"}
+}
 
 // Deployers returns the values of --deployer.
 func Deployers() []string {
@@ -37,6 +39,8 @@ func parseMode(text string) (diff.Mode, error) {
 		return diff.ServerSide, nil
 	case "update":
 		return diff.Update, nil
+	case "put":
+		return diff.Put, nil
 	case "manifests":
 		return diff.Manifests, nil
 	}

@@ -24,7 +24,7 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 	if err != nil {
 		return false, err
 	}
-	if run.mode == diff.Update || run.mode == diff.Manifests {
+	if run.mode == diff.Update || run.mode == diff.Put || run.mode == diff.Manifests {
 		return false, oneOf("--mode", flags.Mode, ApplyModes()...)
 	}
 	var in input
