@@ -29,6 +29,13 @@ func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
 			{"the same, in a map", Progressing, generation2 + "status: {generations: {reconciled: 1}, " + ready + "}", "StaleStatus"},
 			{"another object's generation", Healthy, generation2 + "status: {templateGeneration: 1, " + ready + "}", ""},
 			{"too few members are in sync", Progressing, "spec: {replicas: 3}, status: {syncedReplicas: 2, " + conditionsOf("Configured True") + "}", "2 of 3"},
+			{"a role is a state", Healthy, "status: {state: Standby}", ""},
+			{"a verb is work", Progressing, "status: {phase: Rebuild}", ""},
+			{"a long negated problem", Healthy, statusOf("NoShelfOrDoorConflict True"), ""},
+			{"a log of states", Healthy, statusOf("Provisioning True", "Active True"), ""},
+			{"conditions that hold states", Degraded, withConditions("{name: a, state: Succeed}, {name: b, state: Failed}"), "b: "},
+			{"conditions with a name for a type", Progressing, withConditions("{name: provisioning, status: true}"), ""},
+			{"names listed by state", Progressing, "status: {readyShelves: [a], pendingShelves: [b]}", "pendingShelves lists b"},
 			{"a service that runs", Healthy, statusOf("Running True"), ""},
 		},
 		"example.com/v1 KilnBackup": {

@@ -69,7 +69,11 @@ func (m *Map) Conditions() []Condition {
 	all = make([]Condition, 0, list.Len())
 	for i := list.Len() - 1; i >= 0; i-- {
 		item := list.At(i)
-		if c := item.Condition(); c.Type == "" || !seen[c.Type] {
+		c := item.Condition()
+		if c.Type == "" && c.Status != "" {
+			c.Type = item.Text("name")
+		}
+		if c.Type == "" || !seen[c.Type] {
 			seen[c.Type] = true
 			all = append(all, c)
 		}

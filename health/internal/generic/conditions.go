@@ -24,12 +24,17 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		}
 	}
 	r.survey(conditions)
+	// Where conditions are a log of states, a good one at the end shows that setting up is over.
+	isSetUp := false
+	if last := len(conditions) - 1; last > 0 && allTrue {
+		isSetUp = roles[last] == words.Running || roles[last] == words.Completion || conditions[last].Type == "Active"
+	}
 	for i, c := range conditions {
 		switch role := roles[i]; {
 		case c.Type == "" && c.Status == "":
 		case r.isWaiting(c, role):
 			r.note(underWay, verdict.Progressing.Because(c))
-		case c.IsTrue() && r.hasPassed(c, role, goodSince, allTrue):
+		case c.IsTrue() && (role == words.Setup && isSetUp || r.hasPassed(c, role, goodSince, allTrue)):
 		case c.IsTrue():
 			r.trueCondition(c, role)
 		case c.IsFalse():
@@ -265,7 +270,7 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 // undecidedCondition reads a condition that is neither True nor False.
 func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	switch {
-	case c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Paused:
+	case (c.Type == "Progressing" || role == words.Summary || role == words.Required) && words.ToneOf(c.Reason) == words.Paused:
 		r.note(paused, verdict.Suspended.Because(c))
 	case c.Type == "Progressing" && c.Reason+c.Message != "":
 		r.note(fallsShort, verdict.Progressing.Because(c))

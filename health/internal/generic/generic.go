@@ -126,6 +126,7 @@ func (r *reading) fields(o *fields.Object, holder *fields.Map, spec map[string]a
 	r.counters(holder, keys, spec)
 	r.failureCounters(holder, keys)
 	r.taskCounters(holder)
+	r.lists(holder, keys)
 	r.otherPhases(holder, keys)
 	r.parts(o, holder, keys)
 	r.errors(holder, keys)
@@ -144,7 +145,7 @@ func (k key) last() string  { return k.words[len(k.words)-1] }
 func splitKeys(holder *fields.Map) []key {
 	keys := make([]key, 0, len(holder.Fields()))
 	for name := range holder.Fields() {
-		if name == "conditions" || name == "observedGeneration" {
+		if name == "conditions" && !holdsStates(holder) || name == "observedGeneration" {
 			continue
 		}
 		k := key{name, words.Split(name)}
@@ -159,6 +160,16 @@ func splitKeys(holder *fields.Map) []key {
 	}
 	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.name, b.name) })
 	return keys
+}
+
+// holdsStates reports whether the items of "conditions" have a state in place of a type and a status.
+func holdsStates(holder *fields.Map) bool {
+	items, _ := holder.Get("conditions").([]any)
+	if len(items) == 0 {
+		return false
+	}
+	first, _ := items[0].(map[string]any)
+	return first["status"] == nil && (first["state"] != nil || first["phase"] != nil)
 }
 
 func hasEnded(status *fields.Map) bool {

@@ -218,6 +218,26 @@ func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
 	}
 }
 
+// lists reads lists of names that are sorted by state, such as readyNodes and pendingNodes.
+func (r *reading) lists(holder *fields.Map, keys []key) {
+	for _, k := range keys {
+		items, _ := holder.Get(k.name).([]any)
+		if len(items) == 0 {
+			continue
+		}
+		name, isName := items[0].(string)
+		switch tone := words.ListTone(k.words); {
+		case !isName || tone == words.Neutral:
+		case tone == words.Good:
+			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
+		case tone == words.Failure:
+			r.note(partInDoubt, verdict.Degraded.With("Failed", k.name+" lists "+name))
+		default:
+			r.note(partInDoubt, verdict.Progressing.With("NotReady", k.name+" lists "+name))
+		}
+	}
+}
+
 // errors reads the fields that hold an error's text.
 func (r *reading) errors(holder *fields.Map, keys []key) {
 	for _, k := range keys {
@@ -244,6 +264,9 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 	remark, hasState := holder.Remark(), r.weight == unclearState || holder.Has("state")
 	if words.Opening(remark) == words.Failure || hasState && words.ToneOf(remark) == words.Failure {
 		r.note(partInDoubt, verdict.Degraded.With("Error", remark))
+	}
+	if words.Opening(remark) == words.Good && words.ToneOf(remark) == words.Good {
+		r.note(noTrouble, verdict.Healthy.With("", remark))
 	}
 }
 

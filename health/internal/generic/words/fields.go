@@ -123,13 +123,14 @@ const (
 // FlagOf classifies a boolean field by its name.
 func FlagOf(name []string) Flag {
 	switch strings.TrimPrefix(strings.Join(name, " "), "is ") {
-	case "ready", "ready to use", "available":
+	case "ready", "ready to use", "available", "readyz":
 		return ReadyFlag
-	case "healthy", "valid":
+	case "healthy", "valid", "healthz", "livez":
 		return SoundFlag
 	case "success", "successful", "succeeded", "pass", "passed":
 		return OutcomeFlag
-	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established":
+	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established",
+		"finished", "configured", "accepted", "registered", "up to date", "in sync":
 		return StepFlag
 	case "failed", "error", "degraded", "has errors":
 		return FailureFlag
@@ -142,7 +143,7 @@ func FlagOf(name []string) Flag {
 	if last := name[len(name)-1]; wordTone(last) == Busy && (len(name) == 1 || last == "progress") && last != "wait" && last != "init" && last != "retry" {
 		return WorkFlag
 	}
-	if last := name[len(name)-1]; len(name) == 2 && last == "ready" {
+	if last := name[len(name)-1]; len(name) > 1 && (last == "ready" || last == "healthy") && !slices.ContainsFunc(name, isNegation) {
 		return StepFlag
 	}
 	return NoFlag
@@ -166,4 +167,19 @@ func NamesSeenGeneration(name []string) bool {
 		}
 		return true
 	})
+}
+
+// ListTone tells what it means to be in a list of this name, such as readyNodes or failed.
+func ListTone(name []string) Tone {
+	if len(name) > 1 && name[0] == "not" {
+		return negate(name[1], wordTone(name[1]))
+	}
+	if len(name) > 2 {
+		return Neutral
+	}
+	switch name[0] {
+	case "ready", "healthy", "unready", "unavailable", "pending", "failed", "unhealthy", "degraded":
+		return wordTone(name[0])
+	}
+	return Neutral
 }

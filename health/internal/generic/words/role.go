@@ -71,6 +71,8 @@ func RoleOf(conditionType string) Role {
 		}
 	}
 	switch whole := toneOf(list); {
+	case list[0] == "no" && toneOf(list[1:]) == Failure:
+		return Part
 	case whole == Good || wordTone(last) == Good && !negatesLast(list):
 		return Part
 	case whole == Failure:
@@ -91,7 +93,7 @@ func isNotice(word string) bool {
 	case "deprecated", "detected", "limited", "drifted", "deleted", "terminated", "truncated", "throttled", "tainted", "changed", "modified", "skipped",
 		"ignored", "locked", "fenced", "cordoned", "drained", "required", "needed", "requested", "restarted", "reached", "triggered", "interrupted",
 		"disrupted", "removed", "pruned", "restricted", "delayed", "deferred", "superseded", "overloaded", "exposed", "unused", "used", "allowed",
-		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired":
+		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired", "recovered":
 		return true
 	}
 	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis") || strings.HasPrefix(word, "dis")

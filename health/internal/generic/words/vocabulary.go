@@ -65,7 +65,8 @@ func phaseWord(word string) Tone {
 		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated",
 		"managing", "managed", "monitoring", "enforcing", "accepting", "protected",
 		"current", "steady", "open", "mounted", "granted", "signed", "delivered", "distributed", "replicated", "imported", "exported", "built", "cached",
-		"discovered", "authenticated", "authorized", "licensed", "assigned", "associated", "peered", "linked", "replicating", "scaled", "renewed":
+		"discovered", "authenticated", "authorized", "licensed", "assigned", "associated", "peered", "linked", "replicating", "scaled", "renewed",
+		"primary", "secondary", "leader", "follower", "standby", "enrolled", "formed", "elected", "trusted", "unsealed", "saved", "stored", "sent", "pushed":
 		return Good
 	}
 	return Neutral

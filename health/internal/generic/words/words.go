@@ -82,6 +82,8 @@ func PhaseTone(text string) Tone {
 		return Paused
 	case "on":
 		return Good
+	case "create", "recreate", "install", "update", "upgrade", "rebuild", "restore", "restart", "deploy", "provision", "reconcile", "delete":
+		return Busy
 	}
 	tone := toneOf(list)
 	for _, word := range list {
@@ -124,7 +126,7 @@ func negate(word string, tone Tone) Tone {
 	case "found", "exist", "exists", "allowed", "permitted", "supported", "valid", "compliant", "authorized", "accepted", "matching",
 		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding":
 		return Failure
-	case "yet", "assigned", "finished", "started", "scheduled", "met", "reached", "approved", "registered":
+	case "yet", "assigned", "finished", "started", "scheduled", "reached", "approved", "registered":
 		return Unready
 	}
 	if word == "enabled" {
