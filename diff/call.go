@@ -68,7 +68,7 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 			if err := p.detectDeployer(warn); err != nil {
 				return err
 			}
-			result.Deployer, reason = deployerOf(&p.plan), p.plan.Skip
+			result.Deployer, result.HookEvents, reason = deployerOf(&p.plan), p.plan.HookEvents, p.plan.Skip
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}

@@ -39,6 +39,9 @@ type Result struct {
 	Mode Mode
 	// Deployer is the tool whose apply was predicted, or empty if nothing tells it.
 	Deployer Deployer
+	// HookEvents holds the events at which this deploy runs the object as a hook, such as
+	// "pre-upgrade". It is empty for a hook that the deploy does not run.
+	HookEvents []string
 	// Changes holds what would change, in the order of the object's keys and
 	// items. It is empty unless Status is OutOfSync.
 	Changes  []Change

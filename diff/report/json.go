@@ -29,6 +29,7 @@ type jsonResult struct {
 	Status          diff.Status      `json:"status"`
 	Mode            diff.Mode        `json:"mode,omitempty"`
 	Deployer        diff.Deployer    `json:"deployer,omitempty"`
+	HookEvents      []string         `json:"hookEvents,omitempty"`
 	Health          health.Result    `json:"health"`
 	Causes          []health.Cause   `json:"causes,omitempty"`
 	ResourceVersion string           `json:"resourceVersion,omitempty"`
@@ -158,6 +159,7 @@ func jsonResultOf(result *diff.Result, explain bool) jsonResult {
 		Status:          result.Status,
 		Mode:            result.Mode,
 		Deployer:        result.Deployer,
+		HookEvents:      result.HookEvents,
 		Health:          result.Health,
 		ResourceVersion: result.ResourceVersion,
 		Position:        jsonPosition(result.Position),

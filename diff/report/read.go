@@ -60,6 +60,7 @@ func (in *jsonResult) read() *diff.Result {
 		Key: diff.Key(in.jsonKey), Status: in.Status, Mode: in.Mode, Deployer: in.Deployer, Health: in.Health, ResourceVersion: in.ResourceVersion,
 		Position: diff.Position(in.Position), Changes: readChanges(in.Changes), Warnings: readWarnings(in.Warnings), Stored: stored,
 	}
+	result.HookEvents = in.HookEvents
 	if in.Error != "" {
 		result.Err = errors.New(in.Error)
 	}

@@ -94,6 +94,8 @@ type Plan struct {
 	Skip string
 	// RunsAsHook says that the object is skipped only as a hook, which the deploy still creates.
 	RunsAsHook bool
+	// HookEvents holds the events at which this deploy runs the object as a hook, in the tool's words.
+	HookEvents []string
 	// Refusals says why the deployer itself would fail on the object.
 	Refusals []apiserver.Refusal
 	// Notes holds what weakens the plan.

@@ -30,6 +30,11 @@ func HookEvents(obj *object.Object) string {
 func (e *Evidence) planHook(p *Plan, isModeKnown bool) {
 	p.isHook, p.AlwaysCreates, p.Forces, p.Skip = true, true, true, e.whyHookIsSkipped()
 	p.RunsAsHook = p.Skip != "" && runsOnUpgrade(e.Desired)
+	for _, event := range []string{"pre-upgrade", "post-upgrade"} {
+		if lists(annotation(e.Desired, helmHookAnnotation), event) {
+			p.HookEvents = append(p.HookEvents, event)
+		}
+	}
 	if e.Renders || e.Live.Root == nil {
 		return
 	}
