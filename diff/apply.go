@@ -63,6 +63,9 @@ func (p *pair) apply() (tree.Map, error) {
 		checked, err := canon.Check(p.Live.Root, catalog.Unknown)
 		return checked.Map(), err
 	}
+	if err := p.requireKnown(p.desired); err != nil {
+		return nil, err
+	}
 	p.fullConfig, p.sendsIgnored = p.config, true
 	outcome := p.plan.Deploy(p.call.server, p.request(apiserver.Store))
 	switch refusals := p.shown(outcome.Refusals); {

@@ -89,8 +89,8 @@ func selectors(from []normalize.Selector) []rules.Selector {
 // A nil live is Missing, and a nil desired is Extraneous.
 //
 // The error is for bad input; the Result is then Unknown, with the same Err.
-// Two API versions of different shapes are sound input that only a server can
-// compare: that is Unknown with an Err, and no error.
+// Sound input that has no verdict is Unknown with an Err, and no error: see
+// [ErrVersionsDiffer] and [ErrUnknownValue].
 func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, error) {
 	return d.newCall().compareAlone(desired, live)
 }
@@ -101,7 +101,7 @@ func (c call) compareAlone(desired, live *unstructured.Unstructured) (*Result, e
 	t := task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
 	t.id, t.err = c.identifyPair(&t.desired, &t.live)
 	result := c.run(&t, nil)
-	if errors.Is(result.Err, ErrVersionsDiffer) {
+	if isUndecided(result.Err) {
 		return result, nil
 	}
 	return result, result.Err

@@ -40,13 +40,13 @@ const (
 	ReasonManager   Reason = "manager"   // another manager's field, which an apply leaves
 	ReasonUntouched Reason = "untouched" // an apply leaves this as it is
 	ReasonPruned    Reason = "pruned"    // the CRD drops the field
-	ReasonEncrypted Reason = "encrypted" // a SOPS value, which is unknown
+	ReasonEncrypted Reason = "encrypted" // a SOPS value, or another that is unknown
 	ReasonRule      Reason = "rule"      // a rule dismisses it
 )
 
 // Dismissed returns each difference between desired and live that is not a
 // Change, and why, sorted by path. It is computed on each call, and is empty
-// unless the object is InSync or OutOfSync.
+// unless two objects were compared.
 func (r *Result) Dismissed() []Dismissal {
 	if r.Stored != nil {
 		return r.Stored.Dismissed
@@ -100,8 +100,8 @@ func excused(d compare.Difference) Dismissal {
 		return dismissalOf(d, ReasonSpelling, sameValueMessage)
 	case compare.Null:
 		return dismissalOf(d, ReasonEmpty, "null is taken to mean absent")
-	case compare.Encrypted:
-		return dismissalOf(d, ReasonEncrypted, "the value is encrypted, so it is unknown")
+	case compare.Unknown:
+		return dismissalOf(d, ReasonEncrypted, "the value is encrypted, or not known before the deploy")
 	case compare.IgnoredManager:
 		return dismissalOf(d, ReasonRule, "held by "+cmp.Or(d.Manager, "a manager")+", whose fields rule "+d.Rule.Label+" ignores")
 	case compare.RuleDefault:

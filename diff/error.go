@@ -16,6 +16,9 @@ var (
 	ErrNotObserved = errors.New("not observed")
 	// ErrVersionsDiffer is for a pair in two API versions of different shapes.
 	ErrVersionsDiffer = errors.New("only a server can convert between them")
+	// ErrUnknownValue is for a value that only the deploy will know, such as one that SOPS
+	// encrypted. Whatever would send it to a server fails with it too.
+	ErrUnknownValue = errors.New("a value is unknown")
 )
 
 // ErrRefused is for a request that the server or the deployer would refuse.

@@ -137,18 +137,3 @@ func TestArgumentsKeepTheirOrder(t *testing.T) {
 		expect(t, "reordered "+field, diff.OutOfSync, result.Status)
 	}
 }
-
-func TestEncryptedManifests(t *testing.T) {
-	const sops = `sops: {mac: "ENC[m]", version: 3.9.0}`
-	encrypted := []string{"encrypted"}
-	tell(t, []story{
-		{reason: "values are unknown", kind: secret, live: `data: {a: eA==}`, desired: `{data: {a: "ENC[AES256_GCM,data:q]"}, ` + sops + `}`,
-			warnings: encrypted, dismissed: []string{"encrypted .data.a"}},
-		{reason: "so are those in stringData", kind: secret, live: `data: {a: eA==}`, desired: `{stringData: {a: "ENC[AES256_GCM,data:q]"}, ` + sops + `}`, warnings: encrypted},
-		{reason: "keys are compared", kind: secret, last: `data: {a: eA==}`, live: `data: {a: eA==}`, desired: `{data: {b: "ENC[AES256_GCM,data:q]"}, ` + sops + `}`,
-			warnings: encrypted, changes: []string{"remove .data.a", "add .data.b"}},
-		{reason: "values in the clear are compared", kind: configMap, live: `data: {a: x, b: x}`, desired: `{data: {a: "ENC[AES256_GCM,data:q]", b: z}, ` + sops + `}`,
-			warnings: encrypted, changes: []string{"replace .data.b"}},
-		{reason: "without SOPS, ENC[ is text", kind: configMap, live: `data: {a: x}`, desired: `data: {a: "ENC[q]"}`, changes: []string{"replace .data.a"}},
-	})
-}

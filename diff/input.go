@@ -53,6 +53,9 @@ func (e *inputError) Unwrap() error { return e.err }
 
 // describe puts the file and the object before an error.
 func (d *Differ) describe(err error, result *Result) error {
+	if described := (*Error)(nil); errors.As(err, &described) && described.Key == result.Key {
+		return described
+	}
 	var inInput *inputError
 	if !errors.As(err, &inInput) {
 		return &Error{Key: result.Key, Position: result.Position, Err: err}

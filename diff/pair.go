@@ -45,6 +45,8 @@ type pair struct {
 	stored tree.Map
 	// skipped holds the changes that the deploy would silently leave out.
 	skipped []Warning
+	// unknown holds the values that could not be compared, or that a change would write.
+	unknown compare.Unknowns
 	// fullConfig is config, with what the rules' functions found.
 	fullConfig compare.Config
 	// judged is set once the refusals have been asked for.
@@ -81,6 +83,11 @@ func (p *pair) compare(result *Result) error {
 	}
 	result.Mode = p.mode()
 	result.Status, result.Changes = p.verdict(warn)
+	if result.Status == InSync {
+		if result.Err = p.whyUndecided(); result.Err != nil {
+			result.Status = Unknown
+		}
+	}
 	result.compared = func() *pair { return p }
 	p.joinDeploy()
 	return nil
@@ -143,7 +150,7 @@ func (p *pair) findKind(apiVersion string, warn *warnings) *catalog.Kind {
 func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 	config = compare.Config{
 		Type: p.kind.Root, Managers: p.live.Managers, NullIsAbsent: p.kind.Inferred, ShowSecrets: p.options().ShowSecrets,
-		BeforeIsStored: p.Live.FromCluster(), Encrypted: p.Desired.IsEncrypted() || p.Live.IsEncrypted(),
+		BeforeIsStored: p.Live.FromCluster(), Encrypted: p.readEncrypted(),
 	}
 	if config.Rules, err = p.call.differ.rules.For(&p.Subject); err != nil {
 		return config, &inputError{p.desiredSource, desiredRole, err}
@@ -155,6 +162,14 @@ func (p *pair) newConfig(warn *warnings) (config compare.Config, err error) {
 		warn.add(WarnEncrypted, nil, "the manifest is encrypted with SOPS: its keys are compared, but the encrypted values are unknown")
 	}
 	return config, nil
+}
+
+// readEncrypted reports whether either side has values that SOPS encrypted.
+func (p *pair) readEncrypted() bool {
+	var inDesired, inLive bool
+	p.Desired, inDesired = p.Desired.WithEncryptedData(p.Live)
+	p.Live, inLive = p.Live.WithEncryptedData(p.Desired)
+	return inDesired || inLive || p.Desired.IsEncrypted() || p.Live.IsEncrypted()
 }
 
 func (p *pair) readLive(apiVersion string) error {

@@ -22,13 +22,13 @@ import (
 // It holds real values, a Secret's too.
 func (r *Result) Predicted() (*unstructured.Unstructured, error) {
 	if r.Status == Missing && r.pair() != nil {
-		return unstructuredCopy(r.pair().target()), nil
+		return r.pair().forServer(r.pair().target())
 	}
 	_, predicted, err := r.wholeObjects()
 	if err != nil {
 		return nil, err
 	}
-	return unstructuredCopy(predicted), nil
+	return r.pair().forServer(predicted)
 }
 
 // Patch returns the JSON patch (RFC 6902) from the live object to Predicted. It
@@ -93,6 +93,9 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 	case p == nil || p.desired == nil || p.liveSource == nil:
 		return nil, nil, fmt.Errorf("%s is %s, so no update is predicted", r.Key, r.Status)
 	}
+	if err := p.requireKnown(nil); err != nil {
+		return nil, nil, err
+	}
 	checked, err := canon.Check(p.Live.Root, catalog.Unknown)
 	if err != nil {
 		return nil, nil, p.call.differ.describe(&inputError{p.liveSource, liveRole, err}, r)
@@ -111,7 +114,7 @@ func errNoObjects(r *Result) error {
 // BeforeAfter returns the live object and its prediction for display: copies
 // without status and bookkeeping that differ only by the Changes. They are
 // masked; a secret that changes reads "*** (before)" and "*** (after)". A side
-// that does not exist is nil, as are both for an Unknown or Excluded object.
+// that does not exist is nil, as are both if nothing was compared.
 func (r *Result) BeforeAfter() (before, after map[string]any) {
 	p := r.pair()
 	if p == nil {

@@ -29,14 +29,14 @@ func (r *Result) Manifest() (*unstructured.Unstructured, error) {
 	case p == nil || p.desired == nil:
 		return nil, fmt.Errorf("%s is %s, so there is nothing to apply", r.Key, r.Status)
 	case p.liveSource == nil || p.plan.AlwaysCreates:
-		return unstructuredCopy(p.desired), nil
+		return p.forServer(p.desired)
 	}
 	manifest, err := p.lessIgnored()
 	if err != nil {
 		return nil, p.call.differ.describe(err, r)
 	}
 	// The comparison was in the live object's version, which has the same shape.
-	return unstructuredCopy(tree.With(manifest, p.Desired.APIVersion, "apiVersion")), nil
+	return p.forServer(tree.With(manifest, p.Desired.APIVersion, "apiVersion"))
 }
 
 // lessIgnored leaves out what the apply would change and must not. It then
@@ -57,6 +57,13 @@ func (p *pair) lessIgnored() (tree.Map, error) {
 		return nil, outcome.Err
 	}
 	return amendment{}.object(manifest.Checked.Map(), outcome.Object, wanted, p.kind.Root), nil
+}
+
+func (p *pair) forServer(content tree.Map) (*unstructured.Unstructured, error) {
+	if err := p.requireKnown(content); err != nil {
+		return nil, err
+	}
+	return unstructuredCopy(content), nil
 }
 
 func unstructuredCopy(content tree.Map) *unstructured.Unstructured {

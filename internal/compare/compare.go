@@ -71,6 +71,8 @@ type Outcome struct {
 	// Misfits holds the values that do not fit the type that a rule gives them.
 	// They were compared as written.
 	Misfits []canon.Finding
+	// Unknowns holds the places that could not be compared, and the unknown values in Changes.
+	Unknowns Unknowns
 }
 
 // Compare compares before with after.
@@ -145,6 +147,11 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 		w.dismiss(before.value, after.value, at, excuse, rule)
 		return nil, false
 	}
+	if why := w.whyIncomparable(before.value, after.value, at); why != "" {
+		w.Unknowns.add(w.path, why)
+		w.dismiss(before.value, after.value, at, Unknown, nil)
+		return nil, false
+	}
 	if directive := at.rules.At(rules.Retype); directive != nil {
 		before, after, at = w.retyped(before, after, at, directive)
 	}
@@ -170,6 +177,7 @@ func (w *walker) value(before, after side, at place) (target any, changed bool) 
 		return nil, false
 	}
 	w.Changes = append(w.Changes, w.difference(before.value, after.value, at))
+	w.findUnknown(after.value, w.path, &w.Unknowns)
 	return after.stored, true
 }
 

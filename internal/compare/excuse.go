@@ -19,7 +19,8 @@ const (
 	Spelling
 	RuleDefault
 	Null
-	Encrypted
+	// Unknown marks values that may or may not differ.
+	Unknown
 	// Retyped marks a subtree that a rule's type put in canonical form.
 	Retyped
 )
@@ -67,9 +68,6 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 			return Null, nil
 		}
 		return Counts, nil
-	}
-	if w.Encrypted && tree.IsEncrypted(before) != tree.IsEncrypted(after) {
-		return Encrypted, nil
 	}
 	if isQuantity, rule := w.isQuantity(at); isQuantity && tree.EqualQuantities(before, after) {
 		return Spelling, rule

@@ -192,12 +192,6 @@ func (o Object) IsEvent() bool {
 	return o.Kind == "Event" && (o.Group == "" || o.Group == "events.k8s.io")
 }
 
-// IsEncrypted reports whether SOPS wrote the object.
-func (o Object) IsEncrypted() bool {
-	sops := tree.GetMap(o.Root, "sops")
-	return sops["mac"] != nil || sops["version"] != nil
-}
-
 // SplitAPIVersion splits "apps/v1" or "v1" into group and version.
 func SplitAPIVersion(apiVersion string) (group, version string) {
 	if group, version, found := strings.Cut(apiVersion, "/"); found {

@@ -18,9 +18,25 @@ func IsEncrypted(v any) bool {
 	return strings.HasPrefix(text, "ENC[") && strings.HasSuffix(text, "]")
 }
 
+const unknownPrefix = "<unknown, as "
+
+// Unknown returns what to put in a manifest in place of a value that only the real deploy
+// will know. why completes "the value is unknown, as". No check judges such a value, no
+// patch carries it, and its object is Unknown unless something else differs.
+func Unknown(why string) string { return unknownPrefix + why + ">" }
+
+// WhyUnknown returns what [Unknown] was given, or "" for any other value.
+func WhyUnknown(v any) string {
+	text, _ := v.(string)
+	if why, found := strings.CutPrefix(text, unknownPrefix); found && strings.HasSuffix(why, ">") {
+		return why[:len(why)-1]
+	}
+	return ""
+}
+
 // IsStandIn reports whether v stands for a value and is not one.
 func IsStandIn(v any) bool {
-	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsEncrypted(v)
+	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsEncrypted(v) || WhyUnknown(v) != ""
 }
 
 // HoldsStandIn reports whether v is a stand-in or has one at any depth.
