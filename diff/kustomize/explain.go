@@ -34,6 +34,9 @@ func (f *files) explain(err error) error {
 		{`unable to find one of .* in directory '([^'\n]+)'`, "%s has no kustomization"},
 		{`multiple kustomization files under: (\S+)`, "%s has more than one kustomization"},
 		{`(kustomization\.yaml) is empty`, "a %s is empty"},
+		{`(kind) should be Kustomization`, "a kustomization's %s must be Kustomization or Component"},
+		{`apiVersion for \w+ should be ([\w./]+)`, "a kustomization's apiVersion must be %s"},
+		{`cannot unmarshal \w+ into Go struct field \w*\.([\w.]+)`, "a kustomization's %s has the wrong type"},
 		{`missing (metadata\.name|kind) in object`, "an object or a patch has no %s"},
 		{`lstat ([^:\n]+): no such file`, "%s does not exist"},
 	} {

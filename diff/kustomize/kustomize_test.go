@@ -142,6 +142,8 @@ func TestErrorsNameTheCauseAndQuoteNoValue(t *testing.T) {
 	for want, contents := range map[string]files{
 		"absent.yaml does not exist":    {k: "resources: [absent.yaml]"},
 		"unknown key resorces":          {k: "resorces: [a.yaml]"},
+		"resources has the wrong type":  {k: "resources: hunter2"},
+		"kind must be":                  {k: "kind: kustomization\nnamespace: a"},
 		"is empty":                      {k: "# nothing yet\n"},
 		"a.yaml:4: invalid YAML":        {k: "resources: [a.yaml]", "app/a.yaml": secret + "b: hunter2: c\n"},
 		"kustomization.yaml:1: invalid": {k: "resources: hunter2: b"},

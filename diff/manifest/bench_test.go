@@ -102,3 +102,11 @@ func BenchmarkLocate(b *testing.B) {
 		set.Locate(set.Objects[0], "/data/key49999")
 	}
 }
+
+// BenchmarkAliases stays within the limits, which grow with the text.
+func BenchmarkAliases(b *testing.B) {
+	object := head + "a: &a [" + strings.Repeat("value, ", 100) + "]\nb: [*a, *a, *a, *a]\n---\n"
+	for _, n := range []int{150, 1_500} {
+		benchmarkRead(b, fmt.Sprint(n), strings.Repeat(object, n))
+	}
+}
