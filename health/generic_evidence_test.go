@@ -36,6 +36,11 @@ func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
 			{"conditions that hold states", Degraded, withConditions("{name: a, state: Succeed}, {name: b, state: Failed}"), "b: "},
 			{"conditions with a name for a type", Progressing, withConditions("{name: provisioning, status: true}"), ""},
 			{"names listed by state", Progressing, "status: {readyShelves: [a], pendingShelves: [b]}", "pendingShelves lists b"},
+			{"steps, of which one still runs", Progressing, "status: {stages: [{name: a, phase: Succeeded}, {name: b, phase: Running}]}", "b is still running"},
+			{"something was created that runs nothing", Healthy, statusOf("SecretCreated True"), ""},
+			{"something was created that must start", Progressing, statusOf("DeploymentCreated True"), ""},
+			{"work that has completed", Healthy, statusOf("Initialized True", "UpdateInProgress False Completed"), ""},
+			{"only what runs is expected to be ready", None, "status: {expectedRounds: 1}", ""},
 			{"a service that runs", Healthy, statusOf("Running True"), ""},
 		},
 		"example.com/v1 KilnBackup": {

@@ -140,8 +140,8 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		}
 		r.note(partsWork, verdict.Healthy.Because(c))
 	case words.Step:
-		// The Ansible operator SDK rests at Running, and a definition runs nothing after it is created.
-		if c.Reason == "Successful" || isDefinition(r.name) {
+		// The Ansible operator SDK rests at Running, and what runs nothing needs only to be created.
+		if c.Reason == "Successful" || isDefinition(r.name) || words.CreatesPassiveThing(c.Type) && !runsToCompletion(r.name) && !r.asksForPods {
 			r.note(partsWork, verdict.Healthy.Because(c))
 		}
 		r.note(earlyStep, verdict.Progressing.Because(c))
@@ -216,6 +216,8 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		switch tone := words.ToneOf(c.Reason); {
 		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure:
 			r.note(failing, verdict.Degraded.Because(c))
+		case tone == words.Good && words.IsFinished(c.Reason) && !runsToCompletion(r.name):
+			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 		case c.Type != "Progressing" || r.summarized:
 		case tone == words.Paused:
 			r.note(paused, verdict.Suspended.Because(c))

@@ -88,7 +88,7 @@ func (r *reading) readyCounter(c counter, want int64, known bool) {
 // impliesReadyCounter reports whether a status with c would also count what is
 // ready. An autoscaler's counts only what is desired, and a part may hold replicas for the scale subresource alone.
 func (c counter) impliesReadyCounter(depth int) bool {
-	return c.Of == words.Updated || depth == 0 && (c.Of == words.Total && c.Noun == "replica" || strings.HasSuffix(c.Label, " expected"))
+	return c.Of == words.Updated || depth == 0 && (c.Of == words.Total && c.Noun == "replica" || c.IsWorker && strings.HasSuffix(c.Label, " expected"))
 }
 
 // wanted returns how many there should be of what c counts. An autoscaler may overrule

@@ -48,6 +48,8 @@ type reading struct {
 	succeeded bool
 	// deniesTrouble and deniesWork say that Degraded and Progressing are false.
 	deniesTrouble, deniesWork bool
+	// asksForPods says that the spec is that of a workload.
+	asksForPods bool
 	// queued says that the phase or a condition puts the object in a queue.
 	queued bool
 	// awaitsPart says that a false condition has a reason such as WaitingForPods.
@@ -105,7 +107,7 @@ func readConditions(name string, conditions []fields.Condition) *reading {
 func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condition) *reading {
 	phase := cmp.Or(status.Text("phase"), status.Text("state"))
 	r := &reading{name: o.Kind, result: verdict.Result{Status: verdict.None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
-	r.queued = words.SaysQueued(phase)
+	r.queued, r.asksForPods = words.SaysQueued(phase), asksForPods(o.Lenient("spec"))
 	r.conditions(conditions)
 	r.attachments(o, status)
 	r.fields(o, status, o.Lenient("spec").Fields())

@@ -3,6 +3,7 @@ package generic
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/generic/words"
@@ -25,11 +26,29 @@ func (r *reading) parts(o *fields.Object, holder *fields.Map, keys []key) {
 		if isAttachments := isList && (k.name == "parents" || k.name == "ancestors"); isAttachments || words.NamesError(k.words) {
 			continue
 		}
-		for _, part := range partsAt(holder, k.name) {
+		parts := partsAt(holder, k.name)
+		r.steps(parts)
+		for _, part := range parts {
 			w, result := whole.weigh(r.readPart(o, fields.Lenient(part), k), k)
 			r.byPart = r.byPart || w > r.weight
 			r.note(w, result)
 		}
+	}
+}
+
+// steps reads a list in which one item has succeeded and another runs: the items are steps, so running is not done.
+func (r *reading) steps(items []map[string]any) {
+	anyDone, running := false, ""
+	for _, item := range items {
+		step := fields.Lenient(item)
+		state := cmp.Or(step.Text("phase"), step.Text("state"), step.Text("status"))
+		anyDone = anyDone || words.IsFinished(state)
+		if strings.EqualFold(state, "running") {
+			running = cmp.Or(running, step.Text("name"), "a step")
+		}
+	}
+	if anyDone && running != "" && !r.finished {
+		r.note(partInDoubt, verdict.Progressing.With("Running", running+" is still running"))
 	}
 }
 

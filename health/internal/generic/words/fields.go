@@ -130,7 +130,7 @@ func FlagOf(name []string) Flag {
 	case "success", "successful", "succeeded", "pass", "passed":
 		return OutcomeFlag
 	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established",
-		"finished", "configured", "accepted", "registered", "up to date", "in sync":
+		"finished", "finish", "configured", "accepted", "registered", "up to date", "in sync":
 		return StepFlag
 	case "failed", "error", "degraded", "has errors":
 		return FailureFlag

@@ -165,3 +165,17 @@ func SaysFailed(reason string) bool {
 func SaysAbsent(reason string) bool {
 	return strings.HasSuffix(reason, "NotFound") || strings.HasSuffix(reason, "NotExist") || strings.HasSuffix(reason, "Missing")
 }
+
+// CreatesPassiveThing reports whether a condition's type says that something was created
+// that needs no time to start, as in SecretCreated.
+func CreatesPassiveThing(conditionType string) bool {
+	list := Split(conditionType)
+	if len(list) < 2 || list[len(list)-1] != "created" {
+		return false
+	}
+	switch list[len(list)-2] {
+	case "secret", "map", "network", "role", "binding", "account", "namespace", "policy", "rule", "record", "user", "key", "token", "topic", "bucket":
+		return true
+	}
+	return false
+}

@@ -1,5 +1,7 @@
 package words
 
+import "strings"
+
 func wordTone(word string) Tone {
 	switch word {
 	case "fail", "fails", "failed", "failing", "failure", "failures", "err", "error", "errors", "errored", "erroneous",
@@ -90,4 +92,14 @@ func pairTone(first, second string) Tone {
 		return Busy
 	}
 	return Neutral
+}
+
+// namesWork reports whether a word in a state that is otherwise neutral names something being done.
+func namesWork(word string) bool {
+	switch word {
+	case "create", "recreate", "install", "update", "upgrade", "rebuild", "restore", "restart", "deploy", "provision", "reconcile", "delete",
+		"modify", "add", "remove", "scale", "expand", "migrate", "failover", "switchover", "recovery", "maintenance":
+		return true
+	}
+	return strings.HasSuffix(word, "ing")
 }

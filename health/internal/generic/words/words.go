@@ -82,14 +82,12 @@ func PhaseTone(text string) Tone {
 		return Paused
 	case "on":
 		return Good
-	case "create", "recreate", "install", "update", "upgrade", "rebuild", "restore", "restart", "deploy", "provision", "reconcile", "delete":
-		return Busy
 	}
 	tone := toneOf(list)
 	for _, word := range list {
 		tone = max(tone, phaseWord(word))
 	}
-	if tone == Neutral && slices.ContainsFunc(list, func(word string) bool { return strings.HasSuffix(word, "ing") }) {
+	if tone == Neutral && slices.ContainsFunc(list, namesWork) {
 		return Busy
 	}
 	return tone
