@@ -41,6 +41,13 @@ func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
 			{"something was created that must start", Progressing, statusOf("DeploymentCreated True"), ""},
 			{"work that has completed", Healthy, statusOf("Initialized True", "UpdateInProgress False Completed"), ""},
 			{"only what runs is expected to be ready", None, "status: {expectedRounds: 1}", ""},
+			{"a negated state is not good", Progressing, "status: {state: NotLive}", ""},
+			{"a step that does not apply", Healthy, statusOf("Loaded True", "Glazed False Skipped"), ""},
+			{"ready, and paused by its reason", Suspended, statusOf("Ready True ReconcilePaused"), ""},
+			{"an error under the name of a status", Degraded, "status: {errorStatus: the door is not present}", "door"},
+			{"ready beside a hardship", Degraded, statusOf("Ready True", "DiskFull True"), ""},
+			{"ready beside an older trouble that still holds", Degraded, withConditions("{type: Unreachable, status: 'True', lastTransitionTime: '2026-01-01T10:00:00Z'}, " +
+				"{type: Ready, status: 'True', lastTransitionTime: '2026-01-01T11:00:00Z'}"), ""},
 			{"a service that runs", Healthy, statusOf("Running True"), ""},
 		},
 		"example.com/v1 KilnBackup": {

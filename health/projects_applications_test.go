@@ -65,7 +65,7 @@ func applicationCases() map[string][]verdictCase {
 			{"at a pause step", Suspended, "status: {phase: Progressing, canaryStatus: {currentStepState: StepPaused}}", ""},
 		},
 		"game.kruise.io/v1alpha1 GameServer": {
-			{"about to be updated", Progressing, "status: {currentState: PreUpdate}", ""},
+			{"about to be updated", Progressing, "status: {currentState: PreUpdate, podStatus: {" + conditionsOf("Ready False") + "}}", ""},
 			{"its node is down", Degraded, "status: {currentState: Ready, " + conditionsOf("NodeNormal False") + "}", ""},
 			{"its pod is not ready", Degraded, "status: {currentState: Ready, podStatus: {" + conditionsOf("Ready False") + "}}", ""},
 		},

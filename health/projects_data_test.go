@@ -10,7 +10,7 @@ func dataCases() map[string][]verdictCase {
 			{"waiting for a switchover by hand", Suspended, "status: {phase: Waiting for user action}", ""},
 			{"failing over", Degraded, "status: {phase: Failing over}", ""},
 			{"it cannot archive", Degraded, "status: {phase: Cluster in healthy state, " + conditionsOf("Ready True", "ContinuousArchiving False") + "}", ""},
-			{"in a phase that has no known word", Progressing, "status: {phase: Switchover}", ""},
+			{"in a phase that has no known word", Progressing, "status: {phase: Handover}", ""},
 		},
 		"postgresql.cnpg.io/v1 Database": {{"an edit failed, and nothing was stamped", Degraded, generation2 + "status: {observedGeneration: 1, applied: false}", ""}},
 		"postgresql.cnpg.io/v1 Pooler":   {{"waiting for its cluster", Progressing, "status: {phase: inactive}", ""}},

@@ -148,13 +148,13 @@ func readTarget(at *node, target groupKind, use Use, namespace string) (ref Refe
 
 // portOf spells a number, a name, or an Ingress's map with either.
 func portOf(port *node) string {
-	switch value := port.value.(type) {
-	case string:
-		return value
-	case int64, float64:
-		return string(tree.AppendScalar(nil, value))
-	case tree.Map:
-		return cmp.Or(port.field("name").text(), portOf(port.field("number")))
+	for _, at := range [...]*node{port, port.field("name"), port.field("number")} {
+		switch at.value.(type) {
+		case string:
+			return at.text()
+		case int64, float64:
+			return string(tree.AppendScalar(nil, at.value))
+		}
 	}
 	return ""
 }

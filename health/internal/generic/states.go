@@ -115,43 +115,6 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	}
 }
 
-// runsToCompletion guesses from a name that Running means "not done yet".
-func runsToCompletion(name string) bool {
-	list := words.Split(name)
-	if len(list) > 1 && list[len(list)-1] == "result" {
-		list = list[:len(list)-1]
-	}
-	if len(list) == 0 || slices.ContainsFunc(list, words.IsRecurring) {
-		return false
-	}
-	if strings.HasSuffix(name, "OpsRequest") {
-		return true
-	}
-	switch list[len(list)-1] {
-	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test",
-		"operation", "upgrade", "scan", "import", "export", "promotion", "execution", "rollback", "switchover", "transfer", "benchmark":
-		return true
-	}
-	return false
-}
-
-// isTask reports whether a kind is surely one run of something, and not its definition.
-func isTask(kind string) bool {
-	return (strings.HasSuffix(kind, "Job") || strings.HasSuffix(kind, "Run")) && runsToCompletion(kind)
-}
-
-// unfinishedTask reads a task whose steps so far have worked, and that has started and not ended.
-func (r *reading) unfinishedTask(holder *fields.Map) {
-	status := fields.Lenient(holder.Fields())
-	if r.result.Status != verdict.Healthy || r.finished || r.succeeded || !runsToCompletion(r.name) || hasEnded(status) {
-		return
-	}
-	hasStarted := slices.ContainsFunc([]string{"startTime", "startedAt", "startTimestamp"}, status.Has)
-	if status.Int("active") > 0 || status.Get("finished") == false || r.weight < works && hasStarted && status.Int("succeeded") == 0 {
-		r.note(underWay, verdict.Progressing.With("Running", "it has started and not finished"))
-	}
-}
-
 // containerState reads the kubelet's form of a state, which operators copy from their Pod.
 func (r *reading) containerState(holder *fields.Map) {
 	for _, name := range [...]string{"containerState", "state"} {
@@ -236,70 +199,4 @@ func (r *reading) lists(holder *fields.Map, keys []key) {
 			r.note(partInDoubt, verdict.Progressing.With("NotReady", k.name+" lists "+name))
 		}
 	}
-}
-
-// errors reads the fields that hold an error's text.
-func (r *reading) errors(holder *fields.Map, keys []key) {
-	for _, k := range keys {
-		if !words.NamesError(k.words) {
-			continue
-		}
-		switch text := errorText(holder.Get(k.name)); {
-		case text == "":
-		case r.wordless && r.weight == failing:
-			r.result.Message, r.wordless = text, false
-		case k.first() == "last":
-			// lastError in a healthy status is left from an earlier attempt.
-			if r.weight < partsWork || r.weight == fallsShort || r.weight == unexplained {
-				r.note(max(partInDoubt, r.weight+1), verdict.Degraded.With("Error", text))
-			}
-		case k.first() == "failure" || r.result.Status != verdict.Healthy || !r.summarized && r.depth == 0:
-			r.note(failing, verdict.Degraded.With("Error", text))
-		}
-	}
-	if r.depth > 0 || r.weight != noSign && r.weight != unclearState {
-		return
-	}
-	// A state that is a code, or in unknown words, is told by its message.
-	remark, hasState := holder.Remark(), r.weight == unclearState || holder.Has("state")
-	if words.Opening(remark) == words.Failure || hasState && words.ToneOf(remark) == words.Failure {
-		r.note(partInDoubt, verdict.Degraded.With("Error", remark))
-	}
-	if words.Opening(remark) == words.Good && words.ToneOf(remark) == words.Good {
-		r.note(noTrouble, verdict.Healthy.With("", remark))
-	}
-}
-
-// lastRun reads the times that recurring work records, as a CronJob does, where nothing else gives a state.
-func (r *reading) lastRun(holder *fields.Map) {
-	if r.weight != noSign || holder.Has("conditions") {
-		return
-	}
-	times := fields.Lenient(holder.Fields())
-	scheduled, succeeded := times.Time("lastScheduleTime"), times.Time("lastSuccessfulTime")
-	switch {
-	case !succeeded.IsZero() && succeeded.Before(scheduled) && fields.Empty(times.Get("active")):
-		r.note(partInDoubt, verdict.Degraded.With("LastRunFailed", "the run scheduled at "+times.Text("lastScheduleTime")+" did not succeed"))
-	case !succeeded.IsZero() || !times.Time("lastSyncTime").IsZero():
-		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
-	}
-}
-
-// errorText reads a string, a map with a message, or a list of those or of references to what failed.
-func errorText(v any) string {
-	list, isList := v.([]any)
-	if len(list) > 0 {
-		v = fields.Plain(list[0])
-	}
-	if tree, ok := v.(map[string]any); ok {
-		detail := fields.Lenient(tree)
-		if v = detail.Remark(); v == "" && isList && detail.Has("kind") && detail.Has("name") {
-			v = "an error in " + detail.Text("kind") + " " + detail.Text("name")
-		}
-	}
-	text, _ := v.(string)
-	if words.IsNoError(text) {
-		return ""
-	}
-	return text
 }

@@ -89,8 +89,10 @@ func NamesError(name []string) bool {
 			continue
 		}
 		switch strings.Join(name[i+1:], " ") {
-		case "", "message", "messages", "msg", "reason", "description", "details":
+		case "", "message", "messages", "msg", "reason", "description", "details", "text", "info":
 			return true
+		case "status":
+			return word == "error"
 		}
 	}
 	return false

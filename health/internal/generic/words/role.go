@@ -81,10 +81,23 @@ func RoleOf(conditionType string) Role {
 		return Shortfall
 	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || wordTone(list[0]) == Busy && !strings.HasSuffix(last, "ed")):
 		return Work
+	case whole == Neutral && namesHardship(list):
+		return Trouble
 	case whole == Neutral && (strings.HasSuffix(last, "ed") || last == "found" || last == "built") && !isNotice(last) && !slices.ContainsFunc(list, isNegation):
 		return Done
 	}
 	return Unrelated
+}
+
+// namesHardship knows the words that mean trouble in a condition's type, and too little in prose.
+func namesHardship(list []string) bool {
+	switch list[len(list)-1] {
+	case "full", "down", "hung", "starved", "saturated", "breached", "compromised", "congested", "banned", "partitioned", "flapping", "alarm", "oom":
+		return !slices.ContainsFunc(list, func(word string) bool {
+			return isNegation(word) || word == "scale" || word == "scaled" || word == "backup"
+		})
+	}
+	return len(list) > 2 && list[0] == "out" && list[1] == "of"
 }
 
 // isNotice reports whether a past participle tells of something that happened, and is no goal.
@@ -110,34 +123,6 @@ func IsAboutExtra(conditionType string) bool {
 	})
 }
 
-// SaysScarce reports whether a text says that there is no room at present, which a queue waits out.
-func SaysScarce(text string) bool {
-	return slices.ContainsFunc(Split(text), func(word string) bool {
-		return word == "insufficient" || word == "unschedulable" || word == "preempted" || word == "enough" || word == "quota"
-	})
-}
-
-// SaysQueued reports whether a state or a reason is that of waiting in a queue.
-func SaysQueued(state string) bool {
-	switch strings.Join(Split(state), "") {
-	case "pending", "waiting", "queued", "inqueue", "enqueued", "queueing", "queuing", "requeued":
-		return true
-	}
-	return false
-}
-
-// SaysRetrying reports whether a reason says that the controller tries again.
-func SaysRetrying(reason string) bool {
-	return slices.ContainsFunc(Split(reason), func(word string) bool { return word == "retry" || word == "retrying" || word == "requeue" })
-}
-
-// IsUnmixed reports whether a reason has no good word to soften it, as ErrorResolved has.
-func IsUnmixed(reason string) bool {
-	return !slices.ContainsFunc(Split(reason), func(word string) bool {
-		return wordTone(word) == Good || word == "cleared" || word == "finished" || word == "ignored" || word == "skipped" || word == "recovered"
-	})
-}
-
 func negatesLast(list []string) bool {
 	for _, word := range list[max(len(list)-4, 0):] {
 		if isNegation(word) || word == "partially" {
@@ -152,18 +137,6 @@ func SaysReady(conditionType string) bool {
 	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
 		return word == "ready" || word == "available" || word == "healthy"
 	})
-}
-
-// SaysFailed reports whether a reason ends in a failure, as LaunchFailed does.
-// NodeNotFound does not: beside an unknown status it is ordinary waiting.
-func SaysFailed(reason string) bool {
-	list := Split(reason)
-	return len(list) > 0 && !negatesLast(list) && slices.Contains([]string{"failed", "failure", "error"}, list[len(list)-1])
-}
-
-// SaysAbsent reports whether a reason says only that something is not there.
-func SaysAbsent(reason string) bool {
-	return strings.HasSuffix(reason, "NotFound") || strings.HasSuffix(reason, "NotExist") || strings.HasSuffix(reason, "Missing")
 }
 
 // CreatesPassiveThing reports whether a condition's type says that something was created

@@ -84,8 +84,12 @@ func PhaseTone(text string) Tone {
 		return Good
 	}
 	tone := toneOf(list)
-	for _, word := range list {
-		tone = max(tone, phaseWord(word))
+	for i, word := range list {
+		own := phaseWord(word)
+		if slices.ContainsFunc(list[max(i-2, 0):i], isNegation) {
+			own = negate(word, own)
+		}
+		tone = max(tone, own)
 	}
 	if tone == Neutral && slices.ContainsFunc(list, namesWork) {
 		return Busy

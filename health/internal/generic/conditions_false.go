@@ -1,0 +1,150 @@
+package generic
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
+)
+
+func (r *reading) falseCondition(c fields.Condition, role words.Role) {
+	switch role {
+	case words.Summary, words.Required:
+		r.unmet(c)
+	case words.Trouble, words.NotSummary, words.Shortfall:
+		// Some operators set the status to whether all went well, whatever the type.
+		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
+			r.note(partInDoubt, verdict.Degraded.Because(c))
+		}
+		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
+	case words.Setup:
+		if words.ToneOf(c.Reason) == words.Good {
+			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
+		}
+	case words.Work:
+		// A rollout can fail while the old version stays available.
+		switch tone := words.ToneOf(c.Reason); {
+		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure:
+			r.note(failing, verdict.Degraded.Because(c))
+		case tone == words.Good && words.IsFinished(c.Reason) && !runsToCompletion(r.name):
+			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
+		case c.Type != "Progressing" || r.summarized:
+		case tone == words.Paused:
+			r.note(paused, verdict.Suspended.Because(c))
+		case tone == words.Unready || words.SaysQueued(c.Reason) || strings.HasPrefix(c.Reason, "Waiting"): // The work cannot start yet.
+			r.note(partInDoubt, verdict.Progressing.Because(c))
+		}
+	case words.Completion, words.Part, words.Done, words.Step, words.Running, words.Activity, words.Unrelated:
+		if !r.summarized || r.outweighsSummary(c, role) {
+			r.falsePart(c, role)
+		}
+	case words.Pause:
+	}
+}
+
+// outweighsSummary reports whether a false condition counts beside a true one such as Ready. Most
+// are about something optional, but not a task's completion, a step under way or an outright error.
+func (r *reading) outweighsSummary(c fields.Condition, role words.Role) bool {
+	if role == words.Completion {
+		return runsToCompletion(r.name) && !r.succeeded
+	}
+	if role != words.Part && role != words.Done || words.IsAboutExtra(c.Type) || r.succeeded {
+		return false
+	}
+	return words.ToneOf(c.Reason) == words.Busy || words.SaysFailed(c.Reason) && !r.deniesTrouble
+}
+
+func (r *reading) falsePart(c fields.Condition, role words.Role) {
+	switch cause := causeOf(c); {
+	case role == words.Unrelated || role == words.Activity:
+		// Its polarity is unknown, so only a failure that it names outright counts.
+		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure || words.Opening(c.Message) == words.Failure {
+			r.note(failing, verdict.Degraded.Because(c))
+		}
+		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
+			r.note(partInDoubt, verdict.Progressing.Because(c))
+		}
+	case cause == words.Failure:
+		r.note(failing, verdict.Degraded.Because(c))
+	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
+		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
+	case cause == words.Paused: // The part is turned off.
+	case cause == words.Good && role == words.Done: // Its polarity was guessed wrong.
+	case cause == words.Neutral && role == words.Part && c.Reason+c.Message != "":
+		r.note(partInDoubt, verdict.Degraded.Because(c))
+	case (role == words.Part || role == words.Done) && cause != words.Neutral, role == words.Completion && r.summarized:
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	default:
+		r.note(partInDoubt, verdict.Progressing.Because(c))
+	}
+}
+
+// undecidedCondition reads a condition that is neither True nor False.
+func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
+	switch {
+	case (c.Type == "Progressing" || role == words.Summary || role == words.Required) && words.ToneOf(c.Reason) == words.Paused:
+		r.note(paused, verdict.Suspended.Because(c))
+	case c.Type == "Progressing" && c.Reason+c.Message != "":
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
+		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step):
+		r.note(failing, verdict.Degraded.Because(c))
+	case (role == words.Unrelated || role == words.Step) && words.ToneOf(c.Reason) == words.Busy, role == words.Done, role == words.Running:
+		r.note(partInDoubt, verdict.Progressing.Because(c))
+	case role == words.Unrelated || role == words.Step:
+		r.note(earlyStep, verdict.Progressing.Because(c))
+	case role != words.Summary && role != words.Required && role != words.Part && role != words.Completion:
+	case words.PhaseTone(c.Status) == words.Failure:
+		r.note(failing, verdict.Degraded.Because(c))
+	case role == words.Summary:
+		r.note(underWay, verdict.Progressing.Because(c))
+	case role == words.Required:
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	default:
+		r.note(partInDoubt, verdict.Progressing.Because(c))
+	}
+}
+
+// unmet reads a condition that must hold and does not.
+func (r *reading) unmet(c fields.Condition) {
+	switch cause := causeOf(c); {
+	case cause == words.Failure:
+		r.note(failing, verdict.Degraded.Because(c))
+	case cause == words.Paused:
+		r.note(paused, verdict.Suspended.Because(c))
+	case c.Type == "Succeeded" && c.Reason != "" && words.ToneOf(c.Reason) == words.Neutral:
+		r.note(failing, verdict.Degraded.Because(c)) // Succeeded is Unknown, not False, while work goes on.
+	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
+		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
+	case cause == words.Busy || cause == words.Unready:
+		r.note(underWay, verdict.Progressing.Because(c))
+	case c.Reason == "" && c.Message == "" && c.Type != "Succeeded":
+		r.note(unexplained, verdict.Progressing.Because(c))
+	default:
+		r.note(unexplained, verdict.Degraded.Because(c))
+	}
+}
+
+// causeOf tells why a condition does not hold: from its severity, its reason
+// or, failing those, its message.
+func causeOf(c fields.Condition) words.Tone {
+	tone := words.ToneOf(c.Reason)
+	switch {
+	case c.Severity == "Error" || words.Opening(c.Message) == words.Failure:
+		return words.Failure
+	case words.Opening(c.Message) == words.Busy && words.SaysAbsent(c.Reason):
+		return words.Busy // The controller is making what is absent, or waits for it.
+	case (words.SaysRetrying(c.Reason) || tone == words.Paused) && words.ToneOf(c.Message) == words.Failure:
+		return words.Failure // An error is why it tries again, or why it was turned off.
+	case tone > words.Good:
+		return tone
+	case c.Severity == "Info":
+		return words.Busy
+	}
+	// In a message, "stopped" and "disabled" are too ambiguous to mean a pause.
+	if tone = words.ToneOf(c.Message); tone != words.Paused && tone != words.Good {
+		return tone
+	}
+	return words.Neutral
+}

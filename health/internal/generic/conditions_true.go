@@ -1,0 +1,111 @@
+package generic
+
+import (
+	"strings"
+
+	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/generic/words"
+	"github.com/livediff/livediff/health/internal/verdict"
+)
+
+func (r *reading) trueCondition(c fields.Condition, role words.Role) {
+	tone := words.ToneOf(c.Reason)
+	switch role {
+	case words.Summary:
+		r.doubtReason(c, tone)
+		r.note(works, verdict.Healthy.Because(c))
+	case words.Running:
+		if strings.Contains(strings.ToLower(c.Message), "reconcil") && c.Reason == "Running" { // The Ansible operator SDK at work.
+			r.note(underWay, verdict.Progressing.Because(c))
+		}
+		r.doubtReason(c, tone)
+		r.note(partsWork, verdict.Healthy.Because(c))
+	case words.Done:
+		r.doubtReason(c, tone)
+		r.note(noTrouble, verdict.Healthy.Because(c))
+	case words.NotSummary:
+		r.unmet(c)
+	case words.Shortfall:
+		if r.summarized && r.deniesTrouble && causeOf(c) == words.Failure {
+			return // The controller has weighed this failure, and says that the whole is not degraded.
+		}
+		if causeOf(c) == words.Failure {
+			r.note(failing, verdict.Degraded.Because(c))
+		}
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	case words.Completion:
+		if tone == words.Failure {
+			r.note(failing, verdict.Degraded.Because(c))
+		}
+		r.note(works, verdict.Healthy.Because(c))
+	case words.Required, words.Part:
+		r.partReady = r.partReady || words.SaysReady(c.Type)
+		if !r.summarized {
+			r.doubtReason(c, tone)
+		}
+		if c.Type == "Synced" && c.Reason == "ReconcileSuccess" { // Crossplane, which goes on to set Ready.
+			r.note(earlyStep, verdict.Progressing.With("NoStatus", "waiting for the Ready condition"))
+			return
+		}
+		r.note(partsWork, verdict.Healthy.Because(c))
+	case words.Step:
+		// The Ansible operator SDK rests at Running, even in a task, and what runs nothing needs only to be created.
+		if c.Reason == "Successful" || isDefinition(r.name) || words.CreatesPassiveThing(c.Type) && !runsToCompletion(r.name) && !r.asksForPods {
+			r.note(partsWork, verdict.Healthy.Because(c))
+		}
+		r.note(earlyStep, verdict.Progressing.Because(c))
+	case words.Work, words.Setup:
+		if isRetrying(c) {
+			r.note(failing, verdict.Degraded.Because(c))
+		}
+		if !isFinishedRollout(c) {
+			r.note(underWay, verdict.Progressing.Because(c))
+		}
+	case words.Pause:
+		if tone == words.Failure || words.Opening(c.Message) == words.Failure {
+			r.note(failing, verdict.Degraded.Because(c))
+			return
+		}
+		r.note(paused, verdict.Suspended.Because(c))
+	case words.Trouble:
+		r.note(failing, verdict.Degraded.Because(c))
+	case words.Activity:
+		r.note(noTrouble, verdict.Healthy.Because(c))
+	case words.Unrelated:
+		if tone == words.Failure {
+			r.note(partInDoubt, verdict.Degraded.Because(c))
+		}
+		if tone == words.Good || c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion") {
+			r.note(noTrouble, verdict.Healthy.Because(c))
+		}
+	}
+}
+
+// doubtReason reads a good condition whose own reason says otherwise, as Ready with Degraded does.
+func (r *reading) doubtReason(c fields.Condition, tone words.Tone) {
+	switch {
+	case tone == words.Unready && strings.HasPrefix(c.Reason, "Partial"):
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	case !words.IsUnmixed(c.Reason):
+	case tone == words.Failure && (words.SaysFailed(c.Reason) || c.Reason == "Degraded"):
+		r.note(failing, verdict.Degraded.Because(c))
+	case strings.HasSuffix(c.Reason, "Paused") || strings.HasSuffix(c.Reason, "Suspended"):
+		if tone == words.Paused && words.RoleOf(c.Type) == words.Summary {
+			r.note(paused, verdict.Suspended.Because(c))
+		}
+	case tone == words.Busy && !r.deniesWork && words.ToneOf(c.Message) != words.Good && words.RoleOf(c.Type) == words.Summary:
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	}
+}
+
+// isRetrying reports whether work is under way only because the last attempt failed.
+func isRetrying(c fields.Condition) bool {
+	return words.SaysFailed(c.Reason) || words.Opening(c.Message) == words.Failure || words.SaysRetrying(c.Reason) && words.ToneOf(c.Message) == words.Failure
+}
+
+// isFinishedRollout follows Deployment's convention, which many operators copy: Progressing
+// stays true, and its reason goes from ...Created to ...Updated to ...Available.
+func isFinishedRollout(c fields.Condition) bool {
+	return c.Type == "Progressing" && words.ToneOf(c.Reason) == words.Good && c.Reason != "AsExpected" &&
+		!strings.HasSuffix(c.Reason, "Created") && !strings.HasSuffix(c.Reason, "Updated")
+}
