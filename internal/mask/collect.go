@@ -82,7 +82,7 @@ func (x *index) addSecret(key, value string) {
 		return
 	}
 	x.spelled[namedValue{key, value}] = true
-	x.addSpellings(value, gradeOf(strings.TrimSpace(value), credential.Is(key, value)))
+	x.addSpellings(value, gradeOf(strings.TrimSpace(value), credential.IsName(key) && !strings.Contains(value, "/")))
 	x.addCredentialsIn(value)
 }
 

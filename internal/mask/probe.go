@@ -94,7 +94,7 @@ func (s *Secrets) mayQuoteSecret(text string) bool {
 		_, builtin := (*catalog.Set)(nil).Scope(s.subject.Group, s.subject.Kind)
 		s.embeds.found = !builtin && probe{budget: maxProbed}.finds(s.subject)
 	})
-	return s.embeds.found || (looksRandom(text) || strings.ContainsAny(text, `:"'`)) && s.mayHoldSecret()
+	return s.embeds.found || (looksRandom(text) || strings.ContainsAny(text, `"'`)) && s.mayHoldSecret()
 }
 
 // mayRepeatSecret reports whether a value may be or hold one that is followed into other fields.
