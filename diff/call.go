@@ -73,11 +73,13 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
 			if p.plan.RunsAsHook {
+				c.noteHook(p, warn)
 				hook := c.runHook(t, p)
 				result.hook = func() *Result { return hook }
 			}
 			return nil
 		}
+		c.noteHook(p, warn)
 		result.omitStatus, result.omitHealth = p.policy.OmitStatus, p.policy.OmitHealth
 	}
 	if !p.Manifests && !c.validates && t.live.role != inventoryRole {
@@ -94,6 +96,13 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 	}
 	usage.Note(&p.Subject, p.live.Managers, p.desired, p.live.Canonical, p.predicted)
 	return nil
+}
+
+// noteHook says so if the deploy runs the manifest as a hook.
+func (c *call) noteHook(p *pair, warn *warnings) {
+	if p.plan.RunsHook(&p.Desired) && !c.validates && !p.Desired.FromCluster() {
+		warn.add(WarnHook, nil, "would run as a hook ("+deployer.HookEvents(&p.Desired)+")")
+	}
 }
 
 // runHook judges a hook that is not compared as the create that it is.

@@ -153,6 +153,7 @@ const (
 	WarnEncrypted        WarningCode = "encrypted"         // SOPS values cannot be compared
 	WarnSnapshots        WarningCode = "snapshots"         // the live object was given twice
 	WarnExcluded         WarningCode = "excluded"          // why the object was not compared
+	WarnHook             WarningCode = "hook"              // the deploy runs the object as a hook
 	WarnRemovedAPI       WarningCode = "removed-api"       // later releases do not serve the API version
 	WarnUnchecked        WarningCode = "unchecked"         // the server checks something that livediff could not
 	WarnSeveralDeployers WarningCode = "several-deployers" // another deployer may be the one that counts

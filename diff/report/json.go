@@ -40,6 +40,8 @@ type jsonResult struct {
 	RenamedFrom     *jsonRenamedFrom `json:"renamedFrom,omitempty"`
 	RenamedTo       *jsonRenamedTo   `json:"renamedTo,omitempty"`
 	Refusals        []jsonRefusal    `json:"refusals,omitempty"`
+	Stalls          []jsonStall      `json:"stalls,omitempty"`
+	Contents        []jsonKey        `json:"contents,omitempty"`
 	Unchecked       []jsonWarning    `json:"unchecked,omitempty"`
 	Dismissed       []jsonDismissal  `json:"dismissed,omitempty"`
 	Warnings        []jsonWarning    `json:"warnings,omitempty"`
@@ -55,12 +57,17 @@ type jsonRenamedTo struct {
 	Name string `json:"name"`
 }
 
-type jsonRefusal struct {
-	Path     string             `json:"path"`
-	Pointer  string             `json:"pointer"`
-	Reason   diff.RefusalReason `json:"reason"`
-	Message  string             `json:"message"`
-	Position jsonPosition       `json:"position,omitzero"`
+type (
+	jsonRefusal = jsonProblem[diff.RefusalReason]
+	jsonStall   = jsonProblem[diff.StallReason]
+)
+
+type jsonProblem[Reason ~string] struct {
+	Path     string       `json:"path"`
+	Pointer  string       `json:"pointer"`
+	Reason   Reason       `json:"reason"`
+	Message  string       `json:"message"`
+	Position jsonPosition `json:"position,omitzero"`
 }
 
 type jsonChange struct {
@@ -174,6 +181,12 @@ func jsonResultOf(result *diff.Result, explain bool) jsonResult {
 	out.Health.ResourceVersion = "" // the result has it
 	for _, r := range result.Refusals() {
 		out.Refusals = append(out.Refusals, jsonRefusal{r.Path.String(), r.Path.Pointer(), r.Reason, r.Message, jsonPosition(r.Position)})
+	}
+	for _, s := range result.Stalls() {
+		out.Stalls = append(out.Stalls, jsonStall{s.Path.String(), s.Path.Pointer(), s.Reason, s.Message, jsonPosition(s.Position)})
+	}
+	for _, key := range result.Contents() {
+		out.Contents = append(out.Contents, jsonKey(key))
 	}
 	if result.Err != nil {
 		out.Error = result.Err.Error()

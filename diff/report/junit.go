@@ -101,13 +101,16 @@ func junitCaseOf(doc *outline.Outline, b *outline.Block) junitCase {
 	c := junitCase{Name: display.Line(e.Key.String()), Class: display.Line(e.Key.Kind)}
 	_, _, words := doc.Title(b)
 	problem := &junitProblem{c.Name + " " + display.Line(words.Text), string(e.Status), layout.Plain(doc.Details(b, 0))}
-	switch {
-	case e.Status == diff.Excluded:
+	switch isRefused, isStalled := b.Fails(); {
+	case isStalled:
+		problem.Type = "Stalled"
+		c.Failure = problem
+	case e.Status == diff.Excluded && !isRefused:
 		problem.Type = ""
 		c.Skipped = problem
-	case e.Status == diff.Unknown && (!doc.Validation || b.Severity != outline.Refusal):
+	case e.Status == diff.Unknown && (!doc.Validation || !isRefused):
 		c.Error = problem
-	case b.Severity == outline.Refusal:
+	case isRefused:
 		problem.Type = "Refused"
 		c.Failure = problem
 	case e.Status == diff.InSync, doc.Validation, doc.Status != diff.OutOfSync: // a policy kept it out of the total

@@ -24,6 +24,8 @@ func fence(lines []layout.Line) string {
 			m = layout.Warned
 		case m == layout.Refused:
 			m, indent = layout.Removed, indent+"refused: "
+		case m == layout.Stalled:
+			m, indent = layout.Removed, indent+"stalls: "
 		case m == layout.Unmarked && l.Depth == 0:
 			indent = "  "
 		}

@@ -71,6 +71,12 @@ func (in *jsonResult) read() *diff.Result {
 		refusal := diff.Refusal{Path: readPath(r.Path, r.Pointer), Reason: r.Reason, Message: r.Message, Position: diff.Position(r.Position)}
 		stored.Refusals = append(stored.Refusals, refusal)
 	}
+	for _, s := range in.Stalls {
+		stored.Stalls = append(stored.Stalls, diff.Stall{Path: readPath(s.Path, s.Pointer), Reason: s.Reason, Message: s.Message, Position: diff.Position(s.Position)})
+	}
+	for _, key := range in.Contents {
+		stored.Contents = append(stored.Contents, diff.Key(key))
+	}
 	for _, d := range in.Dismissed {
 		stored.Dismissed = append(stored.Dismissed, diff.Dismissal{
 			Path: readPath(d.Path, d.Pointer), Reason: d.Reason, Message: d.Message,

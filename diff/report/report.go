@@ -1,9 +1,13 @@
 // Package report writes a [diff.Report] for people and for programs: as text,
 // a summary, a unified diff, JSON, Markdown, GitHub annotations, SARIF or JUnit.
 //
-// It decides nothing, and prints only what diff has masked. Text from an object
+// [Write] writes one, and [Read] reads stored JSON back. The formats for people put
+// first what can hurt most, and show once what many objects share. A linter adds
+// its own [Finding]s.
+//
+// It changes no verdict, and prints only what diff has masked. Text from an object
 // stays text in every format: it cannot send a terminal escape, leave a Markdown
-// fence or table, or start a workflow command.
+// fence or table, form a link, or give a command to a CI runner.
 package report
 
 import (

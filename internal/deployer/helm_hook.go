@@ -73,3 +73,8 @@ func runsOnUpgrade(hook *object.Object) bool {
 	events := annotation(hook, helmHookAnnotation)
 	return lists(events, "pre-upgrade") || lists(events, "post-upgrade")
 }
+
+// RunsHook reports whether the deploy runs a manifest as a hook, be it compared or not.
+func (p *Plan) RunsHook(manifest *object.Object) bool {
+	return p.RunsAsHook || p.isHook && !p.Deletes && runsOnUpgrade(manifest)
+}

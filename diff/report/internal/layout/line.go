@@ -21,6 +21,7 @@ const (
 	Failed   Mark = "?"
 	Same     Mark = "="
 	Refused  Mark = "x"
+	Stalled  Mark = "s"
 	Header   Mark = "@" // of a hunk
 )
 
@@ -29,7 +30,7 @@ func (m Mark) Style() display.Style {
 	switch m {
 	case Added:
 		return display.Green
-	case Removed, Failed, Refused:
+	case Removed, Failed, Refused, Stalled:
 		return display.Red
 	case Changed, Warned:
 		return display.Yellow

@@ -83,12 +83,18 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 		add(d.changeKind(c), severity, c.Path, c.Position, lines, " "+outcome.Text)
 	}
 
-	if !b.IsShared() {
-		distinct, _ := e.splitRefusals()
-		for _, r := range distinct {
-			kind := AnnotationKind{"refused/" + string(r.Reason), LevelError, "The apply would be refused"}
-			add(kind, Refusal, r.Path, r.Position, nil, " would be refused: "+atPath(r.Path, r.Message))
+	for _, p := range b.problems {
+		kind, words := AnnotationKind{"refused/" + p.reason, LevelError, "The apply would be refused"}, " would be refused: "
+		if p.isStall {
+			kind, words = AnnotationKind{"stalled/" + p.reason, LevelError, "The deploy would stall"}, " would stall: "
 		}
+		var names []layout.Line
+		if b.IsShared() {
+			names = nameLines(b, 0)
+		}
+		add(kind, p.severity(), p.path, p.position, names, words+p.text())
+	}
+	if !b.IsShared() {
 		if kind, ok := d.statusKind(e); ok {
 			lines := d.statusLines(e, 0)
 			if e.renamedFrom != nil && len(b.changes) > 0 { // its changes may be past the few that GitHub shows
@@ -134,7 +140,7 @@ func (d *Outline) statusKind(e *entry) (AnnotationKind, bool) {
 	case e.Status == diff.Extraneous:
 		return AnnotationKind{"extraneous", LevelError, d.say("An object would be deleted", "An object was deleted")}, true
 	}
-	return AnnotationKind{"unknown", LevelError, "An object could not be compared"}, e.Status == diff.Unknown && len(e.refusals) == 0
+	return AnnotationKind{"unknown", LevelError, "An object could not be compared"}, e.Status == diff.Unknown && !e.isRefused
 }
 
 func (d *Outline) changeKind(c change) AnnotationKind {

@@ -17,15 +17,14 @@ const (
 	maxShortBytes   = 8 << 10
 )
 
-// Block is what a report says under one heading: all of one object, the changes
-// that several objects share, or the caller's findings of one level.
+// Block is what a report says under one heading: all of one object, the problems
+// and changes that several objects share, or the caller's findings of one level.
 type Block struct {
 	entries  []*entry
 	changes  []change // most severe first
+	problems []problem
 	Findings []Finding
-	// sharedElsewhere counts the one object's changes that other blocks show.
-	sharedElsewhere int
-	Severity        Severity
+	Severity Severity
 }
 
 // IsShared reports whether the block is about several objects.
@@ -43,7 +42,7 @@ func (b *Block) Object() (result, renamedFrom *diff.Result) {
 func (d *Outline) Objects() []*Block {
 	blocks := make([]*Block, len(d.entries))
 	for i, e := range d.entries {
-		blocks[i] = newBlock([]*entry{e}, e.changes)
+		blocks[i] = newBlock([]*entry{e}, e.problems, e.changes)
 	}
 	return blocks
 }
@@ -55,8 +54,8 @@ func (d *Outline) Ranked() []*Block { return d.withFindings(sortBySeverity(d.Obj
 // shows once what many objects share.
 func (d *Outline) Folded() []*Block { return d.withFindings(sharedBlocks(d.entries)) }
 
-func newBlock(entries []*entry, changes []change) *Block {
-	b := &Block{entries: entries, changes: changes, Severity: Nothing}
+func newBlock(entries []*entry, problems []problem, changes []change) *Block {
+	b := &Block{entries: entries, problems: problems, changes: changes, Severity: Nothing}
 	if len(changes) > 0 {
 		b.Severity = changes[0].severity()
 	}
@@ -64,10 +63,15 @@ func newBlock(entries []*entry, changes []change) *Block {
 		b.Severity = LongChange
 	}
 	if e := entries[0]; !b.IsShared() {
-		b.sharedElsewhere = len(e.changes) - len(changes)
 		if b.Severity = min(b.Severity, e.ownSeverity); e.ownSeverity == ByController {
 			b.Severity = ByController
 		}
+	}
+	if b.whyImmutable() != "" {
+		b.Severity = min(b.Severity, Refusal)
+	}
+	for _, p := range problems {
+		b.Severity = min(b.Severity, p.severity())
 	}
 	return b
 }
@@ -105,5 +109,5 @@ func sortBySeverity(blocks []*Block) []*Block {
 	slices.SortStableFunc(blocks, func(a, b *Block) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(among(a), among(b)))
 	})
-	return blocks
+	return besideRestarts(blocks)
 }

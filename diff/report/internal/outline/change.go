@@ -24,6 +24,8 @@ func (d *Outline) changeLines(c change, depth int) []layout.Line {
 	}
 	found, IsFile := diffEmbedded(c)
 	switch spans := inlineValues(c, d.Width); {
+	case len(c.follows) > 0:
+		asides = append(asides, c.followsText())
 	case len(found.changes) > 0 && (spans == nil || len(found.changes) == 1):
 		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
 	case spans != nil:

@@ -19,35 +19,19 @@ func (d *Outline) Details(b *Block, depth int) []layout.Line {
 		return findingLines(b.Findings, depth)
 	}
 	if b.IsShared() {
-		return append(d.changesLines(b, depth), nameLines(b, depth)...)
+		return slices.Concat(problemLines(b, depth), d.changesLines(b, depth), nameLines(b, depth))
 	}
 	e := b.entries[0]
-	lines := slices.Concat(refusalLines(e, depth), d.changesLines(b, depth), d.statusLines(e, depth))
+	lines := slices.Concat(problemLines(b, depth), d.changesLines(b, depth), d.statusLines(e, depth))
 	return append(lines, d.remarks(e.Result, depth)...)
 }
 
-func refusalLines(e *entry, depth int) []layout.Line {
-	var lines []layout.Line
-	distinct, ofChanges := e.splitRefusals()
-	if len(ofChanges) > 0 {
-		lines = append(lines, layout.NewLine(depth, layout.Refused, display.Red.Span(ofChanges[0].Message)))
-	}
-	for _, refusal := range distinct {
-		l := layout.NewLine(depth, layout.Refused, display.Red.Span(atPath(refusal.Path, refusal.Message)))
-		if IsFile(refusal.Position) && refusal.Position.Line != e.Position.Line {
-			l.Spans = append(l.Spans, display.Faint.Span(fmt.Sprintf("  (line %d)", refusal.Position.Line)))
-		}
-		lines = append(lines, l)
-	}
-	return lines
-}
-
-// statusLines shows a new object, or why one could not be compared.
+// statusLines shows a new object, what a deleted one takes along, or why one could not be compared.
 func (d *Outline) statusLines(e *entry, depth int) []layout.Line {
 	if d.showsContent(e) {
 		return createdLines(e.Result, depth)
 	}
-	return errorLines(e, depth)
+	return append(contentsLines(e, depth), errorLines(e, depth)...)
 }
 
 func (d *Outline) showsContent(e *entry) bool {
@@ -56,7 +40,7 @@ func (d *Outline) showsContent(e *entry) bool {
 
 // errorLines is empty for a malformed manifest, whose refusal says the same.
 func errorLines(e *entry, depth int) []layout.Line {
-	if e.Err == nil || len(e.refusals) > 0 {
+	if e.Err == nil || e.isRefused {
 		return nil
 	}
 	return []layout.Line{layout.NewLine(depth, layout.Failed, display.Red.Span(errorWithin(e.Result)))}
@@ -136,7 +120,7 @@ func (d *Outline) BesideDiff(b *Block) []layout.Line {
 		return d.Details(b, 0)
 	}
 	e := b.entries[0]
-	lines := append(refusalLines(e, 0), errorLines(e, 0)...)
+	lines := slices.Concat(problemLines(b, 0), contentsLines(e, 0), errorLines(e, 0))
 	add := func(style display.Style, text string) {
 		lines = append(lines, layout.NewLine(0, layout.Warned, style.Span(text)))
 	}

@@ -17,8 +17,13 @@ type entry struct {
 	// renamedFrom is nil unless the object takes over from another.
 	renamedFrom *diff.Result
 	changes     []change // most severe first
-	refusals    []diff.Refusal
-	// ownSeverity is the entry's severity apart from its changes.
+	problems    []problem
+	// whyImmutable is the message of the refusals that changes show, which are not among the problems.
+	whyImmutable         string
+	isRefused, isStalled bool
+	// contents holds what a deletion takes along.
+	contents []diff.Key
+	// ownSeverity is the entry's severity apart from its changes and problems.
 	ownSeverity Severity
 }
 
@@ -38,6 +43,8 @@ type change struct {
 	repeats int
 	// followsRename says that the values are the two names of a renamed object.
 	followsRename bool
+	// follows holds the objects that the value is a checksum of.
+	follows []*entry
 }
 
 func (c change) severity() Severity {
@@ -70,6 +77,7 @@ func (d *Outline) newEntries() []*entry {
 	if len(renamed) > 0 {
 		followRenames(entries)
 	}
+	followChecksums(entries)
 	return entries
 }
 
@@ -103,7 +111,8 @@ func followRenames(entries []*entry) {
 
 // newEntry takes the zero Rename for an object that has none.
 func (d *Outline) newEntry(result *diff.Result, rename diff.Rename) *entry {
-	e := &entry{Result: result, renamedFrom: rename.From, refusals: d.refusals(result)}
+	e := &entry{Result: result, renamedFrom: rename.From, contents: result.Contents()}
+	d.findProblems(e)
 	before := sync.OnceValue(func() any {
 		old, _ := cmp.Or(rename.From, result).BeforeAfter()
 		return old
@@ -126,8 +135,8 @@ func (d *Outline) newEntry(result *diff.Result, rename diff.Rename) *entry {
 
 func (d *Outline) ownSeverityOf(e *entry) Severity {
 	switch {
-	case len(e.refusals) > 0:
-		return Refusal
+	case len(e.contents) > 0:
+		return DeletionWithContents
 	case e.Status == diff.Unknown:
 		return Failure
 	case d.History && !isQuiet(e.Result) && isChild(e.Result):
@@ -148,24 +157,6 @@ func (d *Outline) ownSeverityOf(e *entry) Severity {
 		return Remark
 	}
 	return Nothing
-}
-
-// splitRefusals sets apart the refusals that a change shows, by being marked immutable.
-func (e *entry) splitRefusals() (distinct, ofChanges []diff.Refusal) {
-	immutable := map[string]bool{}
-	for _, c := range e.Changes {
-		if c.Immutable {
-			immutable[c.Path.String()] = true
-		}
-	}
-	for _, refusal := range e.refusals {
-		if refusal.Reason == diff.RefusedImmutable && immutable[refusal.Path.String()] {
-			ofChanges = append(ofChanges, refusal)
-		} else {
-			distinct = append(distinct, refusal)
-		}
-	}
-	return distinct, ofChanges
 }
 
 // holdsOnlyData reports whether nothing stops when an object gives way to another.
@@ -199,4 +190,12 @@ func needsAttention(result *diff.Result) bool {
 
 func restartsPods(result *diff.Result) bool {
 	return slices.ContainsFunc(result.Changes, func(c diff.Change) bool { return c.RestartsPods })
+}
+
+func keysOf(entries []*entry) []diff.Key {
+	keys := make([]diff.Key, len(entries))
+	for i, e := range entries {
+		keys[i] = e.Key
+	}
+	return keys
 }

@@ -37,11 +37,16 @@ func (d *Outline) Gist(b *Block) (shown []string, rest int) {
 		return short(b.Findings[0].Text()), len(b.Findings) - 1
 	}
 	e := b.entries[0]
-	refusals, _ := e.splitRefusals()
 	switch {
+	case len(b.problems) > 0:
+		first := b.problems[0]
+		if len(first.text()) > 2*maxGistWidth { // the message says more than the start of the path
+			first.label = podPrefix.ReplaceAllString(first.label, "")
+		}
+		return short(first.text()), len(b.problems) - 1
 	case b.IsShared():
-	case len(refusals) > 0:
-		return short(atPath(refusals[0].Path, refusals[0].Message)), len(refusals) - 1
+	case len(e.contents) > 0:
+		return short(contentsText(e)), 0
 	case e.Err != nil:
 		return short(errorWithin(e.Result)), 0
 	case e.Status == diff.Excluded && len(e.Warnings) > 0:
@@ -84,6 +89,9 @@ func (c change) gist() string {
 	}
 	place := podPrefix.ReplaceAllString(c.label, "")
 	place = layout.Excerpt(place, len(place), maxGistWidth*2/3)
+	if follows := c.followsText(); follows != "" {
+		return place + " " + follows
+	}
 	if within := c.gistWithin(); within != "" {
 		return place + ": " + within
 	}

@@ -32,20 +32,25 @@ func (d *Outline) RestartWords() string { return d.say("restarts pods", "restart
 
 // outcome says what would happen to an object.
 func (d *Outline) outcome(e *entry) (layout.Mark, display.Span) {
-	distinct, _ := e.splitRefusals()
 	switch {
-	case e.Recreates() && len(e.refusals) > 0:
+	case e.Recreates() && e.isRefused:
 		return layout.Refused, display.Alarm.Span("would be DELETED, and then REFUSED")
 	case e.Recreates():
 		return layout.Changed, display.Alarm.Span("would be DELETED and created anew")
-	case len(e.refusals) > 0 && len(distinct) == 0:
+	case e.isRefused && len(e.problems) == 0:
 		return layout.Refused, display.Alarm.Span("would have to be REPLACED")
-	case len(e.refusals) > 0 && e.Status == diff.Unknown && !d.Validation:
+	case e.isRefused && e.Status == diff.Unknown && !d.Validation:
 		return layout.Refused, display.Alarm.Span("could not be compared, and would be REFUSED")
-	case len(e.refusals) > 0 && e.Status == diff.Missing && !d.Validation:
+	case e.isRefused && e.Status == diff.Missing && !d.Validation:
 		return layout.Refused, display.Alarm.Span("is new, and would be REFUSED")
-	case len(e.refusals) > 0:
+	case e.isRefused:
 		return layout.Refused, display.Alarm.Span("would be REFUSED")
+	case e.isStalled && e.Status == diff.Extraneous:
+		return layout.Stalled, display.Alarm.Span("would be DELETED, and others would STALL")
+	case e.isStalled && e.Status == diff.Missing && e.renamedFrom == nil && !d.Validation:
+		return layout.Stalled, display.Alarm.Span("is new, and would STALL")
+	case e.isStalled && e.renamedFrom == nil:
+		return layout.Stalled, display.Alarm.Span("would STALL")
 	case e.NeedsReplace():
 		return layout.Changed, display.Alarm.Span(d.say("would have to be REPLACED", "was REPLACED"))
 	case e.renamedFrom != nil:
@@ -79,13 +84,26 @@ func (d *Outline) outcome(e *entry) (layout.Mark, display.Span) {
 	return layout.Failed, display.Alarm.Span("could not be compared")
 }
 
+func (d *Outline) sharedOutcome(b *Block) (layout.Mark, display.Span) {
+	switch {
+	case b.Severity == Refusal && len(b.problems) == 0:
+		return layout.Refused, display.Alarm.Span("would have to be REPLACED")
+	case b.Severity == Refusal:
+		return layout.Refused, display.Alarm.Span("would be REFUSED alike")
+	case b.Severity == Stall:
+		return layout.Stalled, display.Alarm.Span("would STALL alike")
+	}
+	return layout.Changed, display.Yellow.Span(d.say("would change alike", "changed alike"))
+}
+
 // Title returns what a block is about, and what happens to that.
 func (d *Outline) Title(b *Block) (m layout.Mark, subject string, outcome display.Span) {
 	if b.Findings != nil {
 		return layout.Warned, d.Tool, b.Findings[0].Level.style().Span("found " + countFindings(b.Findings))
 	}
 	if b.IsShared() {
-		return layout.Changed, display.Count(len(b.entries), "object"), display.Yellow.Span(d.say("would change alike", "changed alike"))
+		m, outcome = d.sharedOutcome(b)
+		return m, display.Count(len(b.entries), "object"), outcome
 	}
 	e := b.entries[0]
 	if m, outcome = d.outcome(e); e.Key.Name == "" && e.Position.File != "" {
@@ -110,23 +128,26 @@ func (d *Outline) Aside(b *Block) string {
 		return ""
 	}
 	if b.IsShared() {
-		return kindCounts(b.entries)
+		return kindCounts(keysOf(b.entries))
 	}
 	var parts []string
 	if position := b.entries[0].Position; IsFile(position) && b.entries[0].Key.Name != "" {
 		parts = append(parts, position.String())
 	}
-	if b.sharedElsewhere > 0 {
-		parts = append(parts, "also "+display.Count(b.sharedElsewhere, "shared change"))
+	if n := len(b.entries[0].problems) - len(b.problems); n > 0 {
+		parts = append(parts, "also "+display.Count(n, "shared problem"))
+	}
+	if n := len(b.entries[0].changes) - len(b.changes); n > 0 {
+		parts = append(parts, "also "+display.Count(n, "shared change"))
 	}
 	return strings.Join(parts, "; ")
 }
 
 // kindCounts is as in "35 ConfigMap, 2 Service", the commonest first.
-func kindCounts(entries []*entry) string {
+func kindCounts(keys []diff.Key) string {
 	counts := map[string]int{}
-	for _, e := range entries {
-		counts[e.Key.Kind]++
+	for _, key := range keys {
+		counts[key.Kind]++
 	}
 	kinds := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	for i, kind := range kinds {
@@ -143,16 +164,17 @@ func nameLines(b *Block, depth int) []layout.Line {
 	if b.Severity >= LabelChange && len(b.entries) > maxNamedForLabels {
 		return nil
 	}
-	keys := make([]diff.Key, len(b.entries))
-	for i, e := range b.entries {
-		keys[i] = e.Key
-	}
+	return keyLines(keysOf(b.entries), "in ", "the summary format", depth)
+}
+
+// keyLines names objects after lead. whole is the format that has those for which there is no room.
+func keyLines(keys []diff.Key, lead, whole string, depth int) []layout.Line {
 	texts, rest := layout.Wrap(shortNames(keys), maxNameLines)
 	if rest > 0 {
-		texts = append(texts, fmt.Sprintf("and %d more (the summary format has all)", rest))
+		texts = append(texts, fmt.Sprintf("and %d more (%s has all)", rest, whole))
 	}
 	var lines []layout.Line
-	for lead := "in "; len(texts) > 0; lead, texts = "   ", texts[1:] {
+	for ; len(texts) > 0; lead, texts = "   ", texts[1:] {
 		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span(lead+texts[0])))
 	}
 	return lines

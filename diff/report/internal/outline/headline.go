@@ -12,7 +12,7 @@ import (
 	"github.com/livediff/livediff/internal/display"
 )
 
-// Headline is a report's first line: the verdict, the counts and the refusals.
+// Headline is a report's first line: the verdict, the counts, the refusals and the stalls.
 func (d *Outline) Headline() []display.Span {
 	var spans []display.Span
 	sentence := func(parts ...display.Span) {
@@ -21,15 +21,19 @@ func (d *Outline) Headline() []display.Span {
 		}
 		spans = append(append(spans, parts...), display.Plain.Span("."))
 	}
-	refusals := d.count(func(e *entry) bool { return len(e.refusals) > 0 })
+	refusals := d.count(func(e *entry) bool { return e.isRefused })
+	stalls := d.count(func(e *entry) bool { return e.isStalled })
 	isOwn := d.Tool != OwnName || len(d.Findings) > 0
 	switch {
 	case isOwn && len(d.Results) == 0 && len(d.InputErrors) == 0:
 	case d.Validation:
-		sentence(d.validity(refusals)...)
+		sentence(d.validity(refusals, stalls)...)
 	default:
 		if sentence(d.verdict(), display.Plain.Span(": "+d.tally())); refusals > 0 {
 			sentence(display.Alarm.Span(display.Count(refusals, "object") + " would be refused"))
+		}
+		if stalls > 0 {
+			sentence(display.Alarm.Span(display.Count(stalls, "object") + " would stall"))
 		}
 		if d.Health != health.None {
 			sentence(display.Plain.Span("Health: "), display.OfHealth(d.Health).Span(string(d.Health)))
@@ -53,15 +57,20 @@ func (d *Outline) count(counts func(*entry) bool) (n int) {
 	return n
 }
 
-func (d *Outline) validity(refusals int) []display.Span {
-	unjudged := d.count(func(e *entry) bool { return e.ownSeverity == Failure })
+func (d *Outline) validity(refusals, stalls int) []display.Span {
+	unjudged := d.count(func(e *entry) bool { return e.ownSeverity == Failure && !e.isRefused })
 	total := display.Count(len(d.entries)-d.count(func(e *entry) bool { return e.Status == diff.Excluded }), "manifest")
 	var rest string
 	if unjudged > 0 {
 		rest = fmt.Sprintf(", and %d could not be checked", unjudged)
 	}
 	switch {
+	case refusals == 0 && stalls > 0:
+		return []display.Span{display.Alarm.Span("Invalid"), display.Plain.Span(fmt.Sprintf(": %d of %s would stall%s", stalls, total, rest))}
 	case refusals > 0:
+		if stalls > 0 {
+			rest = fmt.Sprintf(", %d would stall%s", stalls, rest)
+		}
 		return []display.Span{display.Alarm.Span("Invalid"), display.Plain.Span(fmt.Sprintf(": %d of %s would be refused%s", refusals, total, rest))}
 	case unjudged > 0 || len(d.InputErrors) > 0:
 		return []display.Span{display.Alarm.Span("Incomplete"), display.Plain.Span(": " + total + ", none refused" + rest)}
@@ -151,9 +160,20 @@ func (d *Outline) Cautions() string {
 	}
 	add(len(d.InputErrors), "input error", "")
 	add(d.count(func(e *entry) bool { return e.Status == diff.Extraneous && e.ownSeverity != ByController }), "deletion", "")
+	add(d.countContents(), "object", " deleted with a Namespace or CRD")
 	add(d.count(func(e *entry) bool { return e.renamedFrom != nil && !holdsOnlyData(e.Key) }), "rename", " by deletion")
 	add(d.count(func(e *entry) bool { return e.Recreates() }), "object", " deleted and created anew")
 	add(d.count(func(e *entry) bool { return e.NeedsReplace() && !e.Recreates() && e.ownSeverity != ByController }), "object", " with an immutable change")
 	add(d.count(func(e *entry) bool { return restartsPods(e.Result) && e.ownSeverity != ByController }), "workload", d.say(" would restart", " restarted"))
 	return strings.Join(parts, "; ")
+}
+
+func (d *Outline) countContents() int {
+	contents := map[diff.Key]bool{}
+	for _, e := range d.entries {
+		for _, key := range e.contents {
+			contents[key] = true
+		}
+	}
+	return len(contents)
 }

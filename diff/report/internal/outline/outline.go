@@ -57,14 +57,6 @@ func New(r *diff.Report, opts Options) *Outline {
 	return d
 }
 
-// refusals returns none between two dumps, since nothing is applied.
-func (d *Outline) refusals(result *diff.Result) []diff.Refusal {
-	if d.History {
-		return nil
-	}
-	return result.Refusals()
-}
-
 // dismissed returns what an explanation lists for a result.
 func (d *Outline) dismissed(result *diff.Result) []diff.Dismissal {
 	if !d.Explain {

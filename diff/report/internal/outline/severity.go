@@ -12,8 +12,10 @@ type Severity int
 
 // The severities.
 const (
-	Refusal Severity = iota
-	Failure          // the object could not be compared
+	DeletionWithContents Severity = iota // of a Namespace or a CRD
+	Refusal
+	Stall
+	Failure // the object could not be compared
 	Deletion
 	Replacement
 	Restart
@@ -79,8 +81,10 @@ func (b *Block) Section() string {
 	switch {
 	case b.Findings != nil:
 		return "Findings"
+	case b.Severity == DeletionWithContents:
+		return "Deletions with contents"
 	case b.Severity <= Failure:
-		return "Refusals and errors"
+		return "Refusals, stalls and errors"
 	case b.Severity <= Replacement:
 		return "Deletions and replacements"
 	case b.Severity <= Image:
