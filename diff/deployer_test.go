@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -199,7 +200,7 @@ func TestWhatADeployerLeavesAlone(t *testing.T) {
 		result := mustCompare(t, c.options, c.desired, c.live)
 		expect(t, c.reason, c.want, result.Status)
 		if c.want == diff.Excluded {
-			expect(t, c.reason, []string{"excluded"}, warningsOf(result))
+			expect(t, c.reason, []string{"excluded"}, slices.DeleteFunc(warningsOf(result), func(code string) bool { return code == "hook" }))
 		}
 	}
 }

@@ -102,7 +102,7 @@ func deletion(o *fields.Object) string {
 	if names := o.Finalizers(); len(names) > 0 {
 		message += "; waiting for finalizers: " + strings.Join(names, ", ")
 	}
-	if o.Is("", "Secret") {
+	if isSecret(o) {
 		return message
 	}
 	obstacle := generic.DeletionObstacle(o)

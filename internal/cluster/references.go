@@ -87,7 +87,7 @@ func (s *State) findBreakage() map[*Object][]Stall {
 	s.findLostEndpoints(broken)
 	losses := map[string]bool{} // by namespace, or "" for all
 	for _, o := range s.Objects {
-		if o.Deleted || (o.Group == "" && (o.Kind == "Secret" || o.Kind == "ConfigMap") && o.Live != nil && o.changes()) {
+		if o.Deleted || ((o.IsSecret() || o.Group == "" && o.Kind == "ConfigMap") && o.Live != nil && o.changes()) {
 			losses[o.Namespace] = true
 		}
 	}

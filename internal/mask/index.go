@@ -187,10 +187,6 @@ type finder struct {
 	ownGrade, sharedGrade grade
 }
 
-func (f finder) isEmpty() bool {
-	return (f.own == nil || len(f.own.grades) == 0) && (f.shared == nil || len(f.shared.grades) == 0)
-}
-
 // find returns the places of the secrets, which may overlap.
 func (f finder) find(text string) []span {
 	return f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
