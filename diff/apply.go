@@ -68,12 +68,15 @@ func (p *pair) apply() (tree.Map, error) {
 	}
 	p.fullConfig, p.sendsIgnored = p.config, true
 	outcome := p.plan.Deploy(p.call.server, p.request(apiserver.Store))
-	switch refusals := p.shown(outcome.Refusals); {
-	case len(refusals) == 0:
-		return outcome.Stored, outcome.Err
-	case refusals[0].Path == Path{}:
-		return nil, fmt.Errorf("%w: %s", ErrRefused, refusals[0].Message)
-	default:
-		return nil, fmt.Errorf("%w (%s): %s: %s", ErrRefused, refusals[0].Reason, refusals[0].Path, refusals[0].Message)
+	if refusals := p.shown(outcome.Refusals); len(refusals) > 0 {
+		return nil, refusedError(refusals[0])
 	}
+	return outcome.Stored, outcome.Err
+}
+
+func refusedError(r Refusal) error {
+	if r.Path == (Path{}) {
+		return fmt.Errorf("%w: %s", ErrRefused, r.Message)
+	}
+	return fmt.Errorf("%w (%s): %s: %s", ErrRefused, r.Reason, r.Path, r.Message)
 }

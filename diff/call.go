@@ -25,6 +25,8 @@ type call struct {
 	set *matching
 	// validates says that each manifest is judged as a create.
 	validates bool
+	// writes says that the caller sends what NextWrite gives.
+	writes bool
 }
 
 func (d *Differ) newCall() *call {

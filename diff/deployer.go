@@ -71,6 +71,7 @@ func (p *pair) detectDeployer(warn *warnings) (err error) {
 	} else {
 		p.plan = deployer.Detect(&evidence)
 	}
+	p.plan.KeepsClusterFields = p.call.writes
 	p.sendsIgnored = p.plan.Tool != nil && !p.plan.Assumed
 	if warn.addNotes(p.plan.Notes); p.plan.Deletes {
 		p.desiredSource, p.Desired = nil, object.Object{}

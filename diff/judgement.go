@@ -39,10 +39,14 @@ func (p *pair) judge() *judgement {
 
 func (p *pair) fillJudgement(j *judgement) error {
 	var response apiserver.Response
-	if request := p.request(apiserver.Validate); p.desiredSource != nil {
+	switch request := p.request(apiserver.Validate); {
+	case p.mode() == Update && p.plan.Tool == nil && p.options().Strict:
+		// The controller sends the prediction, which also undoes hand edits.
+		response = p.call.server.Write(p.putRequest(p.predicted))
+	case p.desiredSource != nil:
 		outcome := p.plan.Deploy(p.call.server, request)
 		response, j.recreated = outcome.Response, outcome.Recreated
-	} else {
+	default:
 		request.Verb = apiserver.Delete
 		response = p.call.server.Write(request)
 	}

@@ -14,7 +14,9 @@ import (
 // that it would change. Where leaving a field out would remove it, because the last
 // apply set it, the field has its live value instead.
 //
-// The manifest of an object that would be created is whole. It is an error if no apply was predicted.
+// The manifest of an object that would be created is whole. It is an error if no apply
+// was predicted, or if the only changes are those that Strict counts and an apply leaves.
+// A controller is better served by [Differ.NextWrite].
 //
 // It holds real values, a Secret's too.
 func (r *Result) Manifest() (*unstructured.Unstructured, error) {
@@ -32,6 +34,9 @@ func (r *Result) Manifest() (*unstructured.Unstructured, error) {
 		return p.forServer(p.desired)
 	}
 	manifest, err := p.lessIgnored()
+	if err == nil && r.Status == OutOfSync && p.options().Strict && r.Mode != Update && !p.changesAnything(p.stored) {
+		err = fmt.Errorf("an apply leaves what Strict counts here, so %w: use Differ.NextWrite", errNoEffect)
+	}
 	if err != nil {
 		return nil, p.call.differ.describe(err, r)
 	}

@@ -72,6 +72,8 @@ const (
 	// copy which is too large is no certain refusal.
 	GuessLastApplied
 	RemoveLastApplied
+	// PassLastApplied sends the manifest's own annotation, if it has one.
+	PassLastApplied
 )
 
 // Request is one write.

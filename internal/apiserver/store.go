@@ -77,6 +77,8 @@ func (r *Request) nextLastApplied() (string, error) {
 	switch current := r.Live.LastAppliedText(); {
 	case r.LastApplied == RemoveLastApplied:
 		return "", nil
+	case r.LastApplied == PassLastApplied:
+		return tree.GetString(r.Manifest.Annotations(), object.LastAppliedAnnotation), nil
 	case r.LastApplied == KeepLastApplied && (current == "" || !r.migratesLastApplied()):
 		return current, nil
 	}

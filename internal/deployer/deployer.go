@@ -88,6 +88,8 @@ type Plan struct {
 	// KeepsFinalizers says that Manager is also the object's controller, so the
 	// finalizers that it holds are not the last manifest's.
 	KeepsFinalizers bool
+	// KeepsClusterFields says that a Put copies from live what Kubernetes itself has set.
+	KeepsClusterFields bool
 	// Deletes says that the deploy deletes the object although it has a manifest.
 	Deletes bool
 	// Skip says why the deployer leaves the object alone, if it does.

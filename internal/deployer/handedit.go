@@ -25,7 +25,8 @@ func (p *Plan) UndoHandEdits(server *apiserver.Server, request apiserver.Request
 		return Outcome{Response: apiserver.Response{Object: applied}}
 	}
 	for i := range managers {
-		if !p.isHandEdit(&managers[i]) {
+		// Our own entry is of the last manifest. What the new one holds is in wanted.
+		if !p.isHandEdit(&managers[i]) && !p.Holds(&managers[i]) {
 			others = append(others, managers[i].Fields)
 		}
 	}

@@ -9,8 +9,9 @@ const unnamedManager = "unknown"
 // keeps it. That needs no record.
 func (c *client) buildPut() {
 	r := &c.request
-	if r.Verb = apiserver.Put; !hasLastApplied(&r.Manifest.Object) {
-		r.LastApplied = apiserver.RemoveLastApplied
+	r.Verb, r.LastApplied = apiserver.Put, apiserver.PassLastApplied
+	if c.plan.KeepsClusterFields && r.Live.TakesMerge() {
+		r.Body = withClusterFields(r.Body, r.Live.ID, r.Live.Canonical)
 	}
 	if c.plan.Tool == nil {
 		r.FieldValidation = apiserver.Ignore // client-go does not ask for strict decoding
