@@ -277,7 +277,7 @@ func (h *history) check(ctx context.Context) (accepted bool, err error) {
 // crossCheck now and then holds the suite's client-side apply to the kubectl program's.
 func (h *history) crossCheck(ctx context.Context, e exchange) error {
 	// The draw is made in any case, so that the flag does not change the edits.
-	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.has(serverSide) || every == 0 || draw%every != 0 {
+	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.has(serverSide|sendsWhole) || every == 0 || draw%every != 0 {
 		return nil
 	}
 	byProgram, err := h.applyWithProgram(ctx, "--dry-run=server")

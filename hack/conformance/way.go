@@ -39,6 +39,8 @@ const (
 	skipsDrift
 	// replaces says that the deployer writes its manifest over the whole object.
 	replaces
+	// sendsWhole says that the deployer sends its manifest by PUT, and merges nothing.
+	sendsWhole
 )
 
 func (w *way) has(t trait) bool { return w.traits&t != 0 }
@@ -62,6 +64,7 @@ func allWays() []*way {
 		toldForced     = diff.Options{Mode: diff.ServerSide, FieldManager: deployer}
 		toldUnforced   = diff.Options{Mode: diff.ServerSide, FieldManager: deployer, Deployer: diff.Kubectl}
 		toldUpdate     = diff.Options{Mode: diff.Update, FieldManager: deployer}
+		toldPut        = diff.Options{Mode: diff.Put, FieldManager: deployer}
 		toldFlux       = diff.Options{Deployer: diff.Flux}
 	)
 	return []*way{
@@ -73,6 +76,7 @@ func allWays() []*way {
 		{"client-then-server-side", kubectl, kubectlServerSide, 3, 4, toldServerSide, nil, serverSide},
 		{"server-then-client-side", kubectlServerSide, kubectl, 3, 7, toldClientSide, &toldServerSide, dryRuns},
 		{"update", createAs(deployer), (*history).byController, 10, 7, toldUpdate, &toldUpdate, replaces},
+		{"put", createAs(deployer), (*history).byPut, 10, 7, toldPut, &toldPut, dryRuns | sendsWhole},
 		{"flux", flux, flux, 14, 7, toldNothing, &toldFlux, serverSide | skipsDrift},
 		{"helm3", helm3, helm3, 5, 4, toldNothing, &toldClientSide, releases | skipsDrift},
 		{"helm4", helm4, helm4, 5, 4, toldNothing, &toldServerSide, releases | serverSide},
