@@ -107,11 +107,18 @@ func (c *call) noteHook(p *pair, warn *warnings) {
 	}
 }
 
-// runHook judges a hook that is not compared as the create that it is.
+// runHook judges a hook that is not compared as the create that it is, or as an update of one that was left behind.
 func (c *call) runHook(t *task, skipped *pair) *Result {
 	result := &Result{Key: Key(t.id)}
-	p := c.newPair(&task{id: t.id, desired: t.desired, member: t.member})
-	p.plan = skipped.plan
+	hook := task{id: t.id, desired: t.desired, member: t.member}
+	if !skipped.plan.AlwaysCreates {
+		hook.live = t.live
+	}
+	p := c.newPair(&hook)
+	p.plan, p.sendsIgnored = skipped.plan, true
+	if hook.live.exists() {
+		p.live.Managers = skipped.live.Managers
+	}
 	if err := guard.Run(func() error { return p.compare(result) }); err != nil {
 		result.Err = c.differ.describe(err, result)
 	}

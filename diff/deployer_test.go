@@ -125,7 +125,7 @@ func TestArgoCD(t *testing.T) {
 		{reason: "kubectl adds no such label", kind: configMap, last: marked(instance, a), live: marked(instance, a), desired: a,
 			changes: []string{`remove .metadata.labels["app.kubernetes.io/instance"]`}},
 		{reason: "a replace wipes out what others set", kind: configMap, managers: append(argo, "operator Update {f:data: {f:b: {}}}"),
-			live: marked(replaces, "data: {a: x, b: x}"), desired: marked(replaces, a), changes: []string{"remove .data.b"}, mode: diff.Update},
+			live: marked(replaces, "data: {a: x, b: x}"), desired: marked(replaces, a), changes: []string{"remove .data.b"}, mode: diff.Put},
 	})
 }
 

@@ -55,6 +55,9 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 	if actual.Err != nil {
 		return actual.Err
 	}
+	if actual.Unsent {
+		p.plan.Recreates, p.plan.AlwaysCreates = false, false
+	}
 	warn.addNotes(actual.Notes)
 	warn.addFindings(actual.Findings, actual.Requested, &p.config)
 	p.warnOfOverruled(&actual, warn)
@@ -85,6 +88,9 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 		p.predicted = unedited.Object
 	case actual.LeavesDrift:
 		p.predicted = intended.Object
+	}
+	if actual.Respected != nil {
+		p.stored = actual.Respected
 	}
 	return p.warnOfEach(intended.Object, unedited.Object, WarnHandEdit, p.describeHandEdit, warn)
 }

@@ -158,5 +158,6 @@ const (
 	WarnUnchecked        WarningCode = "unchecked"         // the server checks something that livediff could not
 	WarnSeveralDeployers WarningCode = "several-deployers" // another deployer may be the one that counts
 	WarnNotObserved      WarningCode = "not-observed"      // the view lacks an object that would be deleted
+	WarnIgnoredButSent   WarningCode = "ignored-but-sent"  // Argo CD's sync changes a field that its settings ignore
 	WarnUnusedRule       WarningCode = "unused-rule"       // a rule matched nothing
 )

@@ -42,7 +42,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
 	c, warnings := d.newSetCall(wanted, found, wanted)
 	c.completeSettings(wanted, found)
-	matched := c.match(wanted, found)
+	matched := c.match(c.withImplied(wanted), found)
 	c.begin(matched, live)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
@@ -54,7 +54,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	report := NewReport(results...)
+	report := NewReport(withoutUnseenImplied(results, matched.groups)...)
 	report.Warnings = slices.Concat(warnings, d.unusedInclusions(matched.groups))
 	for _, message := range usage.Unused() {
 		report.Warnings = append(report.Warnings, Warning{Code: WarnUnusedRule, Message: message})

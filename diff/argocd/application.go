@@ -3,6 +3,7 @@ package argocd
 import (
 	"strings"
 
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -16,9 +17,9 @@ func (l *loader) readApplication(app setting) {
 	for _, entry := range spec.get("ignoreDifferences").items() {
 		l.readApplicationIgnore(entry)
 	}
-	l.readSyncPolicy(spec.get("syncPolicy"))
+	checkSyncPolicy(spec.get("syncPolicy"))
 	compare := app.get("metadata").get("annotations").get(compareOptionsAnnotation)
-	for _, option := range splitOptions(compare.text()) {
+	for _, option := range deployer.ParseArgoOptions(compare.text()) {
 		switch name, value, _ := strings.Cut(option, "="); {
 		case option == ignoreExtraneous: // applies to the Application within a parent app
 		case name != "ServerSideDiff" && name != "IncludeMutationWebhook":
@@ -31,7 +32,7 @@ func (l *loader) readApplication(app setting) {
 
 func (l *loader) readDestination(destination setting) {
 	destination.only("server", "name", "namespace")
-	l.namespace = destination.get("namespace").text()
+	destination.get("namespace").text()
 	l.cluster = strings.TrimRight(destination.get("server").text(), "/")
 	if l.cluster == "" && destination.get("name").text() == "in-cluster" {
 		l.cluster = inClusterURL
@@ -62,26 +63,17 @@ func narrow(match *normalize.Selector, entry setting) bool {
 	return true
 }
 
-func (l *loader) readSyncPolicy(policy setting) {
+// checkSyncPolicy finds what is malformed or unused. Package deployer reads the rest.
+func checkSyncPolicy(policy setting) {
 	policy.only("syncOptions", "managedNamespaceMetadata", "automated", "retry")
-	if metadata := policy.get("managedNamespaceMetadata"); !metadata.absent() {
-		metadata.unused("the Namespace is compared only if it has a manifest")
-	}
+	var options deployer.ArgoOptions
 	for _, option := range policy.get("syncOptions").items() {
-		l.syncOptions = append(l.syncOptions, option.text())
-		switch name, value, _ := strings.Cut(option.text(), "="); name {
-		case "ServerSideApply":
-			if value != "true" && value != "false" {
-				option.unused("ServerSideApply is neither true nor false")
-			}
-		case "Force":
-			if value != "false" {
-				option.unused("Force is read only from an object's own annotation")
-			}
-		case "ApplyOutOfSyncOnly", "ClientSideApplyMigration", "CreateNamespace", "Delete", "FailOnSharedResource", "Prune",
-			"PruneLast", "Replace", "PrunePropagationPolicy", "RespectIgnoreDifferences", "SkipDryRunOnMissingResource", "Validate":
-		default:
-			option.unused(name + " is " + unknownSetting)
+		options = append(options, option.text())
+		if why := deployer.WhyArgoOptionIsUnused(option.text()); why != "" {
+			option.unused(why)
 		}
+	}
+	if metadata := policy.get("managedNamespaceMetadata"); !metadata.absent() && options.Value("CreateNamespace") != "true" {
+		metadata.unused("it needs the sync option CreateNamespace=true")
 	}
 }

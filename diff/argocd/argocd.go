@@ -16,6 +16,8 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -27,11 +29,9 @@ type Settings struct {
 	// the reason. It holds no value.
 	Unused []string
 
-	rules       []normalize.Rule
-	filter      filter
-	tracking    tracking
-	namespace   string
-	syncOptions []string
+	rules  []normalize.Rule
+	filter filter
+	sync   *deployer.ArgoSettings
 }
 
 // Load reads an argocd-cm ConfigMap, an Application, or both, in any order.
@@ -41,15 +41,55 @@ type Settings struct {
 // It is an error to give two of a kind, only other objects, a setting of the
 // wrong shape or a jq expression that does not compile.
 func Load(objs ...*unstructured.Unstructured) (*Settings, error) {
+	return load(false, objs)
+}
+
+// Find is [Load] for a dump. It reads the one Application among the live objects that
+// tracks or lists any of the manifests, and argocd-cm if that is there too. If there is
+// none, or several, it returns nil. An object that the Application has never seen keeps
+// the deployer that it has.
+//
+// CompareAll reads the sync options of a dump's Applications by itself. Find adds
+// ignoreDifferences, the destination namespace, and the rest of argocd-cm.
+func Find(desired, live []*unstructured.Unstructured) (*Settings, error) {
+	envelopes := func(objs []*unstructured.Unstructured) []*object.Object {
+		read := make([]*object.Object, len(objs))
+		for i, obj := range objs {
+			read[i] = envelope(obj)
+		}
+		return read
+	}
+	if !slices.ContainsFunc(live, func(obj *unstructured.Unstructured) bool { return obj != nil && obj.GetKind() == "Application" }) {
+		return nil, nil
+	}
+	application, configMap := deployer.FindArgoCD(envelopes(desired), envelopes(live))
+	if application == nil {
+		return nil, nil
+	}
+	objs := []*unstructured.Unstructured{{Object: application.Root}}
+	if configMap != nil {
+		objs = append(objs, &unstructured.Unstructured{Object: configMap.Root})
+	}
+	return load(true, objs)
+}
+
+func load(fromDump bool, objs []*unstructured.Unstructured) (_ *Settings, err error) {
 	l := &loader{}
 	configMap, application := l.classify(objs)
 	// The Application comes first: its cluster decides which exclusions apply.
 	l.readApplication(application)
 	own := len(l.rules)
 	l.readConfigMap(configMap)
-	l.tracking.identify(application, configMap)
 	if l.err != nil {
 		return nil, l.err
+	}
+	// A preset is for what a controller puts back, and a mask hides no difference.
+	ignores := slices.DeleteFunc(slices.Clone(l.rules), func(rule normalize.Rule) bool { return rule.Preset != "" || rule.Mask != nil })
+	l.sync, err = deployer.ReadArgoCD(deployer.ArgoInput{
+		ConfigMap: tree.GetMap(configMap.value), Application: tree.GetMap(application.value), Ignores: ignores, FromDump: fromDump,
+	})
+	if err != nil {
+		return nil, err
 	}
 	l.addDefaultTypes()
 	// argocd-cm's rules serve every Application, so they need not match in this one.
@@ -68,16 +108,15 @@ func Load(objs ...*unstructured.Unstructured) (*Settings, error) {
 func (s *Settings) Apply(base diff.Options) diff.Options {
 	opts := base
 	opts.Rules = slices.Concat(base.Rules, s.rules)
-	opts.Namespace = cmp.Or(base.Namespace, s.namespace)
-	sync := &deployer.ArgoSettings{SyncOptions: s.syncOptions, Instance: s.tracking.instanceOf}
-	opts.DeployerSettings = (*diff.DeployerSettings)((*deployer.Settings)(base.DeployerSettings).WithArgoCD(sync))
+	opts.Namespace = cmp.Or(base.Namespace, s.sync.Namespace())
+	opts.DeployerSettings = (*diff.DeployerSettings)((*deployer.Settings)(base.DeployerSettings).WithArgoCD(s.sync))
 	opts.Policy = func(desired, live *unstructured.Unstructured) diff.Policy {
 		return s.policy(base, desired, live)
 	}
 	// An older render has no tracking marks, and all of it is the Application's.
-	if len(s.tracking.instances) > 0 && base.Mode != diff.Manifests {
+	if s.sync.HasApplication() && base.Mode != diff.Manifests {
 		opts.Owns = func(live *unstructured.Unstructured) bool {
-			return s.tracking.owns(live) && (base.Owns == nil || base.Owns(live))
+			return s.sync.Tracks(envelope(live)) && (base.Owns == nil || base.Owns(live))
 		}
 	}
 	return opts
@@ -108,11 +147,12 @@ func (l *loader) classify(objs []*unstructured.Unstructured) (configMap, applica
 		root := l.setting(fmt.Sprintf("object %d", i+1), "", obj.Object)
 		kind, name := root.get("kind").text(), root.get("metadata").get("name").text()
 		root.source = strings.TrimSpace(kind + " " + name)
-		switch {
-		case kind == "ConfigMap" && strings.HasSuffix(name, "argocd-cm"):
+		group, _ := object.SplitAPIVersion(root.get("apiVersion").text())
+		switch id := (object.ID{Group: group, Kind: kind, Name: name}); {
+		case deployer.IsArgoConfigMap(id):
 			root.source = name
 			l.keepOne(&configMap, root)
-		case kind == "Application" && strings.HasPrefix(root.get("apiVersion").text(), "argoproj.io/"):
+		case deployer.IsArgoApplication(id):
 			l.keepOne(&application, root)
 		default:
 			root.unused("only argocd-cm and an Application are read")

@@ -1,9 +1,9 @@
 package argocd
 
 import (
-	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -30,12 +30,8 @@ func (l *loader) readConfigMap(configMap setting) {
 			l.readMaskedAnnotations(value)
 		case "resource.respectRBAC":
 			value.unused("say which namespaces were read instead")
-		case "application.instanceLabelKey":
-			l.tracking.labelKey = value.text()
-		case "application.resourceTrackingMethod":
-			l.readTrackingMethod(value)
-		case "installationID":
-			l.tracking.installation = value.text()
+		case "application.instanceLabelKey", "application.resourceTrackingMethod", "installationID":
+			value.text() // package deployer reads them
 		default:
 			if rest, ok := strings.CutPrefix(key, customizations+"."); ok {
 				l.readCustomizationKey(rest, value)
@@ -76,19 +72,10 @@ func (l *loader) readCompareOptions(options setting) {
 
 func (l *loader) readMaskedAnnotations(keys setting) {
 	rule := normalize.Rule{Name: keys.String(), Match: normalize.Selector{Groups: []string{""}, Kinds: []string{object.SecretKind}}}
-	for _, key := range splitOptions(keys.text()) {
+	for _, key := range strings.FieldsFunc(keys.text(), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		rule.Mask = append(rule.Mask, paths.Of("metadata", "annotations", key).String())
 	}
 	if len(rule.Mask) > 0 {
 		l.rules = append(l.rules, rule)
-	}
-}
-
-func (l *loader) readTrackingMethod(value setting) {
-	switch method := trackingMethod(value.text()); method {
-	case byEither, byLabel, byAnnotation, byAnnotationAndLabel:
-		l.tracking.method = method
-	default:
-		value.fail(errors.New("must be label, annotation or annotation+label"))
 	}
 }

@@ -19,7 +19,7 @@ func TestUnusedNamesEachSettingAndNoValue(t *testing.T) {
 		strings.Replace(application(`novelty: hunter2, project: p, source: {path: a}, destination: {name: far},
 			ignoreDifferences: [{kind: A, jsonPointer: [/a]}, {group: apps}, {kind: A, name: "*"}, {kind: "[A"},
 				{kind: A, jsonPointers: [a, /a/*, /b], managedFieldsManagers: ["*"]}],
-			syncPolicy: {automated: {}, managedNamespaceMetadata: {}, syncOptions: [CreateNamespace=true, Force=true, Novel=hunter2, ServerSideApply=True]}`),
+			syncPolicy: {automated: {}, managedNamespaceMetadata: {}, syncOptions: [CreateNamespace=false, Force=true, Novel=hunter2, ServerSideApply=True]}`),
 			"name: shop,", "name: shop, annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true},", 1),
 		configMap(
 			"dex.config", "hunter2", "url", "hunter2", "novelty", "hunter2",
@@ -45,8 +45,8 @@ func TestUnusedNamesEachSettingAndNoValue(t *testing.T) {
 		app + "spec.novelty",
 		app + "spec.ignoreDifferences[0].jsonPointer", app + "spec.ignoreDifferences[1]", app + "spec.ignoreDifferences[2]", app + "spec.ignoreDifferences[3]",
 		app + "spec.ignoreDifferences[4].jsonPointers[0]", app + "spec.ignoreDifferences[4].jsonPointers[1]", app + "spec.ignoreDifferences[4].managedFieldsManagers[0]",
-		app + "spec.syncPolicy.managedNamespaceMetadata",
 		app + "spec.syncPolicy.syncOptions[1]", app + "spec.syncPolicy.syncOptions[2]", app + "spec.syncPolicy.syncOptions[3]",
+		app + "spec.syncPolicy.managedNamespaceMetadata",
 		app + "metadata.annotations.argocd.argoproj.io/compare-options",
 		cm + "novelty",
 		cm + "resource.compareoptions.novelty", cm + "resource.compareoptions.ignoreAggregatedRoles", cm + "resource.compareoptions.ignoreResourceStatusField",

@@ -2,177 +2,250 @@ package deployer
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// What Argo CD reads from an object, and writes to it.
 const (
-	ArgoHookAnnotation         = "argocd.argoproj.io/hook"
-	ArgoSyncOptionsAnnotation  = "argocd.argoproj.io/sync-options"
-	ArgoTrackingAnnotation     = "argocd.argoproj.io/tracking-id"
-	ArgoInstallationAnnotation = "argocd.argoproj.io/installation-id"
-	ArgoDefaultLabel           = "app.kubernetes.io/instance"
-	ArgoManager                = "argocd-controller"
-
-	// argoController is the manager of an Application's status, and of syncs by older releases.
-	argoController     = "argocd-application-controller"
-	argoWaveAnnotation = "argocd.argoproj.io/sync-wave"
-	// argoOwnLabel is the tracking label that Argo CD's chart configures.
-	argoOwnLabel = "argocd.argoproj.io/instance"
+	argoManager = "argocd-controller"
+	// argoController is the program's own name. It stands in managedFields for a replace,
+	// for auth reconcile, for an Application's status, and for applies by old releases.
+	argoController = "argocd-application-controller"
 )
 
 // ArgoCD is a sync by Argo CD, which runs kubectl's code.
 var ArgoCD = &Tool{
 	Name:     "argocd",
-	managers: []string{ArgoManager, argoController},
-	isMarked: func(live *object.Object) bool {
-		return annotation(live, ArgoTrackingAnnotation) != "" || label(live, argoOwnLabel) != ""
-	},
+	managers: []string{argoManager, argoController},
+	isMarked: isMarkedByArgoCD,
+	complete: completeArgoCD,
 	plan:     planArgoCD,
+	prune:    planArgoPrune,
 	schedule: scheduleArgoCD,
-	prepare:  markForArgoCD,
+	deploy:   syncArgoCD,
+	prepare:  prepareForArgoCD,
+	send:     sendArgoCD,
 	adopts:   argoAdopts,
-	keeps: func(obj *object.Object) string {
-		if hasSyncOption(obj, "Prune=false") {
-			return "it has no manifest, but Argo CD keeps it (Prune=false)"
-		}
-		// Helm's resource-policy holds only when the whole Application is deleted.
-		return whyArgoSkips(obj)
-	},
+	keeps:    func(obj *object.Object) string { return whyArgoKeeps(obj, nil) },
 }
 
-// ArgoSettings is what an Application and argocd-cm say of a sync.
-type ArgoSettings struct {
-	// SyncOptions are the Application's, such as "ServerSideApply=true".
-	SyncOptions []string
-	// Instance returns the name under which the Application tracks a live object, which
-	// may be absent. It is "" if no Application was given.
-	Instance func(live *object.Object) string
+// argoPlan is the part of a Plan that only Argo CD has.
+type argoPlan struct {
+	// application is never nil. One that is not known has no options.
+	application *argoApplication
+	marks       argoMarks
+	hook        argoHook
+	// diffMode, unless 0, is the merge by which Argo CD decides whether to send the object at all.
+	diffMode Mode
+	// migrated is the manager whose client-side fields a server-side apply takes over, or "".
+	migrated string
+	// mayLackKind says that the object's CRD may come from elsewhere during the sync.
+	mayLackKind bool
+	// unchecked says what only some releases refuse.
+	unchecked string
+	// isUnsent narrows a replace, which is not made, to the fields that Argo CD holds.
+	isUnsent bool
+	// older is the plan of the releases before 3.3, where it is another.
+	older *Plan
 }
 
 // inform says that Argo CD deploys the object, if its settings or the manifest show that.
 func (s *ArgoSettings) inform(e *Evidence) {
-	if s != nil && e.Tool == nil && (s.Instance(e.Live) != "" || s.modeOf(e) != 0 || e.Desired.Root == nil || whyArgoSkips(e.Desired) != "") {
+	if s == nil || e.Tool != nil {
+		return
+	}
+	if _, deploys := s.applicationOf(e); deploys || (s.isGiven && s.suggestsArgoCD(e)) {
 		e.Tool = ArgoCD
 	}
 }
 
-// modeOf returns the mode that the sync options ask for, or 0. s may be nil.
-func (s *ArgoSettings) modeOf(e *Evidence) Mode {
-	inApplication := func(option string) bool { return s != nil && slices.Contains(s.SyncOptions, option) }
-	switch {
-	case inApplication("Replace=true") || hasSyncOption(e.Desired, "Replace=true") || hasSyncOption(e.Live, "Replace=true"):
-		return Update
-	case hasSyncOption(e.Desired, "ServerSideApply=false"):
-		return ClientSide
-	case inApplication("ServerSideApply=true") || hasSyncOption(e.Desired, "ServerSideApply=true"):
-		return ServerSide
-	}
-	return 0
+// suggestsArgoCD takes weaker signs than detection does, for a caller who has given argocd-cm.
+func (s *ArgoSettings) suggestsArgoCD(e *Evidence) bool {
+	key := s.tracking.labelKeyOn(e.Live)
+	hasLabel := s.tracking.method != trackByAnnotation && label(e.Live, key) != "" && (s.tracking.method != "" || label(e.Desired, key) == "")
+	return e.Desired.Root == nil || argoHookOf(e.Desired).why != "" || len(syncOptionsOf(e.Desired)) > 0 ||
+		(hasLabel && !Helm.isMarked(e.Live) && !Flux.isMarked(e.Live))
 }
 
 func planArgoCD(e Evidence, p Plan) Plan {
-	settings := e.Settings.argoCD
-	if settings != nil {
-		p.Owner.Name = settings.Instance(e.Live)
+	onLive := syncOptionsOf(e.Live)
+	// Releases before 3.3 read Replace and Force from the manifest alone.
+	newest := e.planSync(p, onLive)
+	if onLive.Has(optionReplace) || onLive.Has(optionForce) {
+		if older := e.planSync(p, nil); older.Mode != newest.Mode || older.Recreates != newest.Recreates ||
+			older.RecreatesIfRefused != newest.RecreatesIfRefused || len(older.Refusals) != len(newest.Refusals) {
+			newest.argo.older = &older
+		}
 	}
-	p.Mode = cmp.Or(e.Mode, settings.modeOf(&e), p.Mode)
-	if p.Mode = cmp.Or(p.Mode, ClientSide); p.Mode == ServerSide && !e.hasApplied(p.Manager) {
-		p.Manager = e.Manager // older releases wrote client-side under another name
+	return newest
+}
+
+// planSync completes p, given the options of the live object that count.
+func (e *Evidence) planSync(p Plan, onLive ArgoOptions) Plan {
+	settings, own := cmp.Or(e.Settings.argoCD, &noArgoSettings), syncOptionsOf(e.Desired)
+	app, _ := settings.applicationOf(e)
+	p.argo = &argoPlan{application: app, hook: argoHookOf(e.Desired)}
+	p.Owner.Name, p.Forces = app.instanceOn(e.Live), true
+	if app.malformed != nil {
+		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; its settings are not used"})
 	}
-	p.Manager, p.Forces, p.RecreatesIfRefused = cmp.Or(p.Manager, ArgoManager), true, hasSyncOption(e.Desired, "Force=true") || hasSyncOption(e.Live, "Force=true")
-	skip := whyArgoSkips(e.Desired)
-	if p.AlwaysCreates = skip != ""; !e.Renders || settings != nil {
-		p.Skip, p.RunsAsHook = skip, skip != "" && argoPhase(e.Desired) != Prune
+	e.chooseSyncMode(&p, own, onLive)
+	e.planForce(&p, own.Has(optionForce) || onLive.Has(optionForce))
+	e.planRBAC(&p)
+	if !app.isManagedNamespace(e.Desired) {
+		settings.tracking.planMarks(e, &p)
 	}
+	if p.argo.hook.why != "" {
+		e.planArgoHook(&p, !e.Renders || settings.isGiven)
+	} else if e.Desired.HasGeneratedName() && p.Mode != Put {
+		p.refuseAt(paths.Of("metadata", "generateName"), apiserver.Invalid,
+			"Argo CD cannot apply an object with no name: give it one, make it a hook, or set the sync option "+optionReplace)
+	}
+	if settings.lacksNamespace(e.Desired) {
+		p.refuseAt(paths.Of("metadata", "namespace"), apiserver.Invalid, "neither the manifest nor the Application's destination names a namespace")
+	}
+	p.argo.mayLackKind = own.Has(optionSkipDryRun) || app.options.Has(optionSkipDryRun)
+	p.AlwaysCreates = p.AlwaysCreates || p.Recreates
 	return p
 }
 
-// hasSyncOption minds case, as Argo CD does.
-func hasSyncOption(obj *object.Object, option string) bool {
-	options := strings.Split(annotation(obj, ArgoSyncOptionsAnnotation), ",")
-	return slices.ContainsFunc(options, func(written string) bool { return strings.TrimSpace(written) == option })
+// chooseSyncMode goes by the sync options. If the Application is not at hand, the last sync shows its options.
+func (e *Evidence) chooseSyncMode(p *Plan, own, onLive ArgoOptions) {
+	app := p.argo.application
+	shared, isKnown := app.mode(), app.isRead
+	if !isKnown {
+		shared, isKnown = e.modeOfLastSync(p)
+	}
+	merge := ClientSide
+	if !own.Has(optionClientSide) && (shared == ServerSide || app.options.Has(optionServerSide) || own.Has(optionServerSide)) {
+		merge = ServerSide
+	}
+	mode := merge
+	if shared == Put || own.Has(optionReplace) || onLive.Has(optionReplace) {
+		mode = Put
+	}
+	p.Mode, p.Manager = cmp.Or(e.Mode, mode), cmp.Or(e.Manager, argoManager)
+	p.modeIsOwn, p.isKnownClientSide = !isKnown || mode != shared, isKnown || own.Has(optionClientSide)
+	if p.Mode == Put {
+		p.Manager = cmp.Or(e.Manager, argoController)
+	}
+	if !app.options.Has(optionNoMigration) {
+		p.argo.migrated = cmp.Or(app.migratedManager, ClientSideManager)
+	}
+	if app.options.Has(optionOutOfSyncOnly) && p.argo.hook.why == "" && !app.isManagedNamespace(e.Desired) {
+		p.argo.diffMode = merge
+	}
 }
 
-// whyArgoSkips returns why an object is outside an Application's sync status, or "".
-func whyArgoSkips(obj *object.Object) string {
-	switch hook := annotation(obj, ArgoHookAnnotation); {
-	case hook == "Skip":
-		return "Argo CD skips it (" + ArgoHookAnnotation + ")"
-	case hook != "":
-		return "it is a hook (" + ArgoHookAnnotation + ")"
-	case IsHelmHook(obj):
-		return "it is a hook (" + helmHookAnnotation + ")"
+// modeOfLastSync returns the mode that the Application's options seem to ask for, and
+// whether anything tells. p has what detection found.
+func (e *Evidence) modeOfLastSync(p *Plan) (_ Mode, isKnown bool) {
+	onLive := syncOptionsOf(e.Live)
+	isSynced := slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return isArgoEntry(&entry) })
+	switch {
+	case !isSynced || onLive.Has(optionReplace) || onLive.Has(optionServerSide) || onLive.Has(optionClientSide):
+		if e.Usual != nil && e.Usual.argo != nil && e.Usual.Mode != 0 {
+			return e.Usual.Mode, true
+		}
+		if e.hasApplied(e.Manager) {
+			return ServerSide, true
+		}
+		return ClientSide, false
+	// auth reconcile may write after an apply that changed nothing.
+	case p.Mode == ServerSide || (e.Live.Group == rbacGroup && e.hasApplied(argoManager) && !hasLastApplied(e.Live)):
+		return ServerSide, true
+	case p.Manager == argoController && !hasLastApplied(e.Live) && !slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return entry.WroteLastApplied() }):
+		return Put, true
 	}
-	return ""
+	return ClientSide, hasLastApplied(e.Live)
+}
+
+func isArgoEntry(entry *ownership.Entry) bool {
+	return entry.Subresource == "" && (entry.Manager == argoManager || entry.Manager == argoController)
+}
+
+// planForce follows kubectl's --force.
+func (e *Evidence) planForce(p *Plan, forces bool) {
+	switch {
+	case !forces:
+	case p.Mode == ServerSide:
+		p.refuseAt(paths.Of("metadata", "annotations", argoSyncOptionsAnnotation), apiserver.Invalid,
+			optionForce+" cannot be used with server-side apply: remove it, or add "+optionReplace+" or "+optionClientSide)
+	case p.Mode != Put:
+		p.RecreatesIfRefused = true
+	case e.Desired.Kind != "Namespace" && e.Desired.Kind != catalog.CRDKind: // which would take their contents along
+		p.Recreates = e.Live.Root != nil
+	}
+}
+
+const rbacGroup = "rbac.authorization.k8s.io"
+
+// reconcilesRBAC reports whether a sync runs kubectl auth reconcile on an object before it sends it.
+func reconcilesRBAC(manifest, live *object.Object) bool {
+	return manifest.APIVersion == rbacGroup+"/v1" && live.Root != nil && annotation(live, "rbac.authorization.kubernetes.io/autoupdate") != "false"
+}
+
+// planRBAC finds the binding that auth reconcile deletes and creates, because its role changes.
+func (e *Evidence) planRBAC(p *Plan) {
+	changes := func(field string) bool {
+		return tree.GetString(e.Desired.Root, "roleRef", field) != tree.GetString(e.Live.Root, "roleRef", field)
+	}
+	if p.Recreates || !reconcilesRBAC(e.Desired, e.Live) || (!changes("kind") && !changes("name")) {
+		return
+	}
+	if p.Recreates = true; p.Mode != ClientSide {
+		p.argo.unchecked = "Argo CD up to 3.2 deletes and creates a binding whose roleRef changes; from 3.3 it does so only client-side, and this sync fails"
+	}
 }
 
 // controlPlane holds the managers that put their fields back after a replace.
 var controlPlane = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "k3s"}
 
 func argoAdopts(p *Plan, entry *ownership.Entry) bool {
-	if p.Mode == Update { // a replace wipes out what anyone set
+	switch p.Mode {
+	case Put, Update: // a replace wipes out what anyone set
+		if p.argo.isUnsent {
+			return isArgoEntry(entry)
+		}
 		return entry.Subresource == "scale" || (entry.Subresource == "" && !slices.Contains(controlPlane, entry.Manager))
+	case ServerSide:
+		return adoptsClientSide(p, entry) || p.argo.migrates(entry)
 	}
-	return adoptsClientSide(p, entry) || (p.Mode == ServerSide && entry.Manager == ClientSideManager)
+	return isArgoEntry(entry)
 }
 
-// markForArgoCD infers the tracking method from live's labels and annotations.
-func markForArgoCD(p *Plan, r apiserver.Request) apiserver.Request {
-	if p.Mode == ClientSide {
-		r.FieldValidation = apiserver.Warn // it runs kubectl's apply, but does not ask for strict decoding
-	}
-	manifest, live := r.Body, &r.Live.Object
-	labels, annotations := marksOf(manifest, "labels"), marksOf(manifest, "annotations")
-	id, instanceLabel := annotation(live, ArgoTrackingAnnotation), label(live, ArgoDefaultLabel)
-	instance, subject, _ := strings.Cut(id, ":")
-	if id != "" && p.Owner.Name != "" {
-		id = p.Owner.Name + ":" + subject
-	}
-	annotations.fill(ArgoTrackingAnnotation, id)
-	annotations.fill(ArgoInstallationAnnotation, annotation(live, ArgoInstallationAnnotation))
-	switch own := label(live, argoOwnLabel); {
-	case own != "":
-		labels.fill(argoOwnLabel, own)
-	case p.Owner.Name != "": // package argocd, which named the Application, handles the label
-	case id == "":
-		labels.override(ArgoDefaultLabel, instanceLabel)
-	case strings.HasPrefix(instance, instanceLabel): // a long name is cut to fit a label
-		labels.fill(ArgoDefaultLabel, instanceLabel)
-	}
-	r.Body = annotations.on(labels.on(manifest))
-	return r
+func (a *argoPlan) migrates(entry *ownership.Entry) bool {
+	return entry.Manager == a.migrated && !entry.IsApply && entry.Subresource == ""
 }
 
-// argoPhase returns the first phase of a sync that sends an object, or Prune if none does.
-func argoPhase(obj *object.Object) Phase {
-	switch events := HookEvents(obj); {
-	case whyArgoSkips(obj) == "":
-		return Main
-	case lists(events, "PreSync") || lists(events, "pre-upgrade"):
-		return PreHooks
-	case lists(events, "Sync"):
-		return Main
-	case lists(events, "PostSync") || lists(events, "post-upgrade"):
-		return PostHooks
+// planArgoPrune plans for a live object that has no manifest.
+func planArgoPrune(e Evidence, p Plan) Plan {
+	settings := cmp.Or(e.Settings.argoCD, &noArgoSettings)
+	app, _ := settings.applicationOf(&e)
+	own := syncOptionsOf(e.Live)
+	if p.Skip = whyArgoKeeps(e.Live, app.options); cmp.Or(own.Value("Prune"), app.options.Value("Prune")) == "confirm" {
+		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "the whole sync waits until someone confirms this deletion (Prune=confirm)"})
 	}
-	return Prune
+	if !own.Has(optionPruneLast) && !app.options.Has(optionPruneLast) {
+		p.pruned = settings.pruneTurn(e.Live)
+	}
+	return p
 }
 
-// scheduleArgoCD goes by phase, wave and kind, and waits for each wave to be healthy.
-func scheduleArgoCD(_ *Plan, manifest *object.Object, _ int) Schedule {
-	wave, _ := strconv.Atoi(cmp.Or(annotation(manifest, argoWaveAnnotation), annotation(manifest, hookWeightAnnotation))) // a bad one is 0
-	turn := Turn{Phase: argoPhase(manifest), Wave: wave, Kind: rankOf(manifest.Kind, helmKinds)}
-	if manifest.Kind == "Namespace" || manifest.Kind == catalog.CRDKind {
-		turn.Phase = Prepare // a sync moves these ahead of whatever needs them
+// whyArgoKeeps returns why a sync does not prune an object, or "". Helm's resource-policy
+// holds only when the whole Application is deleted.
+func whyArgoKeeps(live *object.Object, ofApplication ArgoOptions) string {
+	switch own := syncOptionsOf(live).Value("Prune"); {
+	case own == "false":
+		return "it has no manifest, but Argo CD keeps it (Prune=false)"
+	case own == "" && ofApplication.Value("Prune") == "false":
+		return "it has no manifest, but Argo CD 3.4 and later keep it (the Application's Prune=false)"
 	}
-	return Schedule{Sent: turn, Resolved: turn, Awaited: Turn{Phase: turn.Phase, Wave: wave, Kind: math.MaxInt}}
+	return argoHookOf(live).why
 }

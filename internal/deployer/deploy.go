@@ -19,6 +19,10 @@ type Outcome struct {
 	LeavesDrift bool
 	// Recreated says that the update was refused, so the object was deleted and sent again.
 	Recreated bool
+	// Unsent says that the deployer finds no change, and sends nothing.
+	Unsent bool
+	// Respected, unless nil, is what is stored: Object, with the live values of the fields that the deployer ignores.
+	Respected tree.Map
 }
 
 // Note is something that weakens the prediction. It holds no value of the object's.
@@ -38,6 +42,7 @@ const (
 	BadKeys          Problem = "invalid"           // the merge refuses a list of the manifest
 	Skipped          Problem = "skipped-change"    // the deployer may not make this change
 	SeveralDeployers Problem = "several-deployers" // another deployer may be the one that counts
+	IgnoredButSent   Problem = "ignored-but-sent"  // the deployer changes a field that its settings ignore
 )
 
 const removalsUnseen = ", so a field removed from the manifest cannot be seen"
@@ -47,6 +52,13 @@ var managedFieldsPath = paths.Of("metadata", "managedFields")
 // Deploy sends the requests that the tool would send for one manifest, in its order.
 // The caller's request has the objects and says how far to go; the plan fills in the rest.
 func (p *Plan) Deploy(server *apiserver.Server, request apiserver.Request) Outcome {
+	if p.Tool != nil && p.Tool.deploy != nil {
+		return p.Tool.deploy(p, server, request)
+	}
+	return p.deploy(server, request)
+}
+
+func (p *Plan) deploy(server *apiserver.Server, request apiserver.Request) Outcome {
 	// A prediction shows a hook's changes against the object that it replaces.
 	if p.AlwaysCreates && request.Until > apiserver.Predict {
 		request.Live = &apiserver.Live{}

@@ -8,6 +8,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Tool is one deployer.
@@ -21,6 +22,10 @@ type Tool struct {
 	complete func(s *Settings, in *Inputs)
 	// plan completes p. Tool is set, and Manager and Mode may be.
 	plan func(e Evidence, p Plan) Plan
+	// prune, which may be nil, takes the place of keeps where the tool is known to be the one that prunes.
+	prune func(e Evidence, p Plan) Plan
+	// deploy, which may be nil, takes the place of Plan.deploy.
+	deploy func(p *Plan, server *apiserver.Server, request apiserver.Request) Outcome
 	// schedule returns when the tool deploys a manifest.
 	schedule func(p *Plan, manifest *object.Object, index int) Schedule
 	// prepare, which may be nil, sets a request's options and adds the tool's marks to its body.
@@ -103,6 +108,12 @@ type Plan struct {
 	// Notes holds what weakens the plan.
 	Notes []Note
 
+	argo *argoPlan // nil for another tool
+	// pruned, unless zero, is the turn of the object's deletion.
+	pruned Turn
+	// modeIsOwn says that Mode tells nothing of how other objects are deployed.
+	modeIsOwn bool
+
 	isKnownClientSide bool     // a client-side apply is more than a default
 	keepsEdits        bool     // Flux leaves what kubectl set
 	isHook            bool     // Helm adds no marks
@@ -132,4 +143,8 @@ func (p *Plan) LastManifest(live *apiserver.Live, like tree.Map) tree.Map {
 
 func (p *Plan) refuse(reason apiserver.Reason, message string) {
 	p.Refusals = append(p.Refusals, apiserver.Refusal{Reason: reason, Message: message})
+}
+
+func (p *Plan) refuseAt(path paths.Path, reason apiserver.Reason, message string) {
+	p.Refusals = append(p.Refusals, apiserver.Refusal{Path: path, Reason: reason, Message: message})
 }

@@ -58,7 +58,11 @@ func Detect(e *Evidence) Plan {
 			p.Mode = e.modeOf(p.Manager)
 		}
 	case e.Desired.Root == nil:
-		p.Skip = whyKept(e.Live, cmp.Or(p.Tool, e.pruner()))
+		if pruner := cmp.Or(p.Tool, e.pruner()); pruner != nil && pruner.prune != nil {
+			p = pruner.prune(*e, p)
+		} else {
+			p.Skip = whyKept(e.Live, pruner)
+		}
 	default:
 		e.identify(&p)
 		p = p.Tool.plan(*e, p)
@@ -66,7 +70,7 @@ func Detect(e *Evidence) Plan {
 	if e.Alone {
 		p.Skip = ""
 	}
-	p.Forces, p.isKnownClientSide = p.Forces || e.Force, e.showsClientSide()
+	p.Forces, p.isKnownClientSide = p.Forces || e.Force, p.isKnownClientSide || e.showsClientSide()
 	p.AlwaysCreates = p.AlwaysCreates || p.Recreates || e.Desired.HasGeneratedName()
 	return p
 }
@@ -141,7 +145,7 @@ func (e *Evidence) toolWithoutRecord() *Tool {
 	switch {
 	case e.Usual != nil:
 		return e.Usual.Tool
-	case annotation(e.Desired, ArgoHookAnnotation) != "" || annotation(e.Desired, ArgoSyncOptionsAnnotation) != "":
+	case annotation(e.Desired, argoHookAnnotation) != "" || annotation(e.Desired, argoSyncOptionsAnnotation) != "":
 		return ArgoCD
 	case IsHelmHook(e.Desired):
 		return Helm
@@ -328,13 +332,16 @@ func lists(text, item string) bool {
 func Usual(plans iter.Seq[Plan]) *Plan {
 	var usual *Plan
 	for plan := range plans {
+		if plan.modeIsOwn {
+			plan.Mode, plan.Manager = 0, ""
+		}
 		switch {
-		case plan.Tool == nil || plan.Assumed || plan.AlwaysCreates || plan.Mode == Update || plan.Mode == Put:
-		case usual == nil:
+		case plan.Tool == nil || plan.Assumed || plan.AlwaysCreates || plan.Mode == Update || (plan.Mode == Put && plan.argo == nil):
+		case usual == nil || (usual.Tool == plan.Tool && usual.Mode == 0):
 			usual = &plan
 		case usual.Tool != plan.Tool:
 			return nil
-		case usual.Mode != plan.Mode:
+		case usual.Mode != plan.Mode && plan.Mode != 0:
 			usual.Mode, usual.Manager = ServerSide, "" // so that last-applied is not refused for its size
 		}
 	}

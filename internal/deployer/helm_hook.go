@@ -23,7 +23,7 @@ func IsHelmHook(obj *object.Object) bool {
 // HookEvents returns when an object is run as a hook, or "". Hooks for different
 // events may share a name.
 func HookEvents(obj *object.Object) string {
-	return cmp.Or(annotation(obj, ArgoHookAnnotation), annotation(obj, helmHookAnnotation))
+	return cmp.Or(annotation(obj, argoHookAnnotation), annotation(obj, helmHookAnnotation))
 }
 
 // planHook completes the plan for a hook. isModeKnown says that p.Mode is more than a default.
@@ -76,5 +76,5 @@ func runsOnUpgrade(hook *object.Object) bool {
 
 // RunsHook reports whether the deploy runs a manifest as a hook, be it compared or not.
 func (p *Plan) RunsHook(manifest *object.Object) bool {
-	return p.RunsAsHook || p.isHook && !p.Deletes && runsOnUpgrade(manifest)
+	return p.RunsAsHook || (p.argo != nil && p.argo.hook.phases != nil) || p.isHook && !p.Deletes && runsOnUpgrade(manifest)
 }

@@ -74,7 +74,7 @@ func (s Schedule) Sees() Turn {
 func (p *Plan) Schedule(manifest *object.Object, index int) Schedule {
 	switch {
 	case manifest.Root == nil:
-		return Schedule{Sent: Turn{Phase: Prune}}
+		return Schedule{Sent: cmp.Or(p.pruned, Turn{Phase: Prune})}
 	case p.Tool == nil:
 		return Unordered // a controller tries again until all is there
 	}

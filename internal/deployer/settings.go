@@ -15,6 +15,8 @@ type Settings struct {
 	argoCD *ArgoSettings
 	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
 	inventory []tree.Map
+	// implied holds the manifests that a tool adds of its own accord.
+	implied []tree.Map
 }
 
 // Inputs is one call's manifests and live objects, less those that cannot be identified.
@@ -70,3 +72,7 @@ func (s Settings) Inventory() []tree.Map { return slices.Concat(s.inventory, s.h
 // Owns reports whether the deploy would delete a live object that has no manifest,
 // where no inventory tells.
 func (s Settings) Owns(live *object.Object) bool { return s.helm.owns(live) }
+
+// Implied returns the manifests that the deploy adds to the caller's, such as the
+// Namespace that Argo CD creates. A dump need not have their objects.
+func (s Settings) Implied() []tree.Map { return s.implied }

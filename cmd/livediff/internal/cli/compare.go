@@ -42,7 +42,7 @@ type comparison struct {
 	read     manifest.Options
 	options  diff.Options
 	schemas  *manifest.Schemas
-	argoCD   *argocd.Settings // nil without --argocd
+	argoCD   *argocd.Settings // nil if neither --argocd nor the dump has any
 	output   report.Options
 }
 
@@ -71,6 +71,7 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 	if err := run.moved.apply(s.live, s.desired); err != nil {
 		return false, err
 	}
+	hasBadSettings := c.findArgoCD(run, s)
 	opts, err := run.optionsFor(s)
 	if err != nil {
 		return false, err
@@ -92,7 +93,7 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 	for _, hint := range hints(result, s, opts) {
 		c.say("hint", hint)
 	}
-	if unknown := c.tellUnknown(result); unknown || s.live.err != nil || s.desired.err != nil {
+	if unknown := c.tellUnknown(result); unknown || hasBadSettings || s.live.err != nil || s.desired.err != nil {
 		return false, ErrReported
 	}
 	return result.Fails(run.failOn), nil

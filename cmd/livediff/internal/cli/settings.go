@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -64,10 +65,29 @@ func (c Console) loadArgoCD(read manifest.Options, paths []string) (*argocd.Sett
 	if err != nil {
 		return nil, fmt.Errorf("--argocd %s: %w", strings.Join(paths, ", "), err)
 	}
+	c.tellUnused(settings)
+	return settings, nil
+}
+
+// findArgoCD takes the settings from the dump, if no flag gives them or names another
+// deployer. It reports whether they are malformed, which does not stop the comparison.
+func (c Console) findArgoCD(run *comparison, s sides) (malformed bool) {
+	if run.argoCD != nil || s.alike || run.mode == diff.Manifests || run.flags.HelmRelease != "" || cmp.Or(run.options.Deployer, diff.ArgoCD) != diff.ArgoCD {
+		return false
+	}
+	var err error
+	if run.argoCD, err = argocd.Find(s.desired.Objects, s.live.Objects); err != nil {
+		c.say("error", s.live.name+": "+err.Error())
+	} else if run.argoCD != nil {
+		c.tellUnused(run.argoCD)
+	}
+	return err != nil
+}
+
+func (c Console) tellUnused(settings *argocd.Settings) {
 	for _, unused := range settings.Unused {
 		c.say("note", "Argo CD setting not used: "+unused)
 	}
-	return settings, nil
 }
 
 // withCRDFiles adds the CRDs of --crds. Its other schemas must wait for the objects that need them.

@@ -1,0 +1,208 @@
+package deployer
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// argoDump is what one call's objects say of a sync.
+type argoDump struct {
+	// byInstance and byResource find the dump's Applications by an object's mark, and by their status.
+	byInstance map[string]*argoApplication
+	byResource map[object.ID][]listedResource // the ID has no namespace
+	// pruneWaves holds the waves of the tracked objects that have no manifest, in order.
+	pruneWaves []int
+	// needsNamespace, unless nil, tells the kinds whose manifests must name their namespace.
+	needsNamespace func(group, kind string) (namespaced, known bool)
+}
+
+// listedResource is an entry of an Application's status.resources.
+type listedResource struct {
+	namespace   string
+	application *argoApplication
+}
+
+// manifestSet finds the manifest of a live object before the two have been paired.
+type manifestSet map[object.ID]bool
+
+func newManifestSet(manifests []*object.Object) manifestSet {
+	set := make(manifestSet, len(manifests))
+	for _, manifest := range manifests {
+		set[manifest.ID] = true
+	}
+	return set
+}
+
+func (s manifestSet) has(id object.ID) bool { return s[id] || s[withoutNamespace(id)] }
+
+func withoutNamespace(id object.ID) object.ID {
+	id.Namespace = ""
+	return id
+}
+
+// IsArgoApplication reports whether an object is an Application.
+func IsArgoApplication(id object.ID) bool {
+	return id.Group == "argoproj.io" && id.Kind == "Application"
+}
+
+// IsArgoConfigMap reports whether an object is argocd-cm, to whose name a chart may add a prefix.
+func IsArgoConfigMap(id object.ID) bool {
+	return id.Group == "" && id.Kind == "ConfigMap" && strings.HasSuffix(id.Name, "argocd-cm")
+}
+
+// FindArgoCD returns the only Application among the live objects that has any of the
+// manifests, and its argocd-cm. Either may be nil.
+func FindArgoCD(desired, live []*object.Object) (application, configMap *object.Object) {
+	var s ArgoSettings
+	return s.find(newManifestSet(desired), live)
+}
+
+// find indexes the dump's Applications, and reads its argocd-cm unless one has been read.
+func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (only, configMap *object.Object) {
+	configMap = soleConfigMap(live)
+	var malformed error
+	if configMap != nil && !s.tracking.isRead {
+		malformed = s.tracking.read(configMap.Root)
+	}
+	if s.isGiven && s.application.isRead {
+		return nil, configMap
+	}
+	s.byInstance, s.byResource = map[string]*argoApplication{}, map[object.ID][]listedResource{}
+	sources := map[*argoApplication]*object.Object{}
+	for _, obj := range live {
+		if IsArgoApplication(obj.ID) {
+			app := s.index(obj)
+			app.malformed, sources[app] = cmp.Or(app.malformed, malformed), obj
+		}
+	}
+	if len(sources) == 0 {
+		return nil, configMap
+	}
+	claimants := map[*argoApplication]bool{}
+	for _, obj := range live {
+		if manifests.has(obj.ID) {
+			claimants[s.claimantOf(obj.ID, obj, &s.tracking)] = true
+		}
+	}
+	for id := range manifests {
+		claimants[s.claimantOf(id, &object.Object{}, &s.tracking)] = true
+	}
+	if delete(claimants, nil); len(claimants) == 1 {
+		s.application = slices.Collect(maps.Keys(claimants))[0]
+	}
+	return sources[s.application], configMap
+}
+
+// soleConfigMap returns nil if the cluster has several installations.
+func soleConfigMap(live []*object.Object) (found *object.Object) {
+	for _, obj := range live {
+		if IsArgoConfigMap(obj.ID) {
+			if found != nil && found.ID != obj.ID {
+				return nil
+			}
+			found = obj
+		}
+	}
+	return found
+}
+
+func (s *ArgoSettings) index(obj *object.Object) *argoApplication {
+	app := readArgoApplication(obj.Root, s.tracking.home)
+	if s.HasApplication() && slices.Equal(app.instances, s.application.instances) {
+		app = s.application // which has its ignoreDifferences
+	} else if s.application != nil && !s.HasApplication() {
+		app.ignores = s.application.ignores // argocd-cm's
+	}
+	for _, instance := range app.instances {
+		s.byInstance[instance] = app
+	}
+	for _, entry := range tree.GetList(obj.Root, "status", "resources") {
+		id := object.ID{Group: tree.GetString(entry, "group"), Kind: tree.GetString(entry, "kind"), Name: tree.GetString(entry, "name")}
+		s.byResource[id] = append(s.byResource[id], listedResource{tree.GetString(entry, "namespace"), app})
+	}
+	return app
+}
+
+// claimantOf returns the Application of the dump that tracks an object, or else the only one that lists it, or nil.
+func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoTracking) (claimant *argoApplication) {
+	if instance := trackedInstance(live); instance != "" && tracking.method != trackByLabel {
+		return d.byInstance[instance]
+	}
+	// Charts set the default label too, to the name of their release.
+	key := tracking.labelKeyOn(live)
+	if app := d.byInstance[label(live, key)]; app != nil && (tracking.method == trackByLabel || key != argoDefaultLabel || isSyncedByArgoCD(live)) {
+		return app
+	}
+	for _, listed := range d.byResource[withoutNamespace(id)] {
+		if id.Namespace != "" && listed.namespace != "" && id.Namespace != listed.namespace {
+			continue
+		}
+		if claimant != nil && claimant != listed.application {
+			return nil
+		}
+		claimant = listed.application
+	}
+	return claimant
+}
+
+// completeArgoCD finds the Applications, argocd-cm and the marks in the dump.
+func completeArgoCD(settings *Settings, in *Inputs) {
+	bearsOnSync := func(obj *object.Object) bool { return IsArgoApplication(obj.ID) || isMarkedByArgoCD(obj) }
+	if in.Renders || (settings.argoCD == nil && !slices.ContainsFunc(in.Live, bearsOnSync)) {
+		return
+	}
+	s, manifests := *cmp.Or(settings.argoCD, &noArgoSettings), newManifestSet(in.Desired)
+	s.find(manifests, in.Live)
+	s.tracking.example = s.tracking.findExample(manifests, in.Live)
+	s.pruneWaves = s.wavesToPrune(manifests, in.Live)
+	settings.argoCD = &s
+	if s.application == nil {
+		return
+	}
+	if s.isGiven && s.application.hasDestination && cmp.Or(in.Namespace, s.application.namespace) == "" {
+		s.needsNamespace = in.Server.Schemas.Scope
+	}
+	namespace := object.ID{Kind: "Namespace", Name: s.application.namespace}
+	exists := slices.ContainsFunc(in.Live, func(obj *object.Object) bool { return obj.ID == namespace })
+	if s.application.namespaceManifest != nil && !manifests[namespace] && (s.application.managesNamespace || !exists) {
+		settings.implied = append(slices.Clip(settings.implied), s.application.namespaceManifest)
+	}
+}
+
+// lacksNamespace reports whether a sync has no namespace to put an object in.
+func (d *argoDump) lacksNamespace(manifest *object.Object) bool {
+	if d.needsNamespace == nil || manifest.Namespace != "" {
+		return false
+	}
+	namespaced, _ := d.needsNamespace(manifest.Group, manifest.Kind)
+	return namespaced
+}
+
+func (s *ArgoSettings) wavesToPrune(manifests manifestSet, live []*object.Object) (waves []int) {
+	app := s.application
+	if !s.HasApplication() {
+		app = &argoApplication{instances: []string{trackedInstance(cmp.Or(s.tracking.example, &object.Object{}))}}
+	}
+	for _, obj := range live {
+		if !manifests.has(obj.ID) && s.tracking.tracks(app, obj) && argoHookOf(obj).why == "" {
+			waves = append(waves, argoWaveOf(obj))
+		}
+	}
+	slices.Sort(waves)
+	return slices.Compact(waves)
+}
+
+// pruneTurn comes first in its wave. The waves of pruned objects swap places, so that the last goes first.
+func (d *argoDump) pruneTurn(live *object.Object) Turn {
+	wave := argoWaveOf(live)
+	if i, found := slices.BinarySearch(d.pruneWaves, wave); found {
+		wave = d.pruneWaves[len(d.pruneWaves)-1-i]
+	}
+	return Turn{Wave: wave, Kind: math.MinInt}
+}

@@ -1,0 +1,205 @@
+package deployer
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// ArgoSettings is what argocd-cm and Applications say of a sync.
+type ArgoSettings struct {
+	tracking argoTracking
+	// application is the one that the caller gave, or the only one in the dump that has any of the manifests.
+	application *argoApplication
+	// isGiven says that the caller gave the settings, and so says that Argo CD deploys.
+	isGiven bool
+	argoDump
+}
+
+var noArgoSettings ArgoSettings
+
+// ArgoInput is the objects that ArgoSettings are read from. Either may be nil.
+type ArgoInput struct {
+	ConfigMap, Application tree.Map
+	// Ignores is the ignoreDifferences and the known types of both.
+	Ignores []rules.Spec
+	// FromDump says that the objects were found, and not given.
+	FromDump bool
+}
+
+// ReadArgoCD reads the settings that bear on a sync. An error names the object and the field.
+func ReadArgoCD(in ArgoInput) (*ArgoSettings, error) {
+	s := &ArgoSettings{isGiven: !in.FromDump, application: &argoApplication{}}
+	if err := s.tracking.read(in.ConfigMap); err != nil {
+		return nil, err
+	}
+	if in.Application != nil {
+		s.application = readArgoApplication(in.Application, s.tracking.home)
+	}
+	ignores, err := rules.Compile(in.Ignores)
+	if s.application.hasUnreadIgnores = false; len(in.Ignores) > 0 {
+		s.application.ignores = &ignores
+	}
+	return s, cmp.Or(s.application.malformed, err)
+}
+
+// Namespace returns the Application's destination namespace, or "".
+func (s *ArgoSettings) Namespace() string { return s.application.namespace }
+
+// HasApplication reports whether the settings name an Application.
+func (s *ArgoSettings) HasApplication() bool {
+	return s.application != nil && len(s.application.instances) > 0
+}
+
+// argoApplication is an Application. The zero value is one that is not known.
+type argoApplication struct {
+	isRead bool
+	// instances holds the names by which it may track its objects.
+	instances []string
+	// namespace is the destination's. hasDestination says that "" is no lack of knowledge.
+	namespace      string
+	hasDestination bool
+	options        ArgoOptions
+	// migratedManager takes the place of kubectl's in a move to server-side apply.
+	migratedManager string
+	// revisionLength is the least that the revision adds to the name of a hook.
+	revisionLength int
+	// namespaceManifest is what CreateNamespace applies, or nil.
+	namespaceManifest tree.Map
+	managesNamespace  bool
+	// ignores is nil if nothing is ignored. Only package argocd reads ignoreDifferences, since that needs jq.
+	ignores          *rules.Set
+	hasUnreadIgnores bool
+	malformed        error
+}
+
+var unknownApplication argoApplication
+
+// applicationSpec is the part of an Application's spec that bears on a sync.
+type applicationSpec struct {
+	Destination struct {
+		Server    string `json:"server"`
+		Name      string `json:"name"`
+		Namespace string `json:"namespace"`
+	} `json:"destination"`
+	Source struct {
+		Chart string `json:"chart"`
+	} `json:"source"`
+	Sources           []struct{} `json:"sources"`
+	IgnoreDifferences []struct{} `json:"ignoreDifferences"`
+	SyncPolicy        struct {
+		SyncOptions              []string `json:"syncOptions"`
+		ManagedNamespaceMetadata *struct {
+			Labels      map[string]string `json:"labels"`
+			Annotations map[string]string `json:"annotations"`
+		} `json:"managedNamespaceMetadata"`
+	} `json:"syncPolicy"`
+}
+
+// readArgoApplication is given Argo CD's own namespace, if that is known.
+func readArgoApplication(root tree.Map, home string) *argoApplication {
+	obj, _ := object.Read(root) // one that is given as Go values may lack a name
+	app := &argoApplication{instances: instanceNames(&obj, home)}
+	var spec applicationSpec
+	if err := decodeSettings(root["spec"], &spec); err != nil {
+		app.malformed = fmt.Errorf("%s: spec: %w", obj.ID, err)
+		return app
+	}
+	destination, policy := spec.Destination, spec.SyncPolicy
+	app.isRead, app.options, app.hasUnreadIgnores = true, policy.SyncOptions, len(spec.IgnoreDifferences) > 0
+	app.namespace, app.hasDestination = destination.Namespace, destination.Server != "" || destination.Name != ""
+	app.migratedManager = annotation(&obj, "argocd.argoproj.io/client-side-apply-migration-manager")
+	switch {
+	case len(spec.Sources) > 0: // several sources have no one revision
+	case spec.Source.Chart != "":
+		app.revisionLength = len("1.0.0")
+	default:
+		app.revisionLength = shortCommitLength
+	}
+	if !app.options.Has(optionCreateNamespace) || app.namespace == "" {
+		return app
+	}
+	metadata := tree.Map{"name": app.namespace}
+	if managed := policy.ManagedNamespaceMetadata; managed != nil {
+		app.managesNamespace = true
+		metadata["annotations"] = tree.With(treeOfStrings(managed.Annotations), optionServerSide, argoSyncOptionsAnnotation)
+		if len(managed.Labels) > 0 {
+			metadata["labels"] = treeOfStrings(managed.Labels)
+		}
+	}
+	app.namespaceManifest = tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
+	return app
+}
+
+func treeOfStrings(values map[string]string) tree.Map {
+	m := make(tree.Map, len(values))
+	for key, value := range values {
+		m[key] = value
+	}
+	return m
+}
+
+// decodeSettings fills a struct from a tree. Its error quotes no value.
+func decodeSettings(value, into any) error {
+	checked, err := canon.Check(value, catalog.Unknown)
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(tree.AppendJSON(nil, checked.Value), into)
+	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
+		return fmt.Errorf("%s has the wrong type", cmp.Or(wrong.Field, "it"))
+	}
+	return err
+}
+
+// instanceNames puts an Application's namespace before its name, unless that is Argo CD's own.
+func instanceNames(application *object.Object, home string) []string {
+	name, namespace := application.Name, application.Namespace
+	switch home = cmp.Or(tree.GetString(application.Root, "status", "controllerNamespace"), home); {
+	case name == "":
+		return nil
+	case namespace == "" || namespace == home:
+		return []string{name}
+	case home != "":
+		return []string{namespace + "_" + name}
+	}
+	return []string{name, namespace + "_" + name}
+}
+
+// mode returns how the Application sends an object that has no options of its own.
+func (a *argoApplication) mode() Mode {
+	switch {
+	case a.options.Has(optionReplace):
+		return Put
+	case a.options.Has(optionServerSide):
+		return ServerSide
+	}
+	return ClientSide
+}
+
+// isManagedNamespace reports whether a manifest is the one that CreateNamespace adds.
+func (a *argoApplication) isManagedNamespace(manifest *object.Object) bool {
+	return a.namespaceManifest != nil && tree.SameMap(manifest.Root, a.namespaceManifest)
+}
+
+// applicationOf returns an object's Application, which is never nil, and whether it is sure to deploy the object.
+func (s *ArgoSettings) applicationOf(e *Evidence) (_ *argoApplication, deploys bool) {
+	if s.isGiven && s.application.isRead {
+		return s.application, s.HasApplication() || s.application.mode() != ClientSide
+	}
+	if claimant := s.claimantOf(cmp.Or(e.Live.ID, e.Desired.ID), e.Live, &s.tracking); claimant != nil {
+		return claimant, true
+	}
+	if s.application == nil || trackedInstance(e.Live) != "" {
+		return &unknownApplication, false
+	}
+	// The manifests may be of more than the Application. What it has not seen keeps its deployer.
+	return s.application, s.HasApplication() && (e.Live.Root == nil || s.application.isManagedNamespace(e.Desired))
+}

@@ -1,0 +1,182 @@
+package deployer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
+)
+
+// syncArgoCD refuses only what every release of Argo CD does.
+func syncArgoCD(p *Plan, server *apiserver.Server, request apiserver.Request) Outcome {
+	out := p.sync(server, request)
+	if request.Until == apiserver.Predict {
+		return out
+	}
+	doubt := func(message string) { out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Message: message}) }
+	if p.argo.unchecked != "" {
+		doubt(p.argo.unchecked)
+	}
+	if p.argo.older == nil {
+		return out
+	}
+	const cause = " the sync options of the live object, and the sync then fails: "
+	switch older := p.argo.older.sync(server, request); {
+	case len(out.Refusals) > 0 && len(older.Refusals) == 0:
+		out.Response, older.Response = older.Response, out.Response
+		doubt("from 3.3 Argo CD reads" + cause + older.Refusals[0].Message)
+	case len(out.Refusals) == 0 && len(older.Refusals) > 0:
+		doubt("before 3.3 Argo CD does not read" + cause + older.Refusals[0].Message)
+	}
+	return out
+}
+
+func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome {
+	sent := *p
+	switch isSent, err := p.isSent(server, request); {
+	case err != nil:
+		return Outcome{Response: apiserver.Response{Err: err}}
+	case !isSent && !request.AsIntended:
+		return unsent(request)
+	// A PUT would show all that the server and others have added as changes, though none is made, or a new object gets it again.
+	case p.Mode == Put && request.Until == apiserver.Predict && (!isSent || p.AlwaysCreates):
+		argo := *p.argo
+		sent.Mode, sent.argo, argo.isUnsent = Update, &argo, !isSent
+	}
+	out := sent.deploy(server, request)
+	if p.argo.mayLackKind {
+		out.leaveUnchecked(func(r apiserver.Refusal) bool { return r.Reason == apiserver.NotFound && r.Path.String() == ".kind" },
+			"the sync fails unless an earlier wave installs the kind's CRD")
+	}
+	if app := p.argo.application; app.hasUnreadIgnores && app.options.Has(optionRespectIgnored) {
+		out.leaveUnchecked(func(r apiserver.Refusal) bool { return r.Reason == apiserver.Immutable },
+			"the field is immutable, and the Application's ignoreDifferences, which may keep it as it is, were not read")
+	}
+	return out
+}
+
+// leaveUnchecked turns the chosen refusals into doubts.
+func (o *Outcome) leaveUnchecked(chosen func(apiserver.Refusal) bool, message string) {
+	o.Refusals = slices.DeleteFunc(o.Refusals, func(r apiserver.Refusal) bool {
+		if chosen(r) {
+			o.Unchecked = append(o.Unchecked, apiserver.Unchecked{Path: r.Path, Message: message})
+		}
+		return chosen(r)
+	})
+}
+
+// unsent is the outcome for an object that the sync leaves out.
+func unsent(request apiserver.Request) Outcome {
+	c := client{request: request}
+	if request.Until == apiserver.Store {
+		c.outcome.Stored = request.Live.Root
+	}
+	c.leaveAsItIs()
+	c.outcome.LeavesDrift, c.outcome.Unsent = false, true
+	return c.outcome
+}
+
+func prepareForArgoCD(p *Plan, r apiserver.Request) apiserver.Request {
+	if p.Mode != ServerSide {
+		r.FieldValidation = apiserver.Warn // it runs kubectl's code, but does not ask for strict decoding
+	}
+	if r.Body = p.argo.mark(&r); p.argo.namesHook(&r) {
+		r.Body = tree.With(r.Body, tree.GetString(r.Body, "metadata", "generateName")+p.argo.nameSuffix(), "metadata", "name")
+	}
+	return r
+}
+
+func (a *argoPlan) namesHook(r *apiserver.Request) bool {
+	return a.hook.phases != nil && r.Until > apiserver.Predict && r.Manifest.HasGeneratedName()
+}
+
+func sendArgoCD(c *client) {
+	r, plan := &c.request, c.plan
+	if r.Live.TakesMerge() {
+		c.buildArgoUpdate()
+	}
+	c.writeAroundIgnored()
+	if r.Verb == apiserver.Apply && r.Until > apiserver.Predict {
+		c.tryFirstApply()
+	}
+	for i, refusal := range c.outcome.Refusals {
+		if plan.argo.namesHook(r) && refusal.Path.String() == ".metadata.name" {
+			c.outcome.Refusals[i].Path = paths.Of("metadata", "generateName")
+			c.outcome.Refusals[i].Message = "Argo CD adds the revision, the phase and the time, as in " + plan.argo.nameSuffix() + ", and the name " + refusal.Message
+		}
+	}
+}
+
+// buildArgoUpdate adds to a request what happens before and after it.
+func (c *client) buildArgoUpdate() {
+	r := &c.request
+	switch {
+	case r.Verb == apiserver.Put && r.Until == apiserver.Predict:
+		r.Body = withControlPlaneFields(r.Body, r.Live)
+	case r.Verb == apiserver.Apply && slices.ContainsFunc(r.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) }):
+		r.LastApplied = apiserver.RemoveLastApplied // it goes with its writer's other fields
+	}
+	if c.plan.Mode == ClientSide && reconcilesRBAC(&r.Manifest.Object, &r.Live.Object) && r.Body["aggregationRule"] == nil {
+		r.Removals = func(merged tree.Map) tree.Map { return tree.Without(merged, "aggregationRule") }
+	}
+}
+
+// tryFirstApply lets the first of two applies decide. kubectl's code takes over the
+// writer of last-applied only after one has succeeded, and only warns if the second fails.
+func (c *client) tryFirstApply() {
+	argo, first := c.plan.argo, c.request
+	if !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
+		return
+	}
+	first.Adopts, first.LastApplied = argo.migrates, apiserver.KeepLastApplied
+	if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
+		c.outcome.Response = answer
+	}
+}
+
+// controlPlaneAnnotations are the prefixes of those that a dump without managedFields still shows to be the control plane's.
+var controlPlaneAnnotations = []string{"deployment.kubernetes.io/", "pv.kubernetes.io/", "kubernetes.io/service-account.uid"}
+
+// withControlPlaneFields adds what Kubernetes' controllers put back straight after a
+// replace. Without it, each sync would leave drift.
+func withControlPlaneFields(body tree.Map, live *apiserver.Live) tree.Map {
+	for _, entry := range live.Managers {
+		if entry.Subresource == "" && slices.Contains(controlPlane, entry.Manager) {
+			body = withHeld(body, live.Canonical, entry.Fields)
+		}
+	}
+	for key, value := range tree.GetMap(live.Canonical, "metadata", "annotations") {
+		if slices.ContainsFunc(controlPlaneAnnotations, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) &&
+			tree.Get(body, "metadata", "annotations", key) == nil {
+			body = tree.With(body, value, "metadata", "annotations", key)
+		}
+	}
+	// Admission adds these to a new claim or volume, so no manager holds them.
+	for _, finalizer := range tree.GetList(live.Canonical, "metadata", "finalizers") {
+		own := tree.GetList(body, "metadata", "finalizers")
+		if name := tree.GetString(finalizer); (name == "kubernetes.io/pvc-protection" || name == "kubernetes.io/pv-protection") && !slices.Contains(own, any(name)) {
+			body = tree.With(body, append(slices.Clip(own), finalizer), "metadata", "finalizers")
+		}
+	}
+	return body
+}
+
+// withHeld copies the fields that a manager holds in live, where body lacks them.
+func withHeld(body, live tree.Map, held ownership.Node) tree.Map {
+	edit := tree.Edit{Map: body}
+	for key, value := range live {
+		switch inner, fields := held.Field(key), tree.GetMap(value); {
+		case inner == nil:
+		case fields != nil && !inner.IsLeaf():
+			if filled := withHeld(tree.GetMap(body, key), fields, inner); len(filled) > 0 {
+				edit.Set(key, filled)
+			}
+		case body[key] == nil:
+			edit.Set(key, value)
+		}
+	}
+	return edit.Map
+}
