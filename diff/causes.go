@@ -28,17 +28,18 @@ func (r *Result) Causes() []health.Cause {
 type liveSet struct {
 	differ  *Differ
 	masks   *mask.Set
-	members func() map[object.ID]liveMember
+	members func() map[object.ID]*liveMember
 }
 
 type liveMember struct {
 	*health.Assessment
 	group *group
+	owner *liveMember
 }
 
 func (c *call) newLiveSet(groups []*group) *liveSet {
 	d := c.differ
-	return &liveSet{d, c.masks, sync.OnceValue(func() map[object.ID]liveMember {
+	return &liveSet{d, c.masks, sync.OnceValue(func() map[object.ID]*liveMember {
 		objects := make([]*unstructured.Unstructured, 0, len(groups))
 		ids, owners := make([]object.ID, 0, len(groups)), make([]*group, 0, len(groups))
 		for _, g := range groups {
@@ -48,9 +49,14 @@ func (c *call) newLiveSet(groups []*group) *liveSet {
 				objects, ids, owners = append(objects, t.live.source), append(ids, t.live.Stored()), append(owners, g)
 			}
 		}
-		members := make(map[object.ID]liveMember, len(objects))
+		members := make(map[object.ID]*liveMember, len(objects))
+		of := make(map[*health.Assessment]*liveMember, len(objects))
 		for i, assessment := range health.AssessAll(objects, d.options.Health...) {
-			members[ids[i]] = liveMember{assessment, owners[i]}
+			m := &liveMember{Assessment: assessment, group: owners[i]}
+			members[ids[i]], of[assessment] = m, m
+		}
+		for _, m := range of {
+			m.owner = of[m.Owner]
 		}
 		return members
 	})}
@@ -70,7 +76,7 @@ func (s *liveSet) explain(id object.ID, own health.Result, secrets *mask.Secrets
 	strict := m.Strict()
 	for _, cause := range m.Causes() {
 		if cause.Status == strict.Status {
-			strict.Reason, strict.Message = s.secretsOf(cause).Verdict(strict.Reason, strict.Message)
+			strict.Reason, strict.Message = s.conceal(cause, strict.Reason, strict.Message)
 		}
 	}
 	return strict, causes
@@ -83,18 +89,28 @@ func (s *liveSet) causes(id object.ID, secrets *mask.Secrets) []health.Cause {
 	}
 	causes := m.Causes()
 	for i, cause := range causes {
-		// A Pod may quote what is masked in its workload.
-		causes[i].Reason, causes[i].Message = s.secretsOf(cause).Verdict(secrets.Message(cause.Reason), secrets.Message(cause.Message))
+		causes[i].Reason, causes[i].Message = s.conceal(cause, secrets.Message(cause.Reason), secrets.Message(cause.Message))
 	}
 	return causes
 }
 
-// secretsOf returns those of the object at fault.
-func (s *liveSet) secretsOf(cause health.Cause) *mask.Secrets {
-	id := object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}
+// conceal masks words about the object at fault. A Pod may quote what is masked in its owners.
+func (s *liveSet) conceal(cause health.Cause, reason, message string) (shownReason, shownMessage string) {
+	// Real owner chains are short, and a long one would take quadratic time.
+	const maxOwners = 8
+	m := s.members()[object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}.Stored()]
+	reason, message = s.secretsOf(m).Verdict(reason, message)
+	for n := 0; m != nil && m.owner != nil && n < maxOwners; m, n = m.owner, n+1 {
+		secrets := s.secretsOf(m.owner)
+		reason, message = secrets.Message(reason), secrets.Message(message)
+	}
+	return reason, message
+}
+
+func (s *liveSet) secretsOf(m *liveMember) *mask.Secrets {
 	var t task
-	if g := s.members()[id.Stored()].group; g != nil {
-		t.id, t.err = g.id, s.differ.choose(&t, g) // it is a member because this gives no error
+	if m != nil {
+		t.id, t.err = m.group.id, s.differ.choose(&t, m.group) // it is a member because this gives no error
 	}
 	return s.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object})
 }

@@ -54,3 +54,17 @@ func TestCausesAreFoundOnlyOnRequest(t *testing.T) {
 	result.Causes()
 	expect(t, "Pods judged after two", 1, pods.Load())
 }
+
+func TestACauseIsMaskedByTheRulesForItsOwners(t *testing.T) {
+	const route = "apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web, namespace: shop}, spec: {defaultBackend: {service: {name: web}}}"
+	options := withRules("[{match: {kinds: [StatefulSet]}, mask: [.spec.serviceName]}]")
+	options.Strict = true
+	result := newDiffer(options).CompareAll([]*object{parse("{" + route + "}")}, diff.View{Objects: []*object{
+		parse("{" + route + "}"),
+		parse("{apiVersion: v1, kind: Service, metadata: {name: web, namespace: shop}, spec: {selector: {app: web}}}"),
+		parse("{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: shop}, spec: {serviceName: plover}}"),
+		parse("{apiVersion: v1, kind: Pod, metadata: {name: db-0, namespace: shop, labels: {app: web}, ownerReferences: [{kind: StatefulSet, name: db}]}, " +
+			"status: {phase: Pending, containerStatuses: [{name: app, state: {waiting: {reason: ErrImagePull, message: no host plover}}}]}}"),
+	}}).Results[0]
+	expect(t, "messages", []string{"Pod db-0: container app: no host ***", "container app: no host ***"}, []string{result.Health.Message, result.Causes()[0].Message})
+}
