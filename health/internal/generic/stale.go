@@ -98,7 +98,7 @@ func despiteStamp(o *fields.Object, failure, stale verdict.Result) verdict.Resul
 	status := o.Lenient("status")
 	stamped := slices.ContainsFunc(status.Conditions(), func(c fields.Condition) bool { return c.Generation >= o.Generation })
 	if stale.Reason == "StaleStatus" && !stamped {
-		failure.Message = failure.Message + MayPredate
+		failure.Message += MayPredate
 	}
 	return failure
 }
