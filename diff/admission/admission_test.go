@@ -54,6 +54,8 @@ func (c *fakeCluster) Get(id object.ID) tree.Map {
 
 func (c *fakeCluster) IsAbsent(id object.ID) bool { return !c.isPartial && c.Get(id) == nil }
 
+func (*fakeCluster) NodePortHolders(int64) []object.ID { return nil }
+
 func decode(t testing.TB, text string) (m tree.Map) {
 	t.Helper()
 	encoded, err := yaml.YAMLToJSON([]byte(text))
@@ -203,5 +205,3 @@ func BenchmarkPolicies(b *testing.B) {
 		})
 	}
 }
-
-func (*fakeCluster) NodePortHolders(int64) []object.ID { return nil }

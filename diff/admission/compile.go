@@ -138,7 +138,7 @@ func (r *review) checkCompiles() {
 		case isUndecided(err):
 			r.skip(fmt.Sprintf("%s is unchecked: %v", e.place, err))
 		default:
-			r.Denials = append(r.Denials, admit.Denial{Reason: "invalid", Path: e.place, Message: "does not compile: " + e.err.Error()})
+			r.Denials = append(r.Denials, admit.Denial{Reason: admit.Invalid, Path: e.place, Message: "does not compile: " + e.err.Error()})
 		}
 	}
 }

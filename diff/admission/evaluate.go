@@ -2,17 +2,12 @@ package admission
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apiserver/pkg/cel/lazy"
 
-	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/celenv"
-	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/tree"
 )
 
 // evaluation runs one list of a policy's expressions, which share variables and a budget.
@@ -109,122 +104,4 @@ func (e *evaluation) newVariables() *lazy.MapValue {
 		})
 	}
 	return variables
-}
-
-func orNull(m tree.Map) any {
-	if m == nil {
-		return nil
-	}
-	return m
-}
-
-// input returns a variable that does not depend on the policy.
-func (r *review) input(name string) any {
-	value, ok := r.inputs[name]
-	if ok {
-		return value
-	}
-	switch name {
-	case "object":
-		value = r.asServerHolds(r.object, r.isFinal || r.Operation != admit.Create)
-	case "oldObject":
-		value = r.asServerHolds(r.OldObject, true)
-	case "request":
-		value = r.attributes()
-	case "namespaceObject":
-		value = r.namespaceObject()
-	}
-	if r.inputs == nil {
-		r.inputs = map[string]any{}
-	}
-	r.inputs[name] = value
-	return value
-}
-
-// asServerHolds adds what the server has set by now, and makes Unknown what livediff cannot see.
-func (r *review) asServerHolds(m tree.Map, hasIdentity bool) any {
-	if m == nil {
-		return nil
-	}
-	metadata := tree.Edit{Map: tree.GetMap(m, "metadata")}
-	if hasIdentity {
-		for _, key := range []string{"uid", "creationTimestamp"} {
-			if metadata.Map[key] == nil {
-				metadata.Set(key, celenv.Unknown)
-			}
-		}
-		if metadata.Map["name"] == nil {
-			metadata.Set("name", r.name())
-		}
-	}
-	root := tree.Edit{Map: tree.GetMap(withUnknowns(m))}
-	if metadata.Owned {
-		root.Set("metadata", withUnknowns(metadata.Map))
-	}
-	return root.Map
-}
-
-// name returns the object's name, or one of the form that the server generates.
-func (r *review) name() string {
-	const suffix, maxPrefix = "xxxxx", 58
-	prefix := tree.GetString(r.object, "metadata", "generateName")
-	if r.ID.Name != "" || prefix == "" || !r.isFinal {
-		return r.ID.Name
-	}
-	return prefix[:min(len(prefix), maxPrefix)] + suffix
-}
-
-// withUnknowns replaces the values that are encrypted or masked.
-func withUnknowns(v any) any {
-	if !tree.HoldsStandIn(v) {
-		return v
-	}
-	switch v := v.(type) {
-	case tree.Map:
-		out := make(tree.Map, len(v))
-		for key, child := range v {
-			out[key] = withUnknowns(child)
-		}
-		return out
-	case []any:
-		out := slices.Clone(v)
-		for i, item := range v {
-			out[i] = withUnknowns(item)
-		}
-		return out
-	}
-	return celenv.Unknown
-}
-
-func (r *review) attributes() tree.Map {
-	_, version := object.SplitAPIVersion(r.APIVersion)
-	kind := tree.Map{"group": r.ID.Group, "version": version, "kind": r.ID.Kind}
-	resource := tree.Map{"group": r.ID.Group, "version": version, "resource": r.Resource}
-	attributes := tree.Map{
-		"kind": kind, "requestKind": kind, "resource": resource, "requestResource": resource,
-		"operation": string(r.Operation), "dryRun": false, "userInfo": celenv.Unknown, "options": celenv.Unknown,
-	}
-	if name := r.name(); name != "" {
-		attributes["name"] = name
-	}
-	if r.isNamespace() {
-		attributes["namespace"] = r.ID.Name
-	} else if r.ID.Namespace != "" {
-		attributes["namespace"] = r.ID.Namespace
-	}
-	return attributes
-}
-
-func (r *review) namespaceObject() any {
-	if r.ID.Namespace == "" {
-		return nil
-	}
-	if namespace := r.namespace(); namespace != nil {
-		return tree.With(namespace, r.ID.Namespace, "metadata", "labels", corev1.LabelMetadataName)
-	}
-	metadata := tree.Map{"name": r.ID.Namespace}
-	for _, key := range []string{"labels", "annotations", "finalizers", "resourceVersion", "creationTimestamp", "deletionTimestamp"} {
-		metadata[key] = celenv.Unknown
-	}
-	return tree.Map{"metadata": metadata, "spec": celenv.Unknown, "status": celenv.Unknown}
 }
