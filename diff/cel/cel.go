@@ -24,6 +24,7 @@ func New() *diff.CEL { return (*diff.CEL)(custom.NewCEL(&compiler{})) }
 // compiler compiles each expression once.
 type compiler struct {
 	programs sync.Map // of string to func() (custom.Program, error)
+	checked  sync.Map // of string to outline
 }
 
 func (c *compiler) Compile(expression string) (custom.Program, error) {

@@ -26,9 +26,19 @@ type CEL struct{ compiler Compiler }
 // NewCEL wraps a compiler.
 func NewCEL(compiler Compiler) *CEL { return &CEL{compiler} }
 
+// Check is for [validate.Request.CheckExpression]. A nil CEL finds nothing.
+func (c *CEL) Check(expression validate.Expression) string {
+	if c == nil || c.compiler == nil {
+		return ""
+	}
+	return c.compiler.Check(expression)
+}
+
 // Compiler compiles CEL. It is safe for concurrent use.
 type Compiler interface {
 	Compile(expression string) (Program, error)
+	// Check says why the server would not compile an expression, or returns "".
+	Check(validate.Expression) string
 }
 
 // Program is a compiled expression.

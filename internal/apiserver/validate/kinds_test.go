@@ -224,8 +224,7 @@ func TestOtherKinds(t *testing.T) {
 			`webhooks: [{` + webhook + `clientConfig: {service: {namespace: a, name: a, path: /a_b}}}]`: ".path",
 		},
 		"admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy": {
-			`spec: {` + policy + `validations: [{expression: params.a}]}`:                                                                           ".expression",
-			`spec: {` + policy + `variables: [{name: a, expression: "true"}], validations: [{expression: variables.a}, {expression: variables.b}]}`: "[1].expression",
+			`spec: {` + policy + `variables: [{name: in, expression: "true"}], validations: [{expression: " "}]}`: ".expression .name",
 		},
 	} {
 		c.run(t, contentOf(kind))
@@ -267,26 +266,6 @@ func TestDefinitions(t *testing.T) {
 	}.run(t, schemaOf)
 }
 
-func TestExpressions(t *testing.T) {
-	expressions := cases{}
-	for _, valid := range []string{
-		`self.a.all(x, x in [1, 2,] && -x <= 0x1F)`, `has(self.b) ? self.b.matches(r'\d"') : !false // a "comment`,
-		`self.?b.orValue("") != 'it\'s'`, `sets.contains(self.a, []) || {'a': 1.5e3}['a'] > .5`, `type(self.b) == string`,
-		`self.a.all(i, v, v > i)`, `self.a[?0].hasValue()`, `self.c__dash__d == """a"b"""`, `self == oldSelf`, `1 - 'a'.size() < 1`,
-	} {
-		expressions[valid] = ""
-	}
-	for _, invalid := range []string{
-		`self.a ==`, `self.b = 'a'`, `self.b == 'a`, `has(self.b`, `self.a[0)`, `self.b and true`, `1self.b`, `slef.b == ''`, `self.z == 1`, `9`, `self.b == 'a'.b`, `self.b == 'a' + 1`, `true, true`, ` `,
-	} {
-		expressions[invalid] = ".rule"
-	}
-	expressions.run(t, func(rule string) string {
-		return schemaOf(`type: object, x-kubernetes-validations: [{rule: '` + strings.ReplaceAll(rule, "'", "''") + `'}], ` +
-			`properties: {a: {type: array, maxItems: 9, items: {type: integer}}, b: {type: string, maxLength: 9}, c-d: {type: string}}`)
-	})
-}
-
 func FuzzParsers(f *testing.F) {
 	for _, seed := range []string{"0,2-4", "a.b-c", "a.-b", `self.a.all(x, x == r'\')`} {
 		f.Add(seed)
@@ -297,11 +276,6 @@ func FuzzParsers(f *testing.F) {
 		}
 		if isPlain(text) && len(validation.IsDNS1123Subdomain(text))+len(validation.IsQualifiedName(text)) > 0 {
 			t.Errorf("%q is taken for a plain name", text)
-		}
-		tokens := celTokens(text)
-		expression{"self": objectWith("a")}.undeclared(tokens)
-		if isWellFormed(tokens) && !isWellFormed(append(append([]string{"("}, tokens...), ")")) {
-			t.Errorf("%q is an expression, but not in brackets", text)
 		}
 	})
 }

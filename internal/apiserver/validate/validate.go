@@ -36,6 +36,8 @@ type Request struct {
 	// Violations, which may be nil, checks a default in a CRD against its schema.
 	// The paths that it returns start at the value.
 	Violations func(value any, schema tree.Map) []Refusal
+	// CheckExpression, which may be nil, says why an expression would not compile, or returns "".
+	CheckExpression func(Expression) string
 }
 
 // Reason is the sort of a refusal.
