@@ -47,6 +47,7 @@ func (w *write) checkBuiltinRules() {
 	request := validate.Request{
 		Object: w.withLastAppliedIfLarge(w.judged()), Old: w.old(), OldStatus: r.Live.Status(),
 		OldIsTerminating: r.Live.Metadata["deletionTimestamp"] != nil, Release: w.server.Release.Minor, Violations: custom.Violations,
+		CheckExpression: w.server.CEL.Check,
 	}
 	if !r.Kind.Inferred {
 		request.Kind = r.Kind
