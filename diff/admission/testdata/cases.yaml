@@ -135,10 +135,10 @@ cases:
   policy: {matchConditions: [{name: a, expression: "!('system:masters' in request.userInfo.groups)"}], validations: [{expression: "true"}, {expression: "false"}]}
   want: ["If it applies, it denies this"]
 - reason: an encrypted value is unknown
-  policy: {validations: [{expression: "size(object.data.a) < 5"}, {expression: "size(object.data) == 1"}]}
+  policy: {validations: [{expression: "size(object.data.a) < 5"}, {expression: "size(object.data) == 1"}, {expression: "{'a': 'b'} == object.data"}]}
   object: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: "ENC[AES256_GCM,data:x]"}}
   offline: true
-  want: [a value that is encrypted]
+  want: [a value that is encrypted, a value that is encrypted]
 
 - reason: a rule for another operation, a subresource, a name or a scope does not match
   policy:

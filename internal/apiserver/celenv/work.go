@@ -38,10 +38,30 @@ var bindings = sync.OnceValue(func() map[string]*functions.Overload {
 		}
 	}
 	// The interpreter has these two built in.
-	all[operators.Equals] = &functions.Overload{Binary: types.Equal}
-	all[operators.NotEquals] = &functions.Overload{Binary: func(a, b ref.Val) ref.Val { return types.Bool(types.Equal(a, b) != types.True) }}
+	all[operators.Equals] = &functions.Overload{Binary: func(a, b ref.Val) ref.Val { return equals(a, b, true) }}
+	all[operators.NotEquals] = &functions.Overload{Binary: func(a, b ref.Val) ref.Val { return equals(a, b, false) }}
 	return all
 })
+
+// equals is == or !=. cel-go's own give an answer although a list or a map has an Unknown in it.
+func equals(a, b ref.Val, wantEqual bool) ref.Val {
+	if holdsUnknown(a) || holdsUnknown(b) {
+		return Unknown
+	}
+	return types.Bool((types.Equal(a, b) == types.True) == wantEqual)
+}
+
+func holdsUnknown(v ref.Val) bool {
+	if container, ok := v.(traits.Iterable); ok {
+		mapper, isMap := v.(traits.Mapper)
+		for items := container.Iterator(); items.HasNext() == types.True; {
+			if item := items.Next(); holdsUnknown(item) || isMap && holdsUnknown(mapper.Get(item)) {
+				return true
+			}
+		}
+	}
+	return types.IsUnknown(v)
+}
 
 // soleOverloads gives a call its price where no types were checked: cel-go prices by overload.
 var soleOverloads = sync.OnceValue(func() map[string]string {
@@ -72,7 +92,7 @@ func meter(step interpreter.Interpretable) interpreter.Interpretable {
 	case operators.LogicalNot, "type", "dyn", "value", "hasValue", "first", "last", "optional.of", "optional.ofNonZeroValue":
 		return step
 	case operators.Equals, operators.NotEquals:
-		if slices.ContainsFunc(args, isConstant) {
+		if slices.ContainsFunc(args, isScalarConstant) {
 			return step
 		}
 	case "matches", "find", "findAll":
@@ -194,6 +214,11 @@ func work(function string, args []ref.Val) int64 {
 func isConstant(step interpreter.Interpretable) bool {
 	_, ok := step.(interpreter.InterpretableConst)
 	return ok
+}
+
+func isScalarConstant(step interpreter.Interpretable) bool {
+	constant, ok := step.(interpreter.InterpretableConst)
+	return ok && count(constant.Value()) == 0
 }
 
 func text(v ref.Val) string {
