@@ -104,7 +104,7 @@ func (f *files) ReadFile(path string) ([]byte, error) {
 		f.uses = append(f.uses, folder)
 		return text, nil
 	case f.rootFile != "", k.CheckEmpty() != nil:
-		return text, nil
+		return text, nil //nolint:nilerr // kustomize says so itself
 	case k.Kind == types.ComponentKind:
 		return nil, f.refuse(manifest.ErrComponent)
 	}

@@ -154,11 +154,11 @@ func (f *files) checkPluginFolder(folder string) error {
 		if text, err := f.read(filepath.Join(folder, name)); err != nil || k.Unmarshal(text) != nil {
 			continue
 		}
-		entries := slices.Concat(k.Resources, k.Bases)
-		if !reflect.DeepEqual(k, types.Kustomization{TypeMeta: k.TypeMeta, MetaData: k.MetaData, Resources: k.Resources, Bases: k.Bases}) {
+		k.FixKustomization() // bases become resources
+		if !reflect.DeepEqual(k, types.Kustomization{TypeMeta: k.TypeMeta, MetaData: k.MetaData, Resources: k.Resources}) {
 			return fmt.Errorf("a folder that changes the configuration of plugins: %w", ErrRenderFirst)
 		}
-		for _, entry := range entries {
+		for _, entry := range k.Resources {
 			if err := f.checkPlugins(entry, folder); err != nil {
 				return err
 			}
