@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/apiserver"
@@ -30,7 +31,8 @@ type call struct {
 }
 
 func (d *Differ) newCall() *call {
-	return &call{differ: d, server: &d.server, masks: d.masks, settings: (*deployer.Settings)(d.options.DeployerSettings).OrNone()}
+	flags := deployer.HelmFlags{TakeOwnership: d.options.TakeOwnership, ForceReplace: d.options.ForceReplace, NoHooks: d.options.NoHooks}
+	return &call{differ: d, server: &d.server, masks: d.masks, settings: (*deployer.Settings)(d.options.DeployerSettings).OrNone().WithHelmFlags(flags)}
 }
 
 // task is one object to give a result for.
@@ -40,7 +42,9 @@ type task struct {
 	// err says why the object cannot be compared.
 	err error
 	// unseen says that the live object's state is not known.
-	unseen   bool
+	unseen bool
+	// isUnsent is set once the deployer is known never to send the manifest.
+	isUnsent bool
 	warnings []Warning
 	// member is the object's part in the deploy. It is nil for a pair that is compared alone.
 	member *cluster.Object
@@ -74,7 +78,7 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
-			if p.plan.RunsAsHook {
+			if t.isUnsent = p.plan.IsUnsent; p.plan.RunsAsHook {
 				c.noteHook(p, warn)
 				hook := c.runHook(t, p)
 				result.hook = func() *Result { return hook }
@@ -102,8 +106,8 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 
 // noteHook says so if the deploy runs the manifest as a hook.
 func (c *call) noteHook(p *pair, warn *warnings) {
-	if p.plan.RunsHook(&p.Desired) && !c.validates && !p.Desired.FromCluster() {
-		warn.add(WarnHook, nil, "would run as a hook ("+deployer.HookEvents(&p.Desired)+")")
+	if p.plan.RunsHook() && !c.validates && !p.Desired.FromCluster() {
+		warn.add(WarnHook, nil, "would run as a hook ("+cmp.Or(strings.Join(p.plan.HookEvents, ","), deployer.HookEvents(&p.Desired))+")")
 	}
 }
 

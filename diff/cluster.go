@@ -44,7 +44,11 @@ func (g *group) joinDeploy() {
 	if member.ID = g.id; len(g.desired) == 0 || member.Next != nil || member.Deleted {
 		return
 	}
-	if member.Unjudged, member.Sent = true, deployer.Start; member.Live == nil {
+	switch member.Unjudged, member.Sent = true, deployer.Start; {
+	case member.Live != nil:
+	case g.isUnsent && g.id.Kind == catalog.CRDKind:
+		member.Next, member.Sent = tree.Map{}, deployer.End // it is absent whenever a kind is looked up
+	case !g.isUnsent:
 		member.Next = tree.Map{}
 		if checked, err := canon.Check(g.desired[0].Root, catalog.Unknown); err == nil {
 			member.Next = checked.Map()

@@ -88,6 +88,12 @@ func (c *call) evidence(desired, live *object.Object, managers []ownership.Entry
 	}
 }
 
+// evidenceOf is for a group that has both sides.
+func (c *call) evidenceOf(g *group) deployer.Evidence {
+	managers, _ := ownership.Read(g.live[0].Metadata["managedFields"]) // the object's own result warns of a fault
+	return c.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &noPolicy)
+}
+
 // completeSettings lets each deployer find its own records among the call's objects.
 func (c *call) completeSettings(wanted, found []input) {
 	sound := func(inputs []input) []*object.Object {
@@ -103,6 +109,7 @@ func (c *call) completeSettings(wanted, found []input) {
 	c.settings = c.settings.Complete(&deployer.Inputs{
 		Desired: sound(wanted), Live: sound(found), Server: c.server, Renders: options.Mode == Manifests,
 		Tool: deployer.Named(string(options.Deployer)), Namespace: options.Namespace,
+		Mode: options.Mode.merge(), Manager: options.FieldManager, Strict: options.Strict,
 	})
 }
 
@@ -113,8 +120,7 @@ func (c *call) usualPlan(groups []*group) *deployer.Plan {
 			if g.err != nil || len(g.desired) == 0 || len(g.live) == 0 {
 				continue
 			}
-			managers, _ := ownership.Read(g.live[0].Metadata["managedFields"]) // the object's own result warns of a fault
-			if evidence := c.evidence(&g.desired[0].Object, &g.live[0].Object, managers, &noPolicy); !yield(deployer.Detect(&evidence)) {
+			if evidence := c.evidenceOf(g); !yield(deployer.Detect(&evidence)) {
 				return
 			}
 		}

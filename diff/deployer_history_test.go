@@ -97,8 +97,8 @@ func TestHookThatIsLeftBehind(t *testing.T) {
 		desired := hook(c.policy, "immutable: true, data: {a: "+c.value+"}")
 		expect(t, c.reason, c.want, refusalsOf(mustCompare(t, diff.Options{}, desired, live)))
 	}
-	edited := withManagers(hook("", "data: {a: x}"), "helm Update {}", "kubectl-edit Update {f:data: {f:a: {}}}")
-	expect(t, "an edit goes with the old hook", []string{"remove .data.a"}, changesOf(mustCompare(t, diff.Options{}, hook("", ""), edited)))
+	edited := withManagers(hook("before-hook-creation", "data: {a: x}"), "helm Update {}", "kubectl-edit Update {f:data: {f:a: {}}}")
+	expect(t, "an edit goes with the old hook", []string{"remove .data.a"}, changesOf(mustCompare(t, diff.Options{}, hook("before-hook-creation", ""), edited)))
 }
 
 func TestKubectlAppliesBeforeItTakesOver(t *testing.T) {

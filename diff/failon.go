@@ -18,7 +18,7 @@ const (
 	FailOnRefused                     // the deploy would fail: see Result.Refusals
 	FailOnStall                       // it would be accepted and not take effect: see Result.Stalls
 	FailOnReplace                     // an object has to be deleted and created again: see Result.NeedsReplace
-	FailOnDelete                      // an object is Extraneous
+	FailOnDelete                      // an object is Extraneous, or the deploy recreates it
 	FailOnRestart                     // a change replaces a workload's Pods
 	FailOnDegraded                    // a desired object is Degraded in the cluster
 
@@ -40,7 +40,7 @@ var findings = []finding{
 	{FailOnRefused, "refused", func(r *Result) bool { return len(r.Refusals()) > 0 }},
 	{FailOnStall, "stall", func(r *Result) bool { return len(r.Stalls()) > 0 }},
 	{FailOnReplace, "replace", (*Result).NeedsReplace},
-	{FailOnDelete, "delete", func(r *Result) bool { return r.Status == Extraneous }},
+	{FailOnDelete, "delete", func(r *Result) bool { return r.Status == Extraneous || r.Recreates() }},
 	{FailOnRestart, "restart", func(r *Result) bool {
 		return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.RestartsPods })
 	}},

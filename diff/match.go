@@ -18,6 +18,8 @@ type group struct {
 	// listed is the object's entry in Options.Inventory, if it has one.
 	listed *input
 	member cluster.Object
+	// isUnsent says that the deployer never sends the manifest.
+	isUnsent bool
 }
 
 // matching is two sets, paired up.
@@ -62,7 +64,11 @@ func (c *call) match(wanted, found []input) *matching {
 			if byName == nil {
 				byName = m.liveByName()
 			}
-			id.Namespace, err = soleNamespace(byName[inNoNamespace(id)])
+			if id.Namespace = c.settings.NamespaceOf(&in.Object); id.Namespace != "" {
+				id = c.place(id, clusterScoped[kindOf(id)])
+			} else {
+				id.Namespace, err = soleNamespace(byName[inNoNamespace(id)])
+			}
 		}
 		g := m.groupFor(in, id)
 		if g.id, g.desired = id, append(g.desired, in); g.err == nil {

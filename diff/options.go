@@ -23,6 +23,11 @@ type Options struct {
 	FieldManager string
 	// ForceConflicts says that Helm or kubectl is run with --force-conflicts.
 	ForceConflicts bool
+	// TakeOwnership, ForceReplace and NoHooks say that Helm is run with the flags of these names.
+	TakeOwnership, ForceReplace, NoHooks bool
+	// ChartSource tells CompareAll where a manifest stands in its Helm chart, or returns nil.
+	// Without it, the crds folder is guessed, and a List cannot be a hook.
+	ChartSource func(obj *unstructured.Unstructured) *ChartSource
 	// DeployerSettings is set by packages diff/helm and diff/argocd.
 	DeployerSettings *DeployerSettings
 	// Namespace is given to namespaced objects that name none. If it is empty,

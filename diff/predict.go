@@ -67,6 +67,9 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 		if intended = p.plan.Deploy(server, request); intended.Err != nil {
 			return intended.Err
 		}
+		if actual.LeavesDrift && len(actual.Findings) == 0 { // a field that is not sent again was dropped the last time
+			warn.addFindings(intended.Findings, intended.Requested, &p.config)
+		}
 		first := len(*warn)
 		if err := p.warnOfEach(actual.Object, intended.Object, WarnSkippedChange, describeSkipped, warn); err != nil {
 			return err
@@ -131,6 +134,9 @@ func (p *pair) describeHandEdit(d compare.Difference) string {
 	case "":
 		return "this follows from a hand edit, which an apply leaves in place"
 	case p.plan.Manager:
+		if p.plan.Tool == deployer.Helm {
+			return "a failed revision of the release left this, and no upgrade removes it"
+		}
 		return d.Manager + " set this by an update or a patch, so its apply cannot remove it"
 	}
 	return "set by hand (" + d.Manager + "), and an apply leaves it in place"

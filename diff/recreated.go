@@ -20,6 +20,9 @@ func (m *matching) splitRecreated() {
 			if in.HasGeneratedName() {
 				name = strconv.Itoa(index)
 			}
+			if in.FromCluster() && parts[""] != nil && deployer.ReleaseOf(&in.Object).Name != "" {
+				name = "" // a hook made it, and then Helm patched it as an object of the release
+			}
 			if len(parts) == 0 {
 				parts[name] = g
 			} else if parts[name] == nil {

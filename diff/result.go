@@ -63,7 +63,7 @@ type Result struct {
 	causes   func() []health.Cause
 	// hook is the result of an Excluded hook, as the create that it is.
 	hook func() *Result
-	// misshapen holds what Validate found in a manifest that could not be compared.
+	// misshapen holds the refusals of what was not compared: a malformed manifest, or a deployer's record.
 	misshapen []Refusal
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
@@ -84,7 +84,8 @@ func (r *Result) NeedsReplace() bool {
 }
 
 // Recreates reports whether the deploy deletes the live object and creates it anew, so
-// that what it holds is lost. It may do so although Status is InSync.
+// that what it holds is lost. It may do so although no field changes; a claim or
+// a Namespace is then OutOfSync, with no Changes.
 func (r *Result) Recreates() bool {
 	if r.Stored != nil {
 		return r.Stored.Recreates

@@ -40,9 +40,14 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 		return nil, err
 	}
 	wanted, found := d.readInputs(desired, desiredRole), d.readInputs(live.Objects, liveRole)
+	if d.options.Mode != Manifests {
+		// kubectl get -f prints a manifest that has only a generateName back, as if it were live.
+		found = slices.DeleteFunc(found, func(in input) bool { return in.HasGeneratedName() })
+	}
 	c, warnings := d.newSetCall(wanted, found, wanted)
 	c.completeSettings(wanted, found)
 	matched := c.match(c.withImplied(wanted), found)
+	c.restoreLiveCRDs(matched.groups)
 	c.begin(matched, live)
 	usage := d.rules.Usage()
 	results := make([]*Result, len(matched.groups))
@@ -54,7 +59,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	report := NewReport(withoutUnseenImplied(results, matched.groups)...)
+	report := NewReport(c.withVerdicts(withoutUnseenImplied(results, matched.groups))...)
 	report.Warnings = slices.Concat(warnings, d.unusedInclusions(matched.groups))
 	for _, message := range usage.Unused() {
 		report.Warnings = append(report.Warnings, Warning{Code: WarnUnusedRule, Message: message})
@@ -67,7 +72,9 @@ func (d *Differ) readInputs(objects []*unstructured.Unstructured, as role) []inp
 	parallel.Each(len(objects), func(i int) {
 		inputs[i] = readInput(objects[i], as)
 		in := &inputs[i]
-		in.index = i
+		if in.index = i; d.options.ChartSource != nil && in.exists() && in.err == nil {
+			in.err = guard.Run(func() error { in.Chart = (*object.ChartSource)(d.options.ChartSource(in.source)); return nil })
+		}
 		// It may have no name, and then only its place tells which one it is.
 		if in.err != nil && d.locate(in.source, "").File == "" {
 			in.err = fmt.Errorf("%w (it is %s)", in.err, d.origin(in))
@@ -104,13 +111,19 @@ func (c *call) loadCRDs(wanted, found []input) []Warning {
 		if group, kind := catalog.Defines(crd.Root); !used[object.ID{Group: group, Kind: kind}] {
 			continue
 		}
-		if extended, err := (*schema.Set)(c.server.Schemas).WithCRDs(crd.source); err != nil {
+		if err := c.addCRD(crd); err != nil {
 			warnings = append(warnings, Warning{Code: WarnNoSchema, Message: c.differ.origin(crd) + ": the CRD is not used: " + err.Error()})
-		} else {
-			c.server.Schemas = (*catalog.Set)(extended)
 		}
 	}
 	return warnings
+}
+
+func (c *call) addCRD(crd *input) error {
+	extended, err := (*schema.Set)(c.server.Schemas).WithCRDs(crd.source)
+	if err == nil {
+		c.server.Schemas = (*catalog.Set)(extended)
+	}
+	return err
 }
 
 // runGroup returns the result for one object, or nil if it is none of ours.
@@ -120,10 +133,11 @@ func (c *call) runGroup(g *group, view View, usage *rules.Usage) *Result {
 		t.err = err
 	}
 	g.member.Live = t.live.Root
+	defer func() { g.isUnsent = t.isUnsent }()
 	switch {
-	case len(g.desired) > 0 || t.live.err != nil:
+	case t.live.err != nil || (len(g.desired) > 0 && (g.listed == nil || len(g.live) > 0 || !c.settings.LeavesInventory(&t.desired.Object))):
 	case g.listed != nil && len(g.live) == 0:
-		t.live = *g.listed
+		t.desired, t.live = input{}, *g.listed
 		t.warnings = []Warning{{Code: WarnNotObserved, Message: "the last deploy made it, so it would be deleted if it still exists; the dump does not have it"}}
 		t.err = cmp.Or(t.err, view.explainsAbsence(false, true))
 		return c.run(&t, usage)

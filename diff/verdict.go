@@ -39,7 +39,7 @@ func (p *pair) verdict(warn *warnings) (Status, []Change) {
 	for _, list := range outcome.Unexplained {
 		warn.add(WarnOrder, list, "the order differs, and nothing shows who changed it, so it does not count")
 	}
-	if p.unknown = outcome.Unknowns; len(outcome.Changes) == 0 {
+	if p.unknown = outcome.Unknowns; len(outcome.Changes) == 0 && !p.plan.LosesData {
 		return InSync, nil
 	}
 	return OutOfSync, p.changes(outcome.Changes)

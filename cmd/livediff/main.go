@@ -35,7 +35,7 @@ func main() {
 
 func (a *app) run(args []string) int {
 	root := a.compareCommand()
-	root.AddCommand(a.validateCommand(), a.healthCommand(), a.normalizeCommand())
+	root.AddCommand(a.validateCommand(), a.driftCommand(), a.healthCommand(), a.normalizeCommand())
 	root.SetArgs(args)
 	root.SetOut(a.console.Stdout)
 	root.SetErr(a.console.Stderr)

@@ -1,7 +1,7 @@
 // Package helm turns the records that Helm keeps of its releases into
 // [diff.Options]. Package diff knows Helm's objects without them; a record adds the
 // manifest of the last revision, which tells exactly what an upgrade removes and
-// deletes. docs/deployers.md has the commands that fetch one.
+// deletes. docs/helm.md has the commands that fetch one.
 //
 // A record holds the release's values and Secrets. No result or error quotes it.
 package helm
@@ -20,33 +20,41 @@ import (
 // Releases holds Helm's records. Make one with [Load]. It is safe for concurrent use.
 type Releases struct {
 	records *deployer.HelmReleases
+	live    map[object.ID]liveObject
+}
+
+type liveObject struct {
+	source  *unstructured.Unstructured
+	release deployer.Owner
 }
 
 // Load finds Helm's records, the Secrets or ConfigMaps named sh.helm.release.v1.*,
 // among live objects. It passes over the rest.
 //
-// A record is decoded when it is first needed. If it is corrupt, oversized or of a
-// failed revision, its objects get a warning and a less exact prediction.
+// A record is decoded when it is first needed. If it is corrupt or oversized, CompareAll
+// gives it an Unknown result, and its objects get a warning and a less exact prediction.
 func Load(live ...*unstructured.Unstructured) *Releases {
-	objects := make([]object.Object, 0, len(live))
+	objects, byID := make([]object.Object, 0, len(live)), map[object.ID]liveObject{}
 	for _, obj := range live {
 		if obj != nil {
 			read, _ := object.Read(obj.Object) // the comparison reports a malformed object
-			objects = append(objects, read)
+			objects, byID[read.ID] = append(objects, read), liveObject{obj, deployer.ReleaseOf(&read)}
 		}
 	}
-	return &Releases{deployer.FindHelmReleases(objects, decode)}
+	return &Releases{deployer.FindHelmReleases(objects, decode), byID}
 }
 
 // Apply returns base with each release's record used for the objects annotated with that
-// release. It does not modify base.
+// release. CompareAll takes manifests that pair with such objects for the whole next
+// revision, as [Releases.Upgrade] does. It does not modify base.
 func (r *Releases) Apply(base diff.Options) diff.Options {
 	return with(base, deployer.HelmSettings{Releases: r.records})
 }
 
 // Upgrade is [Releases.Apply] for manifests that are the whole next revision of the
 // release with this name. What the release has and they lack is then Extraneous,
-// and a live object of another release, or of none, is a refusal.
+// and a live object of another release, or of none, is a refusal. If the dump has
+// neither a record nor an object of the release, the deploy is its first install.
 //
 // base.Namespace is the release's namespace. If it is empty, the record's is used;
 // it is an error if several namespaces have a release of this name.

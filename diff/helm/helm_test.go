@@ -92,7 +92,7 @@ func TestUpgrade(t *testing.T) {
 		want   []string
 	}{
 		{"the deployed revision counts", []string{web, record(9, "superseded", stale), record(10, "deployed", current)}, []string{removesB}},
-		{"after a failed one too", []string{web, record(1, "deployed", current), record(2, "failed", stale)}, []string{removesB + " bad-record"}},
+		{"after a failed one too", []string{web, record(1, "deployed", current), record(2, "failed", stale)}, []string{removesB + " bad-record hand-edit"}},
 		{"a failed install is all there is", []string{web, record(1, "failed", current)}, []string{removesB + " bad-record"}},
 		{"a superseded revision is not used", []string{web, record(1, "superseded", stale)}, []string{"web InSync bad-record no-record"}},
 		{"a server-side record stands in for managedFields", []string{web, record(1, "deployed", content("ssa", rendered("web", "a: x, b: x")))}, []string{removesB}},

@@ -19,10 +19,15 @@ import (
 // A stored record has at most 1 MiB, and real ones unpack to ten or twenty times that.
 const maxRecordBytes = 64 << 20
 
+// A parsed value takes a hundred times the memory of its shortest text, so values are limited
+// too, in proportion to the packed size. A real manifest has about one for each packed byte.
+const freeValues, valuesPerByte = 300_000, 2
+
 // The decoders' own errors quote their input, so these take their place.
 var (
 	errCorrupt   = errors.New("it is corrupt")
 	errOversized = fmt.Errorf("it unpacks to more than %d MiB", maxRecordBytes>>20)
+	errTooDense  = fmt.Errorf("its manifest has more values than the limit of %d plus %d for each stored byte", freeValues, valuesPerByte)
 )
 
 // record is the part of a revision that bears on the next upgrade.
@@ -30,14 +35,16 @@ type record struct {
 	Namespace   string `json:"namespace"`
 	Manifest    string `json:"manifest"`
 	ApplyMethod string `json:"apply_method"`
+	size        int
 }
 
 // decode reads a record: JSON, gzipped, in base64, and in a Secret in base64 again.
 func decode(stored tree.Map) (deployer.HelmRecord, error) {
 	data, _ := tree.Coerce(stored["data"])
-	text := base64.NewDecoder(base64.StdEncoding, strings.NewReader(tree.GetString(data, "release")))
+	packed := tree.GetString(data, "release")
+	text, size := base64.NewDecoder(base64.StdEncoding, strings.NewReader(packed)), len(packed)
 	if object.IsSecret(stored) {
-		text = base64.NewDecoder(base64.StdEncoding, text)
+		text, size = base64.NewDecoder(base64.StdEncoding, text), base64.StdEncoding.DecodedLen(size)
 	}
 	unpacked, err := gzip.NewReader(text)
 	if err != nil {
@@ -53,11 +60,22 @@ func decode(stored tree.Map) (deployer.HelmRecord, error) {
 	if json.Unmarshal(content.Bytes(), &r) != nil || r == nil || r.Namespace == "" && r.Manifest == "" {
 		return deployer.HelmRecord{}, errCorrupt
 	}
-	// Helm 3 names no apply method.
-	return deployer.HelmRecord{Namespace: r.Namespace, ServerSide: r.ApplyMethod == "ssa", Manifests: r.objects}, nil
+	r.size = size
+	return deployer.HelmRecord{Namespace: r.Namespace, ApplyMethod: r.ApplyMethod, Size: size, Manifests: r.objects}, nil
+}
+
+// mostValues counts the marks that may start a value, in text too.
+func mostValues(yaml string) (count int) {
+	for _, mark := range []string{":", ",", "[", "{", "- ", "-\n", "? "} {
+		count += strings.Count(yaml, mark)
+	}
+	return count
 }
 
 func (r *record) objects() (objects []tree.Map, err error) {
+	if mostValues(r.Manifest) > freeValues+valuesPerByte*min(r.size, 1<<20) {
+		return nil, errTooDense
+	}
 	set, err := manifest.Read("record", strings.NewReader(r.Manifest), manifest.Options{AllowEmpty: true, MaxStreamBytes: maxRecordBytes})
 	if err != nil {
 		return nil, errors.New("its manifest cannot be read")

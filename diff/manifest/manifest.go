@@ -15,6 +15,7 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/document"
+	"github.com/livediff/livediff/internal/object"
 )
 
 const defaultMaxStreamBytes = 1 << 30
@@ -121,6 +122,7 @@ type origin struct {
 	document.Origin
 	// built takes their place for an object that kustomize made.
 	built *Build
+	chart *object.ChartSource
 }
 
 func position(file string, at document.Place) diff.Position {

@@ -34,6 +34,9 @@ type stream struct {
 	objects, lists    int
 	// strangers counts the failures that do not resemble an object at all.
 	strangers int
+	// sourceLines and list tell where in a Helm chart the object that is being added stands.
+	sourceLines []sourceLine
+	list        map[string]any
 }
 
 // maxListed is how many errors, and how many notes, one stream lists. The rest are counted.
@@ -68,7 +71,7 @@ func (l *loader) loadStream(src source, r io.Reader, size int64) {
 	if src.knownAs != "" && document.HoldsManifest(text) {
 		src.knownAs = "" // a manifest after all, whose faults must show
 	}
-	s := stream{source: src, set: l.set, schemas: l.schemas}
+	s := stream{source: src, set: l.set, schemas: l.schemas, sourceLines: findSourceLines(text)}
 	for doc := range l.reader.Documents(text) {
 		s.addDocument(doc)
 	}
@@ -140,6 +143,10 @@ func (s *stream) addList(list map[string]any, from document.Origin, items []docu
 	if isSet(metadata(list)["continue"]) {
 		s.remarks.add(from.At, errOnePage)
 	}
+	if s.list == nil {
+		s.list = list
+		defer func() { s.list = nil }()
+	}
 	for _, item := range items {
 		if s.accept(item) {
 			s.addValue(withListType(item.Value, list), item.Origin)
@@ -174,7 +181,7 @@ func (s *stream) addValue(value any, from document.Origin) {
 	}
 	u := &unstructured.Unstructured{Object: obj}
 	s.set.Objects = append(s.set.Objects, u)
-	s.set.origins[u] = origin{file: s.name, Origin: from}
+	s.set.origins[u] = origin{file: s.name, Origin: from, chart: s.chartSource(obj, from.At)}
 	s.objects++
 }
 

@@ -67,6 +67,9 @@ func (o *Object) changes() bool {
 
 // at returns the object as a request of this turn finds it, or nil.
 func (o *Object) at(turn deployer.Turn) tree.Map {
+	if o.Removed != (deployer.Turn{}) && comesBefore(o.Removed, turn) {
+		return nil
+	}
 	if o.changes() && comesBefore(o.Sent, turn) {
 		return o.sides()[1]
 	}
@@ -141,6 +144,9 @@ func (s *State) ofKind(group, kind, namespace string) []*Object {
 		for _, o := range list.objects {
 			if o.changes() {
 				list.turns = append(list.turns, o.Sent)
+			}
+			if o.Removed != (deployer.Turn{}) {
+				list.turns = append(list.turns, o.Removed)
 			}
 		}
 		slices.SortFunc(list.turns, deployer.Turn.Compare)

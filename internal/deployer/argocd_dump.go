@@ -41,11 +41,6 @@ func newManifestSet(manifests []*object.Object) manifestSet {
 
 func (s manifestSet) has(id object.ID) bool { return s[id] || s[withoutNamespace(id)] }
 
-func withoutNamespace(id object.ID) object.ID {
-	id.Namespace = ""
-	return id
-}
-
 // IsArgoApplication reports whether an object is an Application.
 func IsArgoApplication(id object.ID) bool {
 	return id.Group == "argoproj.io" && id.Kind == "Application"

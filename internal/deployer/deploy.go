@@ -69,6 +69,7 @@ func (p *Plan) deploy(server *apiserver.Server, request apiserver.Request) Outco
 		out = p.deployOnce(server, request)
 		out.Recreated = true
 	}
+	out.Unchecked = append(out.Unchecked, p.Unchecked...)
 	if len(p.Refusals) > 0 && request.Until > apiserver.Predict {
 		out.Refusals, out.Stored = slices.Concat(p.Refusals, out.Refusals), nil
 	}

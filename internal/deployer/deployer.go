@@ -88,6 +88,8 @@ type Plan struct {
 	// Recreates says that the deploy deletes the live object and creates it anew, and that
 	// users must be told. It implies AlwaysCreates, which alone suits a Job that is meant to run again.
 	Recreates bool
+	// LosesData says that what is recreated holds data, so that this is a change although no field changes.
+	LosesData bool
 	// RecreatesIfRefused says that the object is deleted and created if its update is refused.
 	RecreatesIfRefused bool
 	// KeepsFinalizers says that Manager is also the object's controller, so the
@@ -99,12 +101,16 @@ type Plan struct {
 	Deletes bool
 	// Skip says why the deployer leaves the object alone, if it does.
 	Skip string
+	// IsUnsent says that a skipped manifest is surely never sent, so the cluster keeps what it has, or lacks.
+	IsUnsent bool
 	// RunsAsHook says that the object is skipped only as a hook, which the deploy still creates.
 	RunsAsHook bool
 	// HookEvents holds the events at which this deploy runs the object as a hook, in the tool's words.
 	HookEvents []string
 	// Refusals says why the deployer itself would fail on the object.
 	Refusals []apiserver.Refusal
+	// Unchecked says where it cannot be told whether it would.
+	Unchecked []apiserver.Unchecked
 	// Notes holds what weakens the plan.
 	Notes []Note
 
@@ -114,10 +120,9 @@ type Plan struct {
 	// modeIsOwn says that Mode tells nothing of how other objects are deployed.
 	modeIsOwn bool
 
-	isKnownClientSide bool     // a client-side apply is more than a default
-	keepsEdits        bool     // Flux leaves what kubectl set
-	isHook            bool     // Helm adds no marks
-	released          tree.Map // the object's manifest in Helm's record
+	isKnownClientSide bool // a client-side apply is more than a default
+	keepsEdits        bool // Flux leaves what kubectl set
+	helm              helmPlan
 }
 
 // Holds reports whether an entry of managedFields is part of our record.

@@ -30,9 +30,11 @@ type Evidence struct {
 	Manager string
 	Force   bool
 
-	// release is the Helm release that deploys the object, and released the object's manifest in it.
-	release  *helmRelease
+	// upgrade is the Helm upgrade that deploys the object, and released the object's manifest in its record.
+	upgrade  *helmUpgrade
 	released tree.Map
+	// isInRelease says that the record is at hand, and has the live object or would adopt it.
+	isInRelease bool
 }
 
 // Detect returns the plan for one object.
@@ -63,6 +65,7 @@ func Detect(e *Evidence) Plan {
 		} else {
 			p.Skip = whyKept(e.Live, pruner)
 		}
+		e.Settings.helm.planLeftover(e.Live, &p)
 	default:
 		e.identify(&p)
 		p = p.Tool.plan(*e, p)
@@ -70,7 +73,7 @@ func Detect(e *Evidence) Plan {
 	if e.Alone {
 		p.Skip = ""
 	}
-	p.Forces, p.isKnownClientSide = p.Forces || e.Force, p.isKnownClientSide || e.showsClientSide()
+	p.Forces, p.isKnownClientSide = p.Forces || (e.Force && !p.helm.isHook), p.isKnownClientSide || e.showsClientSide()
 	p.AlwaysCreates = p.AlwaysCreates || p.Recreates || e.Desired.HasGeneratedName()
 	return p
 }
@@ -147,7 +150,7 @@ func (e *Evidence) toolWithoutRecord() *Tool {
 		return e.Usual.Tool
 	case annotation(e.Desired, argoHookAnnotation) != "" || annotation(e.Desired, argoSyncOptionsAnnotation) != "":
 		return ArgoCD
-	case IsHelmHook(e.Desired):
+	case hookOf(e.Desired).isHook:
 		return Helm
 	case hasFluxSetting(e.Desired):
 		return Flux
@@ -207,7 +210,7 @@ func (e *Evidence) compareRecords(a, b record) (order int, certain bool) {
 // outlastsKubectl reports whether the tool will deploy the object again, whatever
 // kubectl has applied since: Flux and Argo CD reconcile what they track.
 func (e *Evidence) outlastsKubectl(tool *Tool) bool {
-	return tool.isMarked(e.Live) && (tool != Helm || e.released != nil)
+	return tool.isMarked(e.Live) && (tool != Helm || e.isInRelease)
 }
 
 func rank(b bool) int {
@@ -241,7 +244,7 @@ func (e *Evidence) writerOf(entry *ownership.Entry) *Tool {
 // isReconciledBy reports whether the object is of a deployer's own API, such as an
 // Application, to which its controller writes whoever deploys it.
 func (e *Evidence) isReconciledBy(manager string) bool {
-	return (manager == argoController && e.Live.Group == "argoproj.io") || (manager == helmController && e.Live.Group == "helm.toolkit.fluxcd.io")
+	return (manager == argoController && e.Live.Group == "argoproj.io") || (manager == helmController && e.Live.Group == helmReleaseGroup)
 }
 
 // toolOf returns the tool that writes as manager, or nil.

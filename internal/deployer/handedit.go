@@ -12,7 +12,7 @@ import (
 const maxHandEdits = 32
 
 // UndoHandEdits returns applied, which a deploy of the request leaves, as it would be
-// had nobody edited the object by hand.
+// had nobody edited the object by hand, and no failed Helm revision left anything in it.
 func (p *Plan) UndoHandEdits(server *apiserver.Server, request apiserver.Request, applied tree.Map) Outcome {
 	var edits, others []ownership.Node
 	managers := request.Live.Managers
@@ -21,7 +21,7 @@ func (p *Plan) UndoHandEdits(server *apiserver.Server, request apiserver.Request
 			edits = append(edits, managers[i].Fields)
 		}
 	}
-	if len(edits) == 0 || p.Mode == Put { // a PUT leaves only what the server keeps
+	if len(edits)+len(p.helm.failed) == 0 || p.Mode == Put { // a PUT leaves only what the server keeps
 		return Outcome{Response: apiserver.Response{Object: applied}}
 	}
 	for i := range managers {
@@ -35,7 +35,7 @@ func (p *Plan) UndoHandEdits(server *apiserver.Server, request apiserver.Request
 		c.note(BadRecord, managedFieldsPath, "managedFields has more hand edits than a server keeps; the rest are not used")
 		edits = edits[:maxHandEdits]
 	}
-	released, wanted := applied, withImplied(strategy.KeepActions(c.request.Body, applied), request.Kind)
+	released, wanted := c.withoutLeftovers(applied), withImplied(strategy.KeepActions(c.request.Body, applied), request.Kind)
 	for _, held := range edits {
 		released = merge.Release(released, wanted, request.Kind.Root, held, others)
 	}

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,51 +15,99 @@ import (
 
 const keepAnnotation = "helm.sh/resource-policy"
 
-// inventory lists the objects of the upgraded release's last revision.
-func (s HelmSettings) inventory() []tree.Map {
-	if s.Upgraded.Name == "" {
-		return nil
+// inventory lists the objects of the last revision, and those that a failed one left.
+func (u *helmUpgrade) inventory() (identities []tree.Map) {
+	if manifest := u.release.manifest; manifest != nil {
+		for i := range manifest.objects {
+			identities = append(identities, helmIdentity(&manifest.objects[i]))
+		}
 	}
-	return s.Releases.find(s.Upgraded).inventory
+	u.leftovers = map[object.ID]int{}
+	for _, failed := range u.release.failed {
+		for i := range failed.objects {
+			live := u.cluster.live(&failed.objects[i], "")
+			if live != nil && u.leftovers[live.ID] == 0 && u.release.manifest.get(live.ID) == nil && belongsTo(live, u.Owner) {
+				u.leftovers[live.ID], identities = failed.revision, append(identities, helmIdentity(live))
+			}
+		}
+	}
+	return identities
 }
 
 // helmIdentity strips a manifest to its identity and helm.sh/resource-policy.
 func helmIdentity(manifest *object.Object) tree.Map {
 	metadata := tree.Map{"name": manifest.Name, "namespace": manifest.Namespace}
-	if annotation(manifest, keepAnnotation) == "keep" {
+	if isKept(manifest) {
 		metadata["annotations"] = tree.Map{keepAnnotation: "keep"}
 	}
 	return tree.Map{"apiVersion": manifest.APIVersion, "kind": manifest.Kind, "metadata": metadata}
 }
 
+func isKept(obj *object.Object) bool { return annotation(obj, keepAnnotation) == "keep" }
+
 // owns goes by Helm's marks if the release's record is not at hand. Controllers copy
 // the marks to their own objects, so Helm must also be among the managers.
 func (s HelmSettings) owns(live *object.Object) bool {
-	if s.Upgraded.Name == "" || s.Releases.find(s.Upgraded).manifests != nil || !belongsTo(live, s.Upgraded) {
+	u := s.upgrades[s.Upgraded]
+	if u == nil || u.installs || u.release.manifest != nil || !belongsTo(live, s.Upgraded) {
 		return false
 	}
 	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a malformed entry
-	return len(managers) == 0 || slices.ContainsFunc(managers, func(entry ownership.Entry) bool { return strings.Contains(entry.Manager, helmManager) })
+	return len(managers) == 0 || slices.ContainsFunc(managers, isByHelm)
 }
+
+func isByHelm(entry ownership.Entry) bool { return strings.Contains(entry.Manager, helmManager) }
 
 func helmKeeps(obj *object.Object) string {
 	switch {
 	case IsHelmHook(obj):
 		return "a Helm hook, which Helm leaves behind"
-	case annotation(obj, keepAnnotation) == "keep":
+	case isKept(obj):
 		return "it has no manifest, but Helm keeps it (" + keepAnnotation + ": keep)"
 	}
 	return ""
 }
 
-// leavesRelease reports whether the upgrade deletes an object of the release whose
-// manifest has become a hook. Helm deletes after the pre-upgrade hooks, and before the
-// post-upgrade ones.
-func (e *Evidence) leavesRelease(release Owner) bool {
-	events, standing := annotation(e.Desired, helmHookAnnotation), e.Live
-	if lists(events, "pre-upgrade") {
-		standing = e.Desired
+// planLeftover is for an object with no manifest that only a failed revision has. No
+// upgrade deletes it, so it counts only under Strict.
+func (s HelmSettings) planLeftover(live *object.Object, p *Plan) {
+	if len(s.upgrades) == 0 || p.Skip != "" {
+		return
 	}
-	return !IsHelmHook(e.Live) && belongsTo(e.Live, cmp.Or(release, ReleaseOf(e.Live))) &&
-		!lists(events, "post-upgrade") && annotation(standing, keepAnnotation) != "keep"
+	u := s.upgrades[ReleaseOf(live)]
+	if u == nil || u.leftovers[live.ID] == 0 {
+		return
+	}
+	message := fmt.Sprintf("failed revision %d of the Helm release left it, and no upgrade deletes it", u.leftovers[live.ID])
+	if u.cluster.Strict {
+		p.Notes = append(p.Notes, Note{Problem: Skipped, Message: message})
+	} else {
+		p.Skip = message
+	}
+}
+
+// dropsFromRelease reports whether the upgrade deletes an object of the release, now that
+// its manifest is no part of that. standing is the object as the deletion finds it.
+func (e *Evidence) dropsFromRelease(standing *object.Object) bool {
+	switch u := e.upgrade; {
+	case e.Live.Root == nil || isKept(standing) || u.installs || len(u.templatesOf(e.Desired)) > 0:
+		return false
+	case e.Renders:
+		return e.isSurelyHelm() && isInCRDsFolder(e.Desired) && hasSource(e.Live) && !isInCRDsFolder(e.Live) && !hookOf(e.Live).isHook
+	case u.release.manifest != nil:
+		return u.release.manifest.get(e.Live.ID) != nil
+	default:
+		return !IsHelmHook(e.Live) && belongsTo(e.Live, cmp.Or(u.Owner, ReleaseOf(e.Live)))
+	}
+}
+
+// LeavesInventory reports whether a manifest does not save its object from being deleted
+// as one of the inventory.
+func (s Settings) LeavesInventory(manifest *object.Object) bool {
+	u := s.helm.members[manifest.ID]
+	return u != nil && isInCRDsFolder(manifest) && len(u.templatesOf(manifest)) == 0
+}
+
+func (p *Plan) delete(reason string) {
+	p.Deletes, p.Skip, p.RunsAsHook, p.Notes = true, "", false, append(p.Notes, Note{Problem: Skipped, Message: reason})
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -18,10 +19,13 @@ func (c *client) buildHelmPatch() {
 	if !r.Live.TakesMerge() {
 		return
 	}
-	switch r.Original = c.released(); {
+	if r.Original = c.released(); c.plan.helm.isAdopted {
+		r.Original = r.Body
+	}
+	switch {
 	case r.Original == nil:
 		c.inferHelmPatch(twoWay)
-	case twoWay && r.AsIntended:
+	case twoWay && (r.AsIntended || c.plan.helm.mergesLive):
 		// What others add inside a list is no drift: Helm does not send a list that the chart has not changed.
 		r.Verb, r.OwnsList = apiserver.MergePatch, func([]string) bool { return true }
 	case twoWay:
@@ -39,10 +43,15 @@ func (c *client) released() tree.Map {
 }
 
 func (p *Plan) releasedAs(live *apiserver.Live) (content tree.Map, isSound bool) {
-	if p.released == nil || p.AlwaysCreates {
+	if p.helm.released == nil || p.AlwaysCreates {
 		return nil, true
 	}
-	manifest, err := object.Read(p.released)
+	return recordedAs(p.helm.released, live)
+}
+
+// recordedAs returns the content of a record's manifest in the live object's version.
+func recordedAs(recorded tree.Map, live *apiserver.Live) (content tree.Map, isSound bool) {
+	manifest, err := object.Read(recorded)
 	if err != nil {
 		return nil, false
 	}
@@ -97,6 +106,9 @@ func withAliased(merged, patched, manifest tree.Map, kind *catalog.Kind) tree.Ma
 
 // sendHelm notes where an inferred patch changes a field that another manager set last.
 func sendHelm(c *client) {
+	if c.plan.Mode == Put {
+		c.request.FieldValidation = c.plan.helm.putValidation
+	}
 	c.write()
 	r, next := &c.request, c.outcome.Object
 	if r.Removals == nil || r.Verb != apiserver.MergePatch || r.AsIntended || c.plan.AlwaysCreates || tree.SameMap(next, r.Live.Canonical) {
@@ -109,4 +121,34 @@ func sendHelm(c *client) {
 	for _, conflict := range conflicts {
 		c.note(Skipped, conflict.Path, "client-side Helm sends only what the chart changes, so it may leave this as "+conflict.Manager+" set it")
 	}
+}
+
+// findLeftovers finds the object in failed revisions. A patch starts from the deployed
+// revision, so it leaves what only those set. A server-side apply removes it.
+func (e *Evidence) findLeftovers(p *Plan) {
+	if p.Mode != ClientSide || e.Live.Root == nil {
+		return
+	}
+	for _, failed := range e.upgrade.release.failed {
+		if manifest := failed.get(e.Live.ID); manifest != nil {
+			p.helm.failed = append(p.helm.failed, manifest.Root)
+		}
+	}
+}
+
+// withoutLeftovers takes out of applied what a failed revision set and the manifest lacks,
+// unless someone else holds it now.
+func (c *client) withoutLeftovers(applied tree.Map) tree.Map {
+	live, kind := c.request.Live, c.request.Kind
+	_, others := ownership.Split(live.Managers, c.plan.Holds)
+	for _, failed := range c.plan.helm.failed {
+		content, isSound := recordedAs(failed, live)
+		held, err := ownership.NodeOf(ownership.Applied(withImplied(content, kind), kind.Root))
+		if !isSound || err != nil {
+			c.note(BadRecord, nil, "this object's manifest in a failed revision is malformed, and is not used")
+			continue
+		}
+		applied = merge.Release(applied, withImplied(c.request.Body, kind), kind.Root, held, others)
+	}
+	return applied
 }

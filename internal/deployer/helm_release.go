@@ -2,7 +2,9 @@ package deployer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,27 +14,18 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// HelmSettings is what is known of a helm upgrade.
-type HelmSettings struct {
-	// Releases may be nil.
-	Releases *HelmReleases
-	// Upgraded, if it has a name, is the release whose whole next revision the manifests are.
-	Upgraded Owner
-}
+const recordPrefix = "sh.helm.release.v1."
 
-// releaseOf returns the release that deploys a live object, which may be absent.
-func (s HelmSettings) releaseOf(live *object.Object) (Owner, *helmRelease) {
-	owner := s.Upgraded
-	if owner.Name == "" && s.Releases != nil {
-		owner = ReleaseOf(live)
-	}
-	return owner, s.Releases.find(owner)
-}
+// A controller that retries leaves many failed revisions, which are mostly alike.
+const maxFailedRevisions = 3
 
 // HelmRecord is the part of one revision that bears on the next upgrade.
 type HelmRecord struct {
-	Namespace  string
-	ServerSide bool
+	Namespace string
+	// ApplyMethod is "ssa" or "csa". Helm 3 writes none.
+	ApplyMethod string
+	// Size is that of the packed record, as the server counts it.
+	Size int
 	// Manifests parses the revision's objects.
 	Manifests func() ([]tree.Map, error)
 }
@@ -56,18 +49,35 @@ type helmRevision struct {
 
 func (r helmRevision) status() string { return label(&r.Object, "status") }
 
+func (r helmRevision) isPending() bool { return strings.HasPrefix(r.status(), "pending") }
+
 // helmRelease is what the next upgrade starts from.
 type helmRelease struct {
-	namespace string
-	mode      Mode
-	// manifests is nil unless the record was read. An object of the release's own
-	// namespace may be in it with none. byName has them all with none.
-	manifests, byName map[object.ID]tree.Map
-	inventory         []tree.Map
-	notes             []Note
+	Owner
+	// last is the newest revision, and base the one that an upgrade starts from.
+	last, base helmRevision
+	// record is base's, with the apply method of last.
+	record HelmRecord
+	// manifest is base's. It is nil unless the record was read.
+	manifest *helmManifest
+	// failed holds the manifests of failed revisions, which may have been applied in part.
+	failed []*helmManifest
+	// err says why the record named by errID cannot be read.
+	err   error
+	errID object.ID
+	notes []Note
 }
 
 var noRelease helmRelease
+
+// helmManifest is the objects of one revision.
+type helmManifest struct {
+	revision  int
+	namespace string
+	objects   []object.Object
+	// byID has them in the release's namespace unless they name one. byName has them in none.
+	byID, byName map[object.ID]*object.Object
+}
 
 // FindHelmReleases picks Helm's records from live objects, or returns nil if there are none.
 // A record is decoded when it is first needed.
@@ -95,7 +105,7 @@ func FindHelmReleases(live []object.Object, decode func(tree.Map) (HelmRecord, e
 // RevisionOf returns the release and revision of a Helm record, which is named
 // sh.helm.release.v1.NAME.vNUMBER. For other objects release is "".
 func RevisionOf(obj *object.Object) (release string, number int) {
-	rest, isRecord := strings.CutPrefix(obj.Name, "sh.helm.release.v1.")
+	rest, isRecord := strings.CutPrefix(obj.Name, recordPrefix)
 	dot := strings.LastIndex(rest, ".v")
 	if !isRecord || dot < 0 || obj.Group != "" || (!object.IsSecret(obj.Root) && obj.Kind != "ConfigMap") {
 		return "", 0
@@ -116,12 +126,12 @@ func (r *HelmReleases) find(owner Owner) *helmRelease {
 	}
 	candidates := r.byName[owner.Name]
 	if i := slices.IndexFunc(candidates, func(c *helmHistory) bool { return c.storedIn == owner.Namespace }); i >= 0 {
-		if found := candidates[i].current(); found.namespace == owner.Namespace {
+		if found := candidates[i].current(); found.Namespace == owner.Namespace {
 			return found
 		}
 	}
 	for _, candidate := range candidates {
-		if found := candidate.current(); found.namespace == owner.Namespace {
+		if found := candidate.current(); found.Namespace == owner.Namespace {
 			return found
 		}
 	}
@@ -134,94 +144,120 @@ func (r *HelmReleases) NamespacesOf(name string) (namespaces []string) {
 		return nil
 	}
 	for _, candidate := range r.byName[name] {
-		namespaces = append(namespaces, candidate.current().namespace)
+		namespaces = append(namespaces, candidate.current().Namespace)
 	}
 	slices.Sort(namespaces)
 	return slices.Compact(namespaces)
 }
+
+// all returns every release, in the order of their names.
+func (r *HelmReleases) all() (releases []*helmRelease) {
+	if r == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.byName)) {
+		for _, history := range r.byName[name] {
+			releases = append(releases, history.current())
+		}
+	}
+	return releases
+}
+
+var errSuperseded = errors.New("it is superseded, and the dump lacks the record of the deployed revision")
 
 // read follows helm upgrade: it starts from the last revision that was deployed or, if
 // none was, from the last one; and it keeps the last one's apply method.
 func (h *helmHistory) read(decode func(tree.Map) (HelmRecord, error)) *helmRelease {
 	slices.SortStableFunc(h.revisions, func(a, b helmRevision) int { return b.number - a.number })
 	last := h.revisions[0]
-	current := h.revisions[max(0, slices.IndexFunc(h.revisions, func(c helmRevision) bool { return c.status() == "deployed" }))]
-	release := &helmRelease{namespace: h.storedIn}
-	warn := func(format string, args ...any) {
-		release.notes = append(release.notes, Note{Problem: BadRecord, Message: "Helm release " + h.name + ": " + fmt.Sprintf(format, args...)})
-	}
-	switch status := last.status(); {
-	case status == "deployed":
-	case strings.HasPrefix(status, "pending"):
-		warn("revision %d is pending, and Helm refuses to upgrade until it ends", last.number)
-	case status == "superseded":
-		warn("the dump lacks the record of the deployed revision; revision %d is not used", last.number)
+	base := h.revisions[max(0, slices.IndexFunc(h.revisions, func(c helmRevision) bool { return c.status() == "deployed" }))]
+	release := &helmRelease{Owner: Owner{h.storedIn, h.name}, last: last, base: base}
+	switch last.status() {
+	case "deployed":
+	case "superseded":
+		release.warn("the record of revision %d is not used: %v", last.number, errSuperseded)
 		return release
-	case status == "uninstalled" || status == "uninstalling":
-		warn("it was uninstalled, so its record is not used")
+	case "uninstalled":
+		if record, err := decode(last.Root); err == nil { // an install does not read it
+			release.Namespace = cmp.Or(record.Namespace, h.storedIn)
+		}
 		return release
 	default:
-		warn("revision %d failed, and may have been applied in part; the upgrade is predicted from revision %d", last.number, current.number)
+		release.warn("revision %d did not complete, and may have been applied in part; revision %d is used", last.number, base.number)
 	}
-	record, err := decode(current.Root)
-	if err != nil {
-		warn("the record of revision %d is not used: %v", current.number, err)
-		return release
-	}
-	release.namespace, release.mode = cmp.Or(record.Namespace, h.storedIn), record.mode()
-	if last.number != current.number {
-		if later, err := decode(last.Root); err != nil {
-			warn("the record of revision %d is not used: %v", last.number, err)
-		} else {
-			release.mode = later.mode()
+	release.record, release.manifest = release.decode(base, decode)
+	release.Namespace = cmp.Or(release.record.Namespace, h.storedIn)
+	for _, revision := range h.revisions {
+		isUnfinished := revision.status() == "failed" || revision.isPending()
+		if revision.number == base.number || (!isUnfinished && revision.number != last.number) || len(release.failed) == maxFailedRevisions {
+			continue
+		}
+		if record, manifest := release.decode(revision, decode); manifest != nil {
+			if release.failed = append(release.failed, manifest); revision.number == last.number {
+				release.record.ApplyMethod = record.ApplyMethod
+			}
 		}
 	}
-	manifests, err := record.Manifests()
-	if err != nil {
-		warn("the record of revision %d is not used: %v", current.number, err)
-		return release
-	}
-	release.index(manifests)
 	return release
 }
 
-func (r HelmRecord) mode() Mode {
-	if r.ServerSide {
+// decode returns no manifest for a record that cannot be read, and notes why.
+func (r *helmRelease) decode(revision helmRevision, decode func(tree.Map) (HelmRecord, error)) (HelmRecord, *helmManifest) {
+	record, err := decode(revision.Root)
+	var objects []tree.Map
+	if err == nil {
+		objects, err = record.Manifests()
+		record.Manifests = nil // it holds the text
+	}
+	if err != nil {
+		if r.warn("the record of revision %d is not used: %v", revision.number, err); r.err == nil {
+			r.err, r.errID = fmt.Errorf("the record of Helm release %s cannot be used: %w", r.Name, err), revision.ID
+		}
+		return record, nil
+	}
+	return record, newHelmManifest(revision.number, cmp.Or(record.Namespace, r.Namespace), objects)
+}
+
+func (r *helmRelease) warn(format string, args ...any) {
+	r.notes = append(r.notes, Note{Problem: BadRecord, Message: "Helm release " + r.Name + ": " + fmt.Sprintf(format, args...)})
+}
+
+// mode returns 0 if no record was read.
+func (r *helmRelease) mode() Mode {
+	switch {
+	case r.record.ApplyMethod == "ssa":
 		return ServerSide
+	case r.record.Size > 0:
+		return ClientSide
 	}
-	return ClientSide
+	return 0
 }
 
-func (r *helmRelease) index(manifests []tree.Map) {
-	r.manifests, r.byName = make(map[object.ID]tree.Map, len(manifests)), make(map[object.ID]tree.Map, len(manifests))
+func newHelmManifest(revision int, namespace string, objects []tree.Map) *helmManifest {
+	m := &helmManifest{revision, namespace, make([]object.Object, len(objects)), map[object.ID]*object.Object{}, map[object.ID]*object.Object{}}
 	// Of duplicates, Helm takes the first.
-	for _, manifest := range slices.Backward(manifests) {
-		read, _ := object.Read(manifest) // a malformed one has a note when it is used
-		id := read.Stored()
-		r.manifests[id] = manifest
-		id.Namespace = ""
-		r.byName[id] = manifest
-		r.inventory = append(r.inventory, helmIdentity(&read))
+	for i, manifest := range slices.Backward(objects) {
+		obj := &m.objects[i]
+		*obj, _ = object.Read(manifest) // a malformed one has a note when it is used
+		obj.Namespace = cmp.Or(obj.Namespace, namespace)
+		m.byID[obj.Stored()], m.byName[withoutNamespace(obj.ID)] = obj, obj
 	}
+	return m
 }
 
-// manifestOf returns what Helm takes for the last manifest of a live object, or nil. It
-// finds one however the chart wrote its namespace: Helm gives it the release's if it
-// has none, and ignores it on a cluster-scoped kind.
-func (r *helmRelease) manifestOf(desired, live *object.Object, owner Owner) tree.Map {
-	if r.manifests == nil || live.Root == nil {
+func withoutNamespace(id object.ID) object.ID {
+	id.Namespace = ""
+	return id.Stored()
+}
+
+// get returns an object's manifest, or nil. m may be nil. Helm ignores the namespace of
+// a cluster-scoped kind, so an ID with none finds a manifest with any.
+func (m *helmManifest) get(id object.ID) *object.Object {
+	switch {
+	case m == nil:
 		return nil
+	case id.Namespace == "":
+		return m.byName[id.Stored()]
 	}
-	id := live.Stored()
-	found := r.manifests[id]
-	if id.Namespace == "" {
-		found = r.byName[id]
-	} else if found == nil && id.Namespace == r.namespace {
-		id.Namespace = ""
-		found = r.manifests[id]
-	}
-	if found == nil && belongsTo(live, owner) {
-		return desired.Root // an adopted object's new manifest is its old one too, so nothing is removed
-	}
-	return found
+	return m.byID[id.Stored()]
 }

@@ -55,6 +55,8 @@ type Schedule struct {
 	// Awaited is the first turn that waits for its Pods. Their controllers keep
 	// trying, so the Pods get whatever comes before that.
 	Awaited Turn
+	// Removed, unless it is zero, is the turn at which the tool deletes the object again, as it does some hooks.
+	Removed Turn
 
 	isUnordered bool
 }

@@ -1,8 +1,6 @@
 package deployer
 
 import (
-	"slices"
-
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -11,12 +9,34 @@ import (
 // Settings is what the tools' own records and configuration say of a deploy. Packages
 // diff/helm and diff/argocd read them. The zero value says nothing.
 type Settings struct {
-	helm   HelmSettings
-	argoCD *ArgoSettings
+	helm      HelmSettings
+	helmFlags HelmFlags
+	argoCD    *ArgoSettings
 	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
 	inventory []tree.Map
 	// implied holds the manifests that a tool adds of its own accord.
 	implied []tree.Map
+	// verdicts is what the tools found of their own records and settings.
+	verdicts []Verdict
+}
+
+// Verdict is about the deploy as a whole. It stands on the object that holds the tool's
+// record or settings, which need not exist yet.
+type Verdict struct {
+	object.ID
+	Tool *Tool
+	// Refusals says why the tool would fail, and Err why the object cannot be used.
+	Refusals []apiserver.Refusal
+	Err      error
+}
+
+// Verdicts returns what Complete found.
+func (s Settings) Verdicts() []Verdict { return s.verdicts }
+
+// WithHelmFlags returns s with the flags that Helm is run with.
+func (s Settings) WithHelmFlags(flags HelmFlags) Settings {
+	s.helmFlags = flags
+	return s
 }
 
 // Inputs is one call's manifests and live objects, less those that cannot be identified.
@@ -30,7 +50,11 @@ type Inputs struct {
 
 	// The rest is what the caller said, if anything.
 	Tool      *Tool
+	Mode      Mode
+	Manager   string
 	Namespace string
+	// Strict says that what a deploy leaves in place counts too.
+	Strict bool
 }
 
 // Complete returns s with what each tool finds in a call's objects. If the caller named
@@ -40,6 +64,9 @@ func (s Settings) Complete(in *Inputs) Settings {
 		if tool.complete != nil && (in.Tool == nil || in.Tool == tool) {
 			tool.complete(&s, in)
 		}
+	}
+	if in.Tool == nil || in.Tool == Helm {
+		s.completeHelm(in) // no hook, since it calls Detect, which needs the table of tools
 	}
 	return s
 }
@@ -67,7 +94,7 @@ func (s *Settings) WithArgoCD(argoCD *ArgoSettings) *Settings {
 }
 
 // Inventory names the objects that the last deploy made. One that has no manifest now is deleted.
-func (s Settings) Inventory() []tree.Map { return slices.Concat(s.inventory, s.helm.inventory()) }
+func (s Settings) Inventory() []tree.Map { return s.inventory }
 
 // Owns reports whether the deploy would delete a live object that has no manifest,
 // where no inventory tells.

@@ -58,6 +58,8 @@ type Object struct {
 	APIVersion string
 	Root       tree.Map
 	Metadata   tree.Map
+	// Chart is nil unless the object is known to come from a Helm chart.
+	Chart *ChartSource
 }
 
 // Read reads the envelope. With an error it still returns as much of the ID as

@@ -30,6 +30,7 @@ type CompareFlags struct {
 	// Quiet drops notes and hints, and NoReport the report.
 	Quiet, NoReport                                     bool
 	Explain, Strict, Prune, ShowSecrets, ForceConflicts bool
+	TakeOwnership, ForceReplace, NoHooks                bool
 }
 
 // comparison is a run whose flags and settings have been checked.
@@ -130,6 +131,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	opts.CEL, opts.Admission = cel.New(), admission.New()
 	opts.Strict = opts.Strict || flags.Strict
 	opts.ShowSecrets, opts.ForceConflicts = flags.ShowSecrets, flags.ForceConflicts
+	opts.TakeOwnership, opts.ForceReplace, opts.NoHooks = flags.TakeOwnership, flags.ForceReplace, flags.NoHooks
 	if flags.Deployer != "auto" {
 		opts.Deployer = diff.Deployer(flags.Deployer)
 	}

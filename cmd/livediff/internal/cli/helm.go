@@ -6,14 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/helm"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 )
 
-// withReleases adds the Helm records that the dump has. release is --helm-release.
+// withReleases adds the Helm records that the dump has, and what the render tells of its chart. release is --helm-release.
 func withReleases(opts diff.Options, s sides, release string) (diff.Options, error) {
+	opts.ChartSource = func(obj *unstructured.Unstructured) *diff.ChartSource {
+		return cmp.Or(s.desired.ChartSource(obj), s.live.ChartSource(obj))
+	}
 	releases := helm.Load(s.live.Objects...)
 	if release == "" {
 		return releases.Apply(opts), nil

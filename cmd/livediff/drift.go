@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+)
+
+const driftHelp = `Compare each Helm release in a dump with the manifest in its own record. It needs
+no chart. Hand edits count, and the report shows what would undo them.
+
+Exit code: 0 no drift, 1 drift, 2 an error or an object that was not judged.`
+
+const driftExamples = `  mkdir live
+  kubectl get secret -l owner=helm,name=shop -o yaml > live/release.yaml
+  helm get manifest shop | kubectl get -f - --ignore-not-found --show-managed-fields -o yaml > live/objects.yaml
+  livediff drift live/`
+
+func (a *app) driftCommand() *cobra.Command {
+	var flags cli.CompareFlags
+	cmd := &cobra.Command{
+		Use:     "drift [flags] DUMP...",
+		Short:   "Compare each Helm release in a dump with its own record",
+		Long:    driftHelp,
+		Example: driftExamples,
+		Args:    needPaths,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
+			drifted, err := a.console.Drift(flags, args)
+			if drifted {
+				a.verdict = exitFailed
+			}
+			return err
+		},
+	}
+	set := cmd.Flags()
+	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
+	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+	set.BoolVar(&flags.Explain, "explain", false, "also list each difference that does not count, and why")
+	set.StringArrayVar(&flags.Ignore, "ignore", nil, "ignore a `PATH`, or OBJECTS:PATH (repeatable)")
+	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
+	set.StringArrayVar(&flags.Include, "include", nil, "compare only these `OBJECTS` (repeatable)")
+	set.StringVarP(&flags.Selector, "selector", "l", "", "compare only objects with these `LABELS`")
+	set.StringArrayVar(&flags.ObservedNamespaces, "observed-namespace", nil, "`NAME` of a namespace that the dump covers; others are unknown (repeatable)")
+	addServerFlags(cmd, &flags)
+	set.BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
+	addColor(cmd, &flags.Color)
+	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on drift; with =false only an error fails")
+	addInputFlags(cmd, &flags.InputFlags)
+	return cmd
+}
