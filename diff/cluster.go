@@ -15,6 +15,9 @@ import (
 func (c *call) begin(m *matching, view View) {
 	c.set, m.live = m, c.newLiveSet(m.groups)
 	m.usualPlan = sync.OnceValue(func() *deployer.Plan { return c.usualPlan(m.groups) })
+	m.hasManagedFields = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(m.groups, func(g *group) bool { return len(g.live) > 0 && g.live[0].Metadata["managedFields"] != nil })
+	})
 	input := cluster.Input{Server: c.server, IsListed: view.lists, IsObserved: c.differ.options.Mode != Manifests && view.LiveErr == nil}
 	m.deploy = sync.OnceValue(func() *cluster.State {
 		deploy := input

@@ -90,7 +90,7 @@ func selectors(from []normalize.Selector) []rules.Selector {
 //
 // The error is for bad input; the Result is then Unknown, with the same Err.
 // Sound input that has no verdict is Unknown with an Err, and no error: see
-// [ErrVersionsDiffer] and [ErrUnknownValue].
+// [ErrVersionsDiffer], [ErrNoRecord] and [ErrUnknownValue].
 func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, error) {
 	return d.newCall().compareAlone(desired, live)
 }

@@ -16,6 +16,9 @@ var (
 	ErrNotObserved = errors.New("not observed")
 	// ErrVersionsDiffer is for a pair in two API versions of different shapes.
 	ErrVersionsDiffer = errors.New("only a server can convert between them")
+	// ErrNoRecord is for a live object that has fields which the manifest lacks, and no
+	// last-applied, managedFields or Helm release to say whether an apply would remove them.
+	ErrNoRecord = errors.New("no record of the last apply")
 	// ErrUnknownValue is for a value that only the deploy will know, such as one that SOPS
 	// encrypted. Whatever would send it to a server fails with it too.
 	ErrUnknownValue = errors.New("a value is unknown")

@@ -229,6 +229,7 @@ func (g generator) pair() (desired, live *object) {
 	if !g.oneIn(5) {
 		withRecord(live, last)
 	}
+	withManagers(live, "controller Update/status {'f:status': {}}")
 	live.Object["status"] = fields{"observedGeneration": int64(1)}
 	return pick(g, clone(last), g.edit(last), g.object(kind)), put(live, "7", "metadata", "resourceVersion")
 }

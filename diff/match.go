@@ -29,6 +29,8 @@ type matching struct {
 	live   *liveSet
 	// usualPlan is how the set's objects were deployed, or nil if that varies.
 	usualPlan func() *deployer.Plan
+	// hasManagedFields reports whether any live object has them.
+	hasManagedFields func() bool
 	// deploy may be called once every object has been compared. observed is the cluster before
 	// the deploy, or nil if no prediction depends on it.
 	deploy   func() *cluster.State

@@ -57,6 +57,7 @@ func (g generator) clientSideHistory(kind string) (desired, live *object, origin
 		withRecord(live, last)
 		original = []byte(toJSON(last.Object))
 	}
+	withManagers(live, "controller Update/status {'f:status': {}}") // without any record there may be no verdict
 	return desired, live, original, []byte(toJSON(withRecord(clone(desired), desired).Object)), []byte(toJSON(live.Object))
 }
 

@@ -84,7 +84,7 @@ func (p *pair) compare(result *Result) error {
 	result.Mode = p.mode()
 	result.Status, result.Changes = p.verdict(warn)
 	if result.Status == InSync {
-		if result.Err = p.whyUndecided(); result.Err != nil {
+		if result.Err = p.whyUndecided(result.Warnings); result.Err != nil {
 			result.Status = Unknown
 		}
 	}

@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -91,6 +92,9 @@ func TestPatchesGiveThePrediction(t *testing.T) {
 
 func checkPatches(t testing.TB, result *diff.Result, live *object) {
 	t.Helper()
+	if errors.Is(result.Err, diff.ErrNoRecord) {
+		return
+	}
 	want, original, patch := must(result.Predicted()).Object, []byte(toJSON(live.Object)), must(result.Patch())
 	if inSync := result.Status == diff.InSync; inSync != (len(result.Changes) == 0) || (inSync && string(patch) != "[]") ||
 		(!inSync && string(patch) == "[]" && result.Mode != diff.Manifests) {

@@ -69,3 +69,40 @@ func TestUnknownValues(t *testing.T) {
 		})
 	}
 }
+
+func TestWithNoRecord(t *testing.T) {
+	const extra, kept = `data: {a: x, b: x}`, `data: {a: x}`
+	for _, c := range []struct {
+		story
+		want diff.Status
+	}{
+		{story{reason: "a field may have been removed", kind: configMap, live: extra, desired: kept}, diff.Unknown},
+		{story{reason: "so may an item", kind: deployment, live: containers("{name: a, env: [{name: A}, {name: B}]}"), desired: containers("{name: a, env: [{name: A}]}")}, diff.Unknown},
+		{story{reason: "or a value that has a default", kind: deployment, live: "spec: {replicas: 3}", desired: "spec: {}"}, diff.Unknown},
+		{story{reason: "in a kind with no CRD", kind: gadget, live: "spec: {a: 1}", desired: "spec: {}"}, diff.Unknown},
+		{story{reason: "by a controller", kind: configMap, options: diff.Options{Mode: diff.Update, FieldManager: "shop"}, live: extra, desired: kept}, diff.Unknown},
+		{story{reason: "another's finalizer", kind: configMap, live: "metadata: {finalizers: [example.com/a]}"}, diff.Unknown},
+		{story{reason: "a change is certain", kind: configMap, live: extra, desired: `data: {a: z}`}, diff.OutOfSync},
+		{story{reason: "the path is ignored", kind: configMap, options: withRules("[{ignore: [.data.b]}]"), live: extra, desired: kept}, diff.InSync},
+		{story{reason: "last-applied is a record", kind: configMap, last: kept, live: extra, desired: kept}, diff.InSync},
+		{story{reason: "so is anyone's managedFields", kind: configMap, managers: []string{"kubectl-create Update {'f:data': {}}"}, live: extra, desired: kept}, diff.InSync},
+		{story{reason: "a server keeps none for a bare name", kind: "v1 ServiceAccount", live: "metadata: {uid: a, labels: {a: b}}"}, diff.InSync},
+		{story{reason: "but the last key may have gone", kind: configMap, live: "{metadata: {uid: a}, data: {a: b}}"}, diff.Unknown},
+		{story{reason: "defaults and addresses", kind: service, live: "spec: {clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1], ports: [{port: 80, protocol: TCP}]}", desired: "spec: {ports: [{port: 80}]}"}, diff.InSync},
+		{story{reason: "a controller's annotation", kind: deployment, live: "metadata: {annotations: {deployment.kubernetes.io/revision: '2'}}"}, diff.InSync},
+		{story{reason: "a bound claim", kind: "v1 PersistentVolumeClaim", desired: "spec: {}",
+			live: "{metadata: {finalizers: [kubernetes.io/pvc-protection], annotations: {pv.kubernetes.io/bind-completed: 'yes'}}, spec: {volumeName: a, storageClassName: b}}"}, diff.InSync},
+		{story{reason: "a running Pod", kind: pod, desired: "spec: {containers: [{name: a}]}", live: `spec: {nodeName: a, priority: 0, serviceAccountName: default, volumes: [{name: kube-api-access-x}],
+			containers: [{name: a, volumeMounts: [{name: kube-api-access-x, mountPath: /t}]}]}`}, diff.InSync},
+		{story{reason: "Helm's marks", kind: configMap,
+			live: "metadata: {labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: a, meta.helm.sh/release-namespace: b}}"}, diff.InSync},
+		{story{reason: "Flux's marks", kind: configMap, live: "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: a, kustomize.toolkit.fluxcd.io/namespace: b}}"}, diff.InSync},
+		{story{reason: "Argo CD's mark", kind: configMap, live: "metadata: {annotations: {argocd.argoproj.io/tracking-id: 'a:/ConfigMap:b/web'}}"}, diff.InSync},
+	} {
+		desired, live := c.objects()
+		result := mustCompare(t, c.options, desired, live)
+		if result.Status != c.want || errors.Is(result.Err, diff.ErrNoRecord) != (c.want == diff.Unknown) {
+			t.Errorf("%s: %s, %v", c.reason, result.Status, result.Err)
+		}
+	}
+}

@@ -136,7 +136,7 @@ func TestTotals(t *testing.T) {
 		{"Skip", job("argocd.argoproj.io/hook: Skip"), "", diff.Excluded, diff.InSync, health.None},
 		{"a Helm hook", job("helm.sh/hook: pre-install"), "", diff.Excluded, diff.InSync, health.None},
 		{"crd-install is no hook", job("helm.sh/hook: crd-install"), "", diff.Missing, diff.OutOfSync, health.Missing},
-		{"a hand edit cannot make a hook", job(""), job(hook), diff.InSync, diff.InSync, health.Degraded},
+		{"a hand edit cannot make a hook", job(""), job(hook), diff.Unknown, diff.Unknown, health.Degraded},
 		{"ignore-healthcheck", job(unjudged), job(unjudged), diff.InSync, diff.InSync, health.None},
 		{"IgnoreExtraneous", "", job(spared), diff.Extraneous, diff.InSync, health.None},
 		{"IgnoreExtraneous spares nothing else", job(spared + ", a: b"), job(spared), diff.OutOfSync, diff.OutOfSync, health.Degraded},

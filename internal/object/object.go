@@ -164,6 +164,18 @@ func (o Object) HasGeneratedName() bool {
 	return strings.HasSuffix(o.Name, "*") && tree.GetString(o.Metadata, "name") == ""
 }
 
+// IsBareName reports whether a manifest sets no value but its object's identity.
+func (o Object) IsBareName() bool {
+	for key, v := range o.Root {
+		if key != "apiVersion" && key != "kind" && key != "metadata" && key != "status" && !isEmpty(v) {
+			return false
+		}
+	}
+	return len(o.Labels()) == 0 && len(o.Annotations()) == 0
+}
+
+func isEmpty(v any) bool { return v == nil || (tree.IsContainer(v) && tree.IsZero(v)) }
+
 // FromCluster reports whether a server wrote the object.
 func (o Object) FromCluster() bool {
 	return o.ResourceVersion() != "" || tree.GetString(o.Metadata, "uid") != "" || len(tree.GetList(o.Metadata, "managedFields")) > 0

@@ -19,7 +19,7 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	}
 	if len(s.live.Objects) > 0 && !s.live.FromCluster() && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
 		return []string{"--mode takes " + s.live.name + " for a dump, though no server seems to have written it, " +
-			"so deletions and removed fields may go unseen: to compare two renders, leave --mode out"}
+			"so deletions go unseen: to compare two renders, leave --mode out"}
 	}
 	found := recordHint(r, s)
 	if len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
