@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/internal/cli"
+	"github.com/livediff/livediff/cmd/internal/command"
 )
 
 // In the texts below, TEXT, BASE64 and NUMBER stand for one side's secret, STALE
@@ -225,7 +226,7 @@ func checkSecretStaysHidden(t *testing.T, random *rand.Rand, holder, echo string
 	}
 	run := func(args ...string) (shows bool, output string) {
 		var out strings.Builder
-		(&app{console: cli.Console{Stdout: &out, Stderr: &out}}).run(append(args, config))
+		command.Livediff(cli.Console{Stdout: &out, Stderr: &out}, append(args, config))
 		return before.showsIn(out.String()) || after.showsIn(out.String()) || stale.showsIn(out.String()), out.String()
 	}
 	for _, args := range runs {

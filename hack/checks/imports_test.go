@@ -11,7 +11,7 @@ func TestImportRules(t *testing.T) {
 		{"imports may run down", "diff/report", ours + "diff", "", ""},
 		{"imports may not run up", "schema", ours + "normalize", "", "not below"},
 		{"the deepest tree decides the layer", "diff", ours + "diff/manifest", "", "not below"},
-		{"the command's code is above the library", "cmd/livediff/internal/cli", ours + "diff/report", "", ""},
+		{"the command's code is above the library", "cmd/internal/cli", ours + "diff/report", "", ""},
 		{"other internal code is below it", "internal/tree", ours + "schema", "", "not below"},
 		{"a new tree needs a place", "extras", "fmt", "", "no layer"},
 		{"diff/argocd may import gojq", "diff/argocd", gojq, "", ""},

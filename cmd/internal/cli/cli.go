@@ -1,6 +1,6 @@
 // Package cli does the work of the livediff command: it reads the inputs, turns
 // flags and settings into options, and writes reports and diagnostics.
-// cmd/livediff declares the flags and picks the exit code.
+// Package command declares the flags and picks the exit code.
 package cli
 
 import (

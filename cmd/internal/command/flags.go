@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/internal/cli"
 )
 
 func addInputFlags(cmd *cobra.Command, flags *cli.InputFlags) {

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/internal/cli"
 	"github.com/livediff/livediff/diff"
 )
 

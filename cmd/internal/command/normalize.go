@@ -1,9 +1,9 @@
-package main
+package command
 
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/livediff/livediff/cmd/livediff/internal/cli"
+	"github.com/livediff/livediff/cmd/internal/cli"
 )
 
 const normalizeHelp = `Print objects in canonical form, sorted by group, kind, namespace and name.
