@@ -28,7 +28,7 @@ var errNotNormalized = errors.New("flux cannot normalize the manifest")
 func (h *history) byFlux(ctx context.Context, _ bool) (object, error) {
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.AddSpecific(h.mapping.GroupVersionKind, h.mapping.Resource, h.mapping.Resource, h.mapping.Scope)
-	client, err := runtimeclient.New(h.suite.servers.config, runtimeclient.Options{Mapper: mapper})
+	client, err := runtimeclient.New(h.suite.servers.Config, runtimeclient.Options{Mapper: mapper})
 	if err != nil {
 		return nil, err
 	}

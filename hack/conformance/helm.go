@@ -17,7 +17,7 @@ const releaseNameKey = "meta.helm.sh/release-name"
 // dry run sends no patch, so this always deploys, and then reads the object.
 func byHelm(major int, flags ...string) deploy {
 	return func(h *history, ctx context.Context, _ bool) (object, error) {
-		chart := h.suite.servers.path(filepath.Join("charts", h.release()))
+		chart := h.suite.servers.Path(filepath.Join("charts", h.release()))
 		if err := writeChart(chart, h.desired); err != nil {
 			return nil, err
 		}
@@ -27,7 +27,7 @@ func byHelm(major int, flags ...string) deploy {
 		}
 		args := append([]string{verb, h.release(), chart, "--namespace", namespace}, flags...)
 		program := map[int]string{3: h.suite.helm3, 4: h.suite.helm4}[major]
-		if _, err := outputOf(h.suite.servers.command(ctx, program, args...)); err != nil {
+		if _, err := outputOf(h.suite.servers.Command(ctx, program, args...)); err != nil {
 			return nil, err
 		}
 		return h.get(ctx, nameOf(h.desired))

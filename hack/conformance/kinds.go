@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
+
+	"github.com/livediff/livediff/hack/internal/testserver"
 )
 
 // kind is one kind in one API version.
@@ -19,7 +21,7 @@ type kind struct {
 }
 
 // storedKinds lists the kinds whose objects the server keeps, in every version.
-func storedKinds(servers *cluster, client *discovery.DiscoveryClient, k *kubectl) ([]kind, error) {
+func storedKinds(servers *testserver.Server, client *discovery.DiscoveryClient, k *kubectl) ([]kind, error) {
 	_, lists, err := client.ServerGroupsAndResources()
 	if err != nil {
 		return nil, fmt.Errorf("discovery: %w", err)
@@ -38,7 +40,7 @@ func storedKinds(servers *cluster, client *discovery.DiscoveryClient, k *kubectl
 			if r.Namespaced {
 				mapping.Scope = meta.RESTScopeNamespace
 			}
-			c, err := newClient(servers.config, mapping, k)
+			c, err := newClient(servers.Config, mapping, k)
 			if err != nil {
 				return nil, err
 			}

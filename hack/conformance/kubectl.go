@@ -91,7 +91,7 @@ func (h *history) applyWithProgram(ctx context.Context, flags ...string) (object
 	// With an older server kubectl validates by itself, which the suite does not imitate.
 	validate := fmt.Sprintf("--validate=%t", h.minor >= strictSince)
 	servers := h.suite.servers
-	cmd := servers.command(ctx, servers.program("kubectl"), append([]string{"apply", validate, "--output=json", "--filename=-"}, flags...)...)
+	cmd := servers.Command(ctx, servers.Program("kubectl"), append([]string{"apply", validate, "--output=json", "--filename=-"}, flags...)...)
 	cmd.Stdin = bytes.NewReader(encode(h.desired))
 	output, err := outputOf(cmd)
 	if err != nil {

@@ -18,6 +18,8 @@ import (
 	"runtime/debug"
 	"syscall"
 	"time"
+
+	"github.com/livediff/livediff/hack/internal/testserver"
 )
 
 type config struct {
@@ -106,11 +108,11 @@ func run(ctx context.Context, c config) (err error) {
 }
 
 func playOnServer(ctx context.Context, c config) (_ *suite, err error) {
-	servers, err := startCluster(ctx, c.bin, c.featureGates)
+	servers, err := testserver.Start(ctx, testserver.Options{Bin: c.bin, FeatureGates: c.featureGates})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, servers.stop()) }()
+	defer func() { err = errors.Join(err, servers.Stop()) }()
 
 	s, err := newSuite(ctx, c, servers)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 
+	"github.com/livediff/livediff/hack/internal/testserver"
 	"github.com/livediff/livediff/schema"
 )
 
@@ -21,7 +22,7 @@ import (
 type suite struct {
 	config
 	setting
-	servers *cluster
+	servers *testserver.Server
 	minor   int
 	data    *data
 	schemas *schema.Set
@@ -29,8 +30,8 @@ type suite struct {
 	players []*player
 }
 
-func newSuite(ctx context.Context, c config, servers *cluster) (*suite, error) {
-	client, err := discovery.NewDiscoveryClientForConfig(servers.config)
+func newSuite(ctx context.Context, c config, servers *testserver.Server) (*suite, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(servers.Config)
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +179,7 @@ func (s *suite) play(ctx context.Context) (int, error) {
 			})
 		}
 		if err := group.Wait(); err != nil {
-			return round, fmt.Errorf("%w\n%s", err, s.servers.logTails())
+			return round, fmt.Errorf("%w\n%s", err, s.servers.LogTails())
 		}
 		if s.duration > 0 && time.Since(start) >= s.duration || s.duration == 0 && round == s.count {
 			return round, nil
