@@ -30,6 +30,7 @@ var layers = []string{
 	"internal/deployer",
 	"internal/mask",
 	"internal/compare",
+	"internal/typed",
 	"internal/apiserver",
 	"internal",
 }

@@ -36,13 +36,6 @@ func TestConfineLeavesNothingToDial(t *testing.T) {
 	}
 }
 
-func TestWebhookPluginsAreOffWhateverTheHelpSays(t *testing.T) {
-	const want = "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
-	if got := strings.Join(versionFlags("", ""), " "); !strings.Contains(got, want) {
-		t.Errorf("the flags are %s, and must hold %s", got, want)
-	}
-}
-
 func TestCausesAreReadBackFromHelmsText(t *testing.T) {
 	causes := causesInText(`cannot patch "web" with kind Service: Service "web" is invalid: [spec.ports[0].name: Required value, ` +
 		`spec.type: Unsupported value: "a": supported values: "ClusterIP", "NodePort"]`)

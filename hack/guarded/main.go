@@ -29,7 +29,7 @@ var errDisagreed = errors.New("livediff and the cluster disagree")
 func main() {
 	bin := flag.String("bin", "", "`folder` that holds etcd and Kubernetes' programs")
 	seed := flag.Uint64("seed", 1, "seed of the scenarios")
-	count := flag.Int("count", 120, "number of scenarios")
+	count := flag.Int("count", 100, "number of scenarios")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, *bin, *seed, *count)

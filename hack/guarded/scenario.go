@@ -133,7 +133,9 @@ func (s *scenario) foresee(ctx context.Context, desired *object) (outcome, error
 		o = outcome{"refused", append(o.reasons, string(refusal.Reason)), o.detail + refusal.Message + "; "}
 	}
 	for _, stall := range result.Stalls() {
-		o = outcome{"stalled", append(o.reasons, string(stall.Reason)), o.detail + stall.Message + "; "}
+		if stall.Reason != diff.StalledSkipped { // the main suite checks what an apply leaves
+			o = outcome{"stalled", append(o.reasons, string(stall.Reason)), o.detail + stall.Message + "; "}
+		}
 	}
 	return o, result.Err
 }

@@ -1,9 +1,12 @@
 package apiserver
 
 import (
+	"slices"
+
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // mutate runs mutating admission, which sees the object with its defaults.
@@ -22,7 +25,7 @@ func (w *write) mutate() {
 
 // admit runs validating admission, which a server reaches only with a valid object.
 func (w *write) admit() {
-	if w.request.Cluster != nil && len(w.response.Refusals) == w.denials && w.isSent(w.response.Object) {
+	if w.request.Cluster != nil && len(w.response.Refusals) == len(w.denials) && w.isSent(w.response.Object) {
 		w.hear(admit.Validate(w.admissionRequest(w.response.Object), w.server.Plugin))
 	}
 }
@@ -64,7 +67,7 @@ func (w *write) admissionRequest(next tree.Map) *admit.Request {
 }
 
 func (w *write) hear(verdict admit.Verdict) {
-	w.denials += len(verdict.Denials)
+	w.denials = append(w.denials, verdict.Denials...)
 	for _, denial := range verdict.Denials {
 		w.refuseIn(w.response.Requested, denial.Path, Reason(denial.Reason), denial.Message)
 	}
@@ -74,4 +77,8 @@ func (w *write) hear(verdict admit.Verdict) {
 	for _, message := range verdict.Unchecked {
 		w.skip(nil, message)
 	}
+}
+
+func (w *write) isDenied(path paths.Path) bool {
+	return slices.ContainsFunc(w.denials, func(denial admit.Denial) bool { return len(path) > 0 && denial.Path.Pointer() == path.Pointer() })
 }

@@ -56,8 +56,8 @@ type write struct {
 	server   *Server
 	request  *Request
 	response Response
-	// denials counts the refusals that admission has given.
-	denials int
+	// denials holds the refusals that admission has given.
+	denials []admit.Denial
 }
 
 // old returns the stored object in canonical form, or nil for a create.

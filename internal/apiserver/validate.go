@@ -59,6 +59,9 @@ func (w *write) checkBuiltinRules() {
 		request.Old, request.OldStatus = nil, nil // its fields may mean something else
 	}
 	for _, refusal := range validate.Object(request) {
+		if w.isDenied(refusal.Path) {
+			continue // admission has named the cause, such as a LimitRange's default
+		}
 		if refusal.Reason != validate.TooNew || r.FieldValidation == Strict {
 			w.refuseIn(w.judged(), refusal.Path, Reason(refusal.Reason), refusal.Message)
 		}
