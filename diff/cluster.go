@@ -18,7 +18,7 @@ func (c *call) begin(m *matching, view View) {
 	m.hasManagedFields = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(m.groups, func(g *group) bool { return len(g.live) > 0 && g.live[0].Metadata["managedFields"] != nil })
 	})
-	input := cluster.Input{Server: c.server, IsListed: view.lists, IsObserved: c.differ.options.Mode != Manifests && view.LiveErr == nil}
+	input := cluster.Input{Server: c.server, IsListed: view.lists, IsObserved: c.differ.options.Mode != Manifests && !c.validates && view.LiveErr == nil}
 	m.deploy = sync.OnceValue(func() *cluster.State {
 		deploy := input
 		for _, g := range m.groups {

@@ -37,8 +37,8 @@ type finding struct {
 // NewReport applies Policy.OmitStatus and OmitHealth to a result.
 var findings = []finding{
 	{FailOnDrift, "drift", func(r *Result) bool { return NewReport(r).Status == OutOfSync }},
-	{FailOnRefused, "refused", func(r *Result) bool { return len(r.Refusals()) > 0 }},
-	{FailOnStall, "stall", func(r *Result) bool { return len(r.Stalls()) > 0 }},
+	{FailOnRefused, "refused", func(r *Result) bool { return len(r.Refusals()) > 0 || r.isUnfinished() }},
+	{FailOnStall, "stall", func(r *Result) bool { return len(r.Stalls()) > 0 || r.isUnfinished() }},
 	{FailOnReplace, "replace", (*Result).NeedsReplace},
 	{FailOnDelete, "delete", func(r *Result) bool { return r.Status == Extraneous || r.Recreates() }},
 	{FailOnRestart, "restart", func(r *Result) bool {
@@ -83,4 +83,9 @@ func (r *Result) Fails(on FailOn) bool {
 // Fails reports whether any result does. The command exits 0 just if it is false.
 func (r *Report) Fails(on FailOn) bool {
 	return slices.ContainsFunc(r.Results, func(result *Result) bool { return result.Fails(on) })
+}
+
+// isUnfinished reports whether the result may have a refusal or a stall that was not found.
+func (r *Result) isUnfinished() bool {
+	return slices.ContainsFunc(r.Unchecked(), func(w Warning) bool { return w.Code == WarnUnfinished })
 }

@@ -30,7 +30,7 @@ func (p *pair) judge() *judgement {
 	// Of two dumps, a server has accepted both.
 	if areDumps := p.Manifests && (p.Desired.FromCluster() || p.desiredSource == nil) && (p.Live.FromCluster() || p.liveSource == nil); !areDumps {
 		if err := guard.Run(func() error { return p.fillJudgement(j) }); err != nil {
-			j.unchecked.add(WarnUnchecked, nil, p.conceal.secrets.Text("the checks did not finish: "+err.Error()))
+			j.unchecked.add(WarnUnfinished, nil, p.conceal.secrets.Text("the checks did not finish: "+err.Error()))
 		}
 	}
 	p.judged.Store(j)

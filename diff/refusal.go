@@ -58,7 +58,7 @@ func (r *Result) Refusals() []Refusal {
 }
 
 // Unchecked returns what the server would check and Refusals could not, such as
-// a CEL rule past the cost limit. Each warning has the code WarnUnchecked.
+// a CEL rule past the cost limit. Each warning has the code WarnUnchecked, or WarnUnfinished.
 func (r *Result) Unchecked() []Warning {
 	if r.Stored != nil {
 		return r.Stored.Unchecked

@@ -157,6 +157,7 @@ const (
 	WarnHook             WarningCode = "hook"              // the deploy runs the object as a hook
 	WarnRemovedAPI       WarningCode = "removed-api"       // later releases do not serve the API version
 	WarnUnchecked        WarningCode = "unchecked"         // the server checks something that livediff could not
+	WarnUnfinished       WarningCode = "unfinished"        // the search for refusals and stalls ended in an error
 	WarnSeveralDeployers WarningCode = "several-deployers" // another deployer may be the one that counts
 	WarnNotObserved      WarningCode = "not-observed"      // the view lacks an object that would be deleted
 	WarnIgnoredButSent   WarningCode = "ignored-but-sent"  // Argo CD's sync changes a field that its settings ignore

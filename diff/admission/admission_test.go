@@ -205,3 +205,5 @@ func BenchmarkPolicies(b *testing.B) {
 		})
 	}
 }
+
+func (*fakeCluster) IsObserved() bool { return true }

@@ -74,7 +74,14 @@ func (r *review) checkLevelLabels() {
 		if strings.HasSuffix(key, "-version") {
 			want = "latest, or a release like v1.34"
 		}
-		r.Denials = append(r.Denials, admit.Denial{Reason: admit.PodSecurity, Path: paths.Of("metadata", "labels", key), Message: "Pod Security needs this label to be " + want})
+		denial := admit.Denial{Reason: admit.PodSecurity, Path: paths.Of("metadata", "labels", key), Message: "Pod Security needs this label to be " + want}
+		// Manifests alone are judged for any server, and one without Pod Security takes any value.
+		if r.Cluster.IsObserved() {
+			r.Denials = append(r.Denials, denial)
+		} else {
+			denial.Message += ", unless the server has it turned off"
+			r.Doubts = append(r.Doubts, denial)
+		}
 	}
 }
 

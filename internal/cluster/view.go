@@ -136,3 +136,5 @@ func (s *State) indexNodePorts() map[int64][]*Object {
 	}
 	return index
 }
+
+func (v *view) IsObserved() bool { return v.state.IsObserved }

@@ -15,6 +15,7 @@ import (
 	"github.com/livediff/livediff/diff/cel"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/diff/report"
+	"github.com/livediff/livediff/internal/base/parallel"
 	"github.com/livediff/livediff/internal/display"
 )
 
@@ -209,20 +210,27 @@ func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructu
 	var result *diff.Report
 	c.whileShowing(func() string { return fmt.Sprintf("comparing object %d of %d", started.Load(), len(desired)) }, func() {
 		result = differ.CompareAll(desired, live)
+		// Every report asks for the refusals, so they are found on all cores first.
+		parallel.Each(len(result.Results), func(i int) { result.Results[i].Refusals() })
 	})
 	return result, nil
 }
 
 // tellUnknown says on standard error why the exit code is 2, since the report may be in a file.
 func (c Console) tellUnknown(r *diff.Report) bool {
-	var unknown []*diff.Result
+	var unknown []string
 	for _, result := range r.Results {
 		if result.Status == diff.Unknown {
-			unknown = append(unknown, result)
+			unknown = append(unknown, fmt.Sprint(result.Err))
+		}
+		for _, warning := range result.Unchecked() {
+			if warning.Code == diff.WarnUnfinished {
+				unknown = append(unknown, result.Key.String()+": "+warning.Message)
+			}
 		}
 	}
 	if len(unknown) > 0 {
-		c.say("error", fmt.Sprint(unknown[0].Err))
+		c.say("error", unknown[0])
 	}
 	if len(unknown) > 1 {
 		c.say("error", display.Count(len(unknown)-1, "more object")+" could not be compared; see the report")

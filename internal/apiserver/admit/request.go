@@ -58,6 +58,8 @@ type Cluster interface {
 	// IsAbsent reports whether an object is proven not to exist. An ID with no Name
 	// stands for every object of the kind and namespace that List leaves out.
 	IsAbsent(object.ID) bool
+	// IsObserved reports whether a cluster was read, and not only manifests.
+	IsObserved() bool
 	// NodePortHolders returns the Services that have a node port.
 	NodePortHolders(port int64) []object.ID
 }
