@@ -17,7 +17,7 @@ func (p *pair) request(until apiserver.Stage) apiserver.Request {
 	request := apiserver.Request{Until: until, Kind: p.kind, Manifest: &p.manifest, Live: &p.live, Observer: (*observer)(p)}
 	switch set := p.call.set; {
 	case set == nil:
-	case until > apiserver.Predict:
+	case until != apiserver.Predict:
 		request.Cluster = set.deploy().For(p.member)
 	case set.observed != nil:
 		// Predictions are what the deploy's state is made of, so they see the cluster as it was.

@@ -18,7 +18,7 @@ func (w *write) mutate() {
 	if !tree.SameMap(mutated, w.response.Requested) {
 		w.response.Requested, _ = w.canonical(mutated, w.old())
 	}
-	if w.request.Until >= Validate {
+	if w.request.Until != Predict {
 		w.hear(verdict)
 	}
 }
@@ -30,21 +30,15 @@ func (w *write) admit() {
 	}
 }
 
-func (w *write) admitDeletion() {
-	if w.request.Cluster != nil {
-		w.hear(admit.Validate(w.admissionRequest(nil), w.server.Plugin))
-	}
-}
-
 // isSent reports whether a request reaches the server. A client does not send a patch
 // that changes nothing, but it cannot know that of an apply.
 func (w *write) isSent(next tree.Map) bool {
-	r := w.request
-	return (r.Verb == Apply && !r.Live.IsEarlier) || w.old() == nil || !tree.Equal(next, w.old())
+	r := &w.request
+	return r.Verb == Delete || (r.Verb == Apply && !r.Live.IsEarlier) || w.old() == nil || !tree.Equal(next, w.old())
 }
 
 func (w *write) admissionRequest(next tree.Map) *admit.Request {
-	r := w.request
+	r := &w.request
 	request := &admit.Request{Operation: admit.Update, Kind: r.Kind, Object: next, OldObject: w.old(), Cluster: r.Cluster, Release: w.server.Release.Minor}
 	request.OldIsManifest = r.Live.IsEarlier && !r.Live.FromCluster()
 	request.Live, request.SetsLastApplied = r.Live.Root, r.setsLastApplied()

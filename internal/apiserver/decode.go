@@ -22,7 +22,7 @@ const maxRequestBytes = 3 << 20
 
 // decode finds what stops the server from reading the request.
 func (w *write) decode() {
-	r := w.request
+	r := &w.request
 	manifest := r.Manifest.Checked
 	for _, finding := range manifest.Invalid {
 		// A custom kind's own fields are checked once merged, when it is known what the server holds.
@@ -65,7 +65,7 @@ func (w *write) checkTimestamps() {
 }
 
 func (w *write) checkUnknownFields() {
-	r, running := w.request, w.server.Release
+	r, running := &w.request, w.server.Release
 	manifest := withWrittenStatus(r.Manifest.Checked.Map(), r.Manifest.Object)
 	for _, field := range unknown.Fields(manifest, withWrittenStatus(r.Live.AsRead, r.Live.Object), r.Kind.Root) {
 		switch parent := field.Parent; {

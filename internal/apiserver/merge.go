@@ -15,7 +15,7 @@ import (
 
 // merge brings the body together with the stored object.
 func (w *write) merge() {
-	r := w.request
+	r := &w.request
 	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsMeant: r.AsIntended}
 	var out merge.Outcome
 	switch {
@@ -60,7 +60,7 @@ func (r *Request) isOurs(entry *ownership.Entry) bool {
 
 // checkMerge finds what the merge itself refuses.
 func (w *write) checkMerge() {
-	r := w.request
+	r := &w.request
 	if w.response.BadKeys && !slices.ContainsFunc(w.response.Refusals, func(f Refusal) bool { return f.Reason == Duplicate }) {
 		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, so it cannot be merged")
 	}
@@ -77,7 +77,7 @@ func (w *write) checkMerge() {
 }
 
 func (w *write) checkConflicts() {
-	r := w.request
+	r := &w.request
 	changed := w.applyDelta().Set
 	if r.migratesLastApplied() {
 		changed = changed.Difference(r.unchangedSinceLastApplied())
@@ -93,7 +93,7 @@ func (w *write) checkConflicts() {
 // applyDelta returns what a server-side apply changes. The server compares with
 // live as its Go type encodes it, so a null that the type writes is no change.
 func (w *write) applyDelta() ownership.Delta {
-	r := w.request
+	r := &w.request
 	delta := ownership.Between(w.old(), w.response.Merged, r.Kind.Root)
 	if r.Kind.Builtin && !delta.Set.Empty() {
 		delta.Set = delta.Set.Intersection(ownership.Between(r.encoded(w.old()), w.response.Merged, r.Kind.Root).Set)

@@ -29,21 +29,8 @@ const (
 	TwoWayMergePatch
 	// Apply is server-side apply.
 	Apply
-	// Delete has no body.
+	// Delete has no body, and is only admitted, so its stage is Validate.
 	Delete
-)
-
-// Stage says how far a request is taken. Later stages cost more.
-type Stage uint8
-
-// The stages.
-const (
-	// Predict gives the object that the server would keep, if it accepted it.
-	Predict Stage = iota
-	// Validate also finds why it would refuse.
-	Validate
-	// Store also writes the bookkeeping: managedFields, last-applied and the generation.
-	Store
 )
 
 // FieldValidation is what becomes of a field that a built-in kind lacks.

@@ -23,30 +23,22 @@ type Server struct {
 
 // Write takes a request through the server's steps, as far as it asks for.
 func (s *Server) Write(request Request) Response {
-	w := write{server: s, request: &request}
+	w, stage := &write{server: s, request: request}, request.Until
 	if request.Verb == Delete {
-		w.admitDeletion()
+		stage.admit(w)
 		return w.response
 	}
-	validates := request.Until >= Validate
-	if validates && !w.isServed() {
+	if stage != Predict && !stage.decode(w) {
 		return w.response
-	}
-	if validates {
-		w.decode()
 	}
 	w.merge()
 	w.fillDefaults()
 	w.mutate()
 	w.prepare()
-	if !validates || w.response.Err != nil {
-		return w.response
-	}
-	w.checkMerge()
-	w.validate()
-	w.admit()
-	if request.Until == Store && len(w.response.Refusals) == 0 && w.response.Err == nil {
-		w.response.Stored, w.response.Err = w.store()
+	if stage != Predict && w.response.Err == nil {
+		stage.validate(w)
+		stage.admit(w)
+		stage.store(w)
 	}
 	return w.response
 }
@@ -54,7 +46,7 @@ func (s *Server) Write(request Request) Response {
 // write is one request on its way through the steps.
 type write struct {
 	server   *Server
-	request  *Request
+	request  Request
 	response Response
 	// denials holds the refusals that admission has given.
 	denials []admit.Denial

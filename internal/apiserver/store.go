@@ -18,7 +18,7 @@ var lastAppliedKeys = []string{"metadata", "annotations", object.LastAppliedAnno
 // store returns the whole object: with live's status and bookkeeping, and the next
 // last-applied and managedFields.
 func (w *write) store() (tree.Map, error) {
-	r, whole := w.request, w.response.Object
+	r, whole := &w.request, w.response.Object
 	if r.Live.Root != nil {
 		var err error
 		if whole, err = withBookkeeping(whole, r.Live.Object); err != nil {
@@ -99,7 +99,7 @@ func (r *Request) nextLastApplied() (string, error) {
 
 // nextManagers does what the server's field manager does. It returns nil for no entries.
 func (w *write) nextManagers(lastApplied string) (any, error) {
-	r, root := w.request, w.request.Kind.Root
+	r, root := &w.request, w.request.Kind.Root
 	ledger, err := ownership.NewLedger(r.Live.Managers)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func (w *write) judged() tree.Map {
 
 // checkResourceVersion refuses a manifest that was exported before the object last changed.
 func (w *write) checkResourceVersion() {
-	r := w.request
+	r := &w.request
 	sent, stored := r.Manifest.ResourceVersion(), r.Live.ResourceVersion()
 	if sent != "" && sent != "0" && stored != "" && sent != stored && r.Live.TakesMerge() {
 		w.refuse(paths.Of("metadata", "resourceVersion"), Conflict, "the object has changed since this resourceVersion: leave the field out of the manifest")
@@ -43,7 +43,7 @@ func (w *write) checkResourceVersion() {
 
 // checkBuiltinRules applies the rules for metadata, and for built-in kinds.
 func (w *write) checkBuiltinRules() {
-	r := w.request
+	r := &w.request
 	request := validate.Request{
 		Object: w.withLastAppliedIfLarge(w.judged()), Old: w.old(), OldStatus: r.Live.Status(),
 		OldIsTerminating: r.Live.Metadata["deletionTimestamp"] != nil, Release: w.server.Release.Minor, Violations: custom.Violations,
@@ -70,7 +70,7 @@ func (w *write) checkBuiltinRules() {
 
 // withLastAppliedIfLarge adds the annotation that the client sends, if its size can matter.
 func (w *write) withLastAppliedIfLarge(obj tree.Map) tree.Map {
-	r := w.request
+	r := &w.request
 	if !r.setsLastApplied() || r.lastAppliedSurelyFits(obj) {
 		return obj
 	}
@@ -98,7 +98,7 @@ func (r *Request) lastAppliedSurelyFits(obj tree.Map) bool {
 
 // checkCRDRules applies the constraints and CEL rules of the kind's CRD.
 func (w *write) checkCRDRules() {
-	r := w.request
+	r := &w.request
 	request := custom.Request{Object: w.judged(), Old: w.old(), Kind: r.Kind.Custom, CEL: w.server.CEL}
 	// Rules for the whole object may read its status.
 	var status any
@@ -135,7 +135,7 @@ func canonicalStatus(obj object.Object, kind *catalog.Kind) any {
 }
 
 func (w *write) checkImmutable() {
-	r, next := w.request, w.response.Object
+	r, next := &w.request, w.response.Object
 	// With CEL, a custom kind's rules have given their own words.
 	if w.old() == nil || tree.SameMap(w.old(), next) || (r.Kind.Custom != nil && w.server.CEL != nil) || (r.Kind.Custom == nil && r.Kind.Refuses == nil) {
 		return

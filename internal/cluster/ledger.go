@@ -3,6 +3,7 @@ package cluster
 import (
 	"sync"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
@@ -97,7 +98,7 @@ func (a *account) usage(obj tree.Map, turn deployer.Turn) admit.Resources {
 	kind := a.state.Server.KindOf(tree.GetString(obj, "apiVersion"), name)
 	if name == "Pod" || name == "PersistentVolumeClaim" {
 		status := obj["status"]
-		obj = tree.With(a.state.create(obj, a.state.at(turn), nil).Requested, status, "status")
+		obj = tree.With(a.state.create(obj, a.state.at(turn), apiserver.Predict, nil).Requested, status, "status")
 	}
 	return admit.QuotaUsage(a.spec, obj, kind.Resource(name))
 }

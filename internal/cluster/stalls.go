@@ -57,7 +57,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		if kind == "PersistentVolumeClaim" && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
 			continue // it is left from an earlier Pod
 		}
-		response := s.create(children.Manifest, cluster, childObserver{hasMasked})
+		response := s.create(children.Manifest, cluster, apiserver.Validate, childObserver{hasMasked})
 		if response.Err != nil {
 			return found, response.Err
 		}
@@ -107,8 +107,8 @@ func (o *Object) created() []workloads.Children {
 	return workloads.Created(o.ID, o.before(), o.after())
 }
 
-// create sends a controller's request. Without an observer it is only predicted.
-func (s *State) create(obj tree.Map, cluster admit.Cluster, observer apiserver.Observer) apiserver.Response {
+// create sends a controller's request.
+func (s *State) create(obj tree.Map, cluster admit.Cluster, until apiserver.Stage, observer apiserver.Observer) apiserver.Response {
 	envelope, err := object.Read(obj)
 	kind := s.Server.KindOf(envelope.APIVersion, envelope.Kind)
 	var manifest apiserver.Manifest
@@ -119,11 +119,8 @@ func (s *State) create(obj tree.Map, cluster admit.Cluster, observer apiserver.O
 		return apiserver.Response{Err: err}
 	}
 	request := apiserver.Request{
-		Verb: apiserver.Create, Kind: kind, Manifest: &manifest, Body: manifest.Checked.Map(), Live: &apiserver.Live{},
+		Verb: apiserver.Create, Until: until, Kind: kind, Manifest: &manifest, Body: manifest.Checked.Map(), Live: &apiserver.Live{},
 		FieldValidation: apiserver.Ignore, FromGoType: true, Cluster: cluster, Observer: observer,
-	}
-	if observer != nil {
-		request.Until = apiserver.Validate
 	}
 	return s.Server.Write(request)
 }

@@ -61,7 +61,7 @@ func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool
 func (c *client) writeAroundIgnored() {
 	r, app := &c.request, c.plan.argo.application
 	respects := app.options.Has(optionRespectIgnored)
-	if app.ignores == nil || !r.Live.TakesMerge() || c.plan.argo.hook.why != "" || (!respects && r.Until > apiserver.Predict) {
+	if app.ignores == nil || !r.Live.TakesMerge() || c.plan.argo.hook.why != "" || (!respects && r.Until != apiserver.Predict) {
 		c.write()
 		return
 	}

@@ -71,7 +71,7 @@ func (o *Outcome) leaveUnchecked(chosen func(apiserver.Refusal) bool, message st
 // unsent is the outcome for an object that the sync leaves out.
 func unsent(request apiserver.Request) Outcome {
 	c := client{request: request}
-	if request.Until == apiserver.Store {
+	if request.Until != apiserver.Predict && request.Until.Stores() {
 		c.outcome.Stored = request.Live.Root
 	}
 	c.leaveAsItIs()
@@ -90,7 +90,7 @@ func prepareForArgoCD(p *Plan, r apiserver.Request) apiserver.Request {
 }
 
 func (a *argoPlan) namesHook(r *apiserver.Request) bool {
-	return a.hook.phases != nil && r.Until > apiserver.Predict && r.Manifest.HasGeneratedName()
+	return a.hook.phases != nil && r.Until != apiserver.Predict && r.Manifest.HasGeneratedName()
 }
 
 func sendArgoCD(c *client) {
@@ -99,7 +99,7 @@ func sendArgoCD(c *client) {
 		c.buildArgoUpdate()
 	}
 	c.writeAroundIgnored()
-	if r.Verb == apiserver.Apply && r.Until > apiserver.Predict {
+	if r.Verb == apiserver.Apply && r.Until != apiserver.Predict {
 		c.tryFirstApply()
 	}
 	for i, refusal := range c.outcome.Refusals {

@@ -60,7 +60,7 @@ func (p *Plan) Deploy(server *apiserver.Server, request apiserver.Request) Outco
 
 func (p *Plan) deploy(server *apiserver.Server, request apiserver.Request) Outcome {
 	// A prediction shows a hook's changes against the object that it replaces.
-	if p.AlwaysCreates && request.Until > apiserver.Predict {
+	if p.AlwaysCreates && request.Until != apiserver.Predict {
 		request.Live = &apiserver.Live{}
 	}
 	out := p.deployOnce(server, request)
@@ -70,7 +70,7 @@ func (p *Plan) deploy(server *apiserver.Server, request apiserver.Request) Outco
 		out.Recreated = true
 	}
 	out.Unchecked = append(out.Unchecked, p.Unchecked...)
-	if len(p.Refusals) > 0 && request.Until > apiserver.Predict {
+	if len(p.Refusals) > 0 && request.Until != apiserver.Predict {
 		out.Refusals, out.Stored = slices.Concat(p.Refusals, out.Refusals), nil
 	}
 	return out
