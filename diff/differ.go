@@ -39,17 +39,14 @@ type Differ struct {
 	include, exclude []rules.Selector
 }
 
-// New validates and compiles options. An error names the faulty rule and its part.
+// New validates and compiles options. The error is an [*OptionError].
 func New(options Options) (*Differ, error) {
-	if err := errors.Join(options.Mode.validate(), options.Deployer.validate()); err != nil {
+	if err := options.check(); err != nil {
 		return nil, err
 	}
 	running, err := release.Parse(options.KubeVersion)
 	if err != nil {
-		return nil, err
-	}
-	if options.Mode == Update && options.FieldManager == "" && options.Deployer == "" && options.Policy == nil {
-		return nil, errUpdaterUnnamed
+		return nil, &OptionError{"KubeVersion", err}
 	}
 	all := options.Rules
 	if !options.NoRecommended {
@@ -57,7 +54,7 @@ func New(options Options) (*Differ, error) {
 	}
 	compiled, err := rules.Compile(all)
 	if err != nil {
-		return nil, err
+		return nil, &OptionError{"Rules", err}
 	}
 	options.Health = slices.Clone(options.Health)
 	var masks *mask.Set

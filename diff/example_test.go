@@ -64,7 +64,7 @@ func ExampleNew() {
 	_, err := diff.New(diff.Options{Rules: []normalize.Rule{{Name: "autoscaled", Ignore: []string{"spec.replicas"}}}})
 	fmt.Println(err)
 	// Output:
-	// rules[0] (autoscaled): ignore[0]: bad path "spec.replicas": a path starts with "." (.spec.replicas) or "/" (/spec/replicas)
+	// Options.Rules: rules[0] (autoscaled): ignore[0]: bad path "spec.replicas": a path starts with "." (.spec.replicas) or "/" (/spec/replicas)
 }
 
 func ExampleDiffer_Compare() {

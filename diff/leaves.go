@@ -54,9 +54,14 @@ func eachLeaf(v any, path paths.Path, visit func(paths.Path, any)) {
 		visit(path, v)
 		return
 	}
+	eachChild(v, func(step paths.Step, child any) { eachLeaf(child, append(path, step), visit) })
+}
+
+// eachChild names the items of a list by their names, if each has its own.
+func eachChild(v any, visit func(paths.Step, any)) {
 	fields, items := tree.GetMap(v), tree.GetList(v)
 	for _, key := range tree.SortedKeys(fields) {
-		eachLeaf(fields[key], append(path, paths.Field(key)), visit)
+		visit(paths.Field(key), fields[key])
 	}
 	named := haveOwnNames(items)
 	for i, item := range items {
@@ -64,7 +69,7 @@ func eachLeaf(v any, path paths.Path, visit func(paths.Path, any)) {
 		if named {
 			step.Filter = []paths.Term{{Key: "name", Value: tree.Get(item, "name")}}
 		}
-		eachLeaf(item, append(path, step), visit)
+		visit(step, item)
 	}
 }
 

@@ -21,8 +21,8 @@ import (
 //
 // It holds real values, a Secret's too.
 func (r *Result) Predicted() (*unstructured.Unstructured, error) {
-	if r.Status == Missing && r.pair() != nil {
-		return r.pair().forServer(r.pair().target())
+	if p := r.pair(); p != nil && p.liveSource == nil && r.Err == nil {
+		return p.forServer(p.target())
 	}
 	_, predicted, err := r.wholeObjects()
 	if err != nil {

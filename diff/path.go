@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -31,14 +30,14 @@ func (p Path) String() string { return paths.Printed(p).Dotted() }
 
 // Pointer returns the JSON pointer. Indexes are those of the live object, or of
 // the predicted one for a new item. A parsed path does not know the index of an
-// item that it names by keys, so its pointer ends at that item's list.
+// item that it names by keys, so it has no pointer, and gives "". In a JSON
+// patch that is the whole object: test for it.
 func (p Path) Pointer() string { return paths.Printed(p).Pointer() }
 
 // Equal reports whether p and other are the same place. Unlike ==, it holds
 // between a path and the one that is parsed from its String.
 func (p Path) Equal(other Path) bool {
-	lacksIndex := strings.Count(p.Pointer(), "/") != strings.Count(other.Pointer(), "/")
-	return p == other || (p.String() == other.String() && lacksIndex)
+	return p == other || (p.String() == other.String() && (p.Pointer() == "" || other.Pointer() == ""))
 }
 
 // MarshalText returns the dotted form.

@@ -34,7 +34,7 @@ func TestAParsedPath(t *testing.T) {
 	expect(t, "steps", []diff.Step{
 		{Field: "spec"}, {Field: "containers"}, {IsItem: true, Index: -1, Keys: fields{"name": "app"}}, {Field: "args"}, {IsItem: true, Index: 1},
 	}, keyed.Steps())
-	expect(t, "a pointer has no index to offer", "/spec/containers", keyed.Pointer())
+	expect(t, "a pointer has no index to offer", "", keyed.Pointer())
 	expect(t, "the whole object", diff.Path{}, must(diff.ParsePath("")))
 	for _, text := range []string{"spec", ".spec[*]", "/spec/*", "..image", ".a["} {
 		_, err := diff.ParsePath(text)

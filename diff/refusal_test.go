@@ -202,7 +202,7 @@ func TestValidateJudgesEachManifestAlone(t *testing.T) {
 		line, _, _ := strings.Cut(strings.Join(reviewOf(result), ""), ":")
 		got = append(got, string(result.Status)+line)
 	}
-	expect(t, "results", []string{"Missing", "Unknown.data wrong-type", "Missing.dta unknown-field"}, got)
+	expect(t, "results", []string{"Valid", "Unknown.data wrong-type", "Refused.dta unknown-field"}, got)
 }
 
 func TestRefusalsThatCanonicalFormHides(t *testing.T) {

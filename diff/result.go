@@ -20,6 +20,13 @@ const (
 	Unknown    Status = "Unknown"    // could not be compared; Err says why
 )
 
+// The statuses that [Differ.Validate] gives besides Excluded and Unknown.
+const (
+	Valid   Status = "Valid"
+	Refused Status = "Refused" // see Result.Refusals
+	Stalled Status = "Stalled" // accepted, but see Result.Stalls
+)
+
 // Key identifies an object.
 type Key struct {
 	Group, Kind, Namespace, Name string

@@ -9,8 +9,9 @@ import (
 )
 
 // Validate judges each manifest as a create, on all cores. Its results are in the
-// order given, with one for each manifest, repeated or malformed ones too; see
-// [Result.Refusals] and [Result.Stalls] for why one would fail. A nil is passed over.
+// order given, with one for each manifest, repeated or malformed ones too. Each is Valid,
+// Refused, Stalled, Excluded or Unknown. A manifest that is Unknown for its shape has
+// refusals too. A nil is passed over.
 //
 // The deployer is kubectl unless the Options name another, and none skips an
 // object. CRDs among the manifests describe the kinds that Options.Schemas lacks, and
@@ -37,8 +38,23 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 			results[i].misshapen = c.pastMisshapen(t, results[i].Err)
 		}
 	})
-	parallel.Each(len(results), func(i int) { results[i].judgement() })
+	parallel.Each(len(results), func(i int) { results[i].Status = results[i].validity() })
 	report := NewReport(results...)
 	report.Results, report.Warnings = results, warnings
+	if report.Status == InSync { // there is nothing to judge
+		report.Status = Valid
+	}
 	return report
+}
+
+func (r *Result) validity() Status {
+	switch judged := r.judgement(); {
+	case r.Status != Missing:
+		return r.Status
+	case len(judged.refusals) > 0:
+		return Refused
+	case len(judged.stalls) > 0:
+		return Stalled
+	}
+	return Valid
 }

@@ -89,7 +89,8 @@ func (v View) explainsAbsence(hasDesired, hasLive bool) error {
 // Report is the answer for a set of objects.
 type Report struct {
 	// Status is OutOfSync if any result is OutOfSync, Missing or Extraneous;
-	// else Unknown if any result is; else InSync.
+	// else Unknown if any result is; else InSync. For Validate it is the first of
+	// Refused, Stalled, Unknown and Valid that a result has.
 	Status Status
 	// Health is the worst verdict among the desired objects.
 	Health health.Status
@@ -117,12 +118,15 @@ func (r *Report) total() {
 		if !result.omitHealth && result.Status != Extraneous {
 			r.Health = health.Worst(r.Health, result.Health.Status)
 		}
-		switch {
-		case result.omitStatus || result.Status == InSync:
-		case result.Status != Unknown:
-			r.Status = OutOfSync
-		case r.Status == InSync:
-			r.Status = Unknown
+		status := result.Status
+		if !slices.Contains(totals, status) {
+			status = OutOfSync
+		}
+		if !result.omitStatus && slices.Index(totals, status) > slices.Index(totals, r.Status) {
+			r.Status = status
 		}
 	}
 }
+
+// totals holds the statuses of a report, the worst last.
+var totals = []Status{InSync, Valid, Unknown, OutOfSync, Stalled, Refused}

@@ -1,9 +1,12 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
@@ -42,6 +45,18 @@ func (s *Set) Kind(apiVersion, kind string) (Kind, error) {
 	return described, nil
 }
 
+// Kinds lists each version of each kind, sorted by apiVersion and then by kind. It
+// includes the versions that have been removed.
+func (s *Set) Kinds() (kinds []metav1.TypeMeta) {
+	for apiVersion, kind := range (*catalog.Set)(s).All {
+		kinds = append(kinds, metav1.TypeMeta{APIVersion: apiVersion, Kind: kind})
+	}
+	slices.SortFunc(kinds, func(a, b metav1.TypeMeta) int {
+		return cmp.Or(cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind))
+	})
+	return kinds
+}
+
 func (s *Set) find(apiVersion, kind string) (*catalog.Kind, error) {
 	if found := (*catalog.Set)(s).Kind(apiVersion, kind); found != nil {
 		return found, nil
@@ -74,48 +89,104 @@ var typeNames = [...]string{
 
 // Field describes the field of a kind at path, which is written as in a rule or
 // a report: .spec.ports[*].protocol, or /spec/ports/0/protocol. The error is
-// [ErrUnknown], unless path is malformed.
+// [ErrUnknown], unless path is malformed. The status of a built-in kind is as in
+// Kubernetes 1.34, and has no fields in a version that 1.34 lacks.
 func (s *Set) Field(apiVersion, kind, path string) (Field, error) {
-	found, err := s.find(apiVersion, kind)
+	found, err := s.locate(apiVersion, kind, path)
 	if err != nil {
 		return Field{}, err
 	}
-	pattern, err := paths.Parse(path)
-	if err != nil {
-		return Field{}, fmt.Errorf("path %q: %w", path, err)
-	}
-	if slices.ContainsFunc(pattern, paths.Matcher.IsDeep) {
-		return Field{}, fmt.Errorf("path %q: a step at any depth names more than one field", path)
-	}
-	t, place, immutable := found.Root, paths.Path{}, found.Root.Immutable
-	for i, key := range pattern.Keys() {
-		step, declared := paths.Field(key), true
-		switch {
-		case t.Form == catalog.List && !pattern[i].IsKeyOnly():
-			t, step = t.Item(), paths.Item(0)
-		case t.Form != catalog.Any:
-			t, declared = t.Child(key)
-		}
-		if !declared {
-			return Field{}, fmt.Errorf("%s of %s %s is %w", path, apiVersion, kind, ErrUnknown)
-		}
-		place, immutable = append(place, step), immutable || t.Immutable
-	}
-	return Field{
-		Type: typeNames[t.Form], Default: tree.Copy(t.Default), ListKeys: slices.Clone(t.Keys),
-		Immutable: immutable || refusesChange(found, place, t),
-	}, nil
+	return found.describe(), nil
 }
 
-// refusesChange tries an update between two objects that set only the value at place.
-func refusesChange(kind *catalog.Kind, place paths.Path, t *catalog.Type) bool {
+// Fields describes each field of the object at path, by name. The path is as for
+// [Set.Field], or "" for the whole object. What is not of the type "object" has no fields:
+// for a list's items, end the path in [*].
+func (s *Set) Fields(apiVersion, kind, path string) (map[string]Field, error) {
+	found, err := s.locate(apiVersion, kind, path)
+	if err != nil || found.typ.Form != catalog.Struct {
+		return nil, err
+	}
+	fields := make(map[string]Field, len(found.typ.Def.All))
+	for _, field := range found.typ.Def.All {
+		fields[field.Name] = found.step(paths.Field(field.Name), field).describe()
+	}
+	return fields, nil
+}
+
+// place is one field of a kind.
+type place struct {
+	kind *catalog.Kind
+	// status is the type of a built-in kind's status, which the kind's own type leaves open.
+	status *catalog.Type
+	path   paths.Path
+	typ    *catalog.Type
+	// frozen says that a CRD has the rule self == oldSelf here or above.
+	frozen bool
+}
+
+func (s *Set) locate(apiVersion, kind, path string) (place, error) {
+	found, err := s.find(apiVersion, kind)
+	if err != nil {
+		return place{}, err
+	}
+	at := place{kind: found, typ: found.Root, frozen: found.Root.Immutable}
+	if found.Builtin {
+		at.status = catalog.StatusOf(apiVersion, kind)
+	}
+	if path == "" {
+		return at, nil
+	}
+	pattern, err := paths.Parse(path)
+	if err != nil {
+		return place{}, fmt.Errorf("path %q: %w", path, err)
+	}
+	if slices.ContainsFunc(pattern, paths.Matcher.IsDeep) {
+		return place{}, fmt.Errorf("path %q: a step at any depth names more than one field", path)
+	}
+	for i, key := range pattern.Keys() {
+		switch child, declared := at.typ.Child(key); {
+		case at.typ.Form == catalog.List && !pattern[i].IsKeyOnly():
+			at = at.step(paths.Item(0), at.typ.Item())
+		case declared:
+			at = at.step(paths.Field(key), child)
+		case at.typ.Form == catalog.Any:
+			at = at.step(paths.Field(key), at.typ)
+		default:
+			return place{}, fmt.Errorf("%s of %s %s is %w", path, apiVersion, kind, ErrUnknown)
+		}
+	}
+	return at, nil
+}
+
+func (p place) step(step paths.Step, t *catalog.Type) place {
+	if len(p.path) == 0 && step.Key == "status" && p.status != nil {
+		t = p.status
+	}
+	p.path, p.typ, p.frozen = append(slices.Clip(p.path), step), t, p.frozen || t.Immutable
+	return p
+}
+
+// identity holds the fields that no update of any kind may change.
+var identity = []string{".kind", ".metadata.name", ".metadata.namespace", ".metadata.uid", ".metadata.deletionTimestamp", ".metadata.deletionGracePeriodSeconds"}
+
+func (p place) describe() Field {
+	isContent := len(p.path) > 0 && !p.path.Under("status")
+	return Field{
+		Type: typeNames[p.typ.Form], Default: tree.Copy(p.typ.Default), ListKeys: slices.Clone(p.typ.Keys),
+		Immutable: p.frozen || slices.Contains(identity, p.path.String()) || (isContent && refusesChange(p.kind, p.path, p.typ)),
+	}
+}
+
+// refusesChange tries an update between two objects that set only the value at path.
+func refusesChange(kind *catalog.Kind, path paths.Path, t *catalog.Type) bool {
 	if kind.Refuses == nil {
 		return false
 	}
 	var objects [2]tree.Map
 	for side := range objects {
 		v := sample(t, side)
-		for _, step := range slices.Backward(place) {
+		for _, step := range slices.Backward(path) {
 			if step.IsItem {
 				v = []any{v}
 			} else {
@@ -124,7 +195,7 @@ func refusesChange(kind *catalog.Kind, place paths.Path, t *catalog.Type) bool {
 		}
 		objects[side], _ = new(canon.Former).Object(tree.GetMap(v), nil, kind.Root)
 	}
-	return kind.Refuses(place, objects[paths.After], objects[paths.Before], nil)
+	return kind.Refuses(path, objects[paths.After], objects[paths.Before], nil)
 }
 
 // sample returns one of two values of a type, n being 0 or 1. The second is the greater.

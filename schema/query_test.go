@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -97,12 +100,76 @@ spec:
 	if d := cmp.Diff(schema.Field{Type: "integer", Default: int64(60), Immutable: true}, field); d != "" || err != nil {
 		t.Errorf("error %v (-want +got):\n%s", err, d)
 	}
+	if !slices.Contains(set.Kinds(), metav1.TypeMeta{APIVersion: "example.com/v1", Kind: "Zone"}) {
+		t.Error("Kinds lacks it")
+	}
 	if _, err := set.Kind("example.com/v2", "Zone"); !errors.Is(err, schema.ErrUnknown) {
 		t.Errorf("a version that the CRD lacks: got %v", err)
 	}
 	for _, path := range []string{"spec", ".spec..ttl"} {
 		if _, err := set.Field("example.com/v1", "Zone", path); err == nil || errors.Is(err, schema.ErrUnknown) {
 			t.Errorf("%s: a malformed path is no unknown field: got %v", path, err)
+		}
+	}
+}
+
+func ExampleSet_Kinds() {
+	for _, kind := range schema.Builtin().Kinds() {
+		if kind.Kind == "CronJob" {
+			fmt.Println(kind.APIVersion)
+		}
+	}
+	// Output:
+	// batch/v1
+	// batch/v1beta1
+	// batch/v2alpha1
+}
+
+func ExampleSet_Fields() {
+	fields, err := schema.Builtin().Fields("v1", "Service", ".spec.ports[*]")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(slices.Sorted(maps.Keys(fields)), fields["targetPort"].Type)
+	// Output: [appProtocol name nodePort port protocol targetPort] int-or-string
+}
+
+func TestStatusHasItsFields(t *testing.T) {
+	for path, want := range map[string]schema.Field{
+		".status":                                           {Type: "object"},
+		".status.conditions":                                {Type: "array", ListKeys: []string{"type"}},
+		".status.containerStatuses[*].ready":                {Type: "boolean"},
+		".status.conditions[*].lastProbeTime":               {Type: "time"},
+		".status.containerStatuses[*].resources.limits.cpu": {Type: "quantity"},
+	} {
+		got, err := schema.Builtin().Field("v1", "Pod", path)
+		if d := cmp.Diff(want, got); d != "" || err != nil {
+			t.Errorf("%s: error %v (-want +got):\n%s", path, err, d)
+		}
+	}
+	for _, apiVersion := range []string{"apps/v1", "apps/v1beta1"} {
+		if _, err := schema.Builtin().Field(apiVersion, "Deployment", ".status.nonsense"); !errors.Is(err, schema.ErrUnknown) {
+			t.Errorf("%s: got %v", apiVersion, err)
+		}
+	}
+}
+
+func TestFieldsAgreeWithField(t *testing.T) {
+	set := schema.Builtin()
+	for _, kind := range set.Kinds() {
+		for _, path := range []string{"", ".metadata", ".spec", ".status"} {
+			fields, err := set.Fields(kind.APIVersion, kind.Kind, path)
+			if err != nil && (path == "" || !errors.Is(err, schema.ErrUnknown)) {
+				t.Errorf("%v %s: %v", kind, path, err)
+			}
+			if path == ".metadata" && (!fields["name"].Immutable || !fields["namespace"].Immutable) {
+				t.Errorf("%v can be renamed", kind)
+			}
+			for name, want := range fields {
+				if got, err := set.Field(kind.APIVersion, kind.Kind, path+"."+name); err != nil || !cmp.Equal(want, got) {
+					t.Errorf("%v %s.%s: %+v and %+v, %v", kind, path, name, want, got, err)
+				}
+			}
 		}
 	}
 }

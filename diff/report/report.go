@@ -87,11 +87,14 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 	if r.Status == "" && len(r.Results) == 0 {
 		whole.Status = diff.InSync
 	}
-	if whole.Status == diff.InSync && len(display.Errors(opts.InputErrors...)) > 0 {
+	if (whole.Status == diff.InSync || whole.Status == diff.Valid) && len(display.Errors(opts.InputErrors...)) > 0 {
 		whole.Status = diff.Unknown
 	}
 	if opts.Format == JSON {
 		return writeJSON(w, &whole, opts)
+	}
+	if slices.ContainsFunc(r.Results, isValidated) {
+		opts.Wording = Validation
 	}
 	// A bufio.Writer keeps its first error, so the formats need not check each write.
 	out := bufio.NewWriter(w)
@@ -114,6 +117,10 @@ func Write(w io.Writer, r *diff.Report, opts Options) error {
 		writeText(p, doc)
 	}
 	return cmp.Or(err, out.Flush())
+}
+
+func isValidated(r *diff.Result) bool {
+	return r.Status == diff.Valid || r.Status == diff.Refused || r.Status == diff.Stalled
 }
 
 func (o Options) forOutline() outline.Options {

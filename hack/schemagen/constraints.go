@@ -63,7 +63,7 @@ func (h history) constraints(schemas string) ([]byte, error) {
 			}
 			p, values, life := current[0].Definitions[id].Properties[field], enums[name+"."+field], lives[field]
 			add("required", current.requires(id, field))
-			add("int32", p.Format == "int32" || p.Items.Format == "int32")
+			add("int32", p.Format == "int32" || (p.Items != nil && p.Items.Format == "int32"))
 			add("enum="+strings.Join(values, ","), len(values) > 0 && life.since <= standardRelease)
 			add(fmt.Sprint("since=", life.since), life.since >= firstDated)
 			add(fmt.Sprint("until=", life.until), life.until != 0)

@@ -48,7 +48,12 @@ func run(internal, probeDir string, quick bool) error {
 	if err != nil {
 		return err
 	}
+	statuses, err := readStatuses()
+	if err != nil {
+		return err
+	}
 	return errors.Join(
+		os.WriteFile(filepath.Join(internal, "apiserver/catalog/builtin_status.txt"), statuses, 0o600),
 		os.WriteFile(filepath.Join(internal, "apiserver/catalog/builtin_served.txt"), h.served(), 0o600),
 		os.WriteFile(filepath.Join(internal, "apiserver/validate/constraints.txt"), constraints, 0o600),
 		os.WriteFile(filepath.Join(internal, "apiserver/validate/zones.txt"), zones, 0o600),

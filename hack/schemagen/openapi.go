@@ -12,6 +12,7 @@ import (
 type openAPI struct {
 	Definitions map[string]struct {
 		topology
+		Kinds      []groupVersionKind `json:"x-kubernetes-group-version-kind"`
 		Required   []string
 		Properties map[string]property
 	}
@@ -22,12 +23,19 @@ type openAPI struct {
 
 type property struct {
 	topology
-	Format string
-	Items  struct{ Format string }
+	valueType
 }
 
+type valueType struct {
+	Type, Format                string
+	Ref                         string `json:"$ref"`
+	Items, AdditionalProperties *valueType
+}
+
+type groupVersionKind struct{ Group, Version, Kind string }
+
 type operation struct {
-	On struct{ Group, Version, Kind string } `json:"x-kubernetes-group-version-kind"`
+	On groupVersionKind `json:"x-kubernetes-group-version-kind"`
 }
 
 // id is that of the operation's kind, or "".

@@ -172,11 +172,11 @@ func (s *Secrets) Error(err error) error {
 
 // Path masks the keys of a path, and the values that name its items.
 func (s *Secrets) Path(path paths.Printed) paths.Printed {
-	if s == nil || path.Pointer() == "" {
+	if s == nil || path.Dotted() == "" {
 		return path
 	}
 	// The pointer has the keys without quotes.
-	f := s.finder(!pointerAlphabet.spells(path.Pointer()) || strings.Contains(path.Pointer(), "~0"))
+	f := s.finder(path.Pointer() == "" || !pointerAlphabet.spells(path.Pointer()) || strings.Contains(path.Pointer(), "~0"))
 	if len(f.find(path.Dotted())) == 0 {
 		return path
 	}

@@ -203,7 +203,7 @@ func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructu
 		}
 		return policy(desired, live)
 	}
-	differ, err := diff.New(opts)
+	differ, err := newDiffer(opts)
 	if err != nil {
 		return nil, err
 	}

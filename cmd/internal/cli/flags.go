@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,6 +46,12 @@ func parseMode(text string) (diff.Mode, error) {
 		return diff.Manifests, nil
 	}
 	return diff.Auto, oneOf("--mode", text, Modes()...)
+}
+
+// newDiffer leaves the Go name of an option out of an error.
+func newDiffer(opts diff.Options) (*diff.Differ, error) {
+	differ, err := diff.New(opts)
+	return differ, errors.Unwrap(err)
 }
 
 func oneOf(flag, value string, choices ...string) error {

@@ -34,7 +34,7 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 	if err != nil {
 		return false, err
 	}
-	differ, err := diff.New(opts)
+	differ, err := newDiffer(opts)
 	if err != nil {
 		return false, err
 	}

@@ -29,14 +29,16 @@ type library struct {
 
 type versionKind struct{ apiVersion, kind string }
 
-var builtins = sync.OnceValue(func() *library {
+var builtins = sync.OnceValue(func() *library { return newLibrary(builtinText) })
+
+func newLibrary(text string) *library {
 	lib := &library{
 		kinds:    make(map[versionKind]func() *Kind, 256),
 		scopes:   make(map[groupKind]bool, 128),
 		sections: make(map[string]string, 1024),
 		parsed:   map[string]*Fields{},
 	}
-	head, types, _ := strings.Cut(builtinText, "\ntype\t")
+	head, types, _ := strings.Cut(text, "\ntype\t")
 	for line := range strings.SplitSeq(head, "\n") {
 		if columns := strings.Split(strings.TrimSpace(line), "\t"); columns[0] == "kind" {
 			lib.addKind(columns[1], columns[2], columns[3] == "namespaced", columns[4])
@@ -50,7 +52,7 @@ var builtins = sync.OnceValue(func() *library {
 		lib.sections[section[:end]] = section[end:]
 	}
 	return lib
-})
+}
 
 func (l *library) addKind(apiVersion, kind string, namespaced bool, typeName string) {
 	group, _ := object.SplitAPIVersion(apiVersion)

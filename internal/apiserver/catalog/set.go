@@ -49,6 +49,25 @@ func (s *Set) Kind(apiVersion, kind string) *Kind {
 	return builtins().kind(apiVersion, kind)
 }
 
+// All yields the apiVersion and the kind of each version of each kind, in no order.
+func (s *Set) All(yield func(apiVersion, kind string) bool) {
+	for id := range builtins().kinds {
+		if group, _ := object.SplitAPIVersion(id.apiVersion); s.definition(group, id.kind) == nil && !yield(id.apiVersion, id.kind) {
+			return
+		}
+	}
+	if s == nil {
+		return
+	}
+	for id, custom := range s.custom {
+		for version := range custom.versions {
+			if !yield(id.group+"/"+version, id.kind) {
+				return
+			}
+		}
+	}
+}
+
 // Scope reports whether a kind is namespaced, if that is known.
 func (s *Set) Scope(group, kind string) (namespaced, known bool) {
 	if custom := s.definition(group, kind); custom != nil {

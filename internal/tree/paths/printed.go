@@ -19,11 +19,11 @@ func (p Printed) Dotted() string { return p.dotted }
 // Pointer returns the form of Path.Pointer.
 func (p Printed) Pointer() string { return p.pointer }
 
-// Print writes p in both forms. The pointer ends before an item whose index is unknown.
+// Print writes p in both forms. The pointer is empty if an item's index is unknown.
 func (p Path) Print() Printed {
-	for i, step := range p {
+	for _, step := range p {
 		if step.IsItem && step.Position() == Absent {
-			return Printed{p.String(), p[:i].Pointer()}
+			return Printed{dotted: p.String()}
 		}
 	}
 	return Printed{p.String(), p.Pointer()}

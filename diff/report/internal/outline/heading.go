@@ -63,7 +63,7 @@ func (d *Outline) outcome(e *entry) (layout.Mark, display.Span) {
 	switch e.Status {
 	case diff.OutOfSync:
 		return layout.Changed, display.Yellow.Span(d.say("would change", "changed"))
-	case diff.Missing:
+	case diff.Missing, diff.Valid:
 		if d.Validation {
 			return layout.Same, display.Plain.Span("is valid")
 		}
