@@ -31,7 +31,8 @@ type call struct {
 }
 
 func (d *Differ) newCall() *call {
-	flags := deployer.HelmFlags{TakeOwnership: d.options.TakeOwnership, ForceReplace: d.options.ForceReplace, NoHooks: d.options.NoHooks}
+	flags := deployer.HelmFlags{TakeOwnership: d.options.TakeOwnership, ForceReplace: d.options.ForceReplace, NoHooks: d.options.NoHooks,
+		CreateNamespace: d.options.CreateNamespace}
 	return &call{differ: d, server: &d.server, masks: d.masks, settings: (*deployer.Settings)(d.options.DeployerSettings).OrNone().WithHelmFlags(flags)}
 }
 

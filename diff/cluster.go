@@ -8,6 +8,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/cluster"
 	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -24,6 +25,11 @@ func (c *call) begin(m *matching, view View) {
 		for _, g := range m.groups {
 			if g.joinDeploy(); g.member.Live != nil || g.member.Next != nil || g.member.Deleted {
 				deploy.Objects = append(deploy.Objects, &g.member)
+			}
+		}
+		for _, name := range c.settings.CreatedNamespaces() {
+			if id := (object.ID{Kind: "Namespace", Name: name}); m.byID[id] == nil {
+				deploy.Objects = append(deploy.Objects, cluster.NewNamespace(name))
 			}
 		}
 		return cluster.New(deploy)

@@ -23,8 +23,8 @@ type Options struct {
 	FieldManager string
 	// ForceConflicts says that Helm or kubectl is run with --force-conflicts.
 	ForceConflicts bool
-	// TakeOwnership, ForceReplace and NoHooks say that Helm is run with the flags of these names.
-	TakeOwnership, ForceReplace, NoHooks bool
+	// TakeOwnership, ForceReplace, NoHooks and CreateNamespace say that Helm is run with the flags of these names.
+	TakeOwnership, ForceReplace, NoHooks, CreateNamespace bool
 	// ChartSource tells CompareAll where a manifest stands in its Helm chart, or returns nil.
 	// Without it, the crds folder is guessed, and a List cannot be a hook.
 	ChartSource func(obj *unstructured.Unstructured) *ChartSource

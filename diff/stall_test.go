@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/helm"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -170,6 +171,9 @@ func TestAbsenceNeedsProof(t *testing.T) {
 	}
 	namespace := func(name string) string { return "{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}" }
 	reader := running(deployment, "web", "", "", "envFrom: [{secretRef: {name: db}}]")
+	install := func(creates bool) diff.Options {
+		return must(helm.Load().Upgrade("shop", diff.Options{Namespace: "shop", CreateNamespace: creates}))
+	}
 	absent := texts("Deployment web stalled not-found .spec.template.spec.serviceAccountName")
 	roll(t, []rollout{
 		{reason: "a partial dump proves nothing", desired: texts(user, inShop(configMap, "a", ""))},
@@ -181,6 +185,8 @@ func TestAbsenceNeedsProof(t *testing.T) {
 		{reason: "an excluded manifest still makes it", options: withExcluded("ServiceAccount"), listed: texts("ServiceAccount"), desired: texts(user, account)},
 		{reason: "kubectl keeps the files' order", desired: texts(account, namespace("shop")), want: texts("ServiceAccount app refused not-found .metadata.namespace")},
 		{reason: "Helm sorts by kind", options: byHelm, desired: texts(account, namespace("shop"))},
+		{reason: "a release's namespace is absent", options: install(false), live: texts(namespace("kube-system")), desired: texts(account), want: texts("refused not-found")},
+		{reason: "unless Helm creates it", options: install(true), live: texts(namespace("kube-system")), desired: texts(account)},
 		{reason: "renders have no order", options: betweenRenders, desired: texts(account, namespace("shop"))},
 		{reason: "a listed Secret is absent", listed: texts("Secret"), desired: texts(reader), want: texts("stalled missing-reference .spec.template.spec.containers[name=\"app\"].envFrom[0].secretRef.name: container app needs the Secret db, which does not exist")},
 		{reason: "an operator will make it", listed: texts("Secret"), live: texts(inShop("bitnami.com/v1alpha1 SealedSecret", "db", "spec: {}")), desired: texts(reader)},
@@ -236,6 +242,10 @@ func TestGuardsThatCannotBeRunAreUnchecked(t *testing.T) {
 	web := texts(running(deployment, "web", "", "", ""), inShop(configMap, "a", ""))
 	roll(t, []rollout{
 		{reason: "a webhook", live: texts(configuration), desired: web, want: texts("Deployment web unchecked: for its Pods, the webhook pods.example.com")},
+		{reason: "a mutating one has evidently added what a guard wants", desired: texts(running(deployment, "web", "", "", "args: [a]")),
+			live: texts(strings.Replace(configuration, "Validating", "Mutating", 1), inShop("v1 LimitRange", "sizes", "spec: {limits: [{type: Pod, max: {cpu: 1}}]}"),
+				withStatus(web[0], "replicas: 1, availableReplicas: 1")),
+			want: texts("unchecked: its running Pods break the same rule", "unchecked: for its Pods, the webhook")},
 		{reason: "Pod Security without its package", live: texts("{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: baseline}}}"),
 			desired: web, want: texts("only Options.Admission judges")},
 	})

@@ -39,6 +39,15 @@ type Object struct {
 	whole [2]tree.Map
 }
 
+// NewNamespace returns a Namespace that a deployer creates before all else, with no manifest.
+func NewNamespace(name string) *Object {
+	metadata := tree.Map{"name": name, "labels": tree.Map{"name": name, "kubernetes.io/metadata.name": name}}
+	return &Object{
+		ID: object.ID{Kind: "Namespace", Name: name}, Next: tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata},
+		Unjudged: true, Schedule: deployer.Schedule{Sent: deployer.Start},
+	}
+}
+
 func (o *Object) sides() [2]tree.Map {
 	o.read.Do(func() {
 		// What is malformed has an error of its own, and still exists.

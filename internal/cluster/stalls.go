@@ -5,6 +5,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -62,6 +63,10 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 			return found, response.Err
 		}
 		for _, refusal := range response.Refusals {
+			if kind == "Pod" && s.isMendedByWebhook(o, children, refusal, hasMasked) {
+				found.skip("its running Pods break the same rule as written, so a mutating webhook may mend this: " + refusal.Message)
+				continue
+			}
 			found.stall(children.InWorkload(refusal.Path, o.Next), stallReason(refusal.Reason), "its "+kind+"s would be refused: "+describe(refusal, children, o))
 		}
 		for _, unchecked := range response.Unchecked {
@@ -73,6 +78,24 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		}
 	}
 	return found, nil
+}
+
+// isMendedByWebhook reports whether a mutating webhook sees a workload's Pods, and those that run
+// would have had the same refusal. A webhook that adds limits or a securityContext leaves that trace.
+func (s *State) isMendedByWebhook(o *Object, pods workloads.Children, refusal apiserver.Refusal, hasMasked func() bool) bool {
+	running, status := pods.Predecessor(workloads.ChildrenOf(o.ID, o.before())), o.before()["status"]
+	request := &admit.Request{
+		Operation: admit.Create, ID: object.ID{Kind: "Pod", Namespace: o.Namespace}, Resource: "pods", Kind: s.Server.KindOf("v1", "Pod"),
+		Object: pods.Manifest, Cluster: s.Before(),
+	}
+	if running.Manifest == nil || (tree.IsZero(tree.Get(status, "availableReplicas")) && tree.IsZero(tree.Get(status, "numberAvailable"))) ||
+		len(admit.Webhooks(request, "MutatingWebhookConfiguration")) == 0 {
+		return false
+	}
+	before := s.at(deployer.Start)
+	before.used = func(*Object) admit.Resources { return nil }
+	earlier := s.create(running.Manifest, before, apiserver.Validate, childObserver{hasMasked}).Refusals
+	return slices.ContainsFunc(earlier, func(other apiserver.Refusal) bool { return other.Message == refusal.Message })
 }
 
 // describe names the child's field where the workload has no such field to point to.

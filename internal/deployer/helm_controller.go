@@ -92,7 +92,7 @@ func readHelmRelease(helmRelease *object.Object, installs bool) *helmControllerS
 		}
 		return value
 	}
-	s.flags = HelmFlags{TakeOwnership: !isOn("disableTakeOwnership"), ForceReplace: isOn("force"), NoHooks: isOn("disableHooks")}
+	s.flags = HelmFlags{TakeOwnership: !isOn("disableTakeOwnership"), ForceReplace: isOn("force"), NoHooks: isOn("disableHooks"), CreateNamespace: isOn("createNamespace")}
 	s.crds = choice("crds", "Skip", "Create", "CreateReplace")
 	if !installs {
 		s.mode = map[string]Mode{"enabled": ServerSide, "disabled": ClientSide}[choice("serverSideApply", "auto", "enabled", "disabled")]

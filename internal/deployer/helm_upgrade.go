@@ -27,7 +27,7 @@ type HelmSettings struct {
 
 // HelmFlags are the flags of helm upgrade that change its outcome.
 type HelmFlags struct {
-	TakeOwnership, ForceReplace, NoHooks bool
+	TakeOwnership, ForceReplace, NoHooks, CreateNamespace bool
 }
 
 // helmUpgrade is one run of helm upgrade --install. Only a call with all the manifests
@@ -136,6 +136,9 @@ func (s *Settings) completeHelm(in *Inputs) {
 		s.helm.upgrades[named] = upgrades[0]
 	}
 	for _, u := range upgrades {
+		if u.flags(s.helmFlags).CreateNamespace && u.Namespace != "" {
+			s.createdNamespaces = append(s.createdNamespaces, u.Namespace)
+		}
 		s.inventory = append(s.inventory, u.inventory()...)
 		s.verdicts = append(s.verdicts, u.verdicts(s.helmFlags)...)
 	}
@@ -243,7 +246,8 @@ func (u *helmUpgrade) flags(given HelmFlags) HelmFlags {
 		return given
 	}
 	own := u.flux.flags
-	return HelmFlags{given.TakeOwnership || own.TakeOwnership, given.ForceReplace || own.ForceReplace, given.NoHooks || own.NoHooks}
+	return HelmFlags{given.TakeOwnership || own.TakeOwnership, given.ForceReplace || own.ForceReplace, given.NoHooks || own.NoHooks,
+		given.CreateNamespace || own.CreateNamespace}
 }
 
 // mode returns how the release is applied, or 0 if nothing tells.

@@ -15,7 +15,8 @@ type Settings struct {
 	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
 	inventory []tree.Map
 	// implied holds the manifests that a tool adds of its own accord.
-	implied []tree.Map
+	implied           []tree.Map
+	createdNamespaces []string
 	// verdicts is what the tools found of their own records and settings.
 	verdicts []Verdict
 }
@@ -103,3 +104,6 @@ func (s Settings) Owns(live *object.Object) bool { return s.helm.owns(live) }
 // Implied returns the manifests that the deploy adds to the caller's, such as the
 // Namespace that Argo CD creates. A dump need not have their objects.
 func (s Settings) Implied() []tree.Map { return s.implied }
+
+// CreatedNamespaces names the namespaces that the tool creates first, if they are absent.
+func (s Settings) CreatedNamespaces() []string { return s.createdNamespaces }

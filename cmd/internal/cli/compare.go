@@ -29,9 +29,9 @@ type CompareFlags struct {
 	Live                                                   string
 	FailOn                                                 []string
 	// Quiet drops notes and hints, and NoReport the report.
-	Quiet, NoReport                                     bool
-	Explain, Strict, Prune, ShowSecrets, ForceConflicts bool
-	TakeOwnership, ForceReplace, NoHooks                bool
+	Quiet, NoReport                                       bool
+	Explain, Strict, Prune, ShowSecrets, ForceConflicts   bool
+	TakeOwnership, ForceReplace, NoHooks, CreateNamespace bool
 }
 
 // comparison is a run whose flags and settings have been checked.
@@ -133,6 +133,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	opts.Strict = opts.Strict || flags.Strict
 	opts.ShowSecrets, opts.ForceConflicts = flags.ShowSecrets, flags.ForceConflicts
 	opts.TakeOwnership, opts.ForceReplace, opts.NoHooks = flags.TakeOwnership, flags.ForceReplace, flags.NoHooks
+	opts.CreateNamespace = flags.CreateNamespace
 	if flags.Deployer != "auto" {
 		opts.Deployer = diff.Deployer(flags.Deployer)
 	}

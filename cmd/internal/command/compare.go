@@ -71,6 +71,7 @@ func (a *app) compareCommand() *cobra.Command {
 	set.BoolVar(&flags.ForceConflicts, "force-conflicts", false, "the deployer is run with --force-conflicts")
 	set.BoolVar(&flags.TakeOwnership, "take-ownership", false, "Helm is run with --take-ownership")
 	set.BoolVar(&flags.ForceReplace, "force-replace", false, "Helm is run with --force-replace, or Helm 3 with --force")
+	set.BoolVar(&flags.CreateNamespace, "create-namespace", false, "Helm is run with --create-namespace")
 	set.BoolVar(&flags.NoHooks, "no-hooks", false, "Helm is run with --no-hooks")
 	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.Modes()...)
 	addChoice(cmd, &flags.Live, "live", "", "`SIDE` that is the cluster's", cli.LiveSides()...)
