@@ -134,7 +134,7 @@ func ExampleResult_Patch() {
 	}
 	fmt.Println(string(patch))
 	// Output:
-	// [{"op":"replace","path":"/spec/replicas","value":3},{"op":"replace","path":"/spec/template/spec/containers/0/image","value":"web:2"}]
+	// [{"op":"replace","path":"/spec/replicas","value":3},{"op":"test","path":"/spec/template/spec/containers/0/name","value":"app"},{"op":"replace","path":"/spec/template/spec/containers/0/image","value":"web:2"}]
 }
 
 func ExampleResult_MergePatch() {

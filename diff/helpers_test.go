@@ -221,7 +221,7 @@ type story struct {
 	warnings  []string // all but no-record and no-schema, as "code path"
 	dismissed []string // some of them, as "reason path"
 	mode      diff.Mode
-	patch     string
+	patch     string // less its tests
 	replace   bool
 }
 
@@ -256,7 +256,8 @@ func tell(t *testing.T, stories []story) {
 				expect(t, "mode", s.mode, result.Mode)
 			}
 			if s.patch != "" {
-				expect(t, "patch", decode[any](s.patch), decode[any](string(must(result.Patch()))))
+				edits := slices.DeleteFunc(fromJSON[[]fields](must(result.Patch())), func(op fields) bool { return op["op"] == "test" })
+				expect(t, "patch", decode[[]fields](s.patch), edits)
 			}
 			expect(t, "NeedsReplace", s.replace, result.NeedsReplace())
 			checkPatches(t, result, live)

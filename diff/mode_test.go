@@ -59,7 +59,8 @@ func TestClientSide(t *testing.T) {
 			last: `spec: {replicas: 5}`, live: `spec: {replicas: 5}`, desired: `spec: {}`, changes: []string{"replace .spec.replicas"}, patch: `[{op: replace, path: /spec/replicas, value: 1}]`},
 		{reason: "an injected container stays", kind: deployment,
 			last: containers(`{name: app, image: "a:1"}`), live: containers(`{name: mesh}, {name: app, image: "a:1"}`), desired: containers(`{name: app, image: "a:2"}`),
-			changes: []string{`replace .spec.template.spec.containers[name="app"].image`}, patch: `[{op: replace, path: /spec/template/spec/containers/1/image, value: "a:2"}]`},
+			changes: []string{`replace .spec.template.spec.containers[name="app"].image`},
+			patch:   `[{op: replace, path: /spec/template/spec/containers/1/image, value: "a:2"}]`},
 		{reason: "retainKeys drops the old strategy's fields", kind: deployment,
 			last: `spec: {}`, live: `spec: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}}`, desired: `spec: {strategy: {type: Recreate}}`,
 			changes: []string{"remove .spec.strategy.rollingUpdate", "replace .spec.strategy.type"}},
@@ -131,8 +132,7 @@ func TestAPIVersions(t *testing.T) {
 
 	tell(t, []story{
 		{reason: "versions of one shape are compared", kind: "batch/v1 CronJob",
-			live: `spec: {schedule: "@daily"}`, desired: `{apiVersion: batch/v1beta1, spec: {schedule: "@hourly"}}`, changes: []string{"replace .spec.schedule"},
-			warnings: []string{"removed-api .apiVersion"}},
+			live: `spec: {schedule: "@daily"}`, desired: `{apiVersion: batch/v1beta1, spec: {schedule: "@hourly"}}`, changes: []string{"replace .spec.schedule"}},
 		{reason: "between manifests a new version is a change", kind: "batch/v1 CronJob", options: diff.Options{Mode: diff.Manifests},
 			live: `{apiVersion: batch/v1beta1}`, changes: []string{"replace .apiVersion"}},
 	})

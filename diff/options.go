@@ -39,7 +39,8 @@ type Options struct {
 	// type that has no TypeMeta set.
 	Scheme runtime.ObjectTyper
 	// KubeVersion is the cluster's release, such as "1.34". An API version that it
-	// does not serve is a refusal; without it, a removed version is a warning.
+	// does not serve is a refusal; without it, so is one that 1.34 has lost, unless a
+	// live object is in that version.
 	KubeVersion string
 	// CEL evaluates the rules of CRDs for Result.Refusals. If it is nil they go unchecked.
 	CEL *CEL

@@ -103,7 +103,7 @@ func (p *pair) read(warn *warnings) (err error) {
 		liveVersion = version
 	}
 	p.kind = p.findKind(version, warn)
-	if removal := p.call.server.Removal(version, p.Kind); removal != "" && p.desiredSource != nil {
+	if removal := p.call.server.Removal(&p.Desired, &p.Live); removal != "" && p.desiredSource != nil {
 		warn.add(WarnRemovedAPI, paths.Of("apiVersion"), removal)
 	}
 	if p.config, err = p.newConfig(warn); err != nil {

@@ -33,8 +33,8 @@ func (r *Result) Predicted() (*unstructured.Unstructured, error) {
 
 // Patch returns the JSON patch (RFC 6902) from the live object to Predicted. It
 // is [] for an object that is InSync, and an error unless the object is InSync
-// or OutOfSync. It addresses list items by index, so on an object that has changed
-// since, it may edit the wrong one: send a server [Result.GuardedPatch].
+// or OutOfSync. It tests the key of each list item that it addresses, so it fails
+// if the item has moved. [Result.GuardedPatch] fails if anything has changed.
 //
 // It holds real values, a Secret's too.
 func (r *Result) Patch() ([]byte, error) {
@@ -42,7 +42,20 @@ func (r *Result) Patch() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rfc6902.Between(live, predicted), nil
+	return rfc6902.Between(live, predicted, r.pair().listKeys), nil
+}
+
+// listKeys returns the fields that tell the items of a list apart.
+func (p *pair) listKeys(list paths.Path) []string {
+	t := p.kind.Root
+	for _, step := range list {
+		if step.IsItem {
+			t = t.Item()
+		} else {
+			t, _ = t.Child(step.Key)
+		}
+	}
+	return t.Keys
 }
 
 // GuardedPatch is Patch behind "test" operations that fail it, as a whole, if the
@@ -66,7 +79,7 @@ func (r *Result) GuardedPatch() ([]byte, error) {
 	if r.ResourceVersion == "" {
 		guards = append(guards, rfc6902.Overwritten(live, predicted)...)
 	}
-	return rfc6902.Between(live, predicted, guards...), nil
+	return rfc6902.Between(live, predicted, nil, guards...), nil
 }
 
 // MergePatch is like Patch, as a JSON merge patch (RFC 7386).

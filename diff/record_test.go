@@ -43,7 +43,10 @@ func TestDroppedCABundleCounts(t *testing.T) {
 		{reason: "a template always left it null", kind: kind, last: hook(`, caBundle: null`), live: bundle, desired: hook(`, caBundle: null`)},
 		{reason: "an injector set it", kind: kind, last: hook(""), live: bundle, desired: hook("")},
 		{reason: "last-applied had only a placeholder", kind: kind, last: hook(`, caBundle: Cg==`), live: bundle, desired: hook("")},
-		{reason: "the manifest now has a placeholder", kind: kind, last: bundle, live: bundle, desired: hook(`, caBundle: ""`)},
+		{reason: "the manifest empties it", kind: kind, last: bundle, live: bundle, desired: hook(`, caBundle: ""`), changes: removed},
+		{reason: "the manifest always had it empty", kind: kind, last: hook(`, caBundle: ""`), live: bundle, desired: hook(`, caBundle: ""`)},
+		{reason: "a custom resource gets a placeholder", kind: gadget, last: "spec: {caBundle: Y2E=}", live: "spec: {caBundle: Y2E=}", desired: "spec: {caBundle: Cg==}",
+			changes: []string{"replace .spec.caBundle"}},
 	})
 }
 

@@ -120,8 +120,8 @@ func TestRefusalsOfAPIVersions(t *testing.T) {
 			want: []string{" unchecked: no CRD for serving.knative.dev/v1 Service is at hand, so only its metadata is checked"}},
 		{reason: "a version that the CRD lacks", desired: manifestOf("example.com/v9 Widget", "", ""), want: []string{".apiVersion not-served: the CRD does not serve"}},
 	})
-	warnings := mustCompare(t, diff.Options{}, parse(budget), nil).Warnings
-	expect(t, "without a release", []diff.WarningCode{diff.WarnRemovedAPI}, []diff.WarningCode{warnings[0].Code})
+	warnings := mustCompare(t, diff.Options{}, parse(budget), put(parse(budget), "u", "metadata", "uid")).Warnings
+	expect(t, "without a release, on a server that has it", []diff.WarningCode{diff.WarnRemovedAPI}, []diff.WarningCode{warnings[0].Code})
 	for _, bad := range []string{"1.3", "34", "2.0", "latest"} {
 		if _, err := diff.New(diff.Options{KubeVersion: bad}); err == nil {
 			t.Errorf("the version %q was accepted", bad)

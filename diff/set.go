@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -88,9 +89,21 @@ func (d *Differ) newSetCall(described, found, wanted []input) (*call, []Warning)
 	server := d.server
 	server.Plugin = (*admit.Factory)(d.options.Admission).Plugin()
 	c := d.newCall()
+	server.Seen = sync.OnceValue(func() map[string]bool { return servedIn(found) })
 	c.server = &server
 	c.masks = d.masks.Among(c.subjects(wanted, found))
 	return c, c.loadCRDs(described, found)
+}
+
+// servedIn returns the API versions that a server has answered in.
+func servedIn(found []input) map[string]bool {
+	served := map[string]bool{}
+	for i := range found {
+		if in := &found[i]; in.err == nil && in.FromCluster() {
+			served[in.APIVersion+"/"+in.Kind] = true
+		}
+	}
+	return served
 }
 
 // loadCRDs adds to the server's schemas the CRDs of kinds that the sets use.
@@ -171,5 +184,5 @@ func (c *call) owns(live *input) bool {
 	isOwned := func() bool {
 		return c.settings.Owns(&live.Object) || (options.Owns != nil && options.Owns(live.source))
 	}
-	return !live.IsGenerated(c.set.isLive) && isOwned()
+	return !live.IsGenerated(c.set.isLive) && isOwned() && !live.IsMadeByControlPlane()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/cluster"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Admission judges requests by Pod Security and admission policies. Package diff/admission makes one.
@@ -38,6 +39,7 @@ const (
 	StalledMissingReference StallReason = "missing-reference" // a Secret, ConfigMap, key or claim is absent, or a Service loses its Pods
 	StalledCannotStart      StallReason = "cannot-start"      // no kubelet or controller gets past it
 	StalledSkipped          StallReason = "skipped"           // the apply silently leaves out a change
+	StalledTerminating      StallReason = "terminating"       // the object is being deleted, and goes whatever is applied
 )
 
 // Stalls returns why a deploy of the object would be accepted and then not take effect,
@@ -72,6 +74,10 @@ func (r *Result) Contents() (keys []Key) {
 func (p *pair) stalls() (stalls []Stall, unchecked []apiserver.Unchecked, err error) {
 	for _, skipped := range p.skipped {
 		stalls = append(stalls, Stall{p.conceal.path(skipped.Path), StalledSkipped, skipped.Message, p.position(skipped.Path.steps())})
+	}
+	if p.Live.Metadata["deletionTimestamp"] != nil && p.desiredSource != nil && !p.Manifests && !p.plan.AlwaysCreates {
+		stalls = append(stalls, Stall{pathOf(paths.Of("metadata", "deletionTimestamp")), StalledTerminating,
+			"the object is being deleted, and an apply does not stop that: deploy again once it is gone", p.position(nil)})
 	}
 	state, member := p.deployState()
 	found, err := state.Follow(member, sync.OnceValue(func() bool { return !(*observer)(p).Quotable(nil, p.stored)(nil) }))

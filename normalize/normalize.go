@@ -107,7 +107,7 @@ func newConfig(source *object.Object, set rules.Set, options Options) (config co
 	} else if config.Type = kind.Root; !kind.Namespaced {
 		source.Namespace = ""
 	}
-	config.Rules, err = set.For(&rules.Subject{ID: source.ID, Desired: *source})
+	config.Rules, err = set.For(&rules.Subject{ID: source.ID, Desired: *source, Live: *source})
 	return config, err
 }
 

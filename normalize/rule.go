@@ -5,8 +5,8 @@ import (
 )
 
 // IgnoreAnnotation is the annotation in which a manifest lists paths of its
-// own to ignore, one a line or separated by commas. It is not read from live
-// objects, where it would let a hand edit hide itself.
+// own to ignore, one a line or separated by commas. A path counts once the live
+// or old object ignores it too, so that no change can hide itself.
 const IgnoreAnnotation = "livediff/ignore"
 
 // Rule says which differences do not count, and which values are secret. It
@@ -39,7 +39,7 @@ type Selector = rules.SelectorSpec
 //   - aggregated-rules: the rules of a ClusterRole that has an aggregationRule;
 //   - injected-ca-bundle: a caBundle that the manifest leaves empty or as the
 //     placeholder Cg==, as in a webhook, CRD or APIService; not one that an
-//     earlier manifest set and this one drops;
+//     earlier manifest set and this one drops or empties;
 //   - quantity-spelling: in a custom resource, how a quantity is spelled, where
 //     the CRD marks one or under resources.limits and resources.requests.
 func Recommended() []Rule {

@@ -177,7 +177,7 @@ func TestIgnoredFieldsStayOutOfThePatch(t *testing.T) {
 	result := compare(t, d, widget("a: 1, l: [{v: 1}]"),
 		object("example.com/v1", "Widget", "w", "", "spec: {a: 2, l: [{injected: true}, {v: 2}]}, status: {a: 1}"))
 	patch, err := result.Patch()
-	if want := `[{"op":"replace","path":"/spec/l/1/v","value":1}]`; err != nil || string(patch) != want {
+	if want := `[{"op":"test","path":"/spec/l/1","value":{"v":2}},{"op":"replace","path":"/spec/l/1/v","value":1}]`; err != nil || string(patch) != want {
 		t.Errorf("got %s, %v; want %s, which deletes nothing that is ignored", patch, err, want)
 	}
 }

@@ -18,7 +18,8 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-const maxRequestBytes = 3 << 20
+// maxAdvised bounds the unknown fields of an object that get advice, since each takes a search.
+const maxAdvised = 100
 
 // decode finds what stops the server from reading the request.
 func (w *write) decode() {
@@ -35,6 +36,14 @@ func (w *write) decode() {
 		}
 		w.refuseIn(manifest.Map(), finding.Path, WrongType, message)
 	}
+	for _, finding := range manifest.StandIns {
+		switch v := finding.Path.Get(manifest.Map(), paths.After); {
+		case !tree.IsUnknown(v):
+			w.refuseIn(manifest.Map(), finding.Path, WrongType, "is a mask, which stands for a secret value: give the real one")
+		case tree.IsEncrypted(v) && !r.Manifest.IsEncrypted():
+			w.refuseIn(manifest.Map(), finding.Path, WrongType, "is ciphertext, and the manifest has no sops block to decrypt it by")
+		}
+	}
 	if w.old() == nil {
 		w.checkTimestamps()
 	}
@@ -44,10 +53,7 @@ func (w *write) decode() {
 	if r.Verb == Apply && r.Kind.Builtin {
 		w.checkKeys(nil, manifest.Map(), r.Kind.Root)
 	}
-	// A patch has only what changed, and Bytes is the least that the manifest takes.
-	if (w.old() == nil || r.Verb == Apply || r.Verb == Put) && manifest.Bytes > maxRequestBytes {
-		w.refuse(nil, TooLarge, "the request is larger than the 3 MiB that a server reads")
-	}
+	w.checkSize()
 }
 
 // checkTimestamps finds a time that the server cannot read, although it would
@@ -55,7 +61,7 @@ func (w *write) decode() {
 func (w *write) checkTimestamps() {
 	for _, field := range [...]string{"creationTimestamp", "deletionTimestamp"} {
 		text, isText := w.request.Manifest.Metadata[field].(string)
-		if !isText || tree.IsStandIn(text) {
+		if !isText || tree.IsUnknown(text) {
 			continue
 		}
 		if _, err := time.Parse(time.RFC3339, text); err != nil {
@@ -67,7 +73,7 @@ func (w *write) checkTimestamps() {
 func (w *write) checkUnknownFields() {
 	r, running := &w.request, w.server.Release
 	manifest := withWrittenStatus(r.Manifest.Checked.Map(), r.Manifest.Object)
-	for _, field := range unknown.Fields(manifest, withWrittenStatus(r.Live.AsRead, r.Live.Object), r.Kind.Root) {
+	for i, field := range unknown.Fields(manifest, withWrittenStatus(r.Live.AsRead, r.Live.Object), r.Kind.Root) {
 		switch parent := field.Parent; {
 		case r.Verb != Apply && field.Path.Get(manifest, paths.After) == nil: // the client does not send it
 		// An object with no properties takes any field in the merge, and in the check that kubectl made itself before 1.25.
@@ -75,6 +81,8 @@ func (w *write) checkUnknownFields() {
 		case validate.HadField(parent, field.Name(), running.OrStandard()):
 		case r.Kind.Builtin && running.Minor > release.Newest:
 			w.skipIn(manifest, field.Path, fmt.Sprintf("Kubernetes has no such field up to 1.%d, the newest that livediff knows", release.Newest))
+		case i >= maxAdvised:
+			w.refuseIn(manifest, field.Path, UnknownField, "unknown field")
 		default:
 			w.refuseIn(manifest, field.Path, UnknownField, strings.TrimSuffix("unknown field: "+unknown.Advice(field.Path, manifest, r.Kind.Root), ": "))
 		}

@@ -20,8 +20,7 @@ var apiVersionPath, kindPath = paths.Of("apiVersion"), paths.Of("kind")
 func (w *write) isServed() bool {
 	manifest, live := w.request.Manifest, w.request.Live
 	group, version := object.SplitAPIVersion(manifest.APIVersion)
-	// A server that returned the object in this version serves it.
-	proven := live.FromCluster() && live.APIVersion == manifest.APIVersion
+	proven := w.server.hasServed(&manifest.Object, &live.Object)
 
 	if versions, defined := w.server.Schemas.ServedVersions(group, manifest.Kind); defined {
 		if !proven && !slices.Contains(versions, version) {
@@ -30,6 +29,8 @@ func (w *write) isServed() bool {
 	} else if served, ok := catalog.FindServed(manifest.APIVersion, manifest.Kind); ok {
 		if running := w.server.Release; running.IsKnown() && !served.In(running.Minor) {
 			w.refuse(apiVersionPath, NotServed, describeUnserved(served, running.Minor))
+		} else if !running.IsKnown() && !proven && served.Last < release.Standard && !served.In(release.Newest) {
+			w.refuse(apiVersionPath, NotServed, describeUnserved(served, release.Standard)+"; if your cluster is older, give its version")
 		}
 	} else if !proven {
 		w.checkUnknownKind()
@@ -37,14 +38,20 @@ func (w *write) isServed() bool {
 	return len(w.response.Refusals) == 0
 }
 
-// Removal names the successor of a built-in API version that has been removed, if the
-// release is not known. With a release, it is a refusal or nothing.
-func (s *Server) Removal(apiVersion, kind string) string {
+// hasServed reports whether the server has returned an object of the manifest's kind and version.
+func (s *Server) hasServed(manifest, live *object.Object) bool {
+	return (live.FromCluster() && live.APIVersion == manifest.APIVersion) || (s.Seen != nil && s.Seen()[manifest.APIVersion+"/"+manifest.Kind])
+}
+
+// Removal names the successor of a built-in API version that later releases lack, if the
+// release is not known and the server may still have it. Otherwise it is a refusal or nothing.
+func (s *Server) Removal(manifest, live *object.Object) string {
 	// Only alpha and beta versions get removed, and the rest are spared the search.
-	if s.Release.IsKnown() || strings.HasSuffix(apiVersion, "v1") {
+	if s.Release.IsKnown() || strings.HasSuffix(manifest.APIVersion, "v1") {
 		return ""
 	}
-	if served, ok := catalog.FindServed(apiVersion, kind); ok && !served.In(release.Newest) {
+	served, ok := catalog.FindServed(manifest.APIVersion, manifest.Kind)
+	if ok && !served.In(release.Newest) && (served.Last >= release.Standard || s.hasServed(manifest, live)) {
 		return describeUnserved(served, max(served.Last+1, release.Standard))
 	}
 	return ""
@@ -78,8 +85,7 @@ func (w *write) checkUnknownKind() {
 		servedGroup, _ := object.SplitAPIVersion(served.APIVersion)
 		return servedGroup == group
 	})
-	// A CRD's group has a dot, so none can define a Deployment in "app".
-	mistyped := !strings.Contains(group, ".") && meantKind == kind
+	mistyped := meantKind == kind && unknown.IsMistakeFor(group, meantGroup)
 	if (isBuiltin || mistyped) && w.server.Release.Minor <= release.Newest {
 		w.refuse(path, UnknownKind, fmt.Sprintf("Kubernetes has no kind %s in %s%s", kind, apiVersion, advice))
 		return

@@ -19,6 +19,8 @@ type Server struct {
 	// CEL and Plugin may be nil. What they would check is then listed as unchecked.
 	CEL    *custom.CEL
 	Plugin admit.Plugin
+	// Seen, which may be nil, returns the kinds that the server has answered with, as in "apps/v1/Deployment".
+	Seen func() map[string]bool
 }
 
 // Write takes a request through the server's steps, as far as it asks for.

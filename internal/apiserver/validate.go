@@ -7,7 +7,6 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const maxAnnotationBytes = 256 << 10
@@ -15,7 +14,7 @@ const maxAnnotationBytes = 256 << 10
 // validate judges the object by its own content. It never refuses a value that the
 // server already holds.
 func (w *write) validate() {
-	w.checkResourceVersion()
+	w.checkPreconditions()
 	w.checkBuiltinRules()
 	if w.request.Kind.Custom != nil {
 		w.checkCRDRules()
@@ -30,15 +29,6 @@ func (w *write) judged() tree.Map {
 		return w.response.Requested
 	}
 	return w.response.Object
-}
-
-// checkResourceVersion refuses a manifest that was exported before the object last changed.
-func (w *write) checkResourceVersion() {
-	r := &w.request
-	sent, stored := r.Manifest.ResourceVersion(), r.Live.ResourceVersion()
-	if sent != "" && sent != "0" && stored != "" && sent != stored && r.Live.TakesMerge() {
-		w.refuse(paths.Of("metadata", "resourceVersion"), Conflict, "the object has changed since this resourceVersion: leave the field out of the manifest")
-	}
 }
 
 // checkBuiltinRules applies the rules for metadata, and for built-in kinds.

@@ -59,8 +59,7 @@ func (w *walker) valueExcuse(before, after any, at place) (Excuse, *rules.Rule) 
 		return Counts, nil
 	}
 	key := w.path[len(w.path)-1].Key
-	if rule := w.Rules.InjectedCABundle; rule != nil && object.IsInjected(key) && awaitsInjection(after, at.typ) &&
-		(after != absent || !w.authorDropped(at)) {
+	if rule := w.Rules.InjectedCABundle; rule != nil && object.IsInjected(key) && awaitsInjection(after, at.typ) && !w.authorDropped(at) {
 		return Ignored, rule
 	}
 	if before == absent || after == absent {

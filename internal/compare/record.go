@@ -94,9 +94,9 @@ func sameOrder(last, next []any, t *catalog.Type) bool {
 }
 
 // authorDropped reports whether the last apply set an injected field, such as caBundle,
-// that the new manifest omits or has as null.
+// that the new manifest omits, or has as null or a placeholder.
 func (w *walker) authorDropped(at place) bool {
-	if next := w.written(paths.After); !next.known || (next.present && next.value != nil) {
+	if next := w.written(paths.After); !next.known || (next.present && next.value != nil && !object.IsInjectionPlaceholder(next.value)) {
 		return false
 	}
 	if last := w.written(paths.Before); last.known {

@@ -41,6 +41,9 @@ func planKubectl(e Evidence, p Plan) Plan {
 	switch p.Mode {
 	case ServerSide:
 		usual = kubectlManager
+		if e.Desired.Metadata["managedFields"] != nil {
+			p.refuse(apiserver.Invalid, "a server-side apply must not have metadata.managedFields: leave them out of the manifest")
+		}
 	case Put:
 		usual = "kubectl-replace"
 	}

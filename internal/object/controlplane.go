@@ -66,3 +66,63 @@ func isControllerFinalizer(item any) bool {
 	domain, _, _ := strings.Cut(name, "/")
 	return name == "foregroundDeletion" || name == "orphan" || strings.HasSuffix("."+domain, ".kubernetes.io") || strings.HasSuffix(domain, ".k8s.io")
 }
+
+// controlPlaneManagers are the field managers of Kubernetes' own programs.
+var controlPlaneManagers = []string{
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kubeadm",
+	"api-priority-and-fairness-config-producer-v1", "kubernetes-service-cidr-controller",
+}
+
+// controlPlaneMarks are the labels and annotations on what Kubernetes makes for itself.
+var controlPlaneMarks = []string{
+	"kubernetes.io/bootstrapping", "kube-aggregator.kubernetes.io/automanaged", "apiserver.kubernetes.io/identity",
+	"ipaddress.kubernetes.io/managed-by", "apf.kubernetes.io/autoupdate-spec", "addonmanager.kubernetes.io/mode", "pv.kubernetes.io/provisioned-by",
+}
+
+// controlPlaneObjects are those that have no such mark. An empty name stands for any.
+var controlPlaneObjects = []ID{
+	{Kind: "Namespace", Name: "default"}, {Kind: "Namespace", Name: "kube-system"},
+	{Kind: "Namespace", Name: "kube-public"}, {Kind: "Namespace", Name: "kube-node-lease"},
+	{Kind: "Service", Namespace: "default", Name: "kubernetes"}, {Kind: "Endpoints", Namespace: "default", Name: "kubernetes"},
+	{Group: "discovery.k8s.io", Kind: "EndpointSlice", Namespace: "default", Name: "kubernetes"},
+	{Group: "networking.k8s.io", Kind: "ServiceCIDR", Name: "kubernetes"},
+	{Kind: "ConfigMap", Namespace: "kube-system", Name: "extension-apiserver-authentication"},
+	{Kind: "ConfigMap", Namespace: "kube-system", Name: "kube-apiserver-legacy-service-account-token-tracking"},
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass", Name: "system-cluster-critical"},
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass", Name: "system-node-critical"},
+	{Group: "coordination.k8s.io", Kind: "Lease", Namespace: "kube-system"}, {Group: "coordination.k8s.io", Kind: "Lease", Namespace: "kube-node-lease"},
+	{Kind: "Node"}, {Kind: "ComponentStatus"}, {Group: "storage.k8s.io", Kind: "CSINode"}, {Group: "storage.k8s.io", Kind: "VolumeAttachment"},
+}
+
+// IsMadeByControlPlane reports whether Kubernetes made a live object for its own use, so
+// that it is nobody's to prune. One that somebody has applied since is theirs.
+func (o Object) IsMadeByControlPlane() bool {
+	annotations := o.Annotations()
+	if annotations[LastAppliedAnnotation] != nil || annotations["meta.helm.sh/release-name"] != nil {
+		return annotations[LastAppliedAnnotation] != nil && o.Labels()["addonmanager.kubernetes.io/mode"] == "Reconcile"
+	}
+	var byControlPlane, byOthers bool
+	for _, entry := range tree.GetList(o.Metadata, "managedFields") {
+		switch {
+		case tree.GetString(entry, "subresource") != "":
+		case slices.Contains(controlPlaneManagers, tree.GetString(entry, "manager")):
+			byControlPlane = true
+		case tree.GetString(entry, "operation") == "Apply":
+			return false
+		default:
+			byOthers = true
+		}
+	}
+	return (byControlPlane && !byOthers) || o.isControllersAccount() || o.Group == "metrics.k8s.io" ||
+		slices.Contains(controlPlaneObjects, o.ID) || slices.Contains(controlPlaneObjects, ID{Group: o.Group, Kind: o.Kind, Namespace: o.Namespace}) ||
+		slices.ContainsFunc(controlPlaneMarks, func(key string) bool { return o.Labels()[key] != nil || annotations[key] != nil })
+}
+
+// isControllersAccount recognises the ServiceAccounts of kube-controller-manager, which are bare
+// names and so have no managedFields.
+func (o Object) isControllersAccount() bool {
+	return o.Group == "" && o.Kind == "ServiceAccount" && o.Namespace == "kube-system" && o.Metadata["managedFields"] == nil && len(o.Labels()) == 0 &&
+		(strings.HasSuffix(o.Name, "-controller") || strings.HasSuffix(o.Name, "-cleaner") || slices.Contains([]string{
+			"bootstrap-signer", "generic-garbage-collector", "horizontal-pod-autoscaler", "persistent-volume-binder", "pod-garbage-collector", "root-ca-cert-publisher",
+		}, o.Name))
+}

@@ -22,7 +22,7 @@ func (o Object) IsEncrypted() bool {
 
 // WithEncryptedData is for a Secret that was generated from files which SOPS encrypted. Its
 // deployer decrypts those first, so it returns the Secret without SOPS's own keys, and with
-// each ciphertext as tree.IsEncrypted knows it. A ciphertext stays as it is if the
+// each ciphertext as a tree.Unknown. A ciphertext stays as it is if the
 // cluster's Secret has one under that key: then the Pods are the ones that decrypt.
 func (o Object) WithEncryptedData(other Object) (_ Object, found bool) {
 	if !o.IsSecret() || o.FromCluster() {
@@ -40,7 +40,7 @@ func (o Object) WithEncryptedData(other Object) (_ Object, found bool) {
 		} else if v, isText := v.(string); !isText || v == stored[key] {
 			continue
 		} else if text := ciphertextIn(v); text != nil && ciphertextIn(tree.GetString(stored, key)) == nil {
-			data.Set(key, fmt.Sprintf("ENC[%x]", sha256.Sum256(text)))
+			data.Set(key, tree.Unknown(fmt.Sprintf("SOPS has encrypted it (ciphertext %.8x)", sha256.Sum256(text))))
 			found = true
 		}
 	}

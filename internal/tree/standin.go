@@ -34,9 +34,12 @@ func WhyUnknown(v any) string {
 	return ""
 }
 
+// IsUnknown reports whether a deployer will put a real value in v's place. A mask stays as it is.
+func IsUnknown(v any) bool { return IsEncrypted(v) || WhyUnknown(v) != "" }
+
 // IsStandIn reports whether v stands for a value and is not one.
 func IsStandIn(v any) bool {
-	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsEncrypted(v) || WhyUnknown(v) != ""
+	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsUnknown(v)
 }
 
 // HoldsStandIn reports whether v is a stand-in or has one at any depth.

@@ -27,6 +27,7 @@ type CompareFlags struct {
 	Include, MapNamespaces                                 []string
 	KubeVersion, Deployer, HelmRelease                     string
 	Live                                                   string
+	AllowUnchecked                                         bool
 	FailOn                                                 []string
 	// Quiet drops notes and hints, and NoReport the report.
 	Quiet, NoReport                                       bool

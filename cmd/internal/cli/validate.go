@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
@@ -55,5 +56,19 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 	if unknown := c.tellUnknown(&diff.Report{Results: unrefused}); unknown || unread != nil {
 		err = ErrReported
 	}
+	if kinds := kindsWithoutCRD(unrefused); len(kinds) > 0 && !flags.AllowUnchecked {
+		c.say("error", "no CRD is at hand for "+strings.Join(kinds, ", ")+", so only the metadata was checked: give it with --crds, or add --allow-unchecked")
+		err = ErrReported
+	}
 	return result.Fails(diff.FailOnRefused | diff.FailOnStall), err
+}
+
+func kindsWithoutCRD(results []*diff.Result) (kinds []string) {
+	for _, result := range results {
+		if result.LacksCRD() {
+			kinds = append(kinds, result.Key.Kind+"."+result.Key.Group)
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
 }

@@ -41,6 +41,7 @@ func (a *app) validateCommand() *cobra.Command {
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "allow an unknown field at a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
 	set.StringArrayVar(&flags.Include, "include", nil, "judge only these `OBJECTS` (repeatable)")
+	set.BoolVar(&flags.AllowUnchecked, "allow-unchecked", false, "accept custom kinds whose CRD is not at hand")
 	addColor(cmd, &flags.Color)
 	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a refusal or a stall; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)

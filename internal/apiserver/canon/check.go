@@ -14,6 +14,8 @@ type Checked struct {
 	Value any
 	// Invalid holds the scalars that the server would refuse.
 	Invalid []Finding
+	// StandIns holds the masks and unknown values that would be Invalid as text.
+	StandIns []Finding
 	// Undeclared holds the fields that the type lacks.
 	Undeclared FieldSet
 	// Bytes is about the least that the value takes as JSON. The most is MaxExpansion times that.
@@ -43,7 +45,11 @@ func Check(v any, t *catalog.Type) (Checked, error) {
 		}
 		return Checked{}, first
 	}
-	return Checked{Value: v, Invalid: findings, Undeclared: c.undeclared, Bytes: tree.MaxBytes - c.budget}, nil
+	invalid := slices.IndexFunc(findings, func(f Finding) bool { return f.Problem == StandIn })
+	if invalid < 0 {
+		invalid = len(findings)
+	}
+	return Checked{Value: v, Invalid: findings[:invalid:invalid], StandIns: findings[invalid:], Undeclared: c.undeclared, Bytes: tree.MaxBytes - c.budget}, nil
 }
 
 const (
@@ -176,7 +182,9 @@ func (c *checker) scalar(v any, t *catalog.Type) {
 	}
 	_, err := decode(v, t)
 	switch {
-	case err == nil || tree.IsStandIn(v):
+	case err == nil:
+	case tree.IsStandIn(v):
+		c.report(StandIn, err)
 	case errors.Is(err, tree.ErrQuantityLimit):
 		c.report(Malformed, err)
 	default:

@@ -18,6 +18,7 @@ type Problem int
 const (
 	Malformed  Problem = iota // the object cannot be compared
 	Invalid                   // the server would refuse a value
+	StandIn                   // a mask or an unknown value, which does not fit the type
 	Undeclared                // a built-in kind has no such field
 	Pruned                    // a CRD drops the field
 )

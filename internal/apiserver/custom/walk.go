@@ -32,7 +32,7 @@ func (w *walker) skip(path paths.Path, message string) {
 }
 
 func (w *walker) walk(p place, s *openapi.Schema) {
-	if tree.IsStandIn(p.value) {
+	if tree.IsUnknown(p.value) {
 		return
 	}
 	p.held = p.held || p.old != nil && tree.Equal(p.value, p.old)
@@ -130,6 +130,9 @@ func (w *walker) checkAlternatives(v any, s *openapi.Schema) {
 	}
 }
 
+// maxQuoted bounds the alternatives that one message lists.
+const maxQuoted = 20
+
 // try counts the branches that v meets, and says why it fails the others.
 func try(v any, branches []*openapi.Schema) (matches int, why string) {
 	var reasons []string
@@ -144,7 +147,7 @@ func try(v any, branches []*openapi.Schema) (matches int, why string) {
 		if len(first.Path) > 0 {
 			reason = strings.TrimPrefix(first.Path.String(), ".") + " " + reason
 		}
-		if !slices.Contains(reasons, reason) {
+		if len(reasons) < maxQuoted && !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
 	}
@@ -157,7 +160,7 @@ func presentOf(v any, branches ...*openapi.Schema) string {
 	var names []string
 	for _, branch := range branches {
 		for _, name := range branch.Required {
-			if tree.Get(v, name) != nil && !slices.Contains(names, name) {
+			if len(names) < maxQuoted && tree.Get(v, name) != nil && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

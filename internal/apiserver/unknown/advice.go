@@ -16,6 +16,8 @@ const (
 	// maxDistance is how many levels away a misindented field is looked for.
 	maxDistance = 3
 	maxListed   = 12
+	// maxSearched bounds the fields that one piece of advice looks at, in a CRD of any size.
+	maxSearched = 2000
 )
 
 // Advice is for a path that Fields returned. It gives the place where the field
@@ -26,6 +28,9 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 		levels = append(levels, levels[len(levels)-1].child(step))
 	}
 	parent := levels[len(levels)-1]
+	if len(parent.typ.Def.All) > maxSearched {
+		return ""
+	}
 	s := search{name: path[len(path)-1].Key, value: path.Get(manifest, paths.After)}
 	var names, openMaps []string
 	for _, field := range parent.typ.Def.All {
@@ -56,9 +61,10 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 
 // search looks for the structs that declare a field and do not set it.
 type search struct {
-	name  string
-	value any
-	homes []home
+	name    string
+	value   any
+	homes   []home
+	visited int
 }
 
 type home struct {
@@ -89,19 +95,23 @@ func (s *search) at(l level, distance int) {
 
 func (s *search) below(l level, distance int) {
 	switch {
-	case distance > maxDistance:
 	case l.typ.Form == catalog.List:
 		// A line that is indented too little follows the last item.
 		s.below(l.child(paths.Item(max(len(tree.GetList(l.value))-1, 0))), distance)
 	case l.typ.Form == catalog.Struct:
 		s.at(l, distance)
 		for _, field := range l.typ.Def.All {
+			if s.visited++; s.visited > maxSearched {
+				return
+			}
 			// A place that the manifest does not mention is a less likely one.
 			step := maxDistance
 			if _, written := tree.GetMap(l.value)[field.Name]; written {
 				step = 1
 			}
-			s.below(l.child(paths.Field(field.Name)), distance+step)
+			if distance+step <= maxDistance {
+				s.below(l.child(paths.Field(field.Name)), distance+step)
+			}
 		}
 	}
 }

@@ -44,3 +44,18 @@ func Kind(apiVersion, kind string, release int) (meantVersion, meantKind string)
 	}
 	return "", ""
 }
+
+// IsMistakeFor reports whether a group that has a built-in kind's name can only be meant as
+// that kind's group. Other projects reuse the names, under x-k8s.io and their own domains.
+func IsMistakeFor(group, builtin string) bool {
+	first, domain, hasDot := strings.Cut(strings.ToLower(group), ".")
+	builtinFirst, _, _ := strings.Cut(builtin, ".")
+	switch {
+	case !hasDot:
+		return true // a CRD's group has one
+	case strings.HasSuffix(group, ".x-k8s.io"):
+		return false
+	}
+	return validate.IsWithin(strings.ToLower(group), builtin, 2) || strings.HasPrefix(builtin, group+".") ||
+		(first == builtinFirst && (domain == "k8s.io" || domain == "kubernetes.io")) || group == strings.Replace(builtin, "k8s.io", "kubernetes.io", 1)
+}

@@ -140,7 +140,7 @@ func checkHostPorts(spec *place) {
 	for container := range allContainers(spec) {
 		isInit := container.parent.key == "initContainers"
 		if isInit {
-			clear(taken)
+			taken = distinct{}
 		}
 		for port := range container.items("ports") {
 			if !port.has("hostPort") {

@@ -151,20 +151,21 @@ func checkPodResources(spec *place) {
 				Unsupported, "the key must be cpu, memory or a size of huge pages")
 		}
 	}
-	for request := range pod.entries("requests") {
-		var total resource.Quantity
-		for container := range spec.items("containers") {
-			part, _ := container.quantity("resources", "requests", request.key)
+	totals := map[string]resource.Quantity{}
+	for container := range spec.items("containers") {
+		for request := range container.entries("resources", "requests") {
+			part, _ := request.quantity()
+			total := totals[request.key]
 			total.Add(part)
+			totals[request.key] = total
 		}
-		own, ok := request.quantity()
-		request.refuseIf(ok && total.Cmp(own) > 0, Invalid, "must cover the requests of the containers")
+		for own := range container.entries("resources", "limits") {
+			own.refuseIf(own.exceeds(pod.at("limits", own.key)), Invalid, "must not exceed the pod's limit")
+		}
 	}
-	for limit := range pod.entries("limits") {
-		for container := range spec.items("containers") {
-			own := container.at("resources", "limits", limit.key)
-			own.refuseIf(own.exceeds(limit), Invalid, "must not exceed the pod's limit")
-		}
+	for request := range pod.entries("requests") {
+		own, ok := request.quantity()
+		request.refuseIf(ok && own.Cmp(totals[request.key]) < 0, Invalid, "must cover the requests of the containers")
 	}
 }
 
@@ -197,12 +198,15 @@ func checkLimitRange(item *place) {
 	}
 }
 
+// maxScopes is more than exist. Each takes a pass over the quota's resources.
+const maxScopes = 16
+
 func checkScopes(spec *place, scopes []*place) {
 	seen := map[string]bool{}
 	for _, scope := range scopes {
 		name := scope.text()
 		scope.refuseIf(seen["Not"+name] || strings.HasPrefix(name, "Not") && seen[name[len("Not"):]], Invalid, "contradicts an earlier scope")
-		if seen[name] {
+		if seen[name] || len(seen) > maxScopes {
 			continue
 		}
 		seen[name] = true

@@ -100,20 +100,27 @@ func isGatedImage(volume *place) bool { return volume.has("image") && !volume.si
 
 // isDroppedVolume is also true of a volume that a StatefulSet's claim template of the same name replaces.
 func isDroppedVolume(volume *place) bool {
-	return isGatedImage(volume) || slices.ContainsFunc(tree.GetList(volume.Object, "spec", "volumeClaimTemplates"), func(template any) bool {
-		return tree.GetString(template, "metadata", "name") == volume.text("name")
-	})
+	if volume.claimTemplates == nil {
+		volume.claimTemplates = map[string]bool{}
+		for _, template := range tree.GetList(volume.Object, "spec", "volumeClaimTemplates") {
+			volume.claimTemplates[tree.GetString(template, "metadata", "name")] = true
+		}
+	}
+	return isGatedImage(volume) || volume.claimTemplates[volume.text("name")]
 }
 
 // isDroppedMount is true of a container's mount that goes with its image volume.
 func isDroppedMount(mount *place) bool {
-	container := mount.parent.parent
-	for volume := range container.parent.parent.items("volumes") {
-		if isGatedImage(volume) && volume.text("name") == mount.text("name") {
-			return true
+	if mount.gatedVolumes == nil { // an object has one pod spec at most
+		mount.gatedVolumes = map[string]bool{}
+		container := mount.parent.parent
+		for volume := range container.parent.parent.items("volumes") {
+			if isGatedImage(volume) {
+				mount.gatedVolumes[volume.text("name")] = true
+			}
 		}
 	}
-	return false
+	return mount.gatedVolumes[mount.text("name")]
 }
 
 func checkVolume(volume *place) {

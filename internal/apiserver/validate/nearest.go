@@ -2,7 +2,7 @@ package validate
 
 import "strings"
 
-// Nearest returns the candidate that word is most likely a slip for, or "".
+// Nearest returns the candidate that word is most likely a mistake for, or "".
 // Case does not count, and the first of equally near candidates wins.
 func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(word)
@@ -11,32 +11,26 @@ func Nearest(word string, candidates []string) string {
 		if max(len(word)-len(candidate), len(candidate)-len(word)) > limit {
 			continue
 		}
-		if d := editDistance(word, strings.ToLower(candidate)); d <= limit {
-			nearest, limit = candidate, d-1
+		for lower := strings.ToLower(candidate); IsWithin(word, lower, limit); limit-- {
+			nearest = candidate
 		}
 	}
 	return nearest
 }
 
-// editDistance counts the bytes added, dropped, changed or swapped with a neighbour.
-func editDistance(a, b string) int {
-	twoBack, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
+// IsWithin reports whether at most so many edits turn a into b. An edit adds, drops or
+// changes a byte, or swaps it with a neighbour. For few edits, the time is linear.
+func IsWithin(a, b string, edits int) bool {
+	if max(len(a)-len(b), len(b)-len(a)) > edits {
+		return false
 	}
-	for i := range len(a) {
-		twoBack, previous, row = previous, row, twoBack
-		row[0] = i + 1
-		for j := range len(b) {
-			changed := previous[j]
-			if a[i] != b[j] {
-				changed++
-			}
-			row[j+1] = min(changed, previous[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], twoBack[j-1]+1)
-			}
-		}
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	return row[len(b)]
+	if a == "" || b == "" {
+		return true
+	}
+	edits--
+	return IsWithin(a[1:], b[1:], edits) || IsWithin(a[1:], b, edits) || IsWithin(a, b[1:], edits) ||
+		(len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && IsWithin(a[2:], b[2:], edits))
 }

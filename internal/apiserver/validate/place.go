@@ -16,6 +16,8 @@ import (
 type review struct {
 	Request
 	refusals []Refusal
+	// gatedVolumes and claimTemplates hold names, and are filled on first use.
+	gatedVolumes, claimTemplates map[string]bool
 }
 
 // before reports whether the server is known to be older than a release.
@@ -169,7 +171,7 @@ func (p *place) path() paths.Path {
 
 // refuse records a refusal, unless the value only stands in for the real one.
 func (p *place) refuse(reason Reason, message string) {
-	if !tree.IsStandIn(p.value) {
+	if !tree.IsUnknown(p.value) {
 		p.refuseKey(reason, message)
 	}
 }

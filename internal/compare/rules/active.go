@@ -3,7 +3,6 @@ package rules
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -12,13 +11,7 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// IgnoreAnnotation is normalize.IgnoreAnnotation.
-const IgnoreAnnotation = "livediff/ignore"
-
-var (
-	annotationRule = &Rule{Label: "annotation " + IgnoreAnnotation}
-	policyRule     = &Rule{Label: "policy"}
-)
+var policyRule = &Rule{Label: "policy"}
 
 // Active is the rules that apply to one pair.
 type Active struct {
@@ -48,16 +41,8 @@ func (s Set) For(subject *Subject) (Active, error) {
 			}
 		}
 	}
-	if list := tree.GetString(subject.Desired.Annotations()[IgnoreAnnotation]); list != "" {
-		texts, err := splitPaths(list)
-		if err == nil {
-			err = active.ignore(annotationRule, bothSides, texts...)
-		}
-		if err != nil {
-			return active, fmt.Errorf("%s: %w", paths.Of("metadata", "annotations", IgnoreAnnotation), err)
-		}
-	}
-	return active, nil
+	err := active.ignoreAnnotated(subject)
+	return active, err
 }
 
 // IgnoreByPolicy adds paths that the caller gave for this pair alone.
@@ -76,32 +61,6 @@ func (a *Active) ignore(rule *Rule, sides [2]bool, texts ...string) error {
 	}
 	a.Root = added.start(a.Root)
 	return nil
-}
-
-// Each path is tried on each item that differs, and a manifest is not trusted.
-const maxAnnotationPaths = 256
-
-// splitPaths splits at line ends, and at commas outside brackets.
-func splitPaths(list string) ([]string, error) {
-	depth := 0
-	var texts []string
-	for text := range strings.FieldsFuncSeq(list, func(r rune) bool {
-		switch r {
-		case '[':
-			depth++
-		case ']':
-			depth--
-		}
-		return r == '\n' || (r == ',' && depth == 0)
-	}) {
-		if text = strings.TrimSpace(text); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	if len(texts) > maxAnnotationPaths {
-		return nil, fmt.Errorf("more than %d paths", maxAnnotationPaths)
-	}
-	return texts, nil
 }
 
 // IgnoresManagers reports whether any rule names a manager.

@@ -2,6 +2,7 @@
 package rfc6902
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/livediff/livediff/internal/tree"
@@ -10,8 +11,11 @@ import (
 
 // Between returns the patch that turns before into after. If it changes anything,
 // it first tests that the places in guards have their values of before.
-func Between(before, after tree.Map, guards ...paths.Path) []byte {
-	g := generator{out: []byte{'['}}
+//
+// keysOf names the fields that tell a list's items apart. Unless it is nil, the patch
+// tests those of each item that it addresses, or the whole item if it has none.
+func Between(before, after tree.Map, keysOf func(list paths.Path) []string, guards ...paths.Path) []byte {
+	g := generator{out: []byte{'['}, keysOf: keysOf}
 	if len(guards) > 0 && !tree.Equal(before, after) {
 		for _, guard := range guards {
 			g.write("test", guard, guard.Get(before, paths.Before))
@@ -48,8 +52,9 @@ func isAddressable(m tree.Map) bool {
 }
 
 type generator struct {
-	out  []byte
-	path paths.Path
+	out    []byte
+	path   paths.Path
+	keysOf func(paths.Path) []string
 }
 
 func (g *generator) emit(op string, step paths.Step, value any) {
@@ -61,7 +66,13 @@ func (g *generator) write(op string, path paths.Path, value any) {
 		g.out = append(g.out, ',')
 	}
 	g.out = tree.AppendString(append(g.out, `{"op":"`+op+`","path":`...), path.Pointer())
-	if op != "remove" {
+	switch op {
+	case "remove":
+	case "test":
+		// A server compares the bytes, so they must be escaped as its own encoder does.
+		text, _ := json.Marshal(value) // a tree always encodes
+		g.out = append(append(g.out, `,"value":`...), text...)
+	default:
 		g.out = tree.AppendJSON(append(g.out, `,"value":`...), value)
 	}
 	g.out = append(g.out, '}')
@@ -105,9 +116,26 @@ func (g *generator) object(before, after tree.Map) {
 	}
 }
 
+// testItem makes the patch fail if another item has come to stand at an index.
+func (g *generator) testItem(index int, item any) {
+	if g.keysOf == nil {
+		return
+	}
+	path, isTested := append(slices.Clip(g.path), paths.Item(index)), false
+	for _, key := range g.keysOf(g.path) {
+		if v := tree.Get(item, key); v != nil {
+			g.write("test", append(path, paths.Field(key)), v)
+			isTested = true
+		}
+	}
+	if !isTested {
+		g.write("test", path, item)
+	}
+}
+
 // list leaves the equal items at both ends alone, and edits those between by position.
 func (g *generator) list(before, after []any) {
-	start := 0
+	whole, start := before, 0
 	for start < min(len(before), len(after)) && tree.Equal(before[start], after[start]) {
 		start++
 	}
@@ -116,6 +144,14 @@ func (g *generator) list(before, after []any) {
 		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
 	shared := min(len(before), len(after))
+	for i, item := range before {
+		if i >= shared || !tree.Equal(item, after[i]) {
+			g.testItem(start+i, item)
+		}
+	}
+	if neighbour := max(start-1, 0); len(before) == 0 && len(after) > 0 && len(whole) > 0 {
+		g.testItem(neighbour, whole[neighbour])
+	}
 	for i := range shared {
 		g.value(paths.Item(start+i), before[i], after[i])
 	}
