@@ -48,6 +48,9 @@ func New(options Options) (*Differ, error) {
 	if err != nil {
 		return nil, &OptionError{"KubeVersion", err}
 	}
+	if running, err = running.WithGates(options.FeatureGates); err != nil {
+		return nil, &OptionError{"FeatureGates", err}
+	}
 	all := options.Rules
 	if !options.NoRecommended {
 		all = slices.Concat(all, normalize.Recommended())

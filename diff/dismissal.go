@@ -39,7 +39,7 @@ const (
 	ReasonServer    Reason = "server"    // set or kept by the server
 	ReasonManager   Reason = "manager"   // another manager's field, which an apply leaves
 	ReasonUntouched Reason = "untouched" // an apply leaves this as it is
-	ReasonPruned    Reason = "pruned"    // the CRD drops the field
+	ReasonPruned    Reason = "pruned"    // the server drops the field, by a CRD or a feature gate
 	ReasonEncrypted Reason = "encrypted" // a SOPS value, or another that is unknown
 	ReasonRule      Reason = "rule"      // a rule dismisses it
 )

@@ -18,24 +18,27 @@ import (
 // objects as written, and asks of each difference where it went.
 type explainer struct {
 	pair      *pair
-	formed    tree.Map // desired alone, in canonical form
-	updated   tree.Map // formed, with what the server keeps from live
-	pruned    map[string]bool
-	settled   map[string]bool // locations that a change or a dismissal covers
+	formed    tree.Map          // desired alone, in canonical form
+	updated   tree.Map          // formed, with what the server keeps from live
+	pruned    map[string]string // why the server drops a field
+	settled   map[string]bool   // locations that a change or a dismissal covers
 	reordered map[string]bool
 	retyped   map[string]*rules.Rule
 }
 
 func newExplainer(p *pair) *explainer {
-	e := &explainer{pair: p, pruned: map[string]bool{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
+	e := &explainer{pair: p, pruned: map[string]string{}, settled: map[string]bool{}, reordered: map[string]bool{}, retyped: map[string]*rules.Rule{}}
 	var findings []canon.Finding
 	// A manifest that its defaults make too large is explained as far as they got.
 	e.formed, findings, _ = p.formDesired()
 	if e.updated = e.formed; !p.Manifests {
 		e.updated = p.call.server.Write(apiserver.Request{Verb: apiserver.Put, Kind: p.kind, Body: e.formed, Live: &p.live, Like: e.formed}).Object
 	}
-	for _, finding := range findings {
-		e.pruned[finding.Path.Pointer()] = finding.Problem == canon.Pruned
+	_, dropped := p.call.server.DropDisabled(p.kind, e.formed, p.live.Canonical, apiserver.Ignore)
+	for _, finding := range append(findings, dropped...) {
+		if finding.Problem == canon.Pruned {
+			e.pruned[finding.Path.Pointer()] = finding.Cause.Error()
+		}
 	}
 	return e
 }
@@ -93,8 +96,8 @@ func (e *explainer) explain(d compare.Difference) Dismissal {
 	}
 	written, meant, live := d.Path.Get(e.pair.desired, paths.After), d.Path.Get(e.formed, paths.After), d.Path.Get(e.pair.live.Canonical, paths.Before)
 	switch {
-	case above(e.pruned, d.Path, pointerInDesired):
-		return dismissalOf(d, ReasonPruned, "the CRD does not declare this field, so the server drops it")
+	case above(e.pruned, d.Path, pointerInDesired) != "":
+		return dismissalOf(d, ReasonPruned, above(e.pruned, d.Path, pointerInDesired))
 	case tree.Equal(meant, live):
 		reason, message := e.explainForm(d, written, meant)
 		return dismissalOf(d, reason, message)

@@ -42,6 +42,8 @@ type Options struct {
 	// does not serve is a refusal; without it, so is one that 1.34 has lost, unless a
 	// live object is in that version.
 	KubeVersion string
+	// FeatureGates holds the API server's --feature-gates. The others have KubeVersion's defaults.
+	FeatureGates map[string]bool
 	// CEL evaluates the rules of CRDs for Result.Refusals. If it is nil they go unchecked.
 	CEL *CEL
 	// Admission judges requests by the Pod Security labels and admission policies among

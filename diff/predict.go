@@ -33,7 +33,8 @@ func (p *pair) predict(warn *warnings) (err error) {
 		return nil
 	case p.liveSource == nil || p.Manifests:
 		formed, findings, err := p.formDesired()
-		warn.addFindings(findings, p.desired, &p.config)
+		_, dropped := p.call.server.DropDisabled(p.kind, formed, p.live.Canonical, apiserver.Strict)
+		warn.addFindings(append(findings, dropped...), p.desired, &p.config)
 		if p.predicted, p.stored = formed, formed; err != nil || p.liveSource == nil {
 			return err
 		}
@@ -59,7 +60,7 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 		p.plan.Recreates, p.plan.AlwaysCreates = false, false
 	}
 	warn.addNotes(actual.Notes)
-	warn.addFindings(actual.Findings, actual.Requested, &p.config)
+	warn.addFindings(actual.Findings, actual.Decoded, &p.config)
 	p.warnOfOverruled(&actual, warn)
 
 	intended := actual
@@ -68,7 +69,7 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 			return intended.Err
 		}
 		if actual.LeavesDrift && len(actual.Findings) == 0 { // a field that is not sent again was dropped the last time
-			warn.addFindings(intended.Findings, intended.Requested, &p.config)
+			warn.addFindings(intended.Findings, intended.Decoded, &p.config)
 		}
 		first := len(*warn)
 		if err := p.warnOfEach(actual.Object, intended.Object, WarnSkippedChange, describeSkipped, warn); err != nil {

@@ -153,7 +153,7 @@ const (
 	WarnBadRecord        WarningCode = "bad-record"        // last-applied or managedFields is malformed, or of another version
 	WarnNoSchema         WarningCode = "no-schema"         // the kind's defaults are unknown
 	WarnUnknownField     WarningCode = "unknown-field"     // a typo, or a feature gate
-	WarnPruned           WarningCode = "pruned"            // the CRD drops the field
+	WarnPruned           WarningCode = "pruned"            // the server drops the field, by a CRD or a feature gate
 	WarnInvalid          WarningCode = "invalid"           // the server would refuse the manifest
 	WarnHandEdit         WarningCode = "hand-edit"         // an apply leaves a person's edit in place
 	WarnSkippedChange    WarningCode = "skipped-change"    // an apply silently skips a change

@@ -195,7 +195,7 @@ func refusesChange(kind *catalog.Kind, path paths.Path, t *catalog.Type) bool {
 		}
 		objects[side], _ = new(canon.Former).Object(tree.GetMap(v), nil, kind.Root)
 	}
-	return kind.Refuses(path, objects[paths.After], objects[paths.Before], nil)
+	return kind.Refuses(path, objects[paths.After], objects[paths.Before], nil, release.Release{})
 }
 
 // sample returns one of two values of a type, n being 0 or 1. The second is the greater.

@@ -14,6 +14,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -112,7 +113,7 @@ func requestOf(t testing.TB, c, pod tree.Map) *admit.Request {
 	id, apiVersion := idOf(sent), tree.GetString(sent, "apiVersion")
 	request := &admit.Request{
 		Operation: operation, ID: id, APIVersion: apiVersion, Resource: strings.ToLower(id.Kind) + "s",
-		Kind: new(catalog.Set).Kind(apiVersion, id.Kind), OldObject: old, Cluster: cluster, Release: 34,
+		Kind: new(catalog.Set).Kind(apiVersion, id.Kind), OldObject: old, Cluster: cluster, Release: release.Release{Minor: 34},
 	}
 	if operation != admit.Delete {
 		request.Object, _ = new(canon.Former).Object(sent, nil, request.Kind.Root)

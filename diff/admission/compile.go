@@ -17,6 +17,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/celenv"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -112,11 +113,11 @@ func (e *expression) compile(env *cel.Env, results []*cel.Type) error {
 }
 
 // problem returns why a server of this release could not run the expression, or nil.
-func (e *expression) problem(release int) error {
+func (e *expression) problem(running release.Release) error {
 	switch {
 	case e.err == nil || isUndecided(e.err):
 		return e.err
-	case e.lacksFunction && celenv.MayHaveMoreFunctions(release):
+	case e.lacksFunction && celenv.MayHaveMoreFunctions(running):
 		return undecided(fmt.Sprintf("it calls a function that Kubernetes 1.%d lacks", celenv.Release))
 	}
 	return fmt.Errorf("it does not compile: %w", e.err)

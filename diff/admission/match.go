@@ -141,7 +141,7 @@ func lists[T ~string](items []T, item T) bool {
 func (r *review) mayServe(version string) bool {
 	if r.Kind != nil && r.Kind.Builtin {
 		served, ok := catalog.FindServed(schema.GroupVersion{Group: r.ID.Group, Version: version}.String(), r.ID.Kind)
-		return ok && served.In(cmp.Or(r.Release, release.Newest))
+		return ok && served.In(cmp.Or(r.Release.Minor, release.Newest))
 	}
 	crd := r.definition()
 	return crd == nil || slices.ContainsFunc(tree.GetList(crd, "spec", "versions"), func(v any) bool {

@@ -91,8 +91,8 @@ func (r *review) checkPod() {
 		return
 	}
 	guard := fmt.Sprintf("Pod Security level %q of Namespace %s", policy.Enforce, r.ID.Namespace)
-	if release := api.MajorMinorVersion(1, r.Release); r.Release != 0 && release.Older(policy.Enforce.Version) {
-		policy.Enforce.Version = release
+	if running := api.MajorMinorVersion(1, r.Release.Minor); r.Release.IsKnown() && running.Older(policy.Enforce.Version) {
+		policy.Enforce.Version = running
 	}
 	var pod corev1.Pod
 	read := tree.Map{"metadata": tree.Map{"annotations": tree.Get(r.object, "metadata", "annotations")}, "spec": r.object["spec"]}

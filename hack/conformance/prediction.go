@@ -75,7 +75,7 @@ func (c *trial) predict(schemas *schema.Set) prediction {
 	}
 	// The server counts a list's order, so the rules that dismiss it are off.
 	options.Schemas, options.NoRecommended = schemas, true
-	options.KubeVersion, options.CEL = fmt.Sprintf("1.%d", c.minor), evaluator
+	options.KubeVersion, options.FeatureGates, options.CEL = fmt.Sprintf("1.%d", c.minor), c.gates, evaluator
 	differ, err := diff.New(options)
 	if err != nil {
 		return prediction{err: err}

@@ -13,6 +13,8 @@ import (
 // of saved cases, and each further line is an exchange.
 type setting struct {
 	Version string `json:"version"`
+	// FeatureGates are those that the server was started with.
+	FeatureGates map[string]bool `json:"featureGates"`
 	// CRDs are as the server stored them: an old one drops what it does not know.
 	CRDs []object `json:"crds"`
 	// OpenAPI holds the server's documents by address.

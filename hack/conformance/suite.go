@@ -39,7 +39,7 @@ func newSuite(ctx context.Context, c config, servers *testserver.Server) (*suite
 	if err != nil {
 		return nil, err
 	}
-	s := &suite{config: c, servers: servers, setting: setting{Version: version.GitVersion, OpenAPI: map[string]object{}}}
+	s := &suite{config: c, servers: servers, setting: setting{Version: version.GitVersion, FeatureGates: servers.FeatureGates, OpenAPI: map[string]object{}}}
 	if s.data, err = loadData(); err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (s *suite) readSetting() (err error) {
 }
 
 func (s *suite) newPlayer(k kind) (_ *player, err error) {
-	about := &subject{minor: s.minor, unchecked: s.data.unchecked}
+	about := &subject{minor: s.minor, gates: s.FeatureGates, unchecked: s.data.unchecked}
 	gvk := k.gvk()
 	i := slices.IndexFunc(s.CRDs, func(crd object) bool {
 		return get[string](crd, "spec", "group") == gvk.Group && get[string](crd, "spec", "names", "kind") == gvk.Kind

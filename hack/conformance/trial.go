@@ -34,6 +34,7 @@ type subject struct {
 	root   *shape
 	custom bool
 	minor  int // the server's release
+	gates  map[string]bool
 	// unchecked lists the refusals that livediff does not claim to foresee.
 	unchecked []unchecked
 }

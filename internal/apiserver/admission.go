@@ -39,7 +39,7 @@ func (w *write) isSent(next tree.Map) bool {
 
 func (w *write) admissionRequest(next tree.Map) *admit.Request {
 	r := &w.request
-	request := &admit.Request{Operation: admit.Update, Kind: r.Kind, Object: next, OldObject: w.old(), Cluster: r.Cluster, Release: w.server.Release.Minor}
+	request := &admit.Request{Operation: admit.Update, Kind: r.Kind, Object: next, OldObject: w.old(), Cluster: r.Cluster, Release: w.server.Release}
 	request.OldIsManifest = r.Live.IsEarlier && !r.Live.FromCluster()
 	request.Live, request.SetsLastApplied = r.Live.Root, r.setsLastApplied()
 	subject := next

@@ -2,6 +2,8 @@ package apiserver
 
 import (
 	"github.com/livediff/livediff/internal/apiserver/canon"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/gated"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -14,16 +16,38 @@ func (w *write) fillDefaults() {
 	w.response.Requested, w.response.Findings = w.canonical(w.response.Merged, like)
 }
 
+// dropDisabled takes out what the release does not store. The field manager has seen it.
+func (w *write) dropDisabled() {
+	r := w.request
+	w.response.Decoded = w.response.Requested
+	if kept, dropped := w.server.DropDisabled(r.Kind, w.response.Decoded, w.old(), r.FieldValidation); len(dropped) > 0 {
+		w.response.Requested, _ = w.canonical(kept, w.old())
+		w.response.Findings = append(w.response.Findings, dropped...)
+	}
+}
+
+// DropDisabled returns a canonical object less the fields whose feature gate is known to be off,
+// unless old uses the feature, and a finding for each. old may be nil.
+func (s *Server) DropDisabled(kind *catalog.Kind, obj, old tree.Map, validation FieldValidation) (tree.Map, []canon.Finding) {
+	if !kind.Builtin || !s.Release.KnowsGates() {
+		return obj, nil
+	}
+	return gated.Drop(gated.Request{Object: obj, Old: old, Root: kind.Root, Release: s.Release, RefusesTooNew: validation == Strict})
+}
+
 // prepare runs the kind's strategy: what the server adds to a new object, and what an
 // update keeps of the old one.
 func (w *write) prepare() {
 	kind, live, requested := w.request.Kind, w.request.Live, w.response.Requested
 	prepared := requested
+	if kind.GatedDefault != nil && !live.IsEarlier {
+		prepared = kind.GatedDefault(prepared, live.Canonical, w.server.Release)
+	}
 	switch {
 	case live.Canonical == nil && kind.Create != nil:
-		prepared = kind.Create(requested)
+		prepared = kind.Create(prepared)
 	case live.TakesMerge() && kind.Update != nil && !tree.SameMap(requested, live.Canonical):
-		prepared = kind.Update(requested, live.Canonical, live.Status())
+		prepared = kind.Update(prepared, live.Canonical, live.Status())
 	}
 	if !tree.SameMap(prepared, requested) {
 		prepared, _ = w.canonical(prepared, live.Canonical)

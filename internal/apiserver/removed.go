@@ -6,6 +6,5 @@ import "github.com/livediff/livediff/internal/apiserver/catalog"
 // whose release is not known is taken to be a recent one.
 func (s *Server) HasRemoved(apiVersion, kind string) bool {
 	served, isBuiltin := catalog.FindServed(apiVersion, kind)
-	running := s.Release.OrStandard()
-	return isBuiltin && running >= served.First && !served.In(running)
+	return isBuiltin && served.IsRemovedIn(s.Release)
 }

@@ -133,11 +133,13 @@ type Response struct {
 	// Merged is the merge's own result. It has no defaults, and a map that a
 	// server-side apply has emptied is null in it.
 	Merged tree.Map
-	// Requested is Merged in canonical form, as mutating admission leaves it.
+	// Decoded is Merged in canonical form, as mutating admission leaves it.
+	Decoded tree.Map
+	// Requested is Decoded less the fields whose feature gate is off.
 	Requested tree.Map
 	// Object is Requested with what the server keeps, adds and clears on its own account.
 	Object tree.Map
-	// Findings holds the fields of Requested that the schema lacks.
+	// Findings holds the fields of Decoded that the schema lacks, or that Requested does.
 	Findings []canon.Finding
 	// MaySkip says that the same request AsIntended may have another outcome.
 	MaySkip bool

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/gated"
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/apiserver/unknown"
 	"github.com/livediff/livediff/internal/apiserver/validate"
@@ -29,13 +30,26 @@ func (w *write) isServed() bool {
 	} else if served, ok := catalog.FindServed(manifest.APIVersion, manifest.Kind); ok {
 		if running := w.server.Release; running.IsKnown() && !served.In(running.Minor) {
 			w.refuse(apiVersionPath, NotServed, describeUnserved(served, running.Minor))
-		} else if !running.IsKnown() && !proven && served.Last < release.Standard && !served.In(release.Newest) {
+		} else if !running.IsKnown() && !proven && served.IsRemovedIn(running) {
 			w.refuse(apiVersionPath, NotServed, describeUnserved(served, release.Standard)+"; if your cluster is older, give its version")
+		} else if !proven {
+			w.checkKindsGate()
 		}
 	} else if !proven {
 		w.checkUnknownKind()
 	}
 	return len(w.response.Refusals) == 0
+}
+
+// checkKindsGate does not refuse for a gate's default, since providers turn on the APIs that they offer.
+func (w *write) checkKindsGate() {
+	switch running, gate := w.server.Release, gated.GateOf(w.request.Manifest.Group, w.request.Manifest.Kind); {
+	case gate == nil:
+	case running.TurnsOff(gate):
+		w.refuse(kindPath, NotServed, "the server does not serve this kind, since the feature gate "+gate.Name+" is off")
+	case running.Lacks(gate):
+		w.skip(kindPath, fmt.Sprintf("Kubernetes 1.%d serves this kind only if the feature gate %s has been turned on", running.Minor, gate.Name))
+	}
 }
 
 // hasServed reports whether the server has returned an object of the manifest's kind and version.
@@ -51,7 +65,7 @@ func (s *Server) Removal(manifest, live *object.Object) string {
 		return ""
 	}
 	served, ok := catalog.FindServed(manifest.APIVersion, manifest.Kind)
-	if ok && !served.In(release.Newest) && (served.Last >= release.Standard || s.hasServed(manifest, live)) {
+	if ok && !served.In(release.Newest) && (!served.IsRemovedIn(s.Release) || s.hasServed(manifest, live)) {
 		return describeUnserved(served, max(served.Last+1, release.Standard))
 	}
 	return ""
@@ -86,7 +100,7 @@ func (w *write) checkUnknownKind() {
 		return servedGroup == group
 	})
 	mistyped := meantKind == kind && unknown.IsMistakeFor(group, meantGroup)
-	if (isBuiltin || mistyped) && w.server.Release.Minor <= release.Newest {
+	if (isBuiltin || mistyped) && !w.server.Release.IsPastNewest() {
 		w.refuse(path, UnknownKind, fmt.Sprintf("Kubernetes has no kind %s in %s%s", kind, apiVersion, advice))
 		return
 	}

@@ -108,7 +108,7 @@ func (w *write) nextManagers(lastApplied string) (any, error) {
 	current := r.Live.LastAppliedText()
 	before := r.encoded(withLastApplied(w.old(), current))
 	if !ours.IsApply {
-		after := w.response.Requested
+		after := w.response.Decoded
 		if r.Kind.Tracked != nil {
 			after = r.Kind.Tracked(after, w.response.Merged, w.old())
 		}

@@ -36,7 +36,7 @@ func (w *write) checkBuiltinRules() {
 	r := &w.request
 	request := validate.Request{
 		Object: w.withLastAppliedIfLarge(w.judged()), Old: w.old(), OldStatus: r.Live.Status(),
-		OldIsTerminating: r.Live.Metadata["deletionTimestamp"] != nil, Release: w.server.Release.Minor, Violations: custom.Violations,
+		OldIsTerminating: r.Live.Metadata["deletionTimestamp"] != nil, Release: w.server.Release, Violations: custom.Violations,
 		CheckExpression: w.server.CEL.Check,
 	}
 	if !r.Kind.Inferred {
@@ -145,5 +145,5 @@ func (w *write) checkImmutable() {
 
 // IsImmutable reports whether the server refuses to update live to next, for one of the changes.
 func (s *Server) IsImmutable(kind *catalog.Kind, change Change, next tree.Map, live *Live) bool {
-	return change.Frozen || (kind.Refuses != nil && kind.Refuses(change.Path, next, live.Canonical, live.Status()))
+	return change.Frozen || (kind.Refuses != nil && kind.Refuses(change.Path, next, live.Canonical, live.Status(), s.Release))
 }

@@ -24,7 +24,7 @@ type CompareFlags struct {
 	InputFlags
 	Namespace, Output, Mode, FieldManager, Selector, Color string
 	CRDs, ArgoCD, Ignore, Exclude, ObservedNamespaces      []string
-	Include, MapNamespaces                                 []string
+	Include, MapNamespaces, FeatureGates                   []string
 	KubeVersion, Deployer, HelmRelease                     string
 	Live                                                   string
 	AllowUnchecked                                         bool
@@ -130,6 +130,9 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	opts.Namespace = cmp.Or(flags.Namespace, opts.Namespace)
 	opts.FieldManager = cmp.Or(flags.FieldManager, opts.FieldManager)
 	opts.KubeVersion = cmp.Or(flags.KubeVersion, opts.KubeVersion)
+	if opts.FeatureGates, err = readFeatureGates(flags.FeatureGates); err != nil {
+		return nil, err
+	}
 	opts.CEL, opts.Admission = cel.New(), admission.New()
 	opts.Strict = opts.Strict || flags.Strict
 	opts.ShowSecrets, opts.ForceConflicts = flags.ShowSecrets, flags.ForceConflicts

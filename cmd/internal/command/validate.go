@@ -51,5 +51,6 @@ func (a *app) validateCommand() *cobra.Command {
 // addServerFlags adds the flags that say what the server has.
 func addServerFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
 	cmd.Flags().StringVar(&flags.KubeVersion, "kube-version", "", "`VERSION` of Kubernetes, such as 1.34; an API version that it lacks is refused")
+	cmd.Flags().StringSliceVar(&flags.FeatureGates, "feature-gates", nil, "the server's `GATES` that differ from its release's, as NAME=true,NAME=false")
 	cmd.Flags().StringArrayVar(&flags.CRDs, "crds", nil, "`PATH` of CRDs, JSON schemas or OpenAPI v3 documents (repeatable)")
 }

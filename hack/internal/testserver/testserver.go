@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,10 +52,12 @@ type Options struct {
 
 // Server is a running control plane. Its kubeconfig is at Path("kubeconfig").
 type Server struct {
-	Config    *rest.Config
-	bin, dir  string
-	processes []*exec.Cmd
-	exited    chan error
+	Config *rest.Config
+	// FeatureGates holds those that the server was started with.
+	FeatureGates map[string]bool
+	bin, dir     string
+	processes    []*exec.Cmd
+	exited       chan error
 }
 
 // Start returns once the server is ready.
@@ -103,6 +106,11 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	if err != nil {
 		return fmt.Errorf("kube-apiserver --help: %w", err)
 	}
+	s.FeatureGates = map[string]bool{}
+	for _, gate := range featureGates(string(help), options) {
+		name, value, _ := strings.Cut(gate, "=")
+		s.FeatureGates[name], _ = strconv.ParseBool(value) // the server does not start with a bad one
+	}
 	args := append(versionFlags(string(help), options),
 		"--etcd-servers", etcd, "--cert-dir", s.Path("certs"), "--secure-port", ports[2],
 		"--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--endpoint-reconciler-type", "none",
@@ -119,25 +127,28 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		"--kube-api-qps", "500", "--kube-api-burst", "500", "--controllers", controllers)
 }
 
-// versionFlags returns the flags that depend on the release. The server refuses
-// names that it does not know, and its help text lists those that it does.
-func versionFlags(help string, options Options) []string {
-	var gates []string
+func featureGates(help string, options Options) (gates []string) {
 	for _, gate := range apiGates {
 		if strings.Contains(help, gate+"=true|false") {
 			gates = append(gates, gate+"=true")
 		}
 	}
 	if options.FeatureGates != "" {
-		gates = append(gates, options.FeatureGates)
+		gates = append(gates, strings.Split(options.FeatureGates, ",")...)
 	}
+	return gates
+}
+
+// versionFlags returns the flags that depend on the release. The server refuses
+// names that it does not know, and its help text lists those that it does.
+func versionFlags(help string, options Options) []string {
 	plugins := slices.Clone(webhooks)
 	for _, plugin := range guards {
 		if !options.Guarded && strings.Contains(help, " "+plugin+",") {
 			plugins = append(plugins, plugin)
 		}
 	}
-	flags := []string{"--feature-gates=" + strings.Join(gates, ","), "--disable-admission-plugins=" + strings.Join(plugins, ",")}
+	flags := []string{"--feature-gates=" + strings.Join(featureGates(help, options), ","), "--disable-admission-plugins=" + strings.Join(plugins, ",")}
 	if strings.Contains(help, "--enable-priority-and-fairness") {
 		flags = append(flags, "--enable-priority-and-fairness=false")
 	}

@@ -7,6 +7,7 @@ package admit
 
 import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -40,8 +41,7 @@ type Request struct {
 	// OldIsManifest says that no server wrote OldObject.
 	OldIsManifest bool
 	Cluster       Cluster
-	// Release is the server's minor version, like 34, or 0 if it is not known.
-	Release int
+	Release       release.Release
 	// HasMasked reports whether reports mask any value of an object. A message that a policy
 	// computes from such an object is not shown. If it is nil, only Secrets count.
 	HasMasked func(tree.Map) bool

@@ -55,6 +55,11 @@ func (s Served) In(minor int) bool {
 	return s.First <= minor && minor <= s.Last
 }
 
+// IsRemovedIn reports whether the version ended before a release or, if that is not known, the standard one.
+func (s Served) IsRemovedIn(running release.Release) bool {
+	return s.Last < min(running.OrStandard(), release.Newest)
+}
+
 // Successor returns the most stable API version under which a release serves
 // the kind, or "" if there is none.
 func (s Served) Successor(minor int) string {

@@ -13,6 +13,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/livediff/livediff/internal/apiserver/release"
 )
 
 // Release is the minor version of Kubernetes whose language Base has.
@@ -24,7 +26,7 @@ var Base = sync.OnceValue(func() *cel.Env {
 })
 
 // MayHaveMoreFunctions reports whether a release, which is 0 if it is not known, may be newer than Base.
-func MayHaveMoreFunctions(release int) bool { return release == 0 || release > Release }
+func MayHaveMoreFunctions(running release.Release) bool { return !running.Before(Release + 1) }
 
 // Parse reads an expression. Its error is one line.
 func Parse(env *cel.Env, expression string) (*cel.Ast, error) {

@@ -16,10 +16,13 @@ const (
 	Newest   = 37
 )
 
-// Release is a server's version. The zero value is a server whose version is not known.
+// Release is a server's version and feature gates. The zero value is a server of which neither is known.
+// A rule asks for the gate that it has or, if it has none, names its releases.
 type Release struct {
 	// Minor is the 34 of 1.34.
 	Minor int
+	// overrides holds the gates that the server is started with.
+	overrides map[*Gate]bool
 }
 
 // Parse reads a version such as "1.34" or "v1.34.3". "" gives the zero Release.
@@ -42,6 +45,12 @@ func (r Release) Before(minor int) bool { return r.IsKnown() && r.Minor < minor 
 
 // Since reports whether the server is known to have reached a release.
 func (r Release) Since(minor int) bool { return r.Minor >= minor }
+
+// Is reports whether the server is known to run one release.
+func (r Release) Is(minor int) bool { return r.Minor == minor }
+
+// IsPastNewest reports whether the server may have kinds and fields that the schemas lack.
+func (r Release) IsPastNewest() bool { return r.Minor > Newest }
 
 // OrStandard returns the minor version, or Standard if it is not known.
 func (r Release) OrStandard() int { return cmp.Or(r.Minor, Standard) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -55,7 +56,7 @@ func defaultVersions(spec tree.Map) tree.Map {
 	return fillZero(spec, "version", tree.Get(itemAt(spec["versions"], 0), "name"))
 }
 
-func definitionRefuses(change paths.Path, next, live, status tree.Map) bool {
+func definitionRefuses(change paths.Path, next, live, status tree.Map, _ release.Release) bool {
 	if alters(change, next, live, "spec", "scope") || alters(change, next, live, "spec", "names", "kind") {
 		return status == nil || slices.ContainsFunc(tree.GetList(status, "conditions"), isEstablished)
 	}

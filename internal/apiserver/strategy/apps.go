@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -25,9 +26,9 @@ func apps() group {
 			"ReplicaSet":         {fixed: selector},
 			"DaemonSet":          {Create: startTemplateGeneration, Tracked: trackTemplateGeneration, Update: keepTemplateGeneration, fixed: selector, Restarts: perNode.restarts},
 			"StatefulSet": {
-				Update:   gateMaxUnavailable,
-				fixed:    []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},
-				Restarts: replicated.restarts,
+				GatedDefault: gateMaxUnavailable,
+				fixed:        []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},
+				Restarts:     replicated.restarts,
 			},
 			"ControllerRevision": frozen("data"),
 		},
@@ -67,18 +68,22 @@ func defaultPartition(strategy tree.Map) tree.Map {
 	return within(strategy, "rollingUpdate", func(rolling tree.Map) tree.Map { return fill(rolling, "partition", int64(0)) })
 }
 
-// gateMaxUnavailable infers a feature gate from live. A server with the gate on defaults
-// maxUnavailable; one with the gate off drops it.
-func gateMaxUnavailable(next, live, _ tree.Map) tree.Map {
+// gateMaxUnavailable gives the default of a server that has the feature gate on. Such a server
+// also fills it in as it reads, so live tells of the gate where the release does not.
+func gateMaxUnavailable(next, live tree.Map, running release.Release) tree.Map {
 	strategy, old := tree.GetMap(next, "spec", "updateStrategy"), tree.GetMap(live, "spec", "updateStrategy", "rollingUpdate")
-	if old["partition"] == nil || tree.GetString(strategy, "type") != "RollingUpdate" {
+	if tree.GetString(strategy, "type") != "RollingUpdate" {
 		return next
 	}
+	isOn, isTold := running.Has(release.MaxUnavailableStatefulSet), old["partition"] != nil
 	return tree.With(next, within(strategy, "rollingUpdate", func(rolling tree.Map) tree.Map {
-		if old["maxUnavailable"] == nil {
+		switch {
+		case isTold && old["maxUnavailable"] != nil, !isTold && isOn:
+			return fill(rolling, "maxUnavailable", int64(1))
+		case isTold && !isOn:
 			return tree.Without(rolling, "maxUnavailable")
 		}
-		return fill(rolling, "maxUnavailable", int64(1))
+		return rolling
 	}), "spec", "updateStrategy")
 }
 

@@ -2,7 +2,9 @@ package strategy
 
 import (
 	"math"
+	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -39,7 +41,7 @@ func defaultJob(job tree.Map) tree.Map {
 	return labelFromTemplate(tree.With(job, spec, "spec"))
 }
 
-func jobRefuses(change paths.Path, next, live, status tree.Map) bool {
+func jobRefuses(change paths.Path, next, live, status tree.Map, running release.Release) bool {
 	spec := tree.GetMap(next, "spec")
 	switch {
 	case change.Under("spec", "completions"):
@@ -50,8 +52,28 @@ func jobRefuses(change paths.Path, next, live, status tree.Map) bool {
 	case !alters(change, next, live, "spec", "template"):
 		return false
 	}
-	hasNeverRun := isTrue(tree.Get(live, "spec", "suspend")) && status["startTime"] == nil
-	return !hasNeverRun || !onlyReschedules(change, next, live)
+	switch {
+	case !isTrue(tree.Get(live, "spec", "suspend")):
+		return true
+	case onlyResizes(change):
+		return !running.Has(release.MutablePodResourcesForSuspendedJobs) || !hasStopped(status)
+	case !onlyReschedules(change, next, live):
+		return true
+	case running.Has(release.MutableSchedulingDirectivesForSuspendedJobs):
+		return !hasStopped(status)
+	}
+	return status["startTime"] != nil
+}
+
+// hasStopped reports whether a Job that is to be suspended has no pods, and will start none.
+func hasStopped(status tree.Map) bool {
+	return tree.IsZero(status["active"]) && (status["startTime"] == nil || slices.ContainsFunc(tree.GetList(status, "conditions"), func(condition any) bool {
+		return tree.GetString(condition, "type") == "Suspended" && tree.GetString(condition, "status") == "True"
+	}))
+}
+
+func onlyResizes(change paths.Path) bool {
+	return change.Under("spec", "template", "spec", "containers", "*", "resources") || change.Under("spec", "template", "spec", "initContainers", "*", "resources")
 }
 
 // onlyReschedules reports whether a change to a Job's template is one that a

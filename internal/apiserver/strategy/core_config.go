@@ -3,6 +3,7 @@ package strategy
 import (
 	"encoding/base64"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -59,6 +60,6 @@ func defaultServiceAccount(account tree.Map) tree.Map {
 	})
 }
 
-func altersSealedData(change paths.Path, _, live, _ tree.Map) bool {
+func altersSealedData(change paths.Path, _, live, _ tree.Map, _ release.Release) bool {
 	return isTrue(live["immutable"]) && (change.Under("immutable") || change.Under("data") || change.Under("binaryData"))
 }

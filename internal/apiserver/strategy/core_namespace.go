@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -44,7 +45,7 @@ func defaultLimitRangeItem(item tree.Map) tree.Map {
 	return fillKeys(item, "defaultRequest", tree.GetMap(item, "min"))
 }
 
-func altersQuotaScopes(change paths.Path, next, live, _ tree.Map) bool {
+func altersQuotaScopes(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
 	if !change.Touches("spec", "scopes") {
 		return false
 	}

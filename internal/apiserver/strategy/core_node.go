@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -34,7 +35,7 @@ func updateNode(next, live, _ tree.Map) tree.Map {
 	return tree.Without(next, "spec", "configSource")
 }
 
-func nodeRefuses(change paths.Path, next, live, _ tree.Map) bool {
+func nodeRefuses(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
 	return altersOnceSet(change, next, live, "spec", "podCIDR") ||
 		altersOnceSet(change, next, live, "spec", "podCIDRs") ||
 		altersOnceSet(change, next, live, "spec", "providerID") ||

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -39,7 +40,7 @@ func toleratesEviction(spec tree.Map, taint string) bool {
 	})
 }
 
-func podRefuses(change paths.Path, next, live, status tree.Map) bool {
+func podRefuses(change paths.Path, next, live, status tree.Map, _ release.Release) bool {
 	if change.Touches("metadata", "annotations") {
 		return altersPodAnnotation(change, next, live)
 	}

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -67,7 +68,7 @@ func defaultServicePort(port tree.Map) tree.Map {
 	return fillZero(port, "targetPort", port["port"])
 }
 
-func serviceRefuses(change paths.Path, next, live, _ tree.Map) bool {
+func serviceRefuses(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
 	spec, old := tree.GetMap(next, "spec"), tree.GetMap(live, "spec")
 	if !change.Under("spec") || isExternalName(spec) || isExternalName(old) {
 		return false

@@ -3,6 +3,7 @@ package strategy
 import (
 	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -24,7 +25,7 @@ func volumes() group {
 	}
 }
 
-func volumeRefuses(change paths.Path, next, live, _ tree.Map) bool {
+func volumeRefuses(change paths.Path, next, live, _ tree.Map, running release.Release) bool {
 	if !change.Under("spec") {
 		return false
 	}
@@ -35,7 +36,7 @@ func volumeRefuses(change paths.Path, next, live, _ tree.Map) bool {
 		return tree.Get(next, "spec", field) == nil
 	case "nodeAffinity":
 		terms := []string{"spec", field, "required", "nodeSelectorTerms"}
-		return tree.Get(live, "spec", field) != nil && !termsAgree(change, next, live, terms, sameTermButForBetaLabels)
+		return !running.Has(release.MutablePVNodeAffinity) && tree.Get(live, "spec", field) != nil && !termsAgree(change, next, live, terms, sameTermButForBetaLabels)
 	case "csi":
 		return keyAt(change, 2) != "controllerExpandSecretRef" || tree.Get(live, "spec", field, "controllerExpandSecretRef") != nil
 	}
@@ -94,7 +95,7 @@ func isClaimOrSnapshot(source any) bool {
 	return group == "" && kind == "PersistentVolumeClaim" || group == "snapshot.storage.k8s.io" && kind == "VolumeSnapshot"
 }
 
-func claimRefuses(change paths.Path, next, live, status tree.Map) bool {
+func claimRefuses(change paths.Path, next, live, status tree.Map, running release.Release) bool {
 	annotation := []string{"metadata", "annotations", storageClassAnnotation}
 	oldAnnotation, newAnnotation := tree.Get(live, annotation...), tree.Get(next, annotation...)
 	oldClass, newClass := tree.Get(live, "spec", "storageClassName"), tree.Get(next, "spec", "storageClassName")
@@ -114,20 +115,20 @@ func claimRefuses(change paths.Path, next, live, status tree.Map) bool {
 		return oldClass != nil || oldAnnotation != nil && !tree.Same(newClass, oldAnnotation)
 	case field == "dataSourceRef" && tree.Get(live, "spec", field) == nil:
 		// A feature gate that is off by default drops a source in another namespace.
-		return tree.GetString(next, "spec", field, "namespace") == ""
+		return tree.GetString(next, "spec", field, "namespace") == "" || running.Has(release.CrossNamespaceVolumeDataSource)
 	case field == "volumeAttributesClassName":
 		return !isBound || status["currentVolumeAttributesClassName"] != nil && tree.GetString(next, "spec", field) == ""
 	case change.Under("spec", "resources", "requests", "storage"):
-		return !isBound || shrinksVolume(change.Get(live, paths.Before), change.Get(next, paths.After), status)
+		return !isBound || shrinksVolume(change.Get(live, paths.Before), change.Get(next, paths.After), status, running)
 	}
 	return true
 }
 
 // shrinksVolume reports whether a request falls or goes. It may fall back after
 // a failed expansion, as long as it stays above the volume's capacity.
-func shrinksVolume(before, after any, status tree.Map) bool {
+func shrinksVolume(before, after any, status tree.Map, running release.Release) bool {
 	capacity := tree.Get(status, "capacity", "storage")
-	return after == nil || isLess(after, before) && !isLess(capacity, after)
+	return after == nil || isLess(after, before) && (!isLess(capacity, after) || running.Lacks(release.RecoverVolumeExpansionFailure))
 }
 
 func isLess(a, b any) bool {

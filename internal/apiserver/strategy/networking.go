@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -36,7 +37,7 @@ func defaultPolicyTypes(spec tree.Map) tree.Map {
 }
 
 // altersServiceRange allows one change: a second range for the other family.
-func altersServiceRange(change paths.Path, next, live, _ tree.Map) bool {
+func altersServiceRange(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
 	before, after := tree.GetList(live, "spec", "cidrs"), tree.GetList(next, "spec", "cidrs")
 	addsFamily := len(before) == 1 && len(after) == 2 && tree.Same(before[0], after[0])
 	return !addsFamily && alters(change, next, live, "spec", "cidrs")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -24,9 +25,9 @@ func refuseFixed(kind Kind) Kind {
 		places[i] = strings.Split(field, ".")
 	}
 	refusesOther := kind.Refuses
-	kind.Refuses = func(change paths.Path, next, live, status tree.Map) bool {
+	kind.Refuses = func(change paths.Path, next, live, status tree.Map, running release.Release) bool {
 		return slices.ContainsFunc(places, func(keys []string) bool { return alters(change, next, live, keys...) }) ||
-			refusesOther != nil && refusesOther(change, next, live, status)
+			refusesOther != nil && refusesOther(change, next, live, status, running)
 	}
 	return kind
 }

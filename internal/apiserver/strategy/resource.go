@@ -3,6 +3,7 @@ package strategy
 import (
 	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -32,10 +33,10 @@ func resources() group {
 
 // claimSpecRefuses lets a request gain a capacity, which is behind a feature
 // gate: a server that has the gate off drops it and sees no change.
-func claimSpecRefuses(change paths.Path, next, live, _ tree.Map) bool {
+func claimSpecRefuses(change paths.Path, next, live, _ tree.Map, running release.Release) bool {
 	isParameters := func(step paths.Step) bool { return step.Key == "parameters" }
 	gainsCapacity := keyAt(change, len(change)-1) == "capacity" && !slices.ContainsFunc(change, isParameters) && change.Get(live, paths.Before) == nil
-	return alters(change, next, live, "spec") && !gainsCapacity
+	return alters(change, next, live, "spec") && (!gainsCapacity || running.Has(release.DRAConsumableCapacity))
 }
 
 func defaultDeviceCount(request tree.Map) tree.Map {

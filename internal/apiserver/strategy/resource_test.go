@@ -3,6 +3,7 @@ package strategy
 import (
 	"testing"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -20,7 +21,7 @@ func TestAClaimMayGainOnlyAGatedCapacity(t *testing.T) {
 		{paths.Of("spec", "exactly", "count"), nil, true},
 		{paths.Of("spec", "opaque", "parameters", "capacity"), nil, true},
 	} {
-		if got := refuses(c.change, nil, c.live, nil); got != c.want {
+		if got := refuses(c.change, nil, c.live, nil, release.Release{}); got != c.want {
 			t.Errorf("%s from %v: got %t", c.change, c.live, got)
 		}
 	}

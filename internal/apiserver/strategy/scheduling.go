@@ -1,12 +1,13 @@
 package strategy
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 func scheduling() group {
-	resizable := Kind{Refuses: func(change paths.Path, _, _, _ tree.Map) bool {
+	resizable := Kind{Refuses: func(change paths.Path, _, _, _ tree.Map, _ release.Release) bool {
 		return change.Under("spec") && !resizesGang(change)
 	}}
 	return group{kinds: map[string]Kind{
@@ -20,7 +21,7 @@ func scheduling() group {
 	}}
 }
 
-func altersController(change paths.Path, next, live, _ tree.Map) bool {
+func altersController(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
 	return altersOnceSet(change, next, live, "spec", "controllerRef")
 }
 

@@ -1,8 +1,8 @@
 // Package strategy holds what the API server does to built-in kinds and no
 // schema says: conditional defaults, values that it keeps or allocates, and
 // fields that an update may not change. Each API group has one file, and the
-// core group one for each topic. Where releases disagree, 1.34 with its default
-// feature gates and admission plugins is the standard.
+// core group one for each topic. Where releases disagree and none is known, 1.34
+// with its default feature gates and admission plugins is the standard.
 //
 // Every function here is copy-on-write (see package tree): it returns its
 // input itself when it changes nothing, and on an object that came from a
@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -40,6 +41,8 @@ type Type struct {
 // Kind is the behaviour of one kind on a write. Its functions get whole
 // objects in canonical form, without status.
 type Kind struct {
+	// GatedDefault settles the defaults that hang on a feature gate. live is nil for a create.
+	GatedDefault func(next, live tree.Map, running release.Release) tree.Map
 	// Create returns a new object with what the server and its default admission
 	// plugins add to it, less what needs a clock or an allocator.
 	Create func(obj tree.Map) tree.Map
@@ -55,7 +58,7 @@ type Kind struct {
 	// this path. It runs once per change, so it must not walk whole lists.
 	// status is nil when live is only an earlier manifest, which also lacks
 	// the values that the server would have allocated.
-	Refuses func(change paths.Path, next, live, status tree.Map) bool
+	Refuses func(change paths.Path, next, live, status tree.Map, running release.Release) bool
 	// Restarts is nil for a kind that replaces no pods.
 	Restarts Restarts
 

@@ -263,7 +263,6 @@ func TestAnUpdateThatChangesNothingIsFree(t *testing.T) {
 		"core/v1.Namespace":                      "{spec: {finalizers: [kubernetes]}}",
 		"core/v1.Node":                           "{spec: {}}",
 		"core/v1.PersistentVolumeClaim":          "{spec: {volumeName: a}}",
-		"apps/v1.StatefulSet":                    "{spec: {updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 0}}}}",
 		"apps/v1.DaemonSet":                      "{metadata: {annotations: {deprecated.daemonset.template.generation: '3'}}}",
 		"autoscaling/v1.HorizontalPodAutoscaler": "{metadata: {annotations: {autoscaling.alpha.kubernetes.io/conditions: '[]'}}}",
 		"discovery/v1.EndpointSlice":             "{endpoints: [{addresses: [10.0.0.1]}]}",

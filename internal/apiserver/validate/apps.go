@@ -1,6 +1,9 @@
 package validate
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/tree"
+)
 
 func apps() group {
 	workload := all{fields{"replicas": nonNegative, "minReadySeconds": nonNegative}, runsForever(), check(checkWorkloadSelector)}
@@ -27,8 +30,8 @@ func apps() group {
 			// Each template becomes a volume of its name.
 			since(34, fields{"volumeClaimTemplates": each(fields{"metadata": all{required{"name"}, fields{"name": dnsLabel}}})}),
 		},
-		"StatefulSetUpdateStrategy":        rollsOnly,
-		"RollingUpdateStatefulSetStrategy": fields{"partition": nonNegative},
+		"StatefulSetUpdateStrategy":        all{rollsOnly, ifOff(release.StatefulSetRecreateStrategy, fields{"type": enum{"OnDelete", "RollingUpdate"}})},
+		"RollingUpdateStatefulSetStrategy": all{fields{"partition": nonNegative}, gated(release.MaxUnavailableStatefulSet, fields{"maxUnavailable": all{share, check(checkNotNone)}})},
 		"StatefulSetOrdinals":              fields{"start": nonNegative},
 
 		"StatefulSetPersistentVolumeClaimRetentionPolicy": fields{"whenDeleted": retention, "whenScaled": retention},
@@ -49,6 +52,8 @@ func checkProgressDeadline(spec *place) {
 		spec.at("progressDeadlineSeconds").refuse(Invalid, "must be greater than minReadySeconds, which is 0 by default")
 	}
 }
+
+func checkNotNone(p *place) { p.refuseIf(isNone(p.value), Invalid, "must not be 0") }
 
 func checkMakesProgress(rolling *place) {
 	if isNone(rolling.get("maxUnavailable")) && isNone(rolling.get("maxSurge")) {

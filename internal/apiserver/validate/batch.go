@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -24,7 +25,7 @@ func batch() group {
 			fields{
 				"parallelism": nonNegative, "completions": nonNegative, "activeDeadlineSeconds": nonNegative, "backoffLimit": nonNegative,
 				"ttlSecondsAfterFinished": nonNegative, "backoffLimitPerIndex": nonNegative, "maxFailedIndexes": between{0, maxIndexed},
-				"managedBy": since(32, domainPath, maxLength(63)),
+				"managedBy": gated(release.JobManagedBy, domainPath, maxLength(63)),
 			},
 			without("podFailurePolicy", restartPolicy("OnFailure", "Never")),
 			with("podFailurePolicy", restartPolicy("Never"), fields{"podReplacementPolicy": enum{"Failed"}}),

@@ -30,7 +30,7 @@ func checkSchedule(p *place) {
 	}
 	if strings.HasPrefix(schedule, "TZ=") || strings.HasPrefix(schedule, "CRON_TZ=") {
 		// A CronJob that has a zone in its schedule may keep one.
-		mayHaveZone := p.before(29) || strings.Contains(tree.GetString(p.Old, "spec", "schedule"), "TZ")
+		mayHaveZone := p.Release.Before(29) || strings.Contains(tree.GetString(p.Old, "spec", "schedule"), "TZ")
 		p.refuseIf(!mayHaveZone || p.parent.has("timeZone"), Invalid, "must not name a zone: use timeZone")
 		// The library would look the zone up on this machine.
 		_, fields, _ := strings.Cut(schedule, " ")

@@ -9,9 +9,8 @@ import (
 	"sync"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 )
-
-const standardRelease = 34
 
 // constraintsText has the format that docs/schemas.md describes. A test reads
 // all of it, so the parser can trust it.
@@ -75,8 +74,8 @@ func (c *constraints) add(field, attribute string) {
 		constraint.until, _ = strconv.Atoi(value)
 	case "enum":
 		for value := range strings.SplitSeq(value, ",") {
-			if value, release, isLater := strings.Cut(value, "@"); isLater {
-				constraint.later[value], _ = strconv.Atoi(release)
+			if value, first, isLater := strings.Cut(value, "@"); isLater {
+				constraint.later[value], _ = strconv.Atoi(first)
 			} else {
 				constraint.values = append(constraint.values, value)
 			}
@@ -86,12 +85,18 @@ func (c *constraints) add(field, attribute string) {
 
 // HadField reports whether a release has a field that a later one removed, so
 // that the type t does not declare it.
-func HadField(t *catalog.Type, name string, release int) bool {
+func HadField(t *catalog.Type, name string, running release.Release) bool {
 	if t.Form != catalog.Struct || t.Def.GoType == "" {
 		return false
 	}
 	c := rulesOf(t.Def).byField[name]
-	return c != nil && release != 0 && c.since <= release && release <= c.until
+	return c != nil && c.since <= running.OrStandard() && running.OrStandard() <= c.until
+}
+
+// IsTooNew reports whether the type t declares a field that came after a release.
+func IsTooNew(t *catalog.Type, name string, running release.Release) bool {
+	c := rulesOf(t.Def).byField[name]
+	return c != nil && running.Before(c.since)
 }
 
 func (c *constraints) checkRequired(p *place) {
@@ -111,10 +116,10 @@ func (c *constraint) checkRelease(field *place) bool {
 	if c == nil {
 		return true
 	}
-	if isFilled := field.typ.Default != nil || field.typ.Blank != nil; field.before(c.since) && !isFilled {
-		field.refuse(TooNew, fmt.Sprintf("Kubernetes 1.%d has no such field: it came in 1.%d", field.Release, c.since))
+	if isFilled := field.typ.Default != nil || field.typ.Blank != nil; field.Release.Before(c.since) && !isFilled {
+		field.refuse(TooNew, fmt.Sprintf("Kubernetes 1.%d has no such field: it came in 1.%d", field.Release.Minor, c.since))
 	}
-	return c.since <= standardRelease && !field.before(c.since)
+	return c.since <= field.Release.OrStandard()
 }
 
 func (c *constraint) checkValue(p *place) {
@@ -130,7 +135,7 @@ func (c *constraint) checkValue(p *place) {
 		}
 	}
 	isSet := p.has() || p.typ.Name == "" // a list's items have no name, and are never unset
-	if release, isLater := c.later[p.text()]; c.values != nil && isSet && (!isLater || p.before(release)) {
+	if first, isLater := c.later[p.text()]; c.values != nil && isSet && (!isLater || p.Release.Before(first)) {
 		c.values.apply(p)
 	}
 }

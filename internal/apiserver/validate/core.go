@@ -14,7 +14,7 @@ func core() group {
 	joined["NamespaceSpec"] = onCreate(fields{"finalizers": each(finalizerName)})
 	joined["NodeSpec"] = all{
 		unchecked("configSource"),
-		fields{"taints": unique{"key", "effect"}, "podCIDR": ipRange, "podCIDRs": all{each(ipRange), check(onePerFamily)}},
+		fields{"taints": unique{"key", "effect"}, "podCIDR": ipRange, "podCIDRs": all{each(legacyRange()), check(onePerFamily)}},
 	}
 	joined["Taint"] = fields{"key": qualifiedName, "value": labelValue}
 	return joined

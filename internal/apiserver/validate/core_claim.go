@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -18,7 +19,7 @@ func claims() group {
 	return group{
 		"PersistentVolume": fields{"spec": all{
 			required{"capacity"}, fields{"capacity": all{storage, maxItems(1)}},
-			since(34, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
+			gated(release.VolumeAttributesClass, fields{"volumeAttributesClassName": subdomain}, with("volumeAttributesClassName", required{"csi"})),
 		}},
 		"PersistentVolumeSpec": all{
 			accessModes, fields{"storageClassName": subdomain},
@@ -33,7 +34,7 @@ func claims() group {
 			passOver(isDroppedSource), accessModes,
 			fields{
 				"resources":        all{required{"requests"}, fields{"requests": storage}},
-				"storageClassName": subdomain.or(""), "volumeAttributesClassName": since(34, subdomain.or("")),
+				"storageClassName": subdomain.or(""), "volumeAttributesClassName": gated(release.VolumeAttributesClass, subdomain.or("")),
 			},
 			check(func(spec *place) {
 				for _, field := range [...]string{"dataSource", "dataSourceRef"} {
@@ -52,7 +53,8 @@ func isDroppedSource(field *place) bool {
 	source := field.text("apiGroup") + "/" + field.text("kind")
 	isOriginal := source == "/PersistentVolumeClaim" || source == "snapshot.storage.k8s.io/VolumeSnapshot"
 	isAlone := field.key == "dataSource" && !field.parent.has("dataSourceRef")
-	return field.isIn("PersistentVolumeClaim") && (isAlone && !isOriginal || field.key == "dataSourceRef" && field.has("namespace"))
+	isForeign := field.key == "dataSourceRef" && field.has("namespace") && !field.Release.Has(release.CrossNamespaceVolumeDataSource)
+	return field.isIn("PersistentVolumeClaim") && (isAlone && !isOriginal || isForeign)
 }
 
 func checkSameSource(spec *place) {

@@ -5,37 +5,41 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 func containers() group {
 	envName := all{
 		format{func(s string) bool { return len(validation.IsRelaxedEnvVarName(s)) == 0 }, "printable ASCII without '='"},
-		before(32, format{func(s string) bool { return len(validation.IsEnvVarName(s)) == 0 }, "letters, digits, '_', '-' and '.', not starting with a digit"}),
+		ifOff(release.RelaxedEnvironmentVariableValidation, format{func(s string) bool { return len(validation.IsEnvVarName(s)) == 0 }, "letters, digits, '_', '-' and '.', not starting with a digit"}),
 	}
 	keySelector := all{required{"name"}, fields{"name": subdomain, "key": configKey}}
 	envSource := all{required{"name"}, fields{"name": subdomain.asPrefix()}}
+	valueSources := []string{"fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"}
 	succeedsOnce := fields{"successThreshold": between{1, 1}}
 	return group{
 		"Container": all{
-			uncheckedBefore(33, "resizePolicy"), uncheckedBefore(35, "restartPolicyRules"), required{"image"},
+			uncheckedWithout(release.InPlacePodVerticalScaling, "resizePolicy"), uncheckedWithout(release.ContainerRestartRules, "restartPolicyRules"),
+			required{"image"},
 			fields{
-				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": since(33, unique{"resourceName"}),
+				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": gated(release.InPlacePodVerticalScaling, unique{"resourceName"}),
 				"volumeMounts": uniqueAmongKept(isDroppedMount, "mountPath"), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
 				"livenessProbe": succeedsOnce, "startupProbe": succeedsOnce, "readinessProbe": forbidden{"terminationGracePeriodSeconds"},
-				"restartPolicy": since(35, enum{"Always", "OnFailure", "Never"}),
 			},
+			gated(release.ContainerRestartRules, with("restartPolicyRules", required{"restartPolicy"}),
+				fields{"restartPolicy": enum{"Always", "OnFailure", "Never"}, "restartPolicyRules": maxItems(20)}),
 			containerRole(), check(checkDevicesAndMounts),
 		},
 		"ContainerPort":                   fields{"name": portName, "containerPort": portNumber, "hostPort": portNumber},
 		"ContainerResizePolicy":           fields{"resourceName": enum{"cpu", "memory"}, "restartPolicy": enum{"NotRequired", "RestartContainer"}},
-		"ContainerRestartRule":            required{"exitCodes"},
+		"ContainerRestartRule":            all{required{"exitCodes"}, fields{"action": ifOff(release.RestartAllContainersOnContainerExits, enum{"Restart"})}},
 		"ContainerRestartRuleOnExitCodes": fields{"operator": enum{"In", "NotIn"}, "values": maxItems(255)},
 
 		"EnvVar": all{fields{"name": envName}, atMostOne{"value", "valueFrom"}},
 		"EnvVarSource": all{
-			uncheckedBefore(35, "fileKeyRef"), atMostOne{"fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"},
-			atLeastOne{"fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"},
+			uncheckedWithout(release.EnvFiles, "fileKeyRef"), atMostOne{"fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"},
+			atLeastOne(valueSources), gated(release.EnvFiles, atMostOne(valueSources)),
 			fields{"fieldRef": podField(
 				"metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName", "spec.serviceAccountName",
 				"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs",
@@ -52,7 +56,7 @@ func containers() group {
 
 		"VolumeMount": all{
 			dropped(isDroppedMount), fields{"subPath": relativePath, "subPathExpr": relativePath}, atMostOne{"subPath", "subPathExpr"},
-			since(31, fields{"recursiveReadOnly": enum{"Disabled", "IfPossible", "Enabled"}}, provided(
+			gated(release.RecursiveReadOnlyMounts, fields{"recursiveReadOnly": enum{"Disabled", "IfPossible", "Enabled"}}, provided(
 				func(mount *place) bool {
 					return mount.has("recursiveReadOnly") && mount.text("recursiveReadOnly") != "Disabled"
 				},
@@ -65,14 +69,14 @@ func containers() group {
 			"initialDelaySeconds": nonNegative, "timeoutSeconds": nonNegative, "periodSeconds": nonNegative,
 			"successThreshold": nonNegative, "failureThreshold": nonNegative, "terminationGracePeriodSeconds": positive,
 		}},
-		"Lifecycle":        unchecked("stopSignal"),
+		"Lifecycle":        uncheckedWithout(release.ContainerStopSignals, "stopSignal"),
 		"LifecycleHandler": exactlyOne("exec", "httpGet", "tcpSocket", "sleep"),
 		"ExecAction":       required{"command"},
 		"HTTPGetAction":    fields{"port": portNumberOrName()},
 		"HTTPHeader":       fields{"name": format{func(s string) bool { return len(validation.IsHTTPHeaderName(s)) == 0 }, "letters, digits and '-'"}},
 		"TCPSocketAction":  fields{"port": portNumberOrName()},
 		"GRPCAction":       fields{"port": portNumber},
-		"SleepAction":      fields{"seconds": nonNegative},
+		"SleepAction":      fields{"seconds": all{nonNegative, ifOff(release.PodLifecycleSleepActionAllowZero, positive)}},
 	}
 }
 
@@ -82,6 +86,7 @@ func containerRole() check {
 	main := before(34, forbidden{"restartPolicy"})
 	initial := all{
 		before(34, fields{"restartPolicy": enum{"Always"}}),
+		gated(release.ContainerRestartRules, ifOff(release.RestartAllContainersOnContainerExits, when("restartPolicy", "Always", forbidden{"restartPolicyRules"}))),
 		unless("restartPolicy", "Always", onlyIf(keepsLifecycle, forbidden{"lifecycle"}), forbidden{"livenessProbe", "readinessProbe", "startupProbe"}),
 	}
 	return func(container *place) {
@@ -145,5 +150,6 @@ func checkResourceField(selector *place) {
 
 // keepsLifecycle is false of a lifecycle with only a stopSignal, which a feature gate drops whole.
 func keepsLifecycle(container *place) bool {
-	return !container.has("lifecycle", "stopSignal") || len(tree.GetMap(container.value, "lifecycle")) > 1
+	return !container.has("lifecycle", "stopSignal") || len(tree.GetMap(container.value, "lifecycle")) > 1 ||
+		container.Release.Has(release.ContainerStopSignals)
 }

@@ -1,6 +1,9 @@
 package validate
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/tree"
+)
 
 // placement has the rules for where pods and volumes go.
 func placement() group {
@@ -9,13 +12,16 @@ func placement() group {
 	labelKeys := func(field string) rule {
 		return all{fields{field: each(qualifiedName)}, without("labelSelector", forbidden{field})}
 	}
-	mergedKeys := onCreate(since(34, check(checkMergedKeys)))
+	number := all{required{"value"}, fields{"value": pattern(`^-?\d+$`, "a whole number")}}
+	mergedKeys := onCreate(ifOn(release.MatchLabelKeysInPodTopologySpreadSelectorMerge, check(checkMergedKeys)))
 	return group{
 		"Toleration": all{
 			fields{"key": qualifiedName},
 			without("key", required{"operator"}, fields{"operator": enum{"Exists"}}),
 			with("tolerationSeconds", required{"effect"}, fields{"effect": enum{"NoExecute"}}),
 			when("operator", "Exists", forbidden{"value"}),
+			ifOff(release.TaintTolerationComparisonOperators, fields{"operator": enum{"Equal", "Exists"}}),
+			gated(release.TaintTolerationComparisonOperators, when("operator", "Gt", number), when("operator", "Lt", number)),
 			check(func(toleration *place) {
 				if operator := toleration.text("operator"); operator == "" || operator == "Equal" {
 					labelValue.apply(toleration.at("value"))
@@ -32,13 +38,12 @@ func placement() group {
 		"WeightedPodAffinityTerm": weight,
 		"PodAffinityTerm": all{
 			fields{"topologyKey": qualifiedName, "namespaces": each(dnsLabel)},
-			since(31, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
+			gated(release.MatchLabelKeysInPodAffinity, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
 			mergedKeys,
 		},
 		"TopologySpreadConstraint": all{
 			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"), mergedKeys,
-			// Until 1.27 a feature gate drops minDomains.
-			onlyIf(func(p *place) bool { return !p.before(27) },
+			onlyIf(func(p *place) bool { return !p.Release.Lacks(release.MinDomainsInPodTopologySpread) },
 				fields{"minDomains": positive}, unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"})),
 		},
 		"TopologySelectorTerm":             fields{"matchLabelExpressions": unique{"key"}},

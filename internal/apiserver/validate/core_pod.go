@@ -8,16 +8,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 const maxSearchListLength = 2048
 
 // validatesPodSpec is false for a StatefulSet's template, unless the server is known to check that.
-func validatesPodSpec(p *place) bool { return !p.isIn("StatefulSet") || p.since(34) }
+func validatesPodSpec(p *place) bool { return !p.isIn("StatefulSet") || p.Release.Since(34) }
 
 func pods() group {
 	podMetadata := fields{"annotations": fields{"controller.kubernetes.io/pod-deletion-cost": format{isDeletionCost, "a 32-bit integer"}}}
+	searchDomain := all{format{isSearchDomain, "a domain in lower case"}, ifOff(release.RelaxedDNSSearchValidation,
+		format{func(s string) bool { return isSubdomain(strings.TrimSuffix(s, ".")) }, "a domain in lower case, without '_'"})}
 	trimmedImages := each(fields{"image": unpadded})
 	return group{
 		"Pod": all{
@@ -33,19 +36,26 @@ func pods() group {
 			check(checkProfileAnnotations),
 		},
 		"PodSpec": all{
-			unchecked("ephemeralContainers", "hostnameOverride"), uncheckedBefore(34, "resources", "resourceClaims"),
+			unchecked("ephemeralContainers"),
+			uncheckedWithout(release.PodLevelResources, "resources"), uncheckedWithout(release.DynamicResourceAllocation, "resourceClaims"),
 			fields{
 				"nodeSelector": labels(), "serviceAccountName": subdomain, "nodeName": subdomain, "priorityClassName": subdomain,
 				"runtimeClassName": subdomain, "activeDeadlineSeconds": between{1, math.MaxInt32}, "overhead": containerResources(),
-				"volumes": uniqueAmongKept(isDroppedVolume, "name"), "resourceClaims": since(34, unique{"name"}), "schedulingGates": unique{"name"},
+				"volumes": uniqueAmongKept(isDroppedVolume, "name"), "schedulingGates": unique{"name"},
 				"topologySpreadConstraints": unique{"topologyKey", "whenUnsatisfiable"},
 			},
 			when("dnsPolicy", "None", required{"dnsConfig"}, fields{"dnsConfig": required{"nameservers"}}),
 			when("hostPID", true, notTrue("shareProcessNamespace")),
-			since(33, when("restartPolicy", "Never", eachContainer(fields{"resizePolicy": each(fields{"restartPolicy": enum{"NotRequired"}})}))),
-			since(33, when("hostUsers", false, forbidden{"hostPID", "hostIPC"}, before(35, forbidden{"hostNetwork"}))),
-			since(34, when("hostUsers", false, eachContainer(forbidden{"volumeDevices"}))),
-			since(34, check(checkPodResources), check(checkClaimNames)),
+			gated(release.InPlacePodVerticalScaling,
+				when("restartPolicy", "Never", eachContainer(fields{"resizePolicy": each(fields{"restartPolicy": enum{"NotRequired"}})}))),
+			gated(release.UserNamespacesSupport, when("hostUsers", false, forbidden{"hostPID", "hostIPC"},
+				ifOff(release.UserNamespacesHostNetworkSupport, forbidden{"hostNetwork"}), since(34, eachContainer(forbidden{"volumeDevices"})))),
+			gated(release.PodLevelResources, check(checkPodResources)),
+			gated(release.DynamicResourceAllocation, fields{"resourceClaims": unique{"name"}}, check(checkClaimNames)),
+			gated(release.HostnameOverride, fields{"hostnameOverride": all{subdomain, maxLength(64)}},
+				when("hostNetwork", true, forbidden{"hostnameOverride"}), when("setHostnameAsFQDN", true, forbidden{"hostnameOverride"})),
+			gated(release.ContainerStopSignals, without("os", eachContainer(fields{"lifecycle": forbidden{"stopSignal"}}))),
+			gated(release.EnvFiles, check(checkEnvFiles)),
 			operatingSystem(),
 			check(checkHostname), check(checkContainerNames), check(checkHostPorts), check(checkMounts),
 			check(checkSleeps), check(checkHostNamespaces), check(checkHostProcess),
@@ -57,10 +67,10 @@ func pods() group {
 			fields{"name": dnsLabel, "resourceClaimName": subdomain, "resourceClaimTemplateName": subdomain},
 			exactlyOne("resourceClaimName", "resourceClaimTemplateName"),
 		},
-		"HostAlias": fields{"ip": ipAddress, "hostnames": each(subdomain)},
+		"HostAlias": fields{"ip": legacyAddress(), "hostnames": each(subdomain)},
 		"PodDNSConfig": fields{
-			"nameservers": all{maxItems(3), each(ipAddress)},
-			"searches":    all{maxItems(32), each(format{isSearchDomain, "a domain in lower case"}), check(checkSearchListLength)},
+			"nameservers": all{maxItems(3), each(legacyAddress())},
+			"searches":    all{maxItems(32), each(searchDomain), check(checkSearchListLength)},
 		},
 		"PodDNSConfigOption": required{"name"},
 		"ReplicationControllerSpec": all{
@@ -179,6 +189,20 @@ func checkClaimNames(spec *place) {
 	for container := range allContainers(spec) {
 		for claim := range container.items("resources", "claims") {
 			claim.at("name").refuseIf(!claims[claim.text("name")], NotFound, "must name one of the pod's resourceClaims")
+		}
+	}
+}
+
+func checkEnvFiles(spec *place) {
+	isEmptyDir := map[string]bool{}
+	for volume := range spec.items("volumes") {
+		isEmptyDir[volume.text("name")] = volume.has("emptyDir")
+	}
+	for container := range allContainers(spec) {
+		for variable := range container.items("env") {
+			if name := variable.text("valueFrom", "fileKeyRef", "volumeName"); name != "" && !isEmptyDir[name] {
+				variable.at("valueFrom", "fileKeyRef", "volumeName").refuse(NotFound, "must name one of the pod's volumes that is an emptyDir")
+			}
 		}
 	}
 }

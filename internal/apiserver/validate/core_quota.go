@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -24,8 +25,8 @@ var (
 func quotas() group {
 	return group{
 		"ResourceRequirements": all{
-			uncheckedBefore(34, "claims"),
-			fields{"limits": containerResources(), "requests": containerResources(), "claims": since(34, unique{"name", "request"})},
+			uncheckedWithout(release.DynamicResourceAllocation, "claims"),
+			fields{"limits": containerResources(), "requests": containerResources(), "claims": gated(release.DynamicResourceAllocation, unique{"name", "request"})},
 			check(checkRequests),
 		},
 		"ResourceClaim": fields{"request": dnsLabel},

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/livediff/livediff/internal/apiserver/release"
 )
 
 const (
@@ -18,14 +20,14 @@ func security() group {
 	const sysctlWord = `[a-z0-9]([-_a-z0-9]*[a-z0-9])?`
 	return group{
 		"PodSecurityContext": all{
-			uncheckedBefore(33, "supplementalGroupsPolicy"),
+			uncheckedWithout(release.SupplementalGroupsPolicy, "supplementalGroupsPolicy"),
 			fields{
 				"runAsUser": id, "runAsGroup": id, "fsGroup": id, "supplementalGroups": each(id), "sysctls": unique{"name"},
-				"seLinuxChangePolicy": since(33, enum{"Recursive", "MountOption"}, before(37, enum{"Recursive"})),
+				"seLinuxChangePolicy": gated(release.SELinuxChangePolicy, enum{"Recursive", "MountOption"}, ifOff(release.SELinuxMount, enum{"Recursive"})),
 			},
 		},
 		"SecurityContext": all{
-			uncheckedBefore(33, "procMount"), fields{"runAsUser": id, "runAsGroup": id},
+			uncheckedWithout(release.ProcMountType, "procMount"), fields{"runAsUser": id, "runAsGroup": id},
 			when("allowPrivilegeEscalation", false, notTrue("privileged"), check(func(context *place) {
 				capabilities := context.at("capabilities")
 				capabilities.at("add").refuseIf(capabilities.lists("add", "CAP_SYS_ADMIN"), Forbidden, "must not have CAP_SYS_ADMIN")
@@ -81,7 +83,8 @@ func checkHostNamespaces(spec *place) {
 		}
 	}
 	for container := range allContainers(spec) {
-		if spec.since(33) && container.text("securityContext", "procMount") == "Unmasked" && spec.get("hostUsers") != false {
+		if spec.Release.Has(release.ProcMountType) && spec.Release.Since(30) &&
+			container.text("securityContext", "procMount") == "Unmasked" && spec.get("hostUsers") != false {
 			container.at("securityContext", "procMount").refuse(Forbidden, "may be Unmasked only when hostUsers is false")
 		}
 	}

@@ -3,6 +3,7 @@ package validate
 import (
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -21,11 +22,12 @@ func services() group {
 		"Service": check(checkServiceAnnotations),
 		"ServiceSpec": all{
 			fields{
-				"selector": labels(), "externalIPs": each(routableAddress), "loadBalancerClass": qualifiedName, "healthCheckNodePort": portNumber,
+				"selector": labels(), "externalIPs": each(routableAddress, strictAddress()), "loadBalancerClass": qualifiedName, "healthCheckNodePort": portNumber,
 				"ports":                    all{namedIfSeveral, uniqueIfSet{"name"}, unique{"port", "protocol"}, uniqueIfSet{"nodePort", "protocol"}},
 				"ipFamilies":               all{each(enum{"IPv4", "IPv6"}), unique{}},
-				"loadBalancerSourceRanges": each(format{func(s string) bool { return ipRange.accepts(strings.TrimSpace(s)) }, ipRange.want}),
-				"trafficDistribution":      since(31, enum{"PreferClose", "PreferSameZone", "PreferSameNode"}),
+				"loadBalancerSourceRanges": each(ipRange.padded(), ifOn(release.StrictIPCIDRValidation, unambiguousRange.padded())),
+				"trafficDistribution": gated(release.ServiceTrafficDistribution, enum{"PreferClose", "PreferSameZone", "PreferSameNode"},
+					ifOff(release.PreferSameTrafficDistribution, enum{"PreferClose"})),
 			},
 			provided(func(spec *place) bool {
 				return spec.text("clusterIP") != headless && spec.text("type") != "ExternalName"
@@ -39,13 +41,13 @@ func services() group {
 				fields{"externalName": format{func(s string) bool { return isSubdomain(strings.TrimSuffix(s, ".")) }, subdomain.want}}),
 			provided(isInternal, "unless the Service has a node port, a load balancer or externalIPs", forbidden{"externalTrafficPolicy"}),
 			provided(isSingleStack, "unless ipFamilyPolicy is PreferDualStack or RequireDualStack", fields{"clusterIPs": maxItems(1), "ipFamilies": maxItems(1)}),
-			check(checkClusterIPs),
+			check(checkClusterIPs), fields{"clusterIP": ifOn(release.StrictIPCIDRValidation, unambiguousAddress.or(headless))},
 		},
 		"ServicePort":    all{port, fields{"targetPort": portNumberOrName(), "nodePort": portNumber}},
 		"ClientIPConfig": fields{"timeoutSeconds": between{1, 24 * 60 * 60}},
 
 		"EndpointSubset":  all{atLeastOne{"addresses", "notReadyAddresses"}, fields{"ports": namedIfSeveral}},
-		"EndpointAddress": fields{"ip": routableAddress, "hostname": dnsLabel, "nodeName": subdomain},
+		"EndpointAddress": fields{"ip": all{routableAddress, strictAddress()}, "hostname": dnsLabel, "nodeName": subdomain},
 		"EndpointPort":    port,
 	}
 }
@@ -55,7 +57,7 @@ func isSingleStack(spec *place) bool {
 	if spec.has("ipFamilyPolicy") {
 		return spec.text("ipFamilyPolicy") == "SingleStack"
 	}
-	return spec.Old == nil && !spec.before(23) && (spec.text("clusterIP") != "None" || spec.has("selector"))
+	return spec.Old == nil && !spec.Release.Before(23) && (spec.text("clusterIP") != "None" || spec.has("selector"))
 }
 
 func isInternal(spec *place) bool {
@@ -71,7 +73,7 @@ func checkClusterIPs(spec *place) {
 		if item.index == 0 {
 			item.refuseIf(!tree.Same(item.value, address.value), Invalid, "must equal clusterIP")
 		} else {
-			ipAddress.apply(item)
+			legacyAddress().apply(item)
 		}
 		if family := familyOf(item.value); family != "" && item.index < len(families) && families[item.index] != family {
 			item.refuse(Invalid, "must be of the family that ipFamilies has at this position")
@@ -90,8 +92,12 @@ func checkServiceAnnotations(service *place) {
 	}
 	ranges.refuseIf(service.text("spec", "type") != "LoadBalancer", Forbidden, "must not be set unless type is LoadBalancer")
 	if list := strings.TrimSpace(ranges.text()); list != "" {
+		wanted := ipRange
+		if service.Release.Has(release.StrictIPCIDRValidation) {
+			wanted = unambiguousRange
+		}
 		for item := range strings.SplitSeq(list, ",") {
-			ranges.refuseIf(!ipRange.accepts(strings.TrimSpace(item)), Invalid, "each item must be "+ipRange.want)
+			ranges.refuseIf(!wanted.accepts(strings.TrimSpace(item)), Invalid, "each item must be "+wanted.want)
 		}
 	}
 }

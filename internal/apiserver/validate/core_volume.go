@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -70,7 +71,13 @@ func volumes() group {
 			"fieldRef":         podField("metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"),
 			"resourceFieldRef": required{"containerName"},
 		}},
-		"VolumeProjection":              all{unchecked("clusterTrustBundle", "podCertificate"), atMostOne{"secret", "configMap", "downwardAPI", "serviceAccountToken"}},
+		"VolumeProjection": all{
+			uncheckedWithout(release.ClusterTrustBundleProjection, "clusterTrustBundle"), uncheckedWithout(release.PodCertificateRequest, "podCertificate"),
+			atMostOne{"secret", "configMap", "downwardAPI", "serviceAccountToken"},
+		},
+		"ClusterTrustBundleProjection":  all{exactlyOne("name", "signerName"), with("name", forbidden{"labelSelector"}), fields{"path": fileName}},
+		"PodCertificateProjection":      atLeastOne{"credentialBundlePath", "keyPath", "certificateChainPath"},
+		"ImageVolumeSource":             onlyIf(func(p *place) bool { return p.isIn("Pod") }, required{"reference"}),
 		"ConfigMapProjection":           required{"name"},
 		"SecretProjection":              required{"name"},
 		"ServiceAccountTokenProjection": fields{"path": fileName, "expirationSeconds": tokenLifetime},
@@ -96,7 +103,9 @@ func sourcesOf(volume *place) (sources []string) {
 }
 
 // isGatedImage is true of an image volume, unless the server is known to have those switched on.
-func isGatedImage(volume *place) bool { return volume.has("image") && !volume.since(35) }
+func isGatedImage(volume *place) bool {
+	return volume.has("image") && !volume.Release.Has(release.ImageVolume)
+}
 
 // isDroppedVolume is also true of a volume that a StatefulSet's claim template of the same name replaces.
 func isDroppedVolume(volume *place) bool {

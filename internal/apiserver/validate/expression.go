@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -16,7 +17,7 @@ type Expression struct {
 	Variables map[string]any
 	// IsCondition says that it must be true or false.
 	IsCondition bool
-	Release     int
+	Release     release.Release
 }
 
 // expression is the rule for CEL with these variables.

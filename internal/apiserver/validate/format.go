@@ -38,6 +38,11 @@ func (f format) or(other string) format {
 	return format{func(s string) bool { return s == other || f.accepts(s) }, f.want}
 }
 
+// padded also accepts space around the string.
+func (f format) padded() format {
+	return format{func(s string) bool { return f.accepts(strings.TrimSpace(s)) }, f.want}
+}
+
 // anyCase also accepts upper-case letters.
 func (f format) anyCase() format {
 	return format{func(s string) bool { return f.accepts(strings.ToLower(s)) }, strings.ReplaceAll(f.want, "lower-case ", "")}

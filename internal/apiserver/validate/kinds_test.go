@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/livediff/livediff/internal/apiserver/release"
 )
 
 func TestContainers(t *testing.T) {
@@ -292,6 +294,6 @@ func TestWhatTheServerDoesNotLookAtIsNotRefused(t *testing.T) {
 		specOf("v1 PersistentVolume")("capacity: {storage: 1Gi}, " + volume):                                                   ".volumeAttributesClassName",
 		specOf("storage.k8s.io/v1 VolumeAttachment")("attacher: a, nodeName: a, source: {inlineVolumeSpec: {" + volume + "}}"): "",
 	} {
-		expect(t, create(t, text, standardRelease), text, want)
+		expect(t, create(t, text, release.Standard), text, want)
 	}
 }

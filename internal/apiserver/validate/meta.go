@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -132,7 +133,7 @@ func nameFormat(r *review) format {
 	case "Namespace":
 		return dnsLabel
 	case "StatefulSet":
-		if !r.before(26) {
+		if !r.Release.Before(26) {
 			return dnsLabel
 		}
 	case "IPAddress":
@@ -152,7 +153,7 @@ func nameFormat(r *review) format {
 }
 
 func serviceName(r *review) format {
-	if r.before(36) {
+	if r.Release.Lacks(release.RelaxedServiceNameValidation) {
 		return letterLabel
 	}
 	return dnsLabel

@@ -37,7 +37,7 @@ func networking() group {
 			provided(func(p *place) bool { _, isNumber := p.integer("port"); return !isNumber }, "unless port is a number", forbidden{"endPort"}),
 		},
 		"NetworkPolicyPeer": all{atLeastOne{"podSelector", "namespaceSelector", "ipBlock"}, with("ipBlock", forbidden{"podSelector", "namespaceSelector"})},
-		"IPBlock":           all{fields{"cidr": ipRange, "except": each(ipRange)}, check(checkExceptions)},
+		"IPBlock":           all{fields{"cidr": legacyRange(), "except": each(legacyRange())}, check(checkExceptions)},
 
 		"ParentReference": fields{"group": subdomain, "resource": pathSegment, "namespace": pathSegment, "name": pathSegment},
 		"ServiceCIDRSpec": all{required{"cidrs"}, fields{"cidrs": all{each(canonicalRange), check(onePerFamily)}}},

@@ -20,12 +20,6 @@ type review struct {
 	gatedVolumes, claimTemplates map[string]bool
 }
 
-// before reports whether the server is known to be older than a release.
-func (r *review) before(release int) bool { return r.Release != 0 && r.Release < release }
-
-// since reports whether the server is known to have reached a release.
-func (r *review) since(release int) bool { return r.Release >= release }
-
 // place is a value in the object, or the lack of one.
 type place struct {
 	*review

@@ -3,6 +3,7 @@ package validate
 import (
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -16,8 +17,10 @@ func resources() group {
 	short := maxItems(maxDeviceListItems)
 	request := all{
 		// 1.34 validates tolerations although their feature gate is off.
-		passOver(func(field *place) bool { return field.key == "tolerations" && field.Release != 34 }),
-		unchecked("capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
+		passOver(func(field *place) bool {
+			return field.key == "tolerations" && !field.Release.Is(34) && !field.Release.Has(release.DRADeviceTaints)
+		}),
+		uncheckedWithout(release.DRAConsumableCapacity, "capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
 		when("allocationMode", "All", forbidden{"count"}), when("allocationMode", "ExactCount", fields{"count": positive}),
 	}
 	identifier := pattern(`^[A-Za-z_]\w{0,31}$`, "")
@@ -28,6 +31,7 @@ func resources() group {
 	properties := fields{"attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}}
 	device := expression{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
 	poolName := format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "at most 253 characters: lower-case domains joined by '/'"}
+	partitions, taints := uncheckedWithout(release.DRAPartitionableDevices, "consumesCounters", "nodeSelector"), uncheckedWithout(release.DRADeviceTaints, "taints")
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
 	return group{
 		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
@@ -53,7 +57,7 @@ func resources() group {
 		})}},
 
 		"ResourceSliceSpec": all{
-			unchecked("sharedCounters"), atMostOne{"nodeName", "nodeSelector", "allNodes"},
+			uncheckedWithout(release.DRAPartitionableDevices, "sharedCounters"), atMostOne{"nodeName", "nodeSelector", "allNodes"},
 			atLeastOne{"nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"},
 			fields{
 				"driver": driverName, "nodeName": subdomain, "nodeSelector": fields{"nodeSelectorTerms": maxItems(1)},
@@ -64,12 +68,12 @@ func resources() group {
 			"name":       poolName,
 			"generation": nonNegative, "resourceSliceCount": positive,
 		},
-		"Device":              all{unchecked("consumesCounters", "nodeSelector", "taints"), fields{"name": dnsLabel}, properties},
+		"Device":              all{partitions, taints, fields{"name": dnsLabel}, properties},
 		"DeviceTaintSelector": fields{"driver": driverName, "pool": poolName, "device": dnsLabel, "deviceClassName": subdomain, "selectors": each(required{"cel"})},
 		"DeviceTaint":         fields{"key": qualifiedName, "value": labelValue},
 		"v1beta1.Device":      fields{"name": dnsLabel},
-		"BasicDevice":         all{unchecked("consumesCounters", "nodeSelector", "taints"), properties},
-		"DeviceCapacity":      unchecked("requestPolicy"),
+		"BasicDevice":         all{partitions, taints, properties},
+		"DeviceCapacity":      uncheckedWithout(release.DRAConsumableCapacity, "requestPolicy"),
 		"DeviceAttribute": all{
 			atMostOne{"int", "bool", "string", "version"}, atLeastOne{"int", "bool", "string", "version", "ints", "bools", "strings", "versions"},
 			fields{"string": maxLength(64), "version": all{maxLength(64), semanticVersion()}},

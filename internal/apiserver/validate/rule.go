@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -185,13 +186,28 @@ func onCreate(rules ...rule) check {
 }
 
 // since applies rules that came with a release, if the server is known to have reached it.
-func since(release int, rules ...rule) check {
-	return provided(func(p *place) bool { return p.since(release) }, fmt.Sprintf("(since Kubernetes 1.%d)", release), rules...)
+func since(minor int, rules ...rule) check {
+	return provided(func(p *place) bool { return p.Release.Since(minor) }, fmt.Sprintf("(since Kubernetes 1.%d)", minor), rules...)
 }
 
 // before applies rules that a release dropped, if the server is known to be older.
-func before(release int, rules ...rule) check {
-	return provided(func(p *place) bool { return p.before(release) }, fmt.Sprintf("(before Kubernetes 1.%d)", release), rules...)
+func before(minor int, rules ...rule) check {
+	return provided(func(p *place) bool { return p.Release.Before(minor) }, fmt.Sprintf("(before Kubernetes 1.%d)", minor), rules...)
+}
+
+// ifOn applies rules if a feature gate is known to be on.
+func ifOn(gate *release.Gate, rules ...rule) check {
+	return provided(func(p *place) bool { return p.Release.Has(gate) }, "(the feature gate "+gate.Name+" is on)", rules...)
+}
+
+// ifOff applies rules if a feature gate is known to be off.
+func ifOff(gate *release.Gate, rules ...rule) check {
+	return provided(func(p *place) bool { return p.Release.Lacks(gate) }, "(the feature gate "+gate.Name+" is off)", rules...)
+}
+
+// gated applies the rules for fields that a server stores only with a feature gate, if that is known to be on.
+func gated(gate *release.Gate, rules ...rule) check {
+	return onlyIf(func(p *place) bool { return p.Release.Has(gate) }, rules...)
 }
 
 // notAbove refuses a number or quantity that exceeds another field's.

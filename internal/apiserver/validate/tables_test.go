@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 )
 
 // standardTypes returns the types in constraints.txt, by names like "core/v1.Pod".
@@ -82,7 +83,7 @@ func eachNamedField(r rule, types []*catalog.Type, visit func(field string, isDe
 				children = append(children, field)
 			}
 		}
-		wasRemoved := slices.ContainsFunc(types, func(typ *catalog.Type) bool { return HadField(typ, name, standardRelease) })
+		wasRemoved := slices.ContainsFunc(types, func(typ *catalog.Type) bool { return HadField(typ, name, release.Release{}) })
 		visit(name, children != nil || wasRemoved || types == nil)
 		return children
 	}

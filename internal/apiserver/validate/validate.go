@@ -2,7 +2,7 @@
 // rules for the metadata of every kind, and for the content of built-in kinds.
 //
 // A false refusal is worse than a missed one. Kubernetes 1.34 is the standard;
-// a rule that recent releases disagree on applies only if the release is known.
+// a rule that recent releases disagree on applies only if the release, or its gate, is known.
 // No message quotes a value from the object, so none needs masking.
 package validate
 
@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -30,9 +31,8 @@ type Request struct {
 	// OldIsTerminating says that Old has a deletionTimestamp, which canonical form leaves out.
 	OldIsTerminating bool
 	// Kind is nil if no schema is known.
-	Kind *catalog.Kind
-	// Release is the server's minor version, like 34, or 0 if it is not known.
-	Release int
+	Kind    *catalog.Kind
+	Release release.Release
 	// Violations, which may be nil, checks a default in a CRD against its schema.
 	// The paths that it returns start at the value.
 	Violations func(value any, schema tree.Map) []Refusal

@@ -10,6 +10,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -23,7 +24,7 @@ func manifest(kind, content string) string {
 }
 
 // create returns the request for a manifest, in canonical form.
-func create(t testing.TB, text string, release int) Request {
+func create(t testing.TB, text string, minor int) Request {
 	t.Helper()
 	encoded, err := yaml.YAMLToJSONStrict([]byte(text))
 	if err != nil {
@@ -33,7 +34,7 @@ func create(t testing.TB, text string, release int) Request {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := Request{Object: tree.GetMap(object), Release: release}
+	request := Request{Object: tree.GetMap(object), Release: release.Release{Minor: minor}}
 	if request.Kind = new(catalog.Set).Kind(tree.GetString(object, "apiVersion"), tree.GetString(object, "kind")); request.Kind != nil {
 		var findings []canon.Finding
 		if request.Object, findings = new(canon.Former).Object(request.Object, nil, request.Kind.Root); len(findings) > 0 {
@@ -48,7 +49,7 @@ func expect(t *testing.T, request Request, text, want string) {
 	t.Helper()
 	refusals := Object(request)
 	if !slices.EqualFunc(refusals, strings.Fields(want), func(r Refusal, end string) bool { return strings.HasSuffix(r.Path.String(), end) }) {
-		t.Errorf("1.%d: %s\n got %v\nwant %s", request.Release, text, refusals, want)
+		t.Errorf("1.%d: %s\n got %v\nwant %s", request.Release.Minor, text, refusals, want)
 	}
 }
 
@@ -58,7 +59,7 @@ type cases map[string]string
 func (c cases) run(t *testing.T, whole func(part string) string) {
 	t.Helper()
 	for part, want := range c {
-		expect(t, create(t, whole(part), standardRelease), whole(part), want)
+		expect(t, create(t, whole(part), release.Standard), whole(part), want)
 	}
 }
 
@@ -124,7 +125,7 @@ func TestRulesThatReleasesDisagreeOnNeedARelease(t *testing.T) {
 		{workload("StatefulSet", "", container("")+", ephemeralContainers: [{name: a}]"), ".ephemeralContainers", 34, 33},
 		{deployment("env: [{name: 1st}]"), ".env[0].name", 31, 32},
 		{deployment("securityContext: {appArmorProfile: {type: Unconfined}}"), ".appArmorProfile", 29, 30},
-		{workload("Deployment", "", container("")+", tolerations: [{key: a, operator: Gt, value: '1'}]"), ".operator", 34, 35},
+		{workload("Deployment", "", container("")+", tolerations: [{key: a, operator: Gt, value: '1'}]"), ".operator", 37, 38},
 		{specOf("autoscaling/v1 HorizontalPodAutoscaler")("maxReplicas: 1, scaleTargetRef: {kind: Deployment, name: a}"), ".apiVersion", 34, 33},
 	} {
 		expect(t, create(t, c.text, c.refuses), c.text, c.want)
@@ -135,8 +136,8 @@ func TestRulesThatReleasesDisagreeOnNeedARelease(t *testing.T) {
 
 func TestAFieldThatTheReleaseDropsIsNotJudged(t *testing.T) {
 	text := workload("Deployment", "", container("")+", topologySpreadConstraints: [{maxSkew: 1, topologyKey: a, whenUnsatisfiable: ScheduleAnyway, minDomains: 2}]")
-	for release, want := range map[int]string{0: ".minDomains", 27: ".minDomains", 26: ""} {
-		expect(t, create(t, text, release), text, want)
+	for minor, want := range map[int]string{0: ".minDomains", 27: ".minDomains", 26: ""} {
+		expect(t, create(t, text, minor), text, want)
 	}
 }
 
@@ -162,8 +163,8 @@ func TestUpdates(t *testing.T) {
 			manifest("v1 Secret", "metadata: {name: a, finalizers: [a.io/a, a.io/b]}"), ".finalizers[1]",
 		},
 	} {
-		request := create(t, c.next, standardRelease)
-		request.Old = create(t, c.old, standardRelease).Object
+		request := create(t, c.next, release.Standard)
+		request.Old = create(t, c.old, release.Standard).Object
 		request.OldIsTerminating = tree.Get(request.Old, "metadata", "deletionTimestamp") != nil
 		expect(t, request, c.reason, c.want)
 	}
@@ -179,7 +180,7 @@ func TestStoredVersionsMustStay(t *testing.T) {
 }
 
 func TestPlaceholderMayNotEnterAnEstablishedDefinition(t *testing.T) {
-	request := create(t, schemaOf("type: string"), standardRelease)
+	request := create(t, schemaOf("type: string"), release.Standard)
 	old := request.Object
 	request.Object = tree.With(old, tree.Map{"strategy": "Webhook", "webhook": tree.Map{
 		"conversionReviewVersions": []any{"v1"}, "clientConfig": tree.Map{"url": "https://a.example", "caBundle": "Cg=="},
@@ -214,7 +215,8 @@ func TestMessages(t *testing.T) {
 
 func TestHadField(t *testing.T) {
 	claim := catalog.Named("core/v1/PodResourceClaim")
-	if !HadField(claim, "source", 30) || HadField(claim, "source", 31) || HadField(claim, "source", 0) || HadField(claim, "sauce", 30) {
+	had := func(name string, minor int) bool { return HadField(claim, name, release.Release{Minor: minor}) }
+	if !had("source", 30) || had("source", 31) || had("source", 0) || had("sauce", 30) {
 		t.Error("a pod's claim had a source until 1.30, and no other removed field")
 	}
 }
@@ -230,7 +232,7 @@ func TestNearest(t *testing.T) {
 func BenchmarkDeployment(b *testing.B) {
 	request := create(b, workload("Deployment", "replicas: 2", container(`ports: [{name: http, containerPort: 80}],
 		env: [{name: A, value: a}, {name: B, valueFrom: {secretKeyRef: {name: b, key: b}}}], resources: {requests: {cpu: 1}, limits: {cpu: 2}},
-		readinessProbe: {httpGet: {port: http}}, volumeMounts: [{name: a, mountPath: /a}]`)+", volumes: [{name: a, configMap: {name: a}}]"), standardRelease)
+		readinessProbe: {httpGet: {port: http}}, volumeMounts: [{name: a, mountPath: /a}]`)+", volumes: [{name: a, configMap: {name: a}}]"), release.Standard)
 	b.ReportAllocs()
 	for b.Loop() {
 		Object(request)
@@ -268,7 +270,7 @@ func TestKeysThatANewPodAddsToItsSelector(t *testing.T) {
 		return manifest("v1 Pod", "metadata: {name: a, labels: {a: b}}, spec: {"+container("")+spread+part+"}]}")
 	})
 	template := workload("Deployment", "", container("")+spread+"matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}}]")
-	expect(t, create(t, template, standardRelease), "a template's selector gains nothing", "")
+	expect(t, create(t, template, release.Standard), "a template's selector gains nothing", "")
 }
 
 func TestRarerSettings(t *testing.T) {

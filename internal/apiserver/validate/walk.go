@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -117,15 +118,20 @@ type dropped func(*place) bool
 
 func (dropped) apply(*place) {}
 
-// unchecked passes over these fields. Most are behind a feature gate that is
-// off, and the server drops them unseen.
+// unchecked passes over these fields.
 func unchecked(names ...string) passOver {
 	return func(field *place) bool { return slices.Contains(names, field.key) }
 }
 
 // uncheckedBefore passes over fields unless the server is known to have reached a release.
-func uncheckedBefore(release int, names ...string) passOver {
-	return func(field *place) bool { return !field.since(release) && slices.Contains(names, field.key) }
+func uncheckedBefore(minor int, names ...string) passOver {
+	return func(field *place) bool { return !field.Release.Since(minor) && slices.Contains(names, field.key) }
+}
+
+// uncheckedWithout passes over fields unless their feature gate is known to be on.
+// A server that has it off drops them unseen.
+func uncheckedWithout(gate *release.Gate, names ...string) passOver {
+	return func(field *place) bool { return slices.Contains(names, field.key) && !field.Release.Has(gate) }
 }
 
 // walk applies the rules of each struct at or below p.
