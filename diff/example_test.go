@@ -45,7 +45,7 @@ spec:
       - {name: app, image: "web:1", resources: {limits: {cpu: 500m}}}`
 )
 
-func ExampleCompare() {
+func Example() {
 	result, err := diff.Compare(fromYAML(desiredWeb), fromYAML(liveWeb))
 	if err != nil {
 		log.Fatal(err)

@@ -34,6 +34,9 @@ func (p Path) String() string { return paths.Printed(p).Dotted() }
 // patch that is the whole object: test for it.
 func (p Path) Pointer() string { return paths.Printed(p).Pointer() }
 
+// Child returns the place of a field of the map at p.
+func (p Path) Child(field string) Path { return pathOf(append(p.steps(), paths.Field(field))) }
+
 // Equal reports whether p and other are the same place. Unlike ==, it holds
 // between a path and the one that is parsed from its String.
 func (p Path) Equal(other Path) bool {

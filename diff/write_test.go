@@ -235,6 +235,9 @@ func TestNothingIsWrittenInDoubt(t *testing.T) {
 	}
 	for _, mode := range writeModes {
 		frozen := mustApply(t, as(mode), build(configMap, `{immutable: true, data: {a: x}}`), nil)
+		if mode != diff.Put {
+			doubts = append(doubts, doubt{as(mode), plain, stored, diff.ErrNoRecord, ".data.b"})
+		}
 		doubts = append(doubts,
 			doubt{as(mode), build(gadget, ""), nil, schema.ErrUnknown, "CRD"},
 			doubt{as(mode), build(deployment, workload("replicas: -1,", "")), nil, diff.ErrRefused, ".spec.replicas"},

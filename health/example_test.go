@@ -9,7 +9,7 @@ import (
 	"github.com/livediff/livediff/health"
 )
 
-func ExampleAssess() {
+func Example() {
 	deployment := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "apps/v1",
 		"kind":       "Deployment",

@@ -1,6 +1,9 @@
 // Package health says whether a Kubernetes object is healthy, from the object
 // alone: it uses no cluster, no clock and no scripting engine.
 //
+//	result := health.Assess(deployment)
+//	fmt.Printf("%s (%s: %s)\n", result.Status, result.Reason, result.Message)
+//
 // [Assess] judges one object, [AssessAll] finds the causes within a set, and
 // [Worst] totals verdicts. To teach it a kind, pass a [Func], written in Go or
 // read from YAML by [ParseRules].

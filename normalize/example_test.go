@@ -18,13 +18,14 @@ func fromYAML(text string) *unstructured.Unstructured {
 	return obj
 }
 
-func ExampleObject() {
-	quota, err := normalize.Object(fromYAML(`
+func Example() {
+	written := fromYAML(`
 apiVersion: v1
 kind: ResourceQuota
 metadata: {name: team, labels: {}, resourceVersion: "7"}
 spec: {hard: {cpu: 0.5, memory: 1024Mi}}
-status: {used: {cpu: "0"}}`), normalize.Options{})
+status: {used: {cpu: "0"}}`)
+	quota, err := normalize.Object(written, normalize.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -5,6 +5,10 @@
 //   - [Redact] gives a copy that is fit for a log.
 //   - A [Rule] says which differences do not count and which values are secret,
 //     here and in package diff.
+//
+// For example:
+//
+//	quota, err := normalize.Object(written, normalize.Options{})
 package normalize
 
 import (

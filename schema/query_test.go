@@ -16,7 +16,7 @@ import (
 	"github.com/livediff/livediff/schema"
 )
 
-func ExampleSet_Kind() {
+func Example() {
 	kind, err := schema.Builtin().Kind("batch/v1beta1", "CronJob")
 	if err != nil {
 		log.Fatal(err)

@@ -1,6 +1,8 @@
 // Package schema holds what an API server knows about each kind: its fields,
 // their defaults, how its lists merge, and whether it is namespaced.
 //
+//	kind, err := schema.Builtin().Kind("batch/v1beta1", "CronJob")
+//
 // Every built-in kind and version since Kubernetes 1.15 is included. Custom
 // kinds are added from their CRDs.
 package schema

@@ -2,6 +2,8 @@
 // mutating admission policies, as the API server does. It is a package of its own because
 // it links cel-go, k8s.io/api and the server's CEL libraries.
 //
+//	differ, err := diff.New(diff.Options{Admission: admission.New()})
+//
 // A rule that needs the user's identity or the authorizer is reported as unchecked.
 package admission
 

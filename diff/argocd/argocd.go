@@ -1,6 +1,10 @@
 // Package argocd turns Argo CD's settings, an unchanged argocd-cm ConfigMap and
 // Application, into [diff.Options]. docs/argocd.md lists what each one does.
 //
+//	settings, err := argocd.Load(application)
+//	differ, err := diff.New(settings.Apply(diff.Options{}))
+//	result, err := differ.Compare(desired, live)
+//
 // jqPathExpressions are trusted configuration. Each run has a deadline and no
 // access to files or the environment, but nothing limits its memory.
 package argocd

@@ -29,7 +29,7 @@ data:
 	// Output: argocd-cm resource.customizations.health.example.com_Widget: Lua is not run; livediff's own health rules decide
 }
 
-func ExampleSettings_Apply() {
+func Example() {
 	files, err := manifest.Read("all.yaml", strings.NewReader(`
 apiVersion: argoproj.io/v1alpha1
 kind: Application

@@ -1,6 +1,8 @@
 // Package cel evaluates the CEL rules of CRDs (x-kubernetes-validations) for
 // [diff.Result.Refusals], with the API server's own libraries. It is a package
 // of its own because it links those and cel-go.
+//
+//	differ, err := diff.New(diff.Options{KubeVersion: "1.34", CEL: cel.New(), Locate: set.Locate})
 package cel
 
 import (

@@ -31,7 +31,7 @@ spec:
 {apiVersion: example.com/v1, kind: Gear, metadata: {name: small}, teeth: 7}
 `
 
-func ExampleNew() {
+func Example() {
 	set, err := manifest.Read("gears.yaml", strings.NewReader(gears), manifest.Options{})
 	if err != nil {
 		log.Fatal(err)

@@ -1,5 +1,7 @@
 // Package config reads a rule file, usually called .livediff.yaml, as
 // [diff.Options]. docs/rules.md describes the format.
+//
+//	opts, err := config.Load("testdata/livediff.yaml")
 package config
 
 import (

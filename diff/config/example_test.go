@@ -6,7 +6,7 @@ import (
 	"github.com/livediff/livediff/diff/config"
 )
 
-func ExampleLoad() {
+func Example() {
 	opts, err := config.Load("testdata/livediff.yaml")
 	if err != nil {
 		fmt.Println(err)

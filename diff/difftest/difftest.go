@@ -3,6 +3,8 @@
 // each other ([Diff], [Equate]). Defaults, the spelling of quantities, the order of
 // documents and of set-like lists, status and the server's bookkeeping do not count.
 //
+//	text, err := difftest.Diff(want, []*unstructured.Unstructured{quota("2048Mi")}, difftest.Options{})
+//
 // To write or update golden files, run the tests with LIVEDIFF_UPDATE=1, or
 // with -update if the test binary defines that flag. This package defines none.
 // A file whose meaning is already right is left as it is.

@@ -68,7 +68,7 @@ func ExampleEquate() {
 	// false
 }
 
-func ExampleDiff() {
+func Example() {
 	want := []*unstructured.Unstructured{quota("1Gi")}
 	text, err := difftest.Diff(want, []*unstructured.Unstructured{quota("2048Mi")}, difftest.Options{})
 	if err != nil {

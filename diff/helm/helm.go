@@ -3,6 +3,8 @@
 // manifest of the last revision, which tells exactly what an upgrade removes and
 // deletes. docs/helm.md has the commands that fetch one.
 //
+//	differ, err := diff.New(helm.Load(live...).Apply(diff.Options{Namespace: "prod"}))
+//
 // A record holds the release's values and Secrets. No result or error quotes it.
 package helm
 

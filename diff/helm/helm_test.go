@@ -196,7 +196,7 @@ func FuzzRecord(f *testing.F) {
 	})
 }
 
-func ExampleReleases_Apply() {
+func Example() {
 	live := read(installed("shop", "web", "debug: 'on'"), record(1, "deployed", content("", rendered("web", "debug: 'on'"))))
 	differ, err := diff.New(helm.Load(live...).Apply(diff.Options{Namespace: "prod"}))
 	if err != nil {

@@ -2,7 +2,7 @@
 // [manifest.Options]. It fetches nothing and runs nothing: a remote base, a
 // plugin and a Helm chart are errors.
 //
-//	set, err := manifest.Load(manifest.Options{Kustomize: kustomize.Build}, "overlays/prod")
+//	set, err := manifest.Load(manifest.Options{Kustomize: kustomize.Build}, "testdata/overlay")
 //
 // kustomize itself writes its warnings about deprecated fields to standard error.
 package kustomize

@@ -7,7 +7,7 @@ import (
 	"github.com/livediff/livediff/diff/manifest"
 )
 
-func ExampleLoad() {
+func Example() {
 	set, err := manifest.Load(manifest.Options{}, "testdata/app")
 	if err != nil {
 		fmt.Println(err)

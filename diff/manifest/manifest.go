@@ -1,6 +1,11 @@
 // Package manifest reads Kubernetes objects from files, folders and streams,
 // and remembers where each of their fields was written.
 //
+//	set, err := manifest.Load(manifest.Options{}, "testdata/app")
+//	for _, obj := range set.Objects {
+//		fmt.Println(obj.GetKind(), obj.GetName())
+//	}
+//
 // YAML means what it means to kubectl. Nothing is dropped silently: whatever
 // does not become an object is a [Note] or an [Error], and neither quotes the
 // input, which may hold Secrets.

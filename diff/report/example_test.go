@@ -11,7 +11,7 @@ import (
 	"github.com/livediff/livediff/diff/report"
 )
 
-func ExampleWrite() {
+func Example() {
 	read := func(level string) *manifest.Set {
 		text := "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {level: " + level + "}}"
 		set, err := manifest.Read("settings.yaml", strings.NewReader(text), manifest.Options{})

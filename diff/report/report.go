@@ -1,6 +1,11 @@
 // Package report writes a [diff.Report] for people and for programs: as text,
 // a summary, a unified diff, JSON, Markdown, GitHub annotations, SARIF or JUnit.
 //
+//	result := differ.CompareAll(after.Objects, diff.View{Objects: before.Objects})
+//	if err := report.Write(os.Stdout, result, report.Options{Format: report.Text}); err != nil {
+//		log.Fatal(err)
+//	}
+//
 // [Write] writes one, and [Read] reads stored JSON back. The formats for people put
 // first what can hurt most, and show once what many objects share. A linter adds
 // its own [Finding]s.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -21,31 +22,29 @@ func (c memoryCluster) Get(_ context.Context, like runtime.Object) (*unstructure
 	return c[name], err
 }
 
-func (c memoryCluster) Apply(_ context.Context, manifest *unstructured.Unstructured) error {
-	return c.store(diff.ServerSide, fieldManager, manifest)
-}
+var errConflict = errors.New("the object has been modified")
 
-func (c memoryCluster) Create(_ context.Context, manifest *unstructured.Unstructured) error {
-	return c.store(diff.Update, fieldManager, manifest)
-}
-
-func (c memoryCluster) Patch(_ context.Context, live *unstructured.Unstructured, patch []byte) error {
-	operations, err := jsonpatch.DecodePatch(patch)
-	if err != nil {
-		return err
+func (c memoryCluster) Send(_ context.Context, write diff.Write) error {
+	obj, old := write.Object, c[write.Object.GetName()]
+	if write.Verb == diff.VerbPatch {
+		text, err := old.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		if text, err = jsonpatch.MergePatch(text, write.Patch); err != nil {
+			return err
+		}
+		if err := obj.UnmarshalJSON(text); err != nil {
+			return err
+		}
 	}
-	text, err := c[live.GetName()].MarshalJSON()
-	if err != nil {
-		return err
+	switch {
+	case old != nil && old.GetResourceVersion() != obj.GetResourceVersion():
+		return errConflict
+	case write.Verb == diff.VerbApply:
+		return c.store(diff.ServerSide, fieldManager, obj)
 	}
-	if text, err = operations.Apply(text); err != nil {
-		return err
-	}
-	patched := &unstructured.Unstructured{}
-	if err := patched.UnmarshalJSON(text); err != nil {
-		return err
-	}
-	return c.store(diff.Update, fieldManager, patched)
+	return c.store(diff.Put, fieldManager, obj)
 }
 
 func (c memoryCluster) store(mode diff.Mode, manager string, obj *unstructured.Unstructured) error {
@@ -58,7 +57,7 @@ func (c memoryCluster) store(mode diff.Mode, manager string, obj *unstructured.U
 	if err != nil {
 		return err
 	}
-	version := 0
+	version := 100
 	if old != nil {
 		if version, err = strconv.Atoi(old.GetResourceVersion()); err != nil {
 			return err

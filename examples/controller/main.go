@@ -1,5 +1,5 @@
 // Command controller shows a reconciler that writes only when that would change
-// something, in both ways of writing: server-side apply, and create and update.
+// something, in three ways of writing: server-side apply, patches, and PUT.
 // The reconciler is in reconcile.go. The rest stands in for k8s.io/api and a cluster.
 package main
 
@@ -14,20 +14,22 @@ import (
 	"github.com/livediff/livediff/diff"
 )
 
+var modes = []diff.Mode{diff.ServerSide, diff.Update, diff.Put}
+
 func main() {
-	for _, mode := range []diff.Mode{diff.ServerSide, diff.Update} {
+	for _, mode := range modes {
 		r, err := newReconciler(memoryCluster{}, mode)
 		if err != nil {
 			log.Fatal(err)
 		}
 		for _, version := range []string{"1.4.0", "1.4.0", "1.5.0"} {
-			result, err := r.reconcile(context.Background(), worker(version))
+			write, err := r.reconcile(context.Background(), worker(version))
 			if err != nil {
 				log.Fatal(err)
 			}
-			fmt.Println(mode, version, result.Status)
-			// Changes are masked, and so safe to log. A patch or a manifest is not.
-			for _, change := range result.Changes {
+			fmt.Println(mode, version, write)
+			// Changes are masked, and so safe to log. The write's Object and Patch are not.
+			for _, change := range write.Result.Changes {
 				fmt.Printf("  %s: %v -> %v\n", change.Path, change.From, change.To)
 			}
 		}

@@ -14,13 +14,17 @@ import (
 func Example() {
 	main()
 	// Output:
-	// ServerSide 1.4.0 Missing
-	// ServerSide 1.4.0 InSync
-	// ServerSide 1.5.0 OutOfSync
+	// ServerSide 1.4.0 apply Deployment.apps shop/worker
+	// ServerSide 1.4.0 no write
+	// ServerSide 1.5.0 apply Deployment.apps shop/worker
 	//   .spec.template.spec.containers[name="worker"].image: example.com/worker:1.4.0 -> example.com/worker:1.5.0
-	// Update 1.4.0 Missing
-	// Update 1.4.0 InSync
-	// Update 1.5.0 OutOfSync
+	// Update 1.4.0 create Deployment.apps shop/worker
+	// Update 1.4.0 no write
+	// Update 1.5.0 patch Deployment.apps shop/worker
+	//   .spec.template.spec.containers[name="worker"].image: example.com/worker:1.4.0 -> example.com/worker:1.5.0
+	// Put 1.4.0 create Deployment.apps shop/worker
+	// Put 1.4.0 no write
+	// Put 1.5.0 update Deployment.apps shop/worker
 	//   .spec.template.spec.containers[name="worker"].image: example.com/worker:1.4.0 -> example.com/worker:1.5.0
 }
 
@@ -31,8 +35,8 @@ type bench struct {
 	cluster memoryCluster
 }
 
-func inBothWays(t *testing.T, test func(b bench)) {
-	for _, mode := range []diff.Mode{diff.ServerSide, diff.Update} {
+func inEachMode(t *testing.T, test func(b bench)) {
+	for _, mode := range modes {
 		t.Run(string(mode), func(t *testing.T) {
 			cluster := memoryCluster{}
 			r, err := newReconciler(cluster, mode)
@@ -50,11 +54,11 @@ func inBothWays(t *testing.T, test func(b bench)) {
 func (b bench) settle(want *Deployment) {
 	b.Helper()
 	for _, writes := range []bool{true, false} {
-		result, err := b.reconcile(b.Context(), want)
+		write, err := b.reconcile(b.Context(), want)
 		if err != nil {
 			b.Fatal(err)
 		}
-		if (result.Status != diff.InSync) != writes || len(result.Warnings) > 0 {
+		if result := write.Result; (write.Verb != diff.VerbNone) != writes || len(result.Warnings) > 0 {
 			b.Fatalf("%s with the changes %v and the warnings %v", result.Status, result.Changes, result.Warnings)
 		}
 	}
@@ -80,7 +84,7 @@ func (b bench) spec() deploymentSpec {
 }
 
 func TestIgnoredReplicasSurviveAWrite(t *testing.T) {
-	inBothWays(t, func(b bench) {
+	inEachMode(t, func(b bench) {
 		b.settle(worker("2"))
 		if got := *b.spec().Replicas; got != 2 {
 			b.Errorf("before any scaling: %d replicas, want 2", got)
@@ -94,7 +98,7 @@ func TestIgnoredReplicasSurviveAWrite(t *testing.T) {
 }
 
 func TestADroppedFieldIsRemoved(t *testing.T) {
-	inBothWays(t, func(b bench) {
+	inEachMode(t, func(b bench) {
 		verbose := worker("1")
 		verbose.Spec.Template.Spec.Containers[0].Args = []string{"--verbose"}
 		b.settle(verbose)
@@ -106,19 +110,19 @@ func TestADroppedFieldIsRemoved(t *testing.T) {
 }
 
 func TestAnImmutableChangeIsLeftToAPerson(t *testing.T) {
-	inBothWays(t, func(b bench) {
+	inEachMode(t, func(b bench) {
 		relabelled := worker("1")
 		relabelled.Spec.Selector.MatchLabels["app"] = "jobs"
-		if _, err := b.reconcile(b.Context(), relabelled); !errors.Is(err, errRefused) || b.cluster["worker"].GetResourceVersion() != "1" {
+		if _, err := b.reconcile(b.Context(), relabelled); !errors.Is(err, diff.ErrRefused) || b.cluster["worker"].GetResourceVersion() != "101" {
 			b.Errorf("got %v, want a refusal and no write", err)
 		}
 	})
 }
 
 func TestNothingIsWrittenOnUnknown(t *testing.T) {
-	inBothWays(t, func(b bench) {
+	inEachMode(t, func(b bench) {
 		b.cluster["worker"].SetAPIVersion("apps/v9")
-		if _, err := b.reconcile(b.Context(), worker("2")); !errors.Is(err, diff.ErrVersionsDiffer) || b.cluster["worker"].GetResourceVersion() != "1" {
+		if _, err := b.reconcile(b.Context(), worker("2")); !errors.Is(err, diff.ErrVersionsDiffer) || b.cluster["worker"].GetResourceVersion() != "101" {
 			b.Errorf("got %v, want the result's error and no write", err)
 		}
 	})
@@ -134,18 +138,14 @@ func (c staleCache) Get(context.Context, runtime.Object) (*unstructured.Unstruct
 	return c.seen, nil
 }
 
-func TestAStaleReadDoesNotEditASidecar(t *testing.T) {
-	inBothWays(t, func(b bench) {
+func TestAStaleReadWritesNothing(t *testing.T) {
+	inEachMode(t, func(b bench) {
 		b.client = staleCache{b.cluster, b.cluster["worker"]}
-		b.meddle(`{"template": {"spec": {"containers": [{"name": "proxy", "image": "proxy:1"}, {"name": "worker"}]}}}`)
-		if _, err := b.reconcile(b.Context(), worker("2")); (err != nil) != (b.mode == diff.Update) {
-			b.Errorf("just a patch must fail: got %v", err)
+		b.meddle(`{"replicas": 5}`)
+		if _, err := b.reconcile(b.Context(), worker("2")); !errors.Is(err, errConflict) {
+			b.Errorf("got %v, want a conflict", err)
 		}
-		if b.client = b.cluster; b.mode == diff.Update {
-			b.settle(worker("2"))
-		}
-		if got := b.spec().Template.Spec.Containers; got[0].Image != "proxy:1" || got[1].Image != "example.com/worker:2" {
-			b.Errorf("got the containers %v", got)
-		}
+		b.client = b.cluster
+		b.settle(worker("2"))
 	})
 }

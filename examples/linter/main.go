@@ -49,11 +49,7 @@ func lint(oldPath, newPath string) ([]report.Finding, error) {
 		if result.Err != nil {
 			return nil, result.Err
 		}
-		found, err := imagesThatBecomeLatest(result)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, found...)
+		findings = append(findings, imagesThatBecomeLatest(result)...)
 	}
 	for _, obj := range after.Objects {
 		found, err := fieldsSetToTheirDefault(obj, after)

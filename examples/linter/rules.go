@@ -15,30 +15,18 @@ import (
 	"github.com/livediff/livediff/schema"
 )
 
-// imagesThatBecomeLatest looks at what changes, so an image that was latest before passes.
-func imagesThatBecomeLatest(result *diff.Result) ([]report.Finding, error) {
-	changes := result.Changes
-	if result.Status == diff.Missing {
-		_, created := result.BeforeAfter()
-		changes = []diff.Change{{Op: diff.Add, To: created}}
-	}
-	var findings []report.Finding
-	for _, change := range changes {
-		// A new container is one change. Its image is among the leaves.
-		for _, leaf := range change.Leaves() {
-			isImage, err := leaf.Path.Match("..*ontainers[*].image") // init and ephemeral ones too
-			if err != nil {
-				return nil, err
-			}
-			if isImage && isLatest(leaf.To) && !isLatest(leaf.From) {
-				findings = append(findings, report.Finding{
-					Rule: "latest-image", Level: report.LevelError, Message: fmt.Sprintf("%v can change under you: pin a tag or a digest", leaf.To),
-					Object: result.Key, Path: leaf.Path, Position: result.Locate(leaf.Path),
-				})
-			}
+// imagesThatBecomeLatest lets an image pass that was latest before.
+func imagesThatBecomeLatest(result *diff.Result) (findings []report.Finding) {
+	for _, container := range result.Containers() {
+		if isLatest(container.Image) && !isLatest(container.Before["image"]) {
+			image := container.Path.Child("image")
+			findings = append(findings, report.Finding{
+				Rule: "latest-image", Level: report.LevelError, Message: container.Image + " can change under you: pin a tag or a digest",
+				Object: result.Key, Path: image, Position: result.Locate(image),
+			})
 		}
 	}
-	return findings, nil
+	return findings
 }
 
 // isLatest is also true of an image with no tag and no digest.

@@ -8,7 +8,8 @@ import (
 )
 
 // clusterFields is what Kubernetes itself sets on one kind, and either puts back after a
-// PUT or refuses to lose.
+// PUT or refuses to lose. It is narrower than [object.Object.IsSetByControlPlane], because a
+// controller cannot remove what is listed here.
 type clusterFields struct {
 	fields    [][]string
 	finalizer string

@@ -1,0 +1,5 @@
+namePrefix: prod-
+configMapGenerator:
+- name: settings
+  literals: [level=info]
+  options: {disableNameSuffixHash: true}
