@@ -8,6 +8,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -154,7 +155,7 @@ func (p *pair) patched() tree.Map {
 	edited := p.fullConfig.Target(p.live.Canonical, p.live.AsRead, p.predicted)
 	former := canon.Former{Accepted: p.live.Accepted}
 	formed, _ := former.Object(edited, nil, p.kind.Root)
-	return amendment{}.object(edited, formed, p.target(), p.kind.Root)
+	return compare.Amend(edited, formed, p.target(), p.kind.Root)
 }
 
 // patchBase returns the object that target starts from. A server may lack

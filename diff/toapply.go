@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -57,11 +58,11 @@ func (p *pair) lessIgnored() (tree.Map, error) {
 	if tree.Equal(outcome.Object, wanted) {
 		return p.desired, nil
 	}
-	manifest.Checked.Value = amendment{omits: true}.object(p.desired, outcome.Object, wanted, p.kind.Root)
+	manifest.Checked.Value = compare.Omit(p.desired, outcome.Object, wanted, p.kind.Root)
 	if outcome = p.plan.Deploy(p.call.server, request); outcome.Err != nil {
 		return nil, outcome.Err
 	}
-	return amendment{}.object(manifest.Checked.Map(), outcome.Object, wanted, p.kind.Root), nil
+	return compare.Amend(manifest.Checked.Map(), outcome.Object, wanted, p.kind.Root), nil
 }
 
 func (p *pair) forServer(content tree.Map) (*unstructured.Unstructured, error) {

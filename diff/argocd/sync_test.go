@@ -147,6 +147,7 @@ func TestSyncOptionsChooseTheMode(t *testing.T) {
 	checkSyncs(t, []nextSync{
 		{"with the option gone, last-applied is too large", plain, wasLarge, settingsMap("", large), "InSync, refused: too-large .metadata.annotations"},
 		{"an Application that is not at hand may still have it", "", wasLarge, settingsMap("", large), "InSync, unchecked"},
+		{"an unknown field is dropped", plain, handedOver, object("v1", "ConfigMap", "c", "", "data: {a: x, b: x}, typo: 1"), "InSync, unknown-field .typo"},
 		{"a move to server-side takes over kubectl's fields", ssa, handedOver, a, "OutOfSync, remove .data.b"},
 		{"unless that is off", syncing("ServerSideApply=true, ClientSideApplyMigration=false"), handedOver, a, "InSync, hand-edit .data.b"},
 		{"a replace needs no record", replace, play(t, syncedBy(t, plain, a), writtenBy("operator", ab)), a, "OutOfSync, remove .data.b"},
@@ -157,6 +158,8 @@ func TestSyncOptionsChooseTheMode(t *testing.T) {
 		{"create does not", replace, nil, job(generated, "Never", "a"), "Missing"},
 		{"one object's option says nothing of a new one", "", play(t, syncedBy(t, plain, settingsMap(withOptions("ServerSideApply=true"), ""))),
 			settingsMap(withOptions("ServerSideApply=true"), "") + "\n---\n" + object("v1", "Secret", "s", "", "typo: 1"), "InSync; Missing, unknown-field .typo"},
+		{"a server-side apply cannot merge into a nameless secret", ssa, play(t, syncedBy(t, plain, object("v1", "ServiceAccount", "a", "", "secrets: [{}]"))),
+			object("v1", "ServiceAccount", "a", "", ""), `OutOfSync, remove .secrets[name=""], refused: invalid .secrets`},
 		{"a namespace is needed", application("destination: {name: in-cluster}"), nil, "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}",
 			"Missing, refused: invalid .metadata.namespace"},
 	})
@@ -200,6 +203,9 @@ func TestAuthReconcile(t *testing.T) {
 			"OutOfSync, replace .roleRef.name, refused: immutable .roleRef.name"},
 		{"server-side, releases differ", syncing("ServerSideApply=true"), play(t, syncedBy(t, plain, binding("", "a"))), binding("", "b"),
 			"OutOfSync, recreated, replace .roleRef.name, unchecked"},
+		{"so they do on a new one under Replace", syncing("Replace=true"), nil, binding("", "a"), "Missing, unchecked"},
+		{"a finalizer keeps the old one in the way", plain, play(t, syncedBy(t, plain, binding("finalizers: [a.io/b]", "a"))), binding("finalizers: [a.io/b]", "b"),
+			"OutOfSync, recreated, replace .roleRef.name, refused: conflict .roleRef"},
 		{"another's aggregation rule goes", plain, play(t, syncedBy(t, plain, role("")), writtenBy("operator", role("aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: b}}]}"))),
 			role(""), "OutOfSync, remove .aggregationRule"},
 	})
@@ -227,7 +233,7 @@ func TestHooks(t *testing.T) {
 		{"a hook runs again", plain, play(t, syncedBy(t, plain, job(hook(preSync), "Never", "a"))), job(hook(preSync), "Never", "b"), "Excluded"},
 		{"one that is left behind is applied over", plain, play(t, syncedBy(t, plain, job(hook(preSync+untilFailed), "Never", "a"))), job(hook(preSync+untilFailed), "Never", "b"),
 			`Excluded, refused: immutable .spec.template.spec.containers[name="a"].image`},
-		{"a claim that is a hook loses its data", plain, play(t, syncedBy(t, plain, claim)), claim, "InSync, recreated, skipped-change"},
+		{"a claim that is a hook loses its data", plain, play(t, syncedBy(t, plain, claim)), claim, "OutOfSync, recreated, skipped-change"},
 		{"a hook deletes the object of its name", plain, ordinary, settingsMap("annotations: {"+preSync+"}", ""),
 			`OutOfSync, recreated, add .metadata.annotations["hook"], skipped-change`},
 		{"one that never runs has it pruned", plain, ordinary, settingsMap("annotations: {helm.sh/hook: pre-delete}", ""), "Extraneous, skipped-change"},
@@ -239,6 +245,11 @@ func TestIgnoredFieldsAreSent(t *testing.T) {
 	const replicas, name = "ignoreDifferences: [{group: apps, kind: '*', jsonPointers: [/spec/replicas]}]", "ignoreDifferences: [{group: apps, kind: '*', jqPathExpressions: [.spec.serviceName]}]"
 	const respect, image = "RespectIgnoreDifferences=true", `replace .spec.template.spec.containers[name="web"].image`
 	set := func(spec, image string) string { return workload("StatefulSet", "", spec, image) }
+	secretData := func(pointers string) string {
+		return "ignoreDifferences: [{kind: Secret, jsonPointers: [" + pointers + "]}]"
+	}
+	password := func(value string) string { return object("v1", "Secret", "s", "", "stringData: {password: "+value+"}") }
+	hasPassword := play(t, syncedBy(t, syncing(""), password("a")))
 	scaled := play(t, syncedBy(t, syncing(""), set("serviceName: a, replicas: 1", "a")), writtenBy("scaler", set("replicas: 4", "a")))
 	checkSyncs(t, []nextSync{
 		{"the sync resets it", syncing("", replicas), scaled, set("serviceName: a, replicas: 1", "b"), "OutOfSync, " + image + ", ignored-but-sent .spec.replicas"},
@@ -249,6 +260,8 @@ func TestIgnoredFieldsAreSent(t *testing.T) {
 		{"or the option says not to", syncing(respect, replicas), scaled, set("serviceName: a, replicas: 1", "b"), "OutOfSync, " + image},
 		{"an immutable one is refused", syncing("", name), scaled, set("serviceName: b, replicas: 4", "a"), "InSync, refused: immutable .spec.serviceName, ignored-but-sent .spec.serviceName"},
 		{"unless it is respected", syncing(respect, name), scaled, set("serviceName: b, replicas: 4", "a"), "InSync"},
+		{"stringData wins over the live data", syncing(respect, secretData("/data")), hasPassword, password("b"), "InSync, ignored-but-sent .data.password"},
+		{"unless it is ignored too", syncing(respect, secretData("/data, /stringData")), hasPassword, password("b"), "InSync"},
 		{"which covers nothing else", syncing(respect, replicas), scaled, set("serviceName: b", "a"), "OutOfSync, replace .spec.serviceName, refused: immutable .spec.serviceName"},
 	})
 }

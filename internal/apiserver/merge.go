@@ -71,8 +71,20 @@ func (w *write) checkMerge() {
 	if !r.Force && w.old() != nil {
 		w.checkConflicts()
 	}
+	if r.Kind.Builtin {
+		w.checkNamelessSecrets()
+	}
 	if r.Kind.Custom != nil {
 		w.checkNulls(nil, w.response.Merged, r.Kind.Root)
+	}
+}
+
+// checkNamelessSecrets finds the one list whose items a server stores without their key,
+// and can then no longer merge: a ServiceAccount's secrets.
+func (w *write) checkNamelessSecrets() {
+	isNameless := func(secret any) bool { return tree.Get(secret, "name") == nil }
+	if r := &w.request; slices.ContainsFunc(slices.Concat(tree.GetList(r.Body, "secrets"), tree.GetList(w.old(), "secrets")), isNameless) {
+		w.refuse(paths.Of("secrets"), Invalid, "server-side apply needs a name in each item, of the manifest and of the live object")
 	}
 }
 

@@ -47,8 +47,6 @@ type argoPlan struct {
 	migrated string
 	// mayLackKind says that the object's CRD may come from elsewhere during the sync.
 	mayLackKind bool
-	// unchecked says what only some releases refuse.
-	unchecked string
 	// isUnsent narrows a replace, which is not made, to the fields that Argo CD holds.
 	isUnsent bool
 	// older is the plan of the releases before 3.3, where it is another.
@@ -97,7 +95,9 @@ func (e *Evidence) planSync(p Plan, onLive ArgoOptions) Plan {
 	}
 	e.chooseSyncMode(&p, own, onLive)
 	e.planForce(&p, own.Has(optionForce) || onLive.Has(optionForce))
-	e.planRBAC(&p)
+	if p.argo.hook.why == "" {
+		e.planRBAC(&p)
+	}
 	if !app.isManagedNamespace(e.Desired) {
 		settings.tracking.planMarks(e, &p)
 	}
@@ -107,11 +107,14 @@ func (e *Evidence) planSync(p Plan, onLive ArgoOptions) Plan {
 		p.refuseAt(paths.Of("metadata", "generateName"), apiserver.Invalid,
 			"Argo CD cannot apply an object with no name: give it one, make it a hook, or set the sync option "+optionReplace)
 	}
+	if e.Desired.Group == rbacGroup && p.Mode == Put && (e.Live.Root == nil || (p.HookEvents != nil && p.AlwaysCreates)) {
+		p.doubt("Argo CD up to 3.2 creates a role or a binding twice under " + optionReplace + ", and the sync fails")
+	}
 	if settings.lacksNamespace(e.Desired) {
 		p.refuseAt(paths.Of("metadata", "namespace"), apiserver.Invalid, "neither the manifest nor the Application's destination names a namespace")
 	}
 	p.argo.mayLackKind = own.Has(optionSkipDryRun) || app.options.Has(optionSkipDryRun)
-	p.AlwaysCreates = p.AlwaysCreates || p.Recreates
+	p.AlwaysCreates, p.LosesData = p.AlwaysCreates || p.Recreates, p.Recreates && holdsData(e.Live) && p.argo.diffMode == 0
 	return p
 }
 
@@ -192,16 +195,26 @@ func reconcilesRBAC(manifest, live *object.Object) bool {
 }
 
 // planRBAC finds the binding that auth reconcile deletes and creates, because its role changes.
+// From 3.3, only a client-side sync runs that.
 func (e *Evidence) planRBAC(p *Plan) {
 	changes := func(field string) bool {
 		return tree.GetString(e.Desired.Root, "roleRef", field) != tree.GetString(e.Live.Root, "roleRef", field)
 	}
-	if p.Recreates || !reconcilesRBAC(e.Desired, e.Live) || (!changes("kind") && !changes("name")) {
+	// auth reconcile fills in no default, so it also recreates a binding that leaves out apiGroup. That loses nothing.
+	changesRole := changes("kind") || changes("name")
+	if !reconcilesRBAC(e.Desired, e.Live) || (!changesRole && (e.Renders || !changes("apiGroup"))) {
 		return
 	}
-	if p.Recreates = true; p.Mode != ClientSide {
-		p.argo.unchecked = "Argo CD up to 3.2 deletes and creates a binding whose roleRef changes; from 3.3 it does so only client-side, and this sync fails"
+	const held = "deletes the binding to give it the manifest's roleRef, and fails to create it while a finalizer holds the old one"
+	switch isHeld := len(tree.GetList(e.Live.Metadata, "finalizers")) > 0; {
+	case isHeld && (p.Mode == ClientSide || (changesRole && !p.Recreates)):
+		p.refuseAt(paths.Of("roleRef"), apiserver.Conflict, "Argo CD "+held)
+	case isHeld:
+		p.doubt("Argo CD up to 3.2 " + held)
+	case changesRole && p.Mode != ClientSide && !p.Recreates:
+		p.doubt("Argo CD up to 3.2 deletes and creates a binding whose roleRef changes; from 3.3 it does so only client-side, and this sync fails")
 	}
+	p.Recreates = p.Recreates || changesRole
 }
 
 // controlPlane holds the managers that put their fields back after a replace.
@@ -248,4 +261,8 @@ func whyArgoKeeps(live *object.Object, ofApplication ArgoOptions) string {
 		return "it has no manifest, but Argo CD 3.4 and later keep it (the Application's Prune=false)"
 	}
 	return argoHookOf(live).why
+}
+
+func (p *Plan) doubt(message string) {
+	p.Unchecked = append(p.Unchecked, apiserver.Unchecked{Message: message})
 }

@@ -126,12 +126,13 @@ func (s *ArgoSettings) index(obj *object.Object) *argoApplication {
 
 // claimantOf returns the Application of the dump that tracks an object, or else the only one that lists it, or nil.
 func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoTracking) (claimant *argoApplication) {
-	if instance := trackedInstance(live); instance != "" && tracking.method != trackByLabel {
-		return d.byInstance[instance]
+	if app := d.byInstance[trackedInstance(live)]; app != nil && tracking.method != trackByLabel {
+		return app
 	}
 	// Charts set the default label too, to the name of their release.
 	key := tracking.labelKeyOn(live)
-	if app := d.byInstance[label(live, key)]; app != nil && (tracking.method == trackByLabel || key != argoDefaultLabel || isSyncedByArgoCD(live)) {
+	if app := d.byInstance[label(live, key)]; app != nil && (tracking.method == trackByLabel ||
+		(trackedInstance(live) == "" && (key != argoDefaultLabel || isSyncedByArgoCD(live)))) {
 		return app
 	}
 	for _, listed := range d.byResource[withoutNamespace(id)] {

@@ -71,7 +71,7 @@ func deletesHook(hook *object.Object) (before, after bool) {
 // planArgoHook completes the plan for a hook, or an object that is skipped. excludes says to leave it out of the comparison.
 func (e *Evidence) planArgoHook(p *Plan, excludes bool) {
 	hook, exists := &p.argo.hook, e.Live.Root != nil && !e.Renders
-	if hook.phases == nil {
+	if p.HookEvents = hook.phases; hook.phases == nil {
 		p.Refusals, p.Recreates = nil, false // they are of a request that is not sent
 	}
 	// A hook is no manifest of the object that has its name, so the sync prunes that, tracked or not.
@@ -82,8 +82,7 @@ func (e *Evidence) planArgoHook(p *Plan, excludes bool) {
 	switch {
 	case hook.phases == nil && isPruned:
 		*p = planArgoPrune(*e, *p)
-		p.Deletes = true
-		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "its manifest has become a hook that no sync runs, so the sync prunes the object"})
+		p.delete("its manifest has become a hook that no sync runs, so the sync prunes the object")
 	case hook.phases != nil && exists && (isDeleted || after) && (isOrdinary || holdsData(e.Live)):
 		p.Recreates = true
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "its manifest is a hook, so the sync deletes the object that has its name"})
@@ -91,6 +90,7 @@ func (e *Evidence) planArgoHook(p *Plan, excludes bool) {
 		p.Recreates, p.AlwaysCreates = false, !exists || isDeleted || hook.phases == nil
 		if excludes {
 			p.Skip, p.RunsAsHook = hook.why, hook.phases != nil
+			p.IsUnsent = hook.phases == nil && p.argo.application.isRead
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -56,43 +57,55 @@ func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool
 	return len(config.Compare(request.Live.Canonical, c.outcome.Requested).Changes) > 0, err
 }
 
-// writeAroundIgnored sends the request. ignoreDifferences hides a field from Argo CD's
-// diff, but only RespectIgnoreDifferences keeps a sync from changing it.
-func (c *client) writeAroundIgnored() {
-	r, app := &c.request, c.plan.argo.application
+// aroundIgnored deploys a request. ignoreDifferences hides a field from Argo CD's diff,
+// but only RespectIgnoreDifferences keeps a sync from changing it.
+func (p *Plan) aroundIgnored(server *apiserver.Server, request apiserver.Request) Outcome {
+	app, until := p.argo.application, request.Until
 	respects := app.options.Has(optionRespectIgnored)
-	if app.ignores == nil || !r.Live.TakesMerge() || c.plan.argo.hook.why != "" || (!respects && r.Until != apiserver.Predict) {
-		c.write()
-		return
+	if app.ignores == nil || !request.Live.TakesMerge() || p.argo.hook.why != "" || (!respects && until != apiserver.Predict) {
+		return p.deploy(server, request)
 	}
-	until := r.Until
-	r.Until = apiserver.Predict
-	c.write()
-	if r.Until = until; c.outcome.Err != nil {
-		return
+	request.Until = apiserver.Predict
+	out := p.deploy(server, request)
+	if out.Err != nil {
+		return out
 	}
-	next := c.outcome.Object
-	config, err := app.comparison(r, next)
-	if c.outcome.Err = err; err != nil {
-		return
+	config, err := app.comparison(&request, out.Object)
+	if out.Err = err; err != nil {
+		return out
 	}
-	kept := config.Target(r.Live.Canonical, r.Live.Canonical, next)
-	config.Rules = config.Rules.Neutral()
-	ignored := config.Compare(kept, next).Changes
-	switch {
-	case !respects:
-		for _, change := range ignored {
-			c.note(IgnoredButSent, change.Path, "ignoreDifferences hides this, but a sync of the object still "+changeVerbs[change.Op]+
-				" it: set the sync option "+optionRespectIgnored)
+	kept := config.Target(request.Live.Canonical, request.Live.Canonical, out.Object)
+	stored, advice := out.Object, "set the sync option "+optionRespectIgnored
+	if respects {
+		stored, advice = withStringData(kept, out.Object, request.Manifest.Checked.Map(), &config), "ignore it under /stringData too"
+		out.Respected = stored
+	}
+	if until == apiserver.Predict {
+		config.Rules = config.Rules.Neutral()
+		for _, change := range config.Compare(kept, stored).Changes {
+			message := "ignoreDifferences hides this, but a sync of the object still " + changeVerbs[change.Op] + " it: " + advice
+			out.Notes = append(out.Notes, Note{IgnoredButSent, change.Path, message})
 		}
-	case until == apiserver.Predict:
-		c.outcome.Respected = kept
-	default:
-		if len(ignored) > 0 {
-			r.Removals = func(tree.Map) tree.Map { return kept }
-		}
-		c.write()
+		return out
 	}
+	manifest := *request.Manifest
+	manifest.Checked.Value = compare.Amend(manifest.Checked.Map(), out.Object, stored, request.Kind.Root)
+	request.Until, request.Manifest = until, &manifest
+	return p.deploy(server, request)
+}
+
+// withStringData gives kept the values of a Secret that its manifest writes as stringData.
+// Argo CD copies the live data beside them, and the server lets them win.
+func withStringData(kept, next, manifest tree.Map, config *compare.Config) tree.Map {
+	if !object.IsSecret(manifest) {
+		return kept
+	}
+	for key := range tree.GetMap(manifest, "stringData") {
+		if _, isIgnored := config.Name(paths.Of("stringData", key), manifest); !isIgnored {
+			kept = tree.With(kept, tree.Get(next, "data", key), "data", key)
+		}
+	}
+	return kept
 }
 
 var changeVerbs = map[compare.Op]string{compare.Add: "adds", compare.Remove: "removes", compare.Replace: "resets", compare.Reorder: "reorders"}

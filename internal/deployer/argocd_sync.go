@@ -13,16 +13,10 @@ import (
 // syncArgoCD refuses only what every release of Argo CD does.
 func syncArgoCD(p *Plan, server *apiserver.Server, request apiserver.Request) Outcome {
 	out := p.sync(server, request)
-	if request.Until == apiserver.Predict {
+	if request.Until == apiserver.Predict || p.argo.older == nil {
 		return out
 	}
 	doubt := func(message string) { out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Message: message}) }
-	if p.argo.unchecked != "" {
-		doubt(p.argo.unchecked)
-	}
-	if p.argo.older == nil {
-		return out
-	}
 	const cause = " the sync options of the live object, and the sync then fails: "
 	switch older := p.argo.older.sync(server, request); {
 	case len(out.Refusals) > 0 && len(older.Refusals) == 0:
@@ -46,7 +40,7 @@ func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome
 		argo := *p.argo
 		sent.Mode, sent.argo, argo.isUnsent = Update, &argo, !isSent
 	}
-	out := sent.deploy(server, request)
+	out := sent.aroundIgnored(server, request)
 	if p.argo.mayLackKind {
 		out.leaveUnchecked(func(r apiserver.Refusal) bool { return r.Reason == apiserver.NotFound && r.Path.String() == ".kind" },
 			"the sync fails unless an earlier wave installs the kind's CRD")
@@ -81,7 +75,7 @@ func unsent(request apiserver.Request) Outcome {
 
 func prepareForArgoCD(p *Plan, r apiserver.Request) apiserver.Request {
 	if p.Mode != ServerSide {
-		r.FieldValidation = apiserver.Warn // it runs kubectl's code, but does not ask for strict decoding
+		r.FieldValidation = apiserver.Ignore // it runs kubectl's code, but does not ask for strict decoding
 	}
 	if r.Body = p.argo.mark(&r); p.argo.namesHook(&r) {
 		r.Body = tree.With(r.Body, tree.GetString(r.Body, "metadata", "generateName")+p.argo.nameSuffix(), "metadata", "name")
@@ -98,7 +92,7 @@ func sendArgoCD(c *client) {
 	if r.Live.TakesMerge() {
 		c.buildArgoUpdate()
 	}
-	c.writeAroundIgnored()
+	c.write()
 	if r.Verb == apiserver.Apply && r.Until != apiserver.Predict {
 		c.tryFirstApply()
 	}

@@ -242,5 +242,5 @@ func (e *Evidence) planBesideHooks(p *Plan) {
 
 // RunsHook reports whether the deploy runs the manifest as a hook, be it compared or not.
 func (p *Plan) RunsHook() bool {
-	return p.RunsAsHook || p.HookEvents != nil || (p.argo != nil && p.argo.hook.phases != nil)
+	return p.RunsAsHook || p.HookEvents != nil
 }

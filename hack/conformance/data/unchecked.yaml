@@ -25,10 +25,6 @@
   match:
   - '^\w+ \S+\.projected\.sources\[\d+\](\.podCertificate\b|: Forbidden: may not specify more than 1 volume type)'
   - '^\w+ \S+\.projected: Invalid value: .*conflicting duplicate paths'
-- name: a server-side apply of a ServiceAccount's nameless secret
-  ceiling: 10
-  match:
-  - '^ServiceAccount : .*\.secrets: element \d+: associative list with keys has an element that omits'
 - name: a CEL expression in a built-in kind must compile
   ceiling: 10
   match:

@@ -1,4 +1,4 @@
-package diff
+package compare
 
 import (
 	"maps"
@@ -9,8 +9,17 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// amendment edits a manifest as it is written, only where its outcome is not the
-// one that is wanted. Both of those are in canonical form.
+// Amend edits a manifest as it is written, only where its outcome is not the one that
+// is wanted. Both of those are in canonical form.
+func Amend(written, outcome, wanted tree.Map, t *catalog.Type) tree.Map {
+	return amendment{}.object(written, outcome, wanted, t)
+}
+
+// Omit is Amend, but leaves such a place out.
+func Omit(written, outcome, wanted tree.Map, t *catalog.Type) tree.Map {
+	return amendment{omits: true}.object(written, outcome, wanted, t)
+}
+
 type amendment struct {
 	// omits says to leave such a place out, instead of writing the wanted value.
 	omits bool
