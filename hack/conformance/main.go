@@ -25,6 +25,7 @@ import (
 type config struct {
 	bin          string
 	helm3, helm4 string
+	argoCD       string
 	featureGates string
 	seed         uint64
 	count        int
@@ -44,6 +45,7 @@ func parseFlags() config {
 	flag.StringVar(&c.bin, "bin", "", "`folder` that holds etcd, kube-apiserver and kubectl")
 	flag.StringVar(&c.helm3, "helm3", "", "the Helm 3 `program`")
 	flag.StringVar(&c.helm4, "helm4", "", "the Helm 4 `program`")
+	flag.StringVar(&c.argoCD, "argocd", "", "the `program` that hack/bench/argosync builds")
 	flag.StringVar(&c.featureGates, "feature-gates", "", "more feature `gates` for the server, as A=true,B=false")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the random edits")
 	flag.IntVar(&c.count, "count", 1, "rounds; each plays one history of a small kind, and several of a large one")
@@ -84,7 +86,7 @@ func run(ctx context.Context, c config) (err error) {
 	switch {
 	case flag.NArg() > 0 || c.workers < 1 || c.count < 1 || c.replay == "" && (c.bin == "" || c.helm3 == "" || c.helm4 == ""):
 		return errors.New("usage: hack/conformance/run [VERSION] [flags]; -count and -workers must be positive")
-	case len(c.chosenWays()) == 0:
+	case len(c.chosenWays()) == 0 && !c.playsArgoCD():
 		return fmt.Errorf("no way matches %q", c.ways)
 	}
 	var s *suite
@@ -96,7 +98,7 @@ func run(ctx context.Context, c config) (err error) {
 	if err != nil {
 		return err
 	}
-	r := s.report()
+	r := s.withArgoCD(s.report())
 	fmt.Print(r)
 	if err := s.save(); err != nil {
 		return err
@@ -118,7 +120,13 @@ func playOnServer(ctx context.Context, c config) (_ *suite, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rounds, err := s.play(ctx)
+	rounds := c.count
+	if len(c.chosenWays()) > 0 {
+		rounds, err = s.play(ctx)
+	}
+	if err == nil && c.playsArgoCD() {
+		s.applications, err = s.playArgoCD(ctx, rounds)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,11 @@ func (s *suite) save() error {
 	for _, p := range s.players {
 		all = append(all, p.tally.kept...)
 	}
-	for _, f := range s.failures() {
+	failures := s.failures()
+	if s.applications != nil {
+		failures = append(failures, s.applications.tally.failures...)
+	}
+	for _, f := range failures {
 		e := f.exchange
 		e.Problem = f.name + ": " + f.detail
 		failed = append(failed, e)
@@ -64,10 +68,10 @@ func replay(c config) (_ *suite, err error) {
 	players := map[string]*player{}
 	for lines.Scan() {
 		var e exchange
-		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || wayNamed(e.Way) == nil {
+		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || wayNamed(e.Way) == nil && e.Way != argoWay {
 			return nil, errors.Join(fmt.Errorf("%s: a line is no saved case", c.replay), err)
 		}
-		if !c.kinds.MatchString(e.Kind) || !c.ways.MatchString(e.Way) {
+		if e.Way == argoWay || !c.kinds.MatchString(e.Kind) || !c.ways.MatchString(e.Way) {
 			continue
 		}
 		if players[e.Kind] == nil {

@@ -28,6 +28,8 @@ type suite struct {
 	schemas *schema.Set
 	reader  *schemaReader
 	players []*player
+	// applications is nil unless the way argocd was played.
+	applications *argoSuite
 }
 
 func newSuite(ctx context.Context, c config, servers *testserver.Server) (*suite, error) {
