@@ -149,6 +149,8 @@ func (c *call) runGroup(g *group, view View, usage *rules.Usage) *Result {
 	defer func() { g.isUnsent = t.isUnsent }()
 	switch {
 	case t.live.err != nil || (len(g.desired) > 0 && (g.listed == nil || len(g.live) > 0 || !c.settings.LeavesInventory(&t.desired.Object))):
+	case g.listed != nil && len(g.live) == 0 && len(g.desired) == 0 && slices.Contains(view.Absent, Key(g.id)):
+		return nil // it is gone already
 	case g.listed != nil && len(g.live) == 0:
 		t.desired, t.live = input{}, *g.listed
 		t.warnings = []Warning{{Code: WarnNotObserved, Message: "the last deploy made it, so it would be deleted if it still exists; the dump does not have it"}}

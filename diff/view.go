@@ -22,6 +22,8 @@ type View struct {
 	// Listed names the kinds of which Objects has all that exist, or all that the manifests
 	// refer to. Only then is an object that it lacks absent: docs/admission.md has the rest.
 	Listed []Listing
+	// Absent names single objects that were looked for, and do not exist.
+	Absent []Key
 	// Failures lists the listings that failed.
 	Failures []ListFailure
 	// LiveErr and DesiredErr are the errors from reading Objects and the manifests,
@@ -40,8 +42,8 @@ type Listing struct {
 
 // lists reports whether the view would have an object of this kind and namespace, if it existed.
 func (v View) lists(id object.ID) bool {
-	return v.LiveErr == nil && (slices.Contains(v.Listed, Listing{id.Group, id.Kind, id.Namespace}) || slices.Contains(v.Listed, Listing{id.Group, id.Kind, ""})) &&
-		v.covers(Key(id), true, false) == nil
+	isListed := slices.Contains(v.Listed, Listing{id.Group, id.Kind, id.Namespace}) || slices.Contains(v.Listed, Listing{id.Group, id.Kind, ""})
+	return v.LiveErr == nil && (isListed || slices.Contains(v.Absent, Key(id))) && v.covers(Key(id), true, false) == nil
 }
 
 // ListFailure says that some objects could not be listed.
@@ -51,6 +53,8 @@ type ListFailure struct {
 	// Kind and Namespace narrow the failure. Empty means all.
 	Kind, Namespace string
 	Err             error
+	// Name, unless empty, narrows the failure to one object.
+	Name string
 }
 
 // covers returns why the view says nothing reliable of an object, or nil.
@@ -58,10 +62,13 @@ type ListFailure struct {
 func (v View) covers(key Key, isListed, anywhere bool) error {
 	for _, failure := range v.Failures {
 		if (failure.Group == "*" || failure.Group == key.Group || failure.Group == object.ID(key).Stored().Group) &&
-			(failure.Kind == "" || failure.Kind == key.Kind) &&
+			(failure.Kind == "" || failure.Kind == key.Kind) && (failure.Name == "" || failure.Name == key.Name) &&
 			(failure.Namespace == "" || failure.Namespace == key.Namespace || anywhere) {
 			if failure.Err == nil {
 				return fmt.Errorf("%w: listing %s failed", ErrNotObserved, key.Kind)
+			}
+			if failure.Name != "" {
+				return fmt.Errorf("%w: %w", ErrNotObserved, failure.Err)
 			}
 			return fmt.Errorf("%w: listing %s failed: %w", ErrNotObserved, key.Kind, failure.Err)
 		}

@@ -77,6 +77,8 @@ type Set struct {
 	// Their values are nil, bool, int64, float64, string, []any and map[string]any.
 	Objects []*unstructured.Unstructured
 	Notes   []Note
+	// Coverage is nil unless the input has a dump that the kubectl plugin saved.
+	Coverage *Coverage
 
 	origins map[*unstructured.Unstructured]origin
 	// absence records that a cluster answered "no such objects".

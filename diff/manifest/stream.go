@@ -140,6 +140,11 @@ func (s *stream) addList(list map[string]any, from document.Origin, items []docu
 	} else if len(items) == 0 {
 		s.reject(from.At, errNotObject)
 	}
+	if coverage := list[coverageKey]; coverage != nil {
+		if err := s.set.addCoverage(coverage); err != nil {
+			s.failures.add(from.At, err)
+		}
+	}
 	if isSet(metadata(list)["continue"]) {
 		s.remarks.add(from.At, errOnePage)
 	}

@@ -41,15 +41,18 @@ const (
 )
 
 // importers lists the only trees that may import a module.
-var importers = map[string][]string{gojq: {"diff/argocd"}, celGo: {"diff/cel", "diff/admission", "internal/apiserver/celenv"}}
+var importers = map[string][]string{
+	gojq: {"diff/argocd"}, celGo: {"diff/cel", "diff/admission", "internal/apiserver/celenv"}, "k8s.io/client-go": {"cmd/kubectl-livediff"},
+}
 
 // heavy lists the modules that a caller must opt into.
 var heavy = []string{gojq, celGo, "k8s.io/api", "k8s.io/apiserver", "k8s.io/client-go", "github.com/spf13/cobra", "github.com/aymanbagabas/go-udiff"}
 
 // unreachable says what a package must not link, even through others.
 var unreachable = map[string][]string{
-	"diff":   heavy,
-	"health": append([]string{"diff", "normalize"}, heavy...),
+	"cmd/livediff": {"k8s.io/client-go"},
+	"diff":         heavy,
+	"health":       append([]string{"diff", "normalize"}, heavy...),
 }
 
 // kubernetes builds only with replace directives, so only hack may require it.

@@ -21,6 +21,7 @@ func TestImportRules(t *testing.T) {
 		{"diff links no API types", "diff", "fmt", "k8s.io/api/core/v1", "links k8s.io/api"},
 		{"apimachinery is not k8s.io/api", "diff", "fmt", "k8s.io/apimachinery/pkg/runtime", ""},
 		{"health links no client", "health", "fmt", "k8s.io/client-go/rest", "links k8s.io/client-go"},
+		{"only the plugin has a client", "cmd/livediff", "fmt", "k8s.io/client-go/rest", "links k8s.io/client-go"},
 		{"diff stays small", "diff", "fmt", "github.com/aymanbagabas/go-udiff/lcs", "links github.com/aymanbagabas/go-udiff"},
 	} {
 		t.Run(c.reason, func(t *testing.T) {

@@ -91,6 +91,13 @@ func trackedInstance(live *object.Object) string {
 	return instance
 }
 
+// ApplicationOf reports whether Argo CD deploys a live object. name is its Application's,
+// or "" if no annotation tells.
+func ApplicationOf(live *object.Object) (name string, ok bool) {
+	instance := trackedInstance(live) // NAME, or NAMESPACE_NAME
+	return instance[strings.Index(instance, "_")+1:], isMarkedByArgoCD(live) || isSyncedByArgoCD(live)
+}
+
 // labelKeyOn returns the key of the tracking label.
 func (t *argoTracking) labelKeyOn(live *object.Object) string {
 	if t.labelKey == "" && label(live, argoOwnLabel) != "" {

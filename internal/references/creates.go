@@ -2,6 +2,7 @@ package references
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/internal/object"
@@ -35,6 +36,16 @@ func Creates(o object.Object) []Creation {
 		c.secretAt(tree.Get(c.spec, "writeConnectionSecretToRef"), "name", "namespace")
 	}
 	return c.found
+}
+
+// Creators returns the kinds for which [Creates] has a rule, as IDs with no name, in order.
+func Creators() []object.ID {
+	kinds := make([]object.ID, 0, len(creators))
+	for kind := range creators {
+		kinds = append(kinds, object.ID{Group: kind.group, Kind: kind.kind})
+	}
+	slices.SortFunc(kinds, object.ID.Compare)
+	return kinds
 }
 
 var creators = map[groupKind]func(*creations){

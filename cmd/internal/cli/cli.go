@@ -22,7 +22,9 @@ var ErrReported = errors.New("the errors were reported")
 type Console struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	quiet          bool
+	// Cluster, unless nil, is read in place of a dump.
+	Cluster *Cluster
+	quiet   bool
 }
 
 // Error writes a line of diagnostics for each error that err joins.

@@ -74,18 +74,26 @@ func (c Console) Compare(flags CompareFlags, before, after string) (failed bool,
 	if err := run.moved.apply(s.live, s.desired); err != nil {
 		return false, err
 	}
+	return c.compare(run, s)
+}
+
+func (c Console) compare(run *comparison, s sides) (failed bool, err error) {
+	if !s.alike {
+		run.adopt(s.live.Coverage)
+	}
 	hasBadSettings := c.findArgoCD(run, s)
 	opts, err := run.optionsFor(s)
 	if err != nil {
 		return false, err
 	}
 	result, err := c.compareAll(opts, s.desired.Objects, run.view(s))
-	if err == nil && !flags.AllowEmpty {
+	if err == nil && !run.flags.AllowEmpty {
 		err = checkIncluded(opts.Include, result)
 	}
 	if err != nil {
 		return false, err
 	}
+	result.Warnings = append(result.Warnings, unreadWarnings(s.live.Coverage)...)
 	run.output.InputErrors = []error{s.live.err, s.desired.err}
 	if opts.Mode == diff.Manifests && s.areDumps() {
 		run.output.Wording = report.History
@@ -190,13 +198,14 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 		opts = r.argoCD.Apply(opts)
 	}
 	opts = scope{selection: r.selected, prune: r.flags.Prune, applying: opts.Mode != diff.Manifests}.restrict(opts)
+	opts.Owns = withoutContext(opts.Owns, s.live.Coverage)
 	return withReleases(opts, s, r.flags.HelmRelease)
 }
 
 func (r *comparison) view(s sides) diff.View {
-	return diff.View{
-		Objects: s.live.Objects, Namespaces: splitNamespaces(r.flags.ObservedNamespaces), LiveErr: s.live.err, DesiredErr: s.desired.err,
-	}
+	view := s.live.View()
+	view.Namespaces, view.LiveErr, view.DesiredErr = splitNamespaces(r.flags.ObservedNamespaces), s.live.err, s.desired.err
+	return view
 }
 
 func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructured, live diff.View) (*diff.Report, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -22,10 +23,12 @@ func (c Console) Drift(flags CompareFlags, paths []string) (failed bool, err err
 	if err != nil {
 		return false, err
 	}
-	var dump input
-	c.whileShowing(func() string { return "reading the dump" }, func() { dump = load(run.read, paths...) })
-	if c.tell(dump); dump.unusable() {
+	dump := c.loadShowing(run.read, paths)
+	if dump.unusable() {
 		return false, ErrReported
+	}
+	if dump.Coverage != nil {
+		run.adopt(&manifest.Coverage{KubeVersion: dump.Coverage.KubeVersion})
 	}
 	return c.drift(run, dump)
 }
@@ -34,6 +37,9 @@ func (c Console) drift(run *comparison, dump input) (failed bool, err error) {
 	releases := helm.Load(dump.Objects...)
 	recorded, _, err := releases.Drift(run.options)
 	if err != nil && !run.flags.AllowEmpty {
+		if dump.Coverage != nil {
+			return false, fmt.Errorf("%w in %s: choose a namespace with -n, or all with -A", err, cmp.Or(dump.Coverage.Namespace, clusterName))
+		}
 		return false, fmt.Errorf("%s: %w: add the output of kubectl get secret -A -l owner=helm -o yaml", dump.name, err)
 	}
 	s := sides{live: dump, desired: input{Set: &manifest.Set{Objects: recorded}}}
@@ -50,6 +56,7 @@ func (c Console) drift(run *comparison, dump input) (failed bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	result.Warnings = append(result.Warnings, unreadWarnings(dump.Coverage)...)
 	run.output.InputErrors = []error{dump.err}
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
 		return false, fmt.Errorf("writing the report: %w", err)

@@ -52,10 +52,15 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	if err != nil {
 		return health.Unknown, err
 	}
-	report := newHealthReport(objects, chosen, opts, masks, flags.Strict)
+	report := newHealthReport(objects, withoutContext(chosen, in.Coverage), opts, masks, flags.Strict)
 	report.listAll = flags.All
 	if in.err != nil {
 		report.total = health.Unknown
+	}
+	if in.Coverage != nil {
+		if report.unchecked = describeFailures(slices.Concat(in.Coverage.Failed, in.Coverage.Unread)); len(in.Coverage.Failed) > 0 {
+			report.total = health.Worst(report.total, health.Unknown)
+		}
 	}
 	switch flags.Output {
 	case "json":
@@ -68,7 +73,7 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	if err != nil {
 		return report.total, fmt.Errorf("writing the report: %w", err)
 	}
-	if hint := dumpHint(objects, report.verdicts); hint != "" {
+	if hint := dumpHint(objects, report.verdicts); hint != "" && in.Coverage == nil {
 		c.say("hint", hint)
 	}
 	if in.err != nil {

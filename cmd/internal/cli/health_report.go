@@ -27,6 +27,8 @@ type healthReport struct {
 	masks *mask.Set
 	// listAll turns off the folding of healthy and superseded objects.
 	listAll bool
+	// unchecked tells of the kinds that could not be fetched.
+	unchecked []string
 }
 
 type verdict struct {
@@ -81,6 +83,9 @@ func (r *healthReport) writeText(w io.Writer, color bool) error {
 	if rest != "" {
 		_, _ = out.WriteString(display.Faint.Paint(rest, color) + "\n")
 	}
+	for _, sentence := range r.unchecked {
+		_, _ = out.WriteString("Warning: " + display.Line(sentence) + "\n")
+	}
 	return out.Flush()
 }
 
@@ -113,6 +118,9 @@ func (r *healthReport) writeMarkdown(w io.Writer, inputFailed bool) error {
 	}
 	if rest != "" {
 		text += "\n" + rest + "\n"
+	}
+	for _, sentence := range r.unchecked {
+		text += "\n" + codeBlock([]string{"Warning: " + display.Line(sentence) + "\n"}, maxWellBytes)
 	}
 	_, err := io.WriteString(w, text)
 	return err
@@ -161,8 +169,9 @@ func (r *healthReport) writeJSON(w io.Writer) error {
 		results[i].Health.ResourceVersion = ""
 	}
 	return display.JSON(w, struct {
-		Version int           `json:"version"`
-		Health  health.Status `json:"health"`
-		Results []result      `json:"results"`
-	}{1, r.total, results})
+		Version   int           `json:"version"`
+		Health    health.Status `json:"health"`
+		Results   []result      `json:"results"`
+		Unchecked []string      `json:"unchecked,omitempty"`
+	}{1, r.total, results, r.unchecked})
 }

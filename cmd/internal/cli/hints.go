@@ -21,8 +21,12 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 		return []string{"--mode takes " + s.live.name + " for a dump, though no server seems to have written it, " +
 			"so deletions go unseen: to compare two renders, leave --mode out"}
 	}
-	found := recordHint(r, s)
-	if len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
+	var found []string
+	isByHand := s.live.Coverage == nil // the plugin has fetched all that there is
+	if isByHand {
+		found = recordHint(r, s)
+	}
+	if isByHand && len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+
 			"take it with kubectl get --show-managed-fields")
 	}
@@ -30,7 +34,7 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 		found = append(found, "objects with no record of a known deployer were applied by "+display.Some(appliers)+
 			": if that is how you deploy, give its name to --field-manager")
 	}
-	if kinds := absentKinds(r, s); len(kinds) > 0 {
+	if kinds := absentKinds(r, s); isByHand && len(kinds) > 0 {
 		found = append(found, "the dump has no "+display.Some(kinds)+" at all: "+
 			"if the cluster has, add the kind to kubectl get (\"all\" is only a few kinds)")
 	}

@@ -52,7 +52,11 @@ func showProgress(w io.Writer, delay time.Duration, status func() string, work f
 // loadShowing reads the paths of a command with one input, and tells what it finds wrong.
 func (c Console) loadShowing(read manifest.Options, paths []string) input {
 	var in input
-	c.whileShowing(func() string { return "reading " + strings.Join(paths, ", ") }, func() { in = load(read, paths...) })
+	if c.Cluster != nil {
+		in = c.fetch(read, Deploy{})
+	} else {
+		c.whileShowing(func() string { return "reading " + strings.Join(paths, ", ") }, func() { in = load(read, paths...) })
+	}
 	c.tell(in)
 	return in
 }

@@ -21,6 +21,8 @@ type sides struct {
 	alike bool
 	// kubectl says that they are the temporary folders of kubectl diff.
 	kubectl bool
+	// isUnsaved says that the manifests are a render which is in no file.
+	isUnsaved bool
 }
 
 func loadSides(read manifest.Options, beforePath, afterPath string) sides {
@@ -70,6 +72,9 @@ func (s *sides) assignRoles(flag string, mode diff.Mode) error {
 func (s sides) areDumps() bool { return !s.kubectl && s.live.FromCluster() && s.desired.FromCluster() }
 
 func (s sides) locate(obj *unstructured.Unstructured, pointer string) diff.Position {
+	if source := s.desired.ChartSource(obj); s.isUnsaved && source != nil {
+		return diff.Position{File: source.Path}
+	}
 	if position := s.desired.Locate(obj, pointer); position.File != "" {
 		return position
 	}

@@ -5,6 +5,8 @@ package command
 import (
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"github.com/livediff/livediff/cmd/internal/cli"
 )
 
@@ -31,6 +33,10 @@ func Livediff(console cli.Console, args []string) int {
 	a := &app{console: console}
 	root := a.compareCommand()
 	root.AddCommand(a.validateCommand(), a.driftCommand(), a.healthCommand(), a.normalizeCommand())
+	return a.execute(root, args)
+}
+
+func (a *app) execute(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
 	root.SetOut(a.console.Stdout)
 	root.SetErr(a.console.Stderr)

@@ -59,7 +59,11 @@ func (a *app) compareCommand() *cobra.Command {
 		},
 	}
 	cmd.SetFlagErrorFunc(usageError)
+	a.addCompareFlags(cmd, &flags)
+	return cmd
+}
 
+func (a *app) addCompareFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
 	set := cmd.Flags()
 	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
 	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
@@ -83,7 +87,7 @@ func (a *app) compareCommand() *cobra.Command {
 	set.BoolVar(&flags.Prune, "prune", false, "report objects of the dump that have no manifest")
 	set.StringVarP(&flags.Selector, "selector", "l", "", "compare, and prune, only objects with these `LABELS`")
 	set.StringArrayVar(&flags.ObservedNamespaces, "observed-namespace", nil, "`NAME` of a namespace that the dump covers; others are unknown (repeatable)")
-	addServerFlags(cmd, &flags)
+	addServerFlags(cmd, flags)
 	set.StringArrayVar(&flags.ArgoCD, "argocd", nil, "`FILE` with argocd-cm or an Application (repeatable)")
 	set.BoolVar(&flags.ShowSecrets, "show-secrets", false, "print secret values")
 	addColor(cmd, &flags.Color)
@@ -91,5 +95,4 @@ func (a *app) compareCommand() *cobra.Command {
 	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a difference; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)
 	set.Bool("version", false, "print the version") // declared here so that cobra does not take -v
-	return cmd
 }

@@ -48,6 +48,8 @@ type Options struct {
 	FeatureGates string
 	// Guarded turns on Pod Security, limit ranges, quotas, policies and the controllers that create Pods.
 	Guarded bool
+	// AuditedUser, unless empty, has the requests in its name logged to Path("audit.log").
+	AuditedUser string
 }
 
 // Server is a running control plane. Its kubeconfig is at Path("kubeconfig").
@@ -117,6 +119,11 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		"--token-auth-file", s.Path("tokens.csv"), "--service-account-key-file", s.Path("signing.key"),
 		"--service-account-signing-key-file", s.Path("signing.key"), "--service-account-issuer", "https://issuer.invalid",
 		"--service-cluster-ip-range", "10.96.0.0/16", "--allow-privileged", "--runtime-config", "api/all=true")
+	if options.AuditedUser != "" {
+		if args, err = s.withAudit(args, options.AuditedUser); err != nil {
+			return err
+		}
+	}
 	if err := s.spawn(ctx, "kube-apiserver", args...); err != nil {
 		return err
 	}
@@ -125,6 +132,19 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 	return s.spawn(ctx, "kube-controller-manager", "--kubeconfig", s.Path("kubeconfig"), "--secure-port", "0", "--leader-elect=false",
 		"--kube-api-qps", "500", "--kube-api-burst", "500", "--controllers", controllers)
+}
+
+// withAudit adds a user with no rights, whose token is its name, and logs each of its requests.
+func (s *Server) withAudit(args []string, user string) ([]string, error) {
+	tokens, err := os.ReadFile(s.Path("tokens.csv"))
+	if err != nil {
+		return nil, err
+	}
+	policy := fmt.Appendf(nil, `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy",
+		"rules": [{"level": "Metadata", "users": [%q], "omitStages": ["ResponseStarted", "ResponseComplete"]}]}`, user)
+	err = errors.Join(os.WriteFile(s.Path("audit.json"), policy, 0o600),
+		os.WriteFile(s.Path("tokens.csv"), fmt.Appendf(tokens, "%[1]s,%[1]s,2\n", user), 0o600))
+	return append(args, "--authorization-mode", "RBAC", "--audit-policy-file", s.Path("audit.json"), "--audit-log-path", s.Path("audit.log")), err
 }
 
 func featureGates(help string, options Options) (gates []string) {

@@ -1,0 +1,206 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
+
+	"github.com/livediff/livediff/cmd/kubectl-livediff/internal/kube"
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/helm"
+	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/references"
+	"github.com/livediff/livediff/internal/tree"
+)
+
+// argoNamespace is where Argo CD is usually installed.
+const argoNamespace = "argocd"
+
+// addRecords adds what the deployers keep of the last deploy, and the objects that it made.
+func (p *preview) addRecords(ctx context.Context) error {
+	queries := p.fluxObjects()
+	if err := p.run(ctx, queries...); err != nil {
+		return err
+	}
+	applications, err := p.addApplications(ctx)
+	if err != nil {
+		return err
+	}
+	owners := append(foundBy(queries), applications...)
+	p.placeAsTold(owners, applications)
+	records := p.helmRecords()
+	if err := p.run(ctx, slices.Concat(p.objectsOf(p.manifests), records, settingsOf(owners))...); err != nil {
+		return err
+	}
+	queries = slices.Concat(inventoriesOf(owners), recordedIn(foundBy(records)), p.prunable())
+	if err := p.run(ctx, queries...); err != nil {
+		return err
+	}
+	declared := groupBy(p.manifests, func(manifest *object.Object) object.ID { return manifest.Stored() })
+	p.undeclared = slices.DeleteFunc(foundBy(queries), func(live *object.Object) bool { return declared[live.Stored()] != nil })
+	return nil
+}
+
+func (p *preview) mayBeBy(tool diff.Deployer) bool {
+	if p.HelmRelease != "" {
+		return tool == diff.Helm
+	}
+	return p.Deployer == "" || p.Deployer == tool
+}
+
+// fluxObjects asks for the Kustomizations and HelmReleases that the live objects' labels name.
+func (p *preview) fluxObjects() (queries []*query) {
+	tools := map[object.ID]diff.Deployer{kustomizationKind: diff.Flux, helmReleaseKind: diff.Helm}
+	for _, live := range p.allLive() {
+		for _, ref := range references.Of(*live, false) {
+			if ref.Use == references.Deployer && (p.mayBeBy(tools[kindOf(ref.ID)]) || p.mayBeBy(diff.Flux)) {
+				queries = append(queries, named(ref.ID, forContext)...)
+			}
+		}
+	}
+	return queries
+}
+
+// addApplications finds Argo CD's Applications by name, or else by the objects that they list.
+func (p *preview) addApplications(ctx context.Context) ([]*object.Object, error) {
+	names := map[string]bool{}
+	for _, live := range p.allLive() {
+		if name, ok := deployer.ApplicationOf(live); ok && p.mayBeBy(diff.ArgoCD) {
+			names[name] = true
+		}
+	}
+	if p.Deployer == diff.ArgoCD && len(names) == 0 {
+		names[""] = true
+	}
+	declared := groupBy(p.manifests, func(manifest *object.Object) object.ID { return one(manifest.ID, "", manifest.Name) })
+	listsManifest := func(application *object.Object) bool {
+		return slices.ContainsFunc(references.Of(*application, false), func(ref references.Reference) bool {
+			return ref.Use == references.Deployed && declared[one(ref.ID, "", ref.Name)] != nil
+		})
+	}
+	for _, namespace := range []string{"", argoNamespace} {
+		var queries []*query
+		for name := range names {
+			q := &query{ID: one(applicationKind, namespace, ""), purpose: forContext, keep: listsManifest}
+			if name != "" {
+				q.keep, q.Fields = nil, byName(name)
+			}
+			queries = append(queries, q)
+		}
+		if err := p.run(ctx, queries...); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(queries, func(q *query) bool { return q.denial != nil }) {
+			delete(p.unread, applicationKind)
+			return foundBy(queries), nil
+		}
+	}
+	return nil, nil
+}
+
+func byName(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
+
+// placeAsTold moves the manifests to where the one Application or Kustomization sends them.
+func (p *preview) placeAsTold(owners, applications []*object.Object) {
+	if len(applications) == 1 && p.Namespace == "" {
+		p.namespace = cmp.Or(tree.GetString(applications[0].Root, "spec", "destination", "namespace"), p.namespace)
+		p.manifests = p.place(p.Manifests, p.namespace, "")
+	}
+	for _, owner := range owners {
+		if target := tree.GetString(owner.Root, "spec", "targetNamespace"); target != "" && kindOf(owner.ID) == kustomizationKind {
+			p.manifests = append(p.manifests, p.place(p.Manifests, "", target)...)
+		}
+	}
+}
+
+// settingsOf asks for argocd-cm, and for the variables of a Kustomization.
+func settingsOf(owners []*object.Object) (queries []*query) {
+	for _, owner := range owners {
+		if deployer.IsArgoApplication(owner.ID) {
+			home := cmp.Or(tree.GetString(owner.Root, "status", "controllerNamespace"), owner.Namespace)
+			queries = append(queries, named(one(configMapKind, home, "argocd-cm"), forContext)...)
+		}
+		for _, source := range tree.GetList(owner.Root, "spec", "postBuild", "substituteFrom") {
+			queries = append(queries, named(object.ID{Kind: tree.GetString(source, "kind"), Namespace: owner.Namespace, Name: tree.GetString(source, "name")}, forContext)...)
+		}
+	}
+	return queries
+}
+
+func inventoriesOf(owners []*object.Object) (queries []*query) {
+	for _, owner := range owners {
+		for _, ref := range references.Of(*owner, false) {
+			if ref.Use == references.Deployed && strings.HasPrefix(ref.Path.String(), ".status") {
+				queries = append(queries, named(ref.ID, forListing)...)
+			}
+		}
+	}
+	return queries
+}
+
+// helmRecords asks for the records of the release that was named, or of those that the live objects are of.
+func (p *preview) helmRecords() (queries []*query) {
+	if !p.mayBeBy(diff.Helm) {
+		return nil
+	}
+	stored := map[deployer.Owner]bool{} // a release's name, and the namespace of its records
+	if p.HelmRelease != "" {
+		stored[deployer.Owner{Namespace: p.namespace, Name: p.HelmRelease}] = true
+	}
+	for _, live := range p.allLive() {
+		release := deployer.ReleaseOf(live)
+		if release.Name == "" || release.Namespace == "" || (p.HelmRelease != "" && release != deployer.Owner{Namespace: p.namespace, Name: p.HelmRelease}) {
+			continue
+		}
+		for _, ref := range references.Of(*live, false) {
+			if owner := p.objects[ref.ID]; owner != nil && ref.Use == references.Deployer && kindOf(ref.ID) == helmReleaseKind {
+				release.Namespace = cmp.Or(tree.GetString(owner.Root, "spec", "storageNamespace"), owner.Namespace)
+			}
+		}
+		stored[release] = true
+	}
+	for release := range stored {
+		queries = append(queries, recordsIn(release.Namespace, release.Name)...)
+	}
+	return queries
+}
+
+// recordsIn asks for a release's records, or with no name for all. A superseded revision has no bearing.
+func recordsIn(namespace, release string) []*query {
+	selection := kube.Selection{Labels: "owner=helm,status!=superseded"}
+	if release != "" {
+		selection.Labels += ",name=" + release
+	}
+	queries := listing(namespace, forContext, secretKind, configMapKind)
+	for _, q := range queries {
+		q.Selection = selection
+	}
+	return queries
+}
+
+// recordedIn asks for the objects of each revision, since one that failed may have left some.
+func recordedIn(records []*object.Object) (queries []*query) {
+	for _, record := range records {
+		for _, manifest := range manifestsOf(record) {
+			if obj, err := object.Read(manifest.Object); err == nil && obj.Name != "" {
+				queries = append(queries, &query{ID: obj.ID, apiVersion: obj.APIVersion, purpose: forListing})
+			}
+		}
+	}
+	return queries
+}
+
+// manifestsOf returns what the records last deployed. The comparison tells of one that is corrupt.
+func manifestsOf(records ...*object.Object) []*unstructured.Unstructured {
+	var objects []*unstructured.Unstructured
+	for _, record := range records {
+		objects = append(objects, &unstructured.Unstructured{Object: record.Root})
+	}
+	manifests, _, _ := helm.Load(objects...).Drift(diff.Options{}) // its one error is that there are no records
+	return manifests
+}
