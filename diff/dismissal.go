@@ -48,8 +48,8 @@ const (
 // Change, and why, sorted by path. It is computed on each call, and is empty
 // unless two objects were compared.
 func (r *Result) Dismissed() []Dismissal {
-	if r.Stored != nil {
-		return r.Stored.Dismissed
+	if r.stored != nil {
+		return r.stored.dismissed
 	}
 	p := r.pair()
 	if p == nil || p.desiredSource == nil || p.liveSource == nil {

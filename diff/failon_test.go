@@ -22,8 +22,8 @@ func TestEachFindingFailsAlone(t *testing.T) {
 	for want, result := range map[diff.FailOn]*diff.Result{
 		0:                                     {Status: diff.InSync},
 		diff.FailOnDrift:                      {Status: diff.Missing},
-		diff.FailOnRefused:                    {Status: diff.InSync, Stored: &diff.Stored{Refusals: []diff.Refusal{{}}}},
-		diff.FailOnStall:                      {Status: diff.InSync, Stored: &diff.Stored{Stalls: []diff.Stall{{}}}},
+		diff.FailOnRefused:                    decode[*diff.Result](`{status: InSync, refusals: [{}]}`),
+		diff.FailOnStall:                      decode[*diff.Result](`{status: InSync, stalls: [{}]}`),
 		diff.FailOnDrift | diff.FailOnReplace: {Status: diff.OutOfSync, Changes: []diff.Change{{Immutable: true}}},
 		diff.FailOnDrift | diff.FailOnDelete:  {Status: diff.Extraneous},
 		diff.FailOnDrift | diff.FailOnRestart: {Status: diff.OutOfSync, Changes: []diff.Change{{RestartsPods: true}}},

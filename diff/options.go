@@ -98,8 +98,9 @@ type Policy struct {
 
 // Position is a place in a file. Line and Column start at 1; 0 is unknown.
 type Position struct {
-	File         string
-	Line, Column int
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
 }
 
 // String returns file:line, or as much of that as is known.

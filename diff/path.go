@@ -88,8 +88,8 @@ func (p Path) Steps() []Step {
 // Locate returns where the manifest sets the field at path, or else its nearest
 // parent. Without a manifest it looks in the live object. It needs Options.Locate.
 func (r *Result) Locate(path Path) Position {
-	if r.Stored != nil && r.Stored.Positions[path].File != "" {
-		return r.Stored.Positions[path]
+	if r.stored != nil && r.stored.positions[path].File != "" {
+		return r.stored.positions[path]
 	}
 	p := r.pair()
 	if p == nil || p.call.differ.options.Locate == nil {

@@ -52,8 +52,8 @@ const (
 // A manifest that is too malformed to compare has a refusal too. Refusals are
 // computed on the first call, and do not affect Status.
 func (r *Result) Refusals() []Refusal {
-	if r.Stored != nil {
-		return r.Stored.Refusals
+	if r.stored != nil {
+		return r.stored.refusals
 	}
 	return slices.Clone(r.judgement().refusals)
 }
@@ -61,8 +61,8 @@ func (r *Result) Refusals() []Refusal {
 // Unchecked returns what the server would check and Refusals could not, such as
 // a CEL rule past the cost limit. Each warning has the code WarnUnchecked, or WarnUnfinished.
 func (r *Result) Unchecked() []Warning {
-	if r.Stored != nil {
-		return r.Stored.Unchecked
+	if r.stored != nil {
+		return r.stored.unchecked
 	}
 	return slices.Clone(r.judgement().unchecked)
 }

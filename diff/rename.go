@@ -30,7 +30,7 @@ func (r *Report) Renames() []Rename {
 	scopes := map[object.ID]*candidates{}
 	stored := map[Key]*Result{}
 	for _, result := range r.Results {
-		if result.Stored != nil && result.Status == Extraneous {
+		if result.stored != nil && result.Status == Extraneous {
 			stored[result.Key] = result
 		}
 		if !result.mayBeRenamed() {
@@ -55,9 +55,9 @@ func (r *Report) Renames() []Rename {
 	}
 	var renames []Rename
 	for _, result := range r.Results {
-		if s := result.Stored; s != nil {
-			if old := stored[Key{result.Key.Group, result.Key.Kind, result.Key.Namespace, s.RenamedFrom}]; old != nil && s.RenamedFrom != "" {
-				renames = append(renames, Rename{old, result, s.RenameChanges})
+		if s := result.stored; s != nil {
+			if old := stored[Key{result.Key.Group, result.Key.Kind, result.Key.Namespace, s.renamedFrom}]; old != nil && s.renamedFrom != "" {
+				renames = append(renames, Rename{old, result, s.renameChanges})
 			}
 		} else if old := formerly[result]; old != nil {
 			if changes, ok := changesOfRename(old.pair(), result.pair()); ok {
@@ -76,7 +76,7 @@ var takesDataWithIt = map[object.ID]bool{
 
 func (r *Result) mayBeRenamed() bool {
 	c := r.pair()
-	if c == nil || r.Stored != nil || (r.Status != Missing && r.Status != Extraneous) || takesDataWithIt[kindOf(c.ID)] {
+	if c == nil || r.stored != nil || (r.Status != Missing && r.Status != Extraneous) || takesDataWithIt[kindOf(c.ID)] {
 		return false
 	}
 	// Nobody chose the name of a Pod or a ReplicaSet.

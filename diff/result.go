@@ -29,7 +29,10 @@ const (
 
 // Key identifies an object.
 type Key struct {
-	Group, Kind, Namespace, Name string
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
 }
 
 // String returns the key as in "Deployment.apps shop/web".
@@ -62,9 +65,9 @@ type Result struct {
 	Position Position
 	// Err is set if Status is Unknown. It is an [*Error].
 	Err error
-	// Stored is nil unless the result was read back. Its methods then answer from it.
-	Stored *Stored `json:"-"`
 
+	// stored is nil unless the result was read back.
+	stored *answers
 	// These are functions so that no printer can follow them to a Secret's values.
 	compared func() *pair
 	causes   func() []health.Cause
@@ -94,8 +97,8 @@ func (r *Result) NeedsReplace() bool {
 // that what it holds is lost. It may do so although no field changes; a claim or
 // a Namespace is then OutOfSync, with no Changes.
 func (r *Result) Recreates() bool {
-	if r.Stored != nil {
-		return r.Stored.Recreates
+	if r.stored != nil {
+		return r.stored.recreates
 	}
 	p := r.pair()
 	if p == nil || p.desiredSource == nil || p.liveSource == nil {

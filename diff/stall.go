@@ -50,8 +50,8 @@ const (
 // that it breaks, against the other objects. Compare knows of no other object.
 // Stalls are computed on the first call, and do not affect Status.
 func (r *Result) Stalls() []Stall {
-	if r.Stored != nil {
-		return r.Stored.Stalls
+	if r.stored != nil {
+		return r.stored.stalls
 	}
 	return slices.Clone(r.judgement().stalls)
 }
@@ -59,8 +59,8 @@ func (r *Result) Stalls() []Stall {
 // Contents returns the live objects that deleting a Namespace or a CRD takes along, less
 // those that controllers made. It is empty unless Status is Extraneous.
 func (r *Result) Contents() (keys []Key) {
-	if r.Stored != nil {
-		return r.Stored.Contents
+	if r.stored != nil {
+		return r.stored.contents
 	}
 	if p := r.pair(); p != nil && r.Status == Extraneous && p.member != nil {
 		for _, id := range p.call.set.deploy().Contents(p.member) {

@@ -45,9 +45,14 @@ func fitToKeep(r *diff.Report) *diff.Report {
 	kept := *r
 	kept.Results = make([]*diff.Result, len(r.Results))
 	for i, original := range r.Results {
-		result := *original
-		result.Position, result.ResourceVersion, result.Changes = diff.Position{}, "", slices.Clone(result.Changes)
-		result.Stored = &diff.Stored{} // refusals, causes and renames do not count, and may hold values
+		// Refusals, causes and renames do not count, and may hold values. A result without objects has none.
+		result := diff.Result{
+			Key: original.Key, Status: original.Status, Mode: original.Mode, Deployer: original.Deployer, HookEvents: original.HookEvents,
+			Changes: slices.Clone(original.Changes), Warnings: original.Warnings, Health: original.Health,
+		}
+		if original.Err != nil {
+			result.Err = errors.New(original.Err.Error())
+		}
 		for j := range result.Changes {
 			c := &result.Changes[j]
 			c.Position = diff.Position{}
