@@ -20,8 +20,8 @@ func (m *matching) splitRecreated() {
 			if in.HasGeneratedName() {
 				name = strconv.Itoa(index)
 			}
-			if in.FromCluster() && parts[""] != nil && deployer.ReleaseOf(&in.Object).Name != "" {
-				name = "" // a hook made it, and then Helm patched it as an object of the release
+			if in.FromCluster() && parts[""] != nil && deployer.IsHelmHook(&in.Object) {
+				name = "" // whichever made it, Helm takes it for the release's object
 			}
 			if len(parts) == 0 {
 				parts[name] = g

@@ -8,6 +8,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -86,6 +87,12 @@ func run(ctx context.Context, c config) (err error) {
 	switch {
 	case flag.NArg() > 0 || c.workers < 1 || c.count < 1 || c.replay == "" && (c.bin == "" || c.helm3 == "" || c.helm4 == ""):
 		return errors.New("usage: hack/conformance/run [VERSION] [flags]; -count and -workers must be positive")
+	case c.playsHelmReleases():
+		releasesErr := playHelmReleases(ctx, c)
+		if (len(c.chosenWays()) == 0 && !c.playsArgoCD()) || (releasesErr != nil && !errors.Is(releasesErr, errDisagreed)) {
+			return releasesErr
+		}
+		defer func() { err = cmp.Or(err, releasesErr) }()
 	case len(c.chosenWays()) == 0 && !c.playsArgoCD():
 		return fmt.Errorf("no way matches %q", c.ways)
 	}

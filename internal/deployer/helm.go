@@ -160,7 +160,6 @@ func (e *Evidence) planTemplate(p *Plan, flags HelmFlags) {
 	}
 	e.resolveKind(p)
 	e.findLeftovers(p)
-	e.planBesideHooks(p)
 	switch isRepeated := len(u.templatesOf(e.Desired)) > 1; {
 	case isRepeated && u.flux != nil:
 		p.refuse(apiserver.Duplicate, "the chart renders it more than once, which helm-controller's post-renderer refuses")
@@ -178,6 +177,9 @@ func (e *Evidence) planTemplate(p *Plan, flags HelmFlags) {
 	case e.released == nil:
 		p.helm.isAdopted = u.installs || u.release.manifest != nil || (p.Owner.Name != "" && !belongsTo(e.Live, p.Owner))
 		p.helm.mergesLive = u.installs && flags.TakeOwnership
+	}
+	if len(p.Refusals) == 0 {
+		e.planBesideHooks(p)
 	}
 }
 

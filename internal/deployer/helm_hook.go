@@ -29,7 +29,11 @@ func namesHook(events string) bool {
 // HookEvents returns when an object is run as a hook, or "". Hooks for different
 // events may share a name.
 func HookEvents(obj *object.Object) string {
-	return cmp.Or(annotation(obj, argoHookAnnotation), annotation(obj, helmHookAnnotation))
+	var ofList string
+	if obj.Chart != nil {
+		ofList = tree.GetString(obj.Chart.ListAnnotations, helmHookAnnotation)
+	}
+	return cmp.Or(annotation(obj, argoHookAnnotation), ofList, annotation(obj, helmHookAnnotation))
 }
 
 // helmHook is what the annotations of a document say.
@@ -187,7 +191,7 @@ func (e *Evidence) planRuns(p *Plan, hook helmHook, runs []hookRun) {
 		p.delete(becameHook)
 	case isLost && last.deletesAfter:
 		p.delete("a hook has its name, and Helm deletes a hook that has succeeded (" + hookPolicyAnnotation + ")")
-	case isLost && p.AlwaysCreates && (hook.deletesFirst || isDropped):
+	case isLost && (isDropped || (p.AlwaysCreates && (hook.deletesFirst || runs[0].deletesAfter))):
 		if p.Recreates, p.LosesData = true, holdsData(e.Live); e.isForeign() {
 			p.Mode = Put // nothing of the old object is left, whoever set it
 		}
@@ -234,7 +238,9 @@ func (e *Evidence) planBesideHooks(p *Plan) {
 		p.delete("a hook has its name, and Helm deletes a hook that has succeeded (" + hookPolicyAnnotation + ")")
 	case e.Live.Root != nil:
 		p.Recreates = slices.ContainsFunc(runs, func(run hookRun) bool { return run.deletesFirst || run.deletesAfter })
-		p.LosesData = p.Recreates && holdsData(e.Live)
+		if p.LosesData = p.Recreates && holdsData(e.Live); p.Recreates && !isMarkedByHelm(e.Live) {
+			p.Mode = Put
+		}
 	case first.phase == PreHooks && !first.deletesAfter:
 		e.planSecondCreate(p, "a hook of this name has created the object by then")
 	}
