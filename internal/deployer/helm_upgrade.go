@@ -111,7 +111,7 @@ func (s *Settings) completeHelm(in *Inputs) {
 		s.verdicts = append(s.verdicts, s.helm.Releases.unusable()...)
 		return
 	}
-	if in.Renders || (s.helm.Upgraded.Name == "" && !slices.ContainsFunc(in.Live, isMarkedByHelm)) {
+	if in.Renders || (s.helm.Upgraded.Name == "" && s.helm.Releases == nil && !slices.ContainsFunc(in.Live, isMarkedByHelm)) {
 		return
 	}
 	cluster := newHelmCluster(in)
@@ -154,22 +154,21 @@ func (s *Settings) findReleases(cluster *helmCluster) []Owner {
 	owners, lives := make([]Owner, len(cluster.Desired)), make([]*object.Object, len(cluster.Desired))
 	byHelm, byChart := map[Owner]bool{}, map[string]Owner{}
 	for i, manifest := range cluster.Desired {
-		live := cluster.live(manifest, cluster.Namespace)
-		if lives[i] = live; live == nil || IsHelmHook(live) {
+		if lives[i] = cluster.live(manifest, cluster.Namespace); lives[i] != nil {
+			if owner := ReleaseOf(lives[i]); owner.Name != "" && !byHelm[owner] {
+				byHelm[owner] = s.isDeployedByHelm(manifest, lives[i], cluster.Inputs)
+			}
+		}
+	}
+	for i, manifest := range cluster.Desired {
+		if lives[i] == nil || IsHelmHook(lives[i]) {
 			continue
 		}
-		owner := ReleaseOf(live)
-		if _, isKnown := byHelm[owner]; !isKnown {
-			// Marks and records outlast a move to another tool.
-			managers, _ := ownership.Read(live.Metadata["managedFields"]) // the object's own result warns of a fault
-			byHelm[owner] = owner.Name != "" && Detect(&Evidence{
-				Desired: manifest, Live: live, Managers: managers, Settings: *s, Tool: cluster.Tool, Mode: cluster.Mode, Manager: cluster.Manager,
-			}).Tool == Helm
-		}
+		owner := ReleaseOf(lives[i])
 		chart := chartOf(manifest)
 		if byHelm[owner] {
 			owners[i] = owner
-		} else if chart != "" {
+		} else if chart != "" && owner.Name == "" {
 			continue
 		}
 		// A render may mix several releases of one chart, or lose its Source lines among other tools' manifests.
@@ -179,12 +178,45 @@ func (s *Settings) findReleases(cluster *helmCluster) []Owner {
 			byChart[chart] = Owner{}
 		}
 	}
+	for _, manifest := range cluster.Desired {
+		if _, isSeen := byChart[chartOf(manifest)]; !isSeen {
+			if owner := s.helm.Releases.labelled(manifest, cluster.Namespace); owner.Name != "" && cluster.live(manifest, cluster.Namespace) == nil {
+				byChart[chartOf(manifest)] = owner
+			}
+		}
+	}
 	for i, manifest := range cluster.Desired {
 		if live := lives[i]; owners[i].Name == "" && (live == nil || IsHelmHook(live) || !isMarkedByHelm(live)) {
 			owners[i] = byChart[chartOf(manifest)]
 		}
 	}
 	return owners
+}
+
+// isDeployedByHelm looks past the marks and the record, which outlast a move to another tool.
+func (s Settings) isDeployedByHelm(manifest, live *object.Object, in *Inputs) bool {
+	if !hasSource(manifest) {
+		s.helm.Releases = nil // it may be what kubectl applies over one object of a release
+	}
+	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the object's own result warns of a fault
+	return Detect(&Evidence{Desired: manifest, Live: live, Managers: managers, Settings: s, Tool: in.Tool, Mode: in.Mode, Manager: in.Manager}).Tool == Helm
+}
+
+// labelled returns the recorded release that a manifest's standard labels name, if there is just one.
+// That is all that tells where a chart renames every object.
+func (r *HelmReleases) labelled(manifest *object.Object, namespace string) Owner {
+	name := label(manifest, "app.kubernetes.io/instance")
+	if label(manifest, managedByLabel) != "Helm" {
+		return Owner{}
+	}
+	namespaces := r.NamespacesOf(name)
+	if namespace = cmp.Or(manifest.Namespace, namespace); namespace == "" && len(namespaces) == 1 {
+		namespace = namespaces[0]
+	}
+	if !slices.Contains(namespaces, namespace) {
+		return Owner{}
+	}
+	return Owner{namespace, name}
 }
 
 func chartOf(manifest *object.Object) string {

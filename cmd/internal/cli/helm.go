@@ -30,6 +30,16 @@ func withReleases(opts diff.Options, s sides, release string) (diff.Options, err
 	return opts, nil
 }
 
+// partialRenderHint is for deletions that a release's record shows, where no flag asked for any.
+func partialRenderHint(r *diff.Report, opts diff.Options) []string {
+	isByHelm := func(result *diff.Result) bool { return result.Deployer == diff.Helm }
+	isDeleted := func(result *diff.Result) bool { return result.Status == diff.Extraneous }
+	if opts.Deployer != "" || opts.Owns != nil || opts.Include != nil || !slices.ContainsFunc(r.Results, isByHelm) || !slices.ContainsFunc(r.Results, isDeleted) {
+		return nil
+	}
+	return []string{"the manifests are taken for the whole of their Helm release: if they are only a part, name that with --include"}
+}
+
 // recordHint gives the command that fetches the records which the dump lacks.
 func recordHint(r *diff.Report, s sides) []string {
 	byHelm := map[diff.Key]bool{}

@@ -21,10 +21,10 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 		return []string{"--mode takes " + s.live.name + " for a dump, though no server seems to have written it, " +
 			"so deletions go unseen: to compare two renders, leave --mode out"}
 	}
-	var found []string
+	found := partialRenderHint(r, opts)
 	isByHand := s.live.Coverage == nil // the plugin has fetched all that there is
 	if isByHand {
-		found = recordHint(r, s)
+		found = append(found, recordHint(r, s)...)
 	}
 	if isByHand && len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+
