@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/helm"
@@ -29,8 +30,14 @@ type deploy struct {
 
 func (d deploy) report() *diff.Report {
 	render := must(manifest.Read("render", strings.NewReader("---\n"+strings.Join(d.render, "\n---\n")), manifest.Options{AllowEmpty: true}))
-	live := must(manifest.Read("live", strings.NewReader(strings.Join(d.live, "\n---\n")), manifest.Options{AllowEmpty: true})).Objects
-	d.options.ChartSource = render.ChartSource
+	dump := must(manifest.Read("live", strings.NewReader(strings.Join(d.live, "\n---\n")), manifest.Options{AllowEmpty: true}))
+	live := dump.Objects
+	d.options.ChartSource = func(obj *unstructured.Unstructured) *diff.ChartSource {
+		if source := render.ChartSource(obj); source != nil {
+			return source
+		}
+		return dump.ChartSource(obj)
+	}
 	opts := helm.Load(live...).Apply(d.options)
 	if d.options.Namespace = "prod"; !d.unnamed {
 		opts = must(helm.Load(live...).Upgrade("shop", d.options))
@@ -207,6 +214,7 @@ func TestCRDs(t *testing.T) {
 		{reason: "a version is looked up before its CRD is sent", render: []string{template(crd("", "v1", "v2")), template(cache("v2", ""))},
 			live: []string{inRelease(v1), withCRD}, want: []string{name + `OutOfSync add.spec.versions[name="v2"]`, "main Missing refused:not-served"}},
 		{reason: "a CRD that moves to the folder is deleted", render: []string{inCRDs(v1)}, live: []string{inRelease(v1), withCRD}, want: []string{name + "Extraneous"}},
+		{reason: "two renders show that too", options: diff.Options{Mode: diff.Manifests}, render: []string{inCRDs(v1)}, live: []string{template(v1)}, want: []string{name + "Extraneous"}},
 		{reason: "even if the dump lacks it", render: []string{inCRDs(v1)}, live: []string{withCRD}, want: []string{name + "Extraneous"}},
 		{reason: "unless templates has it still", render: []string{inCRDs(v1), template(v1)}, live: []string{inRelease(v1), withCRD}},
 		{reason: "one that moves to templates needs the marks", render: []string{template(v1), template(web)}, live: []string{unmarked, liveWeb, helm3},
