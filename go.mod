@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/evanphx/json-patch/v5 v5.9.11
+	github.com/fluxcd/pkg/envsubst v1.7.0
 	github.com/go-json-experiment/json v1.27.2
 	github.com/google/cel-go v0.26.1
 	github.com/google/go-cmp v0.7.0

@@ -95,7 +95,7 @@ func (c *call) evidenceOf(g *group) deployer.Evidence {
 }
 
 // completeSettings lets each deployer find its own records among the call's objects.
-func (c *call) completeSettings(wanted, found []input) {
+func (c *call) completeSettings(wanted, found []input, view View) {
 	sound := func(inputs []input) []*object.Object {
 		objects := make([]*object.Object, 0, len(inputs))
 		for i := range inputs {
@@ -107,7 +107,7 @@ func (c *call) completeSettings(wanted, found []input) {
 	}
 	options := &c.differ.options
 	c.settings = c.settings.Complete(&deployer.Inputs{
-		Desired: sound(wanted), Live: sound(found), Server: c.server, Renders: options.Mode == Manifests,
+		Desired: sound(wanted), Live: sound(found), Server: c.server, IsListed: view.lists, Renders: options.Mode == Manifests,
 		Tool: deployer.Named(string(options.Deployer)), Namespace: options.Namespace,
 		Mode: options.Mode.merge(), Manager: options.FieldManager, Strict: options.Strict,
 	})

@@ -55,7 +55,7 @@ func (p *pair) fillJudgement(j *judgement) error {
 	if len(j.refusals) == 0 && err == nil {
 		var more []apiserver.Unchecked
 		j.stalls, more, err = p.stalls()
-		unchecked = append(unchecked, more...)
+		j.stalls, unchecked = append(p.heldBack(j.recreated), j.stalls...), append(unchecked, more...)
 	}
 	for _, u := range unchecked {
 		j.unchecked.add(WarnUnchecked, u.Path, u.Message)

@@ -35,6 +35,8 @@ type matching struct {
 	// the deploy, or nil if no prediction depends on it.
 	deploy   func() *cluster.State
 	observed *cluster.State
+	// refused, which may be called then too, holds the pairs whose refusal stops their stage.
+	refused func() []*pair
 }
 
 func kindOf(id object.ID) object.ID { return object.ID{Group: id.Group, Kind: id.Kind} }

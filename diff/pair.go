@@ -103,6 +103,9 @@ func (p *pair) read(warn *warnings) (err error) {
 		liveVersion = version
 	}
 	p.kind = p.findKind(version, warn)
+	if unknown := p.plan.Resolve(&p.Desired, &p.Live, p.kind); unknown.Count > 0 {
+		return p.unknownError(unknown, "the object cannot be compared")
+	}
 	if removal := p.call.server.Removal(&p.Desired, &p.Live); removal != "" && p.desiredSource != nil {
 		warn.add(WarnRemovedAPI, paths.Of("apiVersion"), removal)
 	}

@@ -101,14 +101,20 @@ func likenesses(results []*Result) []resemble.Object {
 // changesOfRename compares the two as one object, so that what the cluster added
 // to the old one is no change. It fails for a pair that cannot be compared.
 func changesOfRename(old, next *pair) ([]Change, bool) {
-	result, _ := next.call.compareAlone(next.desiredSource, named(old.liveSource, next.Name))
+	manifest := next.desiredSource
+	if built := next.Desired.Built; built != nil {
+		if manifest = (&unstructured.Unstructured{Object: next.Desired.Root}); len(built.SecretPaths) > 0 {
+			return nil, false // compared alone, those would not be masked
+		}
+	}
+	result, _ := next.call.compareAlone(manifest, named(old.liveSource, next.Name))
 	if result.Status != InSync && result.Status != OutOfSync {
 		return nil, false
 	}
 	changes := result.Changes
 	if len(next.call.differ.options.Rules) > 0 && len(changes) > 0 {
 		// A rule may mask a value under the old name only.
-		if result, _ = next.call.compareAlone(named(next.desiredSource, old.Name), old.liveSource); result.Err != nil {
+		if result, _ = next.call.compareAlone(named(manifest, old.Name), old.liveSource); result.Err != nil {
 			return nil, false
 		}
 		changes = maskedInBoth(changes, result.Changes)

@@ -46,7 +46,7 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 		found = slices.DeleteFunc(found, func(in input) bool { return in.HasGeneratedName() })
 	}
 	c, warnings := d.newSetCall(wanted, found, wanted)
-	c.completeSettings(wanted, found)
+	c.completeSettings(wanted, found, live)
 	matched := c.match(c.withImplied(wanted), found)
 	c.restoreLiveCRDs(matched.groups)
 	c.begin(matched, live)
@@ -60,6 +60,8 @@ func (d *Differ) CompareAllContext(ctx context.Context, desired []*unstructured.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	compared := slices.Clone(results)
+	matched.refused = sync.OnceValue(func() []*pair { return refusedInStages(compared) })
 	report := NewReport(c.withVerdicts(withoutUnseenImplied(results, matched.groups))...)
 	report.Warnings = slices.Concat(warnings, d.unusedInclusions(matched.groups))
 	for _, message := range usage.Unused() {
@@ -186,5 +188,5 @@ func (c *call) owns(live *input) bool {
 	isOwned := func() bool {
 		return c.settings.Owns(&live.Object) || (options.Owns != nil && options.Owns(live.source))
 	}
-	return !live.IsGenerated(c.set.isLive) && isOwned() && !live.IsMadeByControlPlane()
+	return !live.IsGenerated(c.set.isLive) && isOwned() && !live.IsMadeByControlPlane() && !c.settings.Spares(&live.Object)
 }

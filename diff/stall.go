@@ -38,7 +38,7 @@ const (
 	StalledInvalid          StallReason = "invalid"           // the template gives invalid Pods
 	StalledMissingReference StallReason = "missing-reference" // a Secret, ConfigMap, key or claim is absent, or a Service loses its Pods
 	StalledCannotStart      StallReason = "cannot-start"      // no kubelet or controller gets past it
-	StalledSkipped          StallReason = "skipped"           // the apply silently leaves out a change
+	StalledSkipped          StallReason = "skipped"           // the apply silently leaves out a change, or the deployer holds it back
 	StalledTerminating      StallReason = "terminating"       // the object is being deleted, and goes whatever is applied
 )
 
@@ -81,6 +81,7 @@ func (p *pair) stalls() (stalls []Stall, unchecked []apiserver.Unchecked, err er
 	}
 	state, member := p.deployState()
 	found, err := state.Follow(member, sync.OnceValue(func() bool { return !(*observer)(p).Quotable(nil, p.stored)(nil) }))
+	found.Stalls = slices.DeleteFunc(found.Stalls, func(s apiserver.Refusal) bool { return p.plan.IsUndecided(s.Path, p.stored) })
 	for i := range found.Stalls {
 		found.Stalls[i].Path, _ = p.config.Name(found.Stalls[i].Path, p.stored)
 	}

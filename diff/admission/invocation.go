@@ -20,6 +20,8 @@ import (
 
 // invocation is one run of a policy: for one binding, with one parameter object.
 type invocation struct {
+	// forbids says that the failed validation names another status than Invalid.
+	forbids bool
 	policy  *policy
 	binding *binding
 	params  tree.Map
@@ -44,7 +46,7 @@ func (r *review) deny(in invocation, path paths.Path, message string) {
 		r.skip(fmt.Sprintf("%s is unchecked: %s. If it applies, it %s", in.title(), in.doubt, message))
 		return
 	}
-	r.Denials = append(r.Denials, admit.Denial{Reason: admit.Policy, Path: path, Message: in.title() + " " + message})
+	r.Denials = append(r.Denials, admit.Denial{Reason: admit.Policy, Path: path, Message: in.title() + " " + message, IsInvalid: !in.forbids})
 }
 
 func (r *review) fail(in invocation, path paths.Path, err error) {

@@ -52,7 +52,9 @@ func (r *review) runValidations(in invocation) {
 			r.fail(in, path, fmt.Errorf("%w%s, in the rule: %s", err, who, rule))
 		default:
 			path, who := r.blame(e, x)
-			r.deny(in, path, fmt.Sprintf("denies this%s: %s", who, e.message(i)))
+			denying, reason := in, in.policy.Validations[i].Reason
+			denying.forbids = reason != nil && *reason != "Invalid"
+			r.deny(denying, path, fmt.Sprintf("denies this%s: %s", who, e.message(i)))
 		}
 	}
 }

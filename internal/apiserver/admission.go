@@ -61,6 +61,9 @@ func (w *write) admissionRequest(next tree.Map) *admit.Request {
 }
 
 func (w *write) hear(verdict admit.Verdict) {
+	if len(w.response.Refusals) == 0 && len(verdict.Denials) > 0 {
+		w.response.IsInvalid = verdict.Denials[0].IsInvalid
+	}
 	w.denials = append(w.denials, verdict.Denials...)
 	for _, denial := range verdict.Denials {
 		w.refuseIn(w.response.Requested, denial.Path, Reason(denial.Reason), denial.Message)

@@ -151,6 +151,8 @@ type Response struct {
 	// Refusals and Unchecked are found from Validate on.
 	Refusals  []Refusal
 	Unchecked []Unchecked
+	// IsInvalid says that the refusal has the status Invalid or Conflict, on which some clients delete the object.
+	IsInvalid bool
 	// Stored is the whole object. It is set by Store, unless there is a refusal.
 	Stored tree.Map
 	// Err says why there is no answer, such as an object that grows past the limit.

@@ -35,8 +35,11 @@ func (checks) decode(w *write) bool {
 }
 
 func (checks) validate(w *write) {
+	isReached := len(w.response.Refusals) == 0 && !w.response.BadKeys
 	w.checkMerge()
-	w.validate()
+	if w.validate(); isReached {
+		w.response.IsInvalid = len(w.response.Refusals) > 0
+	}
 }
 
 func (checks) admit(w *write) { w.admit() }

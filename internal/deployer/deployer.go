@@ -67,7 +67,7 @@ const (
 	Put
 )
 
-// Owner is the Helm release or Argo CD Application that deploys an object.
+// Owner is the Helm release, Flux Kustomization or Argo CD Application that deploys an object.
 type Owner struct {
 	Namespace, Name string
 }
@@ -92,6 +92,10 @@ type Plan struct {
 	LosesData bool
 	// RecreatesIfRefused says that the object is deleted and created if its update is refused.
 	RecreatesIfRefused bool
+	// DryRunsStage says that a refusal of any of the Owner's objects of the same turn keeps this one from being sent.
+	DryRunsStage bool
+	// Paused says why the deployer makes no change for now, if it makes none.
+	Paused string
 	// KeepsFinalizers says that Manager is also the object's controller, so the
 	// finalizers that it holds are not the last manifest's.
 	KeepsFinalizers bool
@@ -114,14 +118,15 @@ type Plan struct {
 	// Notes holds what weakens the plan.
 	Notes []Note
 
-	argo *argoPlan // nil for another tool
+	// argo and flux are nil for another tool.
+	argo *argoPlan
+	flux *fluxPlan
 	// pruned, unless zero, is the turn of the object's deletion.
 	pruned Turn
 	// modeIsOwn says that Mode tells nothing of how other objects are deployed.
 	modeIsOwn bool
 
 	isKnownClientSide bool // a client-side apply is more than a default
-	keepsEdits        bool // Flux leaves what kubectl set
 	helm              helmPlan
 }
 

@@ -43,6 +43,7 @@ func Detect(e *Evidence) Plan {
 		return Plan{Skip: skip}
 	}
 	e.Settings.argoCD.inform(e)
+	e.Settings.flux.inform(e)
 	e.Settings.helm.inform(e)
 	p := Plan{Tool: e.Tool, Mode: e.Mode, Manager: e.Manager}
 	switch {

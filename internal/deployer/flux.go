@@ -9,38 +9,64 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/tree"
 )
 
 const (
-	fluxManager = "kustomize-controller"
-	fluxPrefix  = "kustomize.toolkit.fluxcd.io/"
+	fluxManager        = "kustomize-controller"
+	fluxGroup          = "kustomize.toolkit.fluxcd.io"
+	fluxPrefix         = fluxGroup + "/"
+	fluxNameLabel      = fluxPrefix + "name"
+	fluxNamespaceLabel = fluxPrefix + "namespace"
 )
 
 // Flux is Flux's kustomize-controller, and the flux command that bootstraps it.
 var Flux = &Tool{
 	Name:     "flux",
 	managers: []string{fluxManager, "flux"},
-	isMarked: func(live *object.Object) bool { return label(live, fluxPrefix+"name") != "" },
+	isMarked: isMarkedByFlux,
+	complete: completeFlux,
 	plan:     planFlux,
+	prune:    planFluxPrune,
 	schedule: scheduleFlux,
+	deploy:   deployFlux,
 	prepare:  prepareForFlux,
 	send:     sendFlux,
 	adopts:   fluxAdopts,
-	keeps: func(obj *object.Object) string {
-		if setting := cmp.Or(fluxSetting(obj, "prune", "disabled"), fluxExclusion(obj)); setting != "" {
-			return "it has no manifest, but Flux keeps it (" + setting + ")"
-		}
-		return ""
-	},
+	keeps:    whyFluxKeeps,
+}
+
+// fluxPlan is the part of a Plan that only Flux has.
+type fluxPlan struct {
+	// member is nil if the Kustomization is not at hand.
+	member *fluxMember
+	// isUnbuilt says that nothing tells whether Flux substitutes in the manifest.
+	isUnbuilt bool
+	// keepsEdits says that Flux leaves what kubectl set.
+	keepsEdits bool
+	// renders and isAlone are those of the Evidence.
+	renders, isAlone bool
+}
+
+func isMarkedByFlux(obj *object.Object) bool { return label(obj, fluxNameLabel) != "" }
+
+func fluxOwnerOf(obj *object.Object) Owner {
+	return Owner{Namespace: label(obj, fluxNamespaceLabel), Name: label(obj, fluxNameLabel)}
 }
 
 func planFlux(e Evidence, p Plan) Plan {
 	onEither := func(name, value string) bool {
 		return fluxSetting(e.Desired, name, value) != "" || fluxSetting(e.Live, name, value) != ""
 	}
+	member := e.Settings.flux.memberOf(e.Desired)
 	p.Mode, p.Manager, p.Forces = cmp.Or(p.Mode, ServerSide), cmp.Or(p.Manager, fluxManager), true
-	p.RecreatesIfRefused, p.keepsEdits = onEither("force", "enabled"), onEither("ssa", "Merge")
+	p.Owner, p.RecreatesIfRefused, p.DryRunsStage = fluxOwnerOf(e.Live), onEither("force", "enabled"), true
+	p.flux = &fluxPlan{
+		member: member, keepsEdits: onEither("ssa", "Merge"), renders: e.Renders, isAlone: e.Alone,
+		isUnbuilt: member == nil && !isMarkedByFlux(e.Desired) && !disablesSubstitution(e.Desired),
+	}
+	if member != nil {
+		member.plan(&p)
+	}
 	if e.Renders {
 		return p // between renders the change counts, since a new cluster would get it
 	}
@@ -48,10 +74,20 @@ func planFlux(e Evidence, p Plan) Plan {
 	if setting == "" && e.Live.Root != nil {
 		setting = fluxSetting(e.Desired, "ssa", "IfNotPresent")
 	}
-	if setting != "" {
+	if setting != "" && (member == nil || !member.failsBuild) {
 		p.Skip = "Flux leaves it alone (" + setting + ")"
 	}
 	return p
+}
+
+func (m *fluxMember) plan(p *Plan) {
+	p.Owner, p.Paused, p.RecreatesIfRefused = m.owner(), m.pause, p.RecreatesIfRefused || m.forces
+	p.Refusals = slices.Concat(p.Refusals, m.refusals)
+	if len(m.overlays) > 0 && !m.isPrebuilt {
+		p.Unchecked = append(slices.Clip(p.Unchecked), apiserver.Unchecked{
+			Message: m.title() + " has " + strings.Join(m.overlays, " and ") + ", which count only if the manifests have them: render with flux build kustomization",
+		})
+	}
 }
 
 // fluxSetting returns the setting as text if obj has it, as a label or an annotation.
@@ -72,7 +108,7 @@ func hasFluxSetting(obj *object.Object) bool {
 
 // fluxAdopts takes over kubectl's entries, which is how Flux undoes hand edits.
 func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
-	if p.keepsEdits || entry.Subresource != "" {
+	if (p.flux != nil && p.flux.keepsEdits) || entry.Subresource != "" {
 		return false
 	}
 	return strings.HasPrefix(entry.Manager, kubectlManager) ||
@@ -84,27 +120,10 @@ func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
 func scheduleFlux(_ *Plan, manifest *object.Object, _ int) Schedule {
 	turn := Turn{Wave: 2}
 	switch {
-	case manifest.Kind == catalog.CRDKind || manifest.Kind == "Namespace" || manifest.Kind == "ClusterRole":
+	case isNamespace(manifest.ID), manifest.Kind == catalog.CRDKind && manifest.Group == catalog.CRDGroup, manifest.Kind == "ClusterRole" && manifest.Group == rbacGroup:
 		turn.Wave = 0
 	case strings.HasSuffix(manifest.Kind, "Class"):
 		turn.Wave = 1
 	}
 	return Schedule{Sent: turn, Resolved: turn, Awaited: End}
-}
-
-// sendFlux stops after the dry run if that shows no drift. Of metadata, Flux compares
-// only labels and annotations.
-func sendFlux(c *client) {
-	c.write()
-	live, next := c.request.Live, c.outcome.Object
-	if c.request.AsIntended || !live.TakesMerge() || apiserver.ChangesSpec(live.Canonical, next) {
-		return
-	}
-	isSame := func(field string) bool {
-		return tree.Equal(tree.Get(live.Canonical, "metadata", field), tree.Get(next, "metadata", field))
-	}
-	takesOver := func(e ownership.Entry) bool { return c.plan.Holds(&e) && (!e.IsApply || e.Manager != c.plan.Manager) }
-	if isSame("labels") && isSame("annotations") && !slices.ContainsFunc(live.Managers, takesOver) && (c.plan.keepsEdits || live.LastAppliedText() == "") {
-		c.leaveAsItIs()
-	}
 }

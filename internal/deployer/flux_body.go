@@ -14,12 +14,12 @@ func prepareForFlux(p *Plan, r apiserver.Request) apiserver.Request {
 	if usesGoType(r.Manifest.Kind, r.Kind) {
 		r.Body, r.FromGoType, r.FieldValidation = asFluxNormalizes(r.Body, &r.Manifest.Object, r.Kind), true, apiserver.Ignore
 	}
-	if !p.keepsEdits {
+	if !p.flux.keepsEdits {
 		r.LastApplied = apiserver.RemoveLastApplied
 	}
 	labels := marksOf(r.Body, "labels")
-	labels.fill(fluxPrefix+"name", label(&r.Live.Object, fluxPrefix+"name"))
-	labels.fill(fluxPrefix+"namespace", label(&r.Live.Object, fluxPrefix+"namespace"))
+	labels.fill(fluxNameLabel, p.Owner.Name)
+	labels.fill(fluxNamespaceLabel, p.Owner.Namespace)
 	r.Body = labels.on(r.Body)
 	return r
 }

@@ -1,6 +1,8 @@
 package deployer
 
 import (
+	"cmp"
+
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -12,6 +14,7 @@ type Settings struct {
 	helm      HelmSettings
 	helmFlags HelmFlags
 	argoCD    *ArgoSettings
+	flux      *fluxDump
 	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
 	inventory []tree.Map
 	// implied holds the manifests that a tool adds of its own accord.
@@ -42,10 +45,13 @@ func (s Settings) WithHelmFlags(flags HelmFlags) Settings {
 
 // Inputs is one call's manifests and live objects, less those that cannot be identified.
 type Inputs struct {
-	// Desired is in the order of the input. Namespaces are as written.
+	// Desired is in the order of the input. Namespaces are as written. A tool
+	// that builds its manifests puts each result in place of the Object.
 	Desired, Live []*object.Object
 	// Server knows the call's CRDs.
 	Server *apiserver.Server
+	// IsListed reports whether Live would have an object, if it existed.
+	IsListed func(object.ID) bool
 	// Renders says that Live holds earlier manifests.
 	Renders bool
 
@@ -64,6 +70,9 @@ func (s Settings) Complete(in *Inputs) Settings {
 	for _, tool := range tools {
 		if tool.complete != nil && (in.Tool == nil || in.Tool == tool) {
 			tool.complete(&s, in)
+		}
+		for i := range s.verdicts {
+			s.verdicts[i].Tool = cmp.Or(s.verdicts[i].Tool, tool) // a hook cannot name the row that it is in
 		}
 	}
 	if in.Tool == nil || in.Tool == Helm {

@@ -60,6 +60,14 @@ type Object struct {
 	Metadata   tree.Map
 	// Chart is nil unless the object is known to come from a Helm chart.
 	Chart *ChartSource
+	// Built is nil unless Root is what a deployer makes of the manifest as written.
+	Built *Built
+}
+
+// Built tells of what a deployer has put into a manifest.
+type Built struct {
+	// SecretPaths holds the places of the values that come from a Secret, as a rule names them.
+	SecretPaths []string
 }
 
 // Read reads the envelope. With an error it still returns as much of the ID as

@@ -58,7 +58,7 @@ func (v Verdict) and(other Verdict) Verdict {
 }
 
 func (v *Verdict) deny(reason Reason, path paths.Path, format string, args ...any) {
-	v.Denials = append(v.Denials, Denial{reason, path, fmt.Sprintf(format, args...)})
+	v.Denials = append(v.Denials, Denial{Reason: reason, Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
 func (v *Verdict) skip(format string, args ...any) {

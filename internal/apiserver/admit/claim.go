@@ -52,7 +52,7 @@ func checkClaimGrowth(r *Request, v *Verdict) {
 	case name == "" && (!r.OldIsManifest || tree.Get(r.Object, "spec", "storageClassName") == ""):
 		v.deny(Forbidden, claimSize, "a claim without a StorageClass cannot grow")
 	case class == nil:
-		v.Doubts = append(v.Doubts, Denial{Forbidden, claimSize, "a claim may grow only if its StorageClass allows that, and the class is not in the input"})
+		v.Doubts = append(v.Doubts, Denial{Reason: Forbidden, Path: claimSize, Message: "a claim may grow only if its StorageClass allows that, and the class is not in the input"})
 	case class["allowVolumeExpansion"] != true:
 		v.deny(Forbidden, claimSize, "the claim cannot grow: its StorageClass does not set allowVolumeExpansion")
 	}

@@ -80,6 +80,8 @@ type Denial struct {
 	// or lead to a field that Object lacks.
 	Path    paths.Path
 	Message string
+	// IsInvalid says that the status is Invalid, as a policy's is by default, and not Forbidden.
+	IsInvalid bool
 }
 
 // Verdict holds the denials, and a sentence for each guard that could not be judged.

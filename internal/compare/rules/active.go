@@ -26,7 +26,7 @@ type Active struct {
 
 // For returns the rules that select subject, and those in its annotation.
 func (s Set) For(subject *Subject) (Active, error) {
-	var active Active
+	active := Active{Root: subject.withBuiltSecrets(nil)}
 	for g := range s.selecting(subject) {
 		active.Root = g.tries.start(active.Root)
 		for _, rule := range g.special {

@@ -30,7 +30,25 @@ func (m Masks) For(subject *Subject) (root State) {
 	for g := range m.set.selecting(subject) {
 		root = g.tries.start(root)
 	}
-	return root
+	return subject.withBuiltSecrets(root)
+}
+
+var builtSecretRule = &Rule{Label: "substituted from a Secret"}
+
+// withBuiltSecrets masks the places into which a deployer has put a Secret's value.
+func (s *Subject) withBuiltSecrets(root State) State {
+	if s.Desired.Built == nil {
+		return root
+	}
+	var added tries
+	for _, text := range s.Desired.Built.SecretPaths {
+		directive, err := builtSecretRule.directive(text, Mask)
+		if err != nil {
+			directive, _ = builtSecretRule.directive(".*", Mask) // when in doubt, mask
+		}
+		added.add(directive, bothSides)
+	}
+	return added.start(root)
 }
 
 // IsMasked reports whether a directive makes the place itself secret.
