@@ -24,7 +24,6 @@ var ArgoCD = &Tool{
 	Name:     "argocd",
 	managers: []string{argoManager, argoController},
 	isMarked: isMarkedByArgoCD,
-	complete: completeArgoCD,
 	plan:     planArgoCD,
 	prune:    planArgoPrune,
 	schedule: scheduleArgoCD,

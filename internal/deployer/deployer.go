@@ -18,8 +18,6 @@ type Tool struct {
 	managers []string
 	// isMarked reports whether a live object has the tool's label or annotation.
 	isMarked func(live *object.Object) bool
-	// complete, which may be nil, adds to s what a call's objects say, such as the tool's own record.
-	complete func(s *Settings, in *Inputs)
 	// plan completes p. Tool is set, and Manager and Mode may be.
 	plan func(e Evidence, p Plan) Plan
 	// prune, which may be nil, takes the place of keeps where the tool is known to be the one that prunes.

@@ -24,7 +24,6 @@ var Flux = &Tool{
 	Name:     "flux",
 	managers: []string{fluxManager, "flux"},
 	isMarked: isMarkedByFlux,
-	complete: completeFlux,
 	plan:     planFlux,
 	prune:    planFluxPrune,
 	schedule: scheduleFlux,

@@ -61,7 +61,7 @@ func completeFlux(s *Settings, in *Inputs) {
 		} else if indexes[k] == nil && !d.mayBeMeant(k) {
 			continue
 		}
-		verdict := Verdict{ID: k.ID, Err: k.err}
+		verdict := Verdict{ID: k.ID, Tool: Flux, Err: k.err}
 		if k.failure != "" {
 			verdict.Refusals = []apiserver.Refusal{{Reason: apiserver.Invalid, Message: k.failure}}
 		}

@@ -1,8 +1,6 @@
 package deployer
 
 import (
-	"cmp"
-
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -15,7 +13,7 @@ type Settings struct {
 	helmFlags HelmFlags
 	argoCD    *ArgoSettings
 	flux      *fluxDump
-	// inventory is what the tools' complete hooks found of the last deploy: manifests, or their identities.
+	// inventory is what Complete found of the last deploy: manifests, or their identities.
 	inventory []tree.Map
 	// implied holds the manifests that a tool adds of its own accord.
 	implied           []tree.Map
@@ -65,18 +63,17 @@ type Inputs struct {
 }
 
 // Complete returns s with what each tool finds in a call's objects. If the caller named
-// a tool, only that one looks. A hook must copy what s points to before changing it.
+// a tool, only that one looks. Each must copy what s points to before changing it.
 func (s Settings) Complete(in *Inputs) Settings {
-	for _, tool := range tools {
-		if tool.complete != nil && (in.Tool == nil || in.Tool == tool) {
-			tool.complete(&s, in)
-		}
-		for i := range s.verdicts {
-			s.verdicts[i].Tool = cmp.Or(s.verdicts[i].Tool, tool) // a hook cannot name the row that it is in
-		}
+	// These are not in the table of tools, so that a program which compares only pairs does not link them.
+	if in.Tool == nil || in.Tool == ArgoCD {
+		completeArgoCD(&s, in)
+	}
+	if in.Tool == nil || in.Tool == Flux {
+		completeFlux(&s, in)
 	}
 	if in.Tool == nil || in.Tool == Helm {
-		s.completeHelm(in) // no hook, since it calls Detect, which needs the table of tools
+		s.completeHelm(in)
 	}
 	return s
 }
