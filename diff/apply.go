@@ -61,7 +61,7 @@ func (p *pair) apply() (tree.Map, error) {
 	}
 	if p.plan.Skip != "" && p.liveSource != nil {
 		checked, err := canon.Check(p.Live.Root, catalog.Unknown)
-		return checked.Map(), err
+		return p.inGivenVersion(checked.Map()), err
 	}
 	if err := p.requireKnown(p.desired); err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (p *pair) apply() (tree.Map, error) {
 	if refusals := p.shown(outcome.Refusals); len(refusals) > 0 {
 		return nil, refusedError(refusals[0])
 	}
-	return outcome.Stored, outcome.Err
+	return p.inGivenVersion(outcome.Stored), outcome.Err
 }
 
 func refusedError(r Refusal) error {

@@ -36,14 +36,22 @@ func (c *call) begin(m *matching, view View) {
 	})
 	isBinding := func(g *group) bool { return g.id.Kind == "MutatingAdmissionPolicyBinding" && len(g.live) > 0 }
 	if c.server.Plugin != nil && slices.ContainsFunc(m.groups, isBinding) {
-		observed := input
-		for _, g := range m.groups {
-			if t := (task{}); g.err == nil && len(g.live) > 0 && c.differ.choose(&t, g) == nil {
-				observed.Objects = append(observed.Objects, &cluster.Object{ID: g.id, Live: t.live.Root})
-			}
-		}
-		m.observed = cluster.New(observed)
+		m.observed = c.observe(input, m.groups, func(*group) bool { return true })
 	}
+	isWebhook := func(g *group) bool { return g.id.Kind == "MutatingWebhookConfiguration" && len(g.live) > 0 }
+	if slices.ContainsFunc(m.groups, isWebhook) {
+		m.webhooks = c.observe(input, m.groups, func(g *group) bool { return isWebhook(g) || g.id.Kind == "Namespace" })
+	}
+}
+
+// observe returns some of the live objects as a cluster.
+func (c *call) observe(input cluster.Input, groups []*group, isWanted func(*group) bool) *cluster.State {
+	for _, g := range groups {
+		if t := (task{}); g.err == nil && len(g.live) > 0 && isWanted(g) && c.differ.choose(&t, g) == nil {
+			input.Objects = append(input.Objects, &cluster.Object{ID: g.id, Live: t.live.Root})
+		}
+	}
+	return cluster.New(input)
 }
 
 // joinDeploy completes the member of an object whose manifest was not compared. It is

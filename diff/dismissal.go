@@ -41,6 +41,7 @@ const (
 	ReasonUntouched Reason = "untouched" // an apply leaves this as it is
 	ReasonPruned    Reason = "pruned"    // the server drops the field, by a CRD or a feature gate
 	ReasonEncrypted Reason = "encrypted" // a SOPS value, or another that is unknown
+	ReasonAdmission Reason = "admission" // a mutating webhook rewrote the value, and would again
 	ReasonRule      Reason = "rule"      // a rule dismisses it
 )
 
@@ -63,6 +64,12 @@ func (r *Result) Dismissed() []Dismissal {
 	var dismissals []Dismissal
 	for _, change := range outcome.Changes {
 		e.settle(change)
+	}
+	if p.rewrites != nil {
+		for _, d := range p.rewrites.dismissed {
+			e.settle(d)
+			dismissals = append(dismissals, dismissalOf(d, ReasonAdmission, p.rewrites.message()))
+		}
 	}
 	for _, d := range outcome.Dismissed {
 		if d.Excuse == compare.Retyped {

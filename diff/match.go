@@ -37,6 +37,8 @@ type matching struct {
 	observed *cluster.State
 	// refused, which may be called then too, holds the pairs whose refusal stops their stage.
 	refused func() []*pair
+	// webhooks has the live mutating webhooks and Namespaces, or is nil if there is no such webhook.
+	webhooks *cluster.State
 }
 
 func kindOf(id object.ID) object.ID { return object.ID{Group: id.Group, Kind: id.Kind} }

@@ -124,10 +124,10 @@ func TestWarnsOfWhatCannotBeSeen(t *testing.T) {
 func TestAPIVersions(t *testing.T) {
 	const target = `spec: {maxReplicas: 3, scaleTargetRef: {kind: Deployment, name: web}`
 	result := mustCompare(t, diff.Options{},
-		build("autoscaling/v1 HorizontalPodAutoscaler", target+`, targetCPUUtilizationPercentage: 50}`),
+		build("autoscaling/v2beta1 HorizontalPodAutoscaler", target+`, metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 50}}]}`),
 		build(autoscaler, target+`, metrics: [{type: Resource, resource: {name: cpu}}]}`))
 	expect(t, "versions of different shapes", diff.Unknown, result.Status)
-	expectError(t, result.Err, "autoscaling/v1", "autoscaling/v2", "fetch")
+	expectError(t, result.Err, "autoscaling/v2beta1", "autoscaling/v2", "fetch")
 	expect(t, "versions with no CRD", diff.Unknown, mustCompare(t, diff.Options{}, build("example.com/v2 Gadget", ""), build(gadget, "")).Status)
 
 	tell(t, []story{

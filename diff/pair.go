@@ -38,11 +38,17 @@ type pair struct {
 	manifest apiserver.Manifest
 	desired  tree.Map // the manifest's content, as written
 	live     apiserver.Live
+	// givenLive is the live object as it was given, if it has been converted to the manifest's version.
+	givenLive tree.Map
 
 	// predicted is what the deploy would leave, in canonical form, or nil without a manifest.
 	predicted tree.Map
 	// stored is predicted without what Strict adds.
 	stored tree.Map
+	// original is the manifest that the deploy's merge starts from, or nil.
+	original tree.Map
+	// rewrites is nil unless a mutating webhook has rewritten what the manifest sets.
+	rewrites *rewrites
 	// skipped holds the changes that the deploy would silently leave out.
 	skipped []Warning
 	// unknown holds the values that could not be compared, or that a change would write.
@@ -95,6 +101,7 @@ func (p *pair) compare(result *Result) error {
 
 // read finds the schema and the rules, and checks both objects.
 func (p *pair) read(warn *warnings) (err error) {
+	p.convertLive()
 	// A manifest goes through its own version's defaults, but live is the object to patch.
 	version, liveVersion := p.Desired.APIVersion, p.Live.APIVersion
 	if p.desiredSource == nil {

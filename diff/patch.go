@@ -115,7 +115,13 @@ func (r *Result) wholeObjects() (live, predicted tree.Map, err error) {
 		return nil, nil, p.call.differ.describe(&inputError{p.liveSource, liveRole, err}, r)
 	}
 	live = checked.Map()
-	if len(r.Changes) == 0 {
+	switch {
+	case p.givenLive != nil && len(r.Changes) == 0:
+		return p.givenLive, p.givenLive, nil
+	case p.givenLive != nil:
+		predicted = p.inGivenVersion(object.WithContent(live, p.live.AsRead, p.patched()))
+		return p.givenLive, tree.With(predicted, tree.Get(p.givenLive, "metadata", "managedFields"), "metadata", "managedFields"), nil
+	case len(r.Changes) == 0:
 		return live, live, nil
 	}
 	return live, object.WithContent(live, p.live.AsRead, p.patched()), nil

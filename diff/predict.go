@@ -15,6 +15,9 @@ import (
 // request returns the pair as a deployer takes it.
 func (p *pair) request(until apiserver.Stage) apiserver.Request {
 	request := apiserver.Request{Until: until, Kind: p.kind, Manifest: &p.manifest, Live: &p.live, Observer: (*observer)(p)}
+	if p.rewrites != nil {
+		request.Webhook = p.rewrite
+	}
 	switch set := p.call.set; {
 	case set == nil:
 	case until != apiserver.Predict:
@@ -56,7 +59,7 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 	if actual.Err != nil {
 		return actual.Err
 	}
-	if actual.Unsent {
+	if p.original = actual.Original; actual.Unsent {
 		p.plan.Recreates, p.plan.AlwaysCreates = false, false
 	}
 	warn.addNotes(actual.Notes)

@@ -37,7 +37,7 @@ func TestAFieldWhoseGateIsOffIsDropped(t *testing.T) {
 			desired: containers(resized + ", " + strings.Replace(resized, "name: a", "name: b", 1)), changes: []string{"add " + spec + `.containers[name="b"].resizePolicy`}},
 		{reason: "an image volume takes its mounts along", options: onServer("1.34"), live: plain, desired: model,
 			warnings: []string{"pruned " + spec + `.containers[name="a"].volumeMounts[mountPath="/m"]`, "pruned " + spec + `.volumes[name="m"]`}},
-		{reason: "a sleep takes its hook along", options: onServer("1.29"), live: plain, desired: containers("{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}}"),
+		{reason: "a sleep takes its hook along", options: onServer("1.30", "-PodLifecycleSleepAction"), live: plain, desired: containers("{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}}"),
 			warnings: []string{"pruned " + spec + `.containers[name="a"].lifecycle.preStop.sleep`}, dismissed: []string{"pruned " + spec + `.containers[name="a"].lifecycle.preStop.sleep.seconds`}},
 		{reason: "procMount is reset", options: onServer("1.32"), live: containers("{name: a, image: a, securityContext: {procMount: Default}}"),
 			desired: containers("{name: a, image: a, securityContext: {procMount: Unmasked}}"), warnings: []string{"pruned " + spec + `.containers[name="a"].securityContext.procMount`}},
@@ -78,7 +78,10 @@ func TestGatesDecideWhatIsValid(t *testing.T) {
 		{podWith(app + "hostAliases: [{ip: 010.0.0.1}]"), ".spec.hostAliases", onServer("1.36"), onServer("1.36", "-StrictIPCIDRValidation")},
 		{podWith(app + "dnsConfig: {searches: [_a.b]}"), ".spec.dnsConfig", onServer("1.32"), onServer("1.33")},
 		{podWith(app + "hostnameOverride: A_"), ".spec.hostnameOverride", onServer("1.35"), onServer("1.34")},
-		{podWith("containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 0}}}}]"), ".spec.containers", onServer("1.32"), onServer("1.29")},
+		{podWith("containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 0}}}}]"), ".spec.containers", onServer("1.32"), onServer("1.33")},
+		{podWith("containers: [{name: a, image: a, lifecycle: {preStop: {sleep: {seconds: 1}}}}]"), ".spec.containers", onServer("1.29"), onServer("1.30")},
+		{podWith(app + "resourceClaims: [{name: a, resourceClaimName: a}]"), ".spec.resourceClaims", onServer("1.30"), onServer("1.31")},
+		{podWith(app + "volumes: [{name: a, image: {reference: a}}]"), ".spec.volumes", onServer("1.30"), onServer("1.31")},
 		{podWith("containers: [{name: a, image: a, env: [{name: a, valueFrom: {fileKeyRef: {volumeName: a, path: a, key: a}}}]}], volumes: [{name: a}]"),
 			".spec.containers", onServer("1.34"), onServer("1.35")},
 		{manifestOf(service, "", "spec: {ports: [{port: 80}], trafficDistribution: PreferSameNode}"), ".spec.trafficDistribution", onServer("1.33"), onServer("1.30")},
@@ -110,6 +113,7 @@ func TestGatesDecideWhatIsImmutable(t *testing.T) {
 		{"batch/v1 Job", job("1", "a") + stopped, job("2", "a"), onServer("1.35"), onServer("1.35", "MutablePodResourcesForSuspendedJobs")},
 		{"batch/v1 Job", job("1", "a") + stopped, job("1", "b"), onServer("1.35"), onServer("1.36")},
 		{"v1 PersistentVolumeClaim", claim("3Gi") + "\nstatus: {phase: Bound, capacity: {storage: 1Gi}}", claim("2Gi"), onServer("1.31"), onServer("1.32")},
+		{"apps/v1 StatefulSet", "spec: {}", "spec: {revisionHistoryLimit: 3}", onServer("1.32"), onServer("1.34")},
 		{"v1 PersistentVolume", volume("a"), volume("b"), onServer("1.37"), onServer("1.37", "MutablePVNodeAffinity")},
 	} {
 		desired, live := build(c.kind, c.desired), build(c.kind, c.live)

@@ -160,6 +160,7 @@ const (
 	WarnInvalid          WarningCode = "invalid"           // the server would refuse the manifest
 	WarnHandEdit         WarningCode = "hand-edit"         // an apply leaves a person's edit in place
 	WarnSkippedChange    WarningCode = "skipped-change"    // an apply silently skips a change
+	WarnRewritten        WarningCode = "rewritten"         // a change may be admission's doing, and then never ends
 	WarnOrder            WarningCode = "order"             // a list's order differs, and may be the author's doing
 	WarnEncrypted        WarningCode = "encrypted"         // SOPS values cannot be compared
 	WarnSnapshots        WarningCode = "snapshots"         // the live object was given twice

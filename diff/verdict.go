@@ -28,6 +28,9 @@ func (p *pair) verdict(warn *warnings) (Status, []Change) {
 		return Extraneous, nil
 	}
 	outcome := p.fullConfig.Compare(p.live.Canonical, p.predicted)
+	if len(outcome.Changes) > 0 {
+		outcome.Changes = p.withoutRewritten(outcome.Changes, warn)
+	}
 	for _, misfit := range outcome.Misfits {
 		warn.add(WarnInvalid, misfit.Path, misfit.Cause.Error()+", so it is compared as written")
 	}

@@ -23,6 +23,18 @@ func (w *write) mutate() {
 	}
 }
 
+func (w *write) replayWebhooks() {
+	if rewrite := w.request.Webhook; rewrite != nil && w.old() != nil {
+		w.response.Requested, _ = w.canonical(rewrite(w.response.Requested), w.old())
+	}
+}
+
+// MutatingWebhooks names those in the request's cluster that may see it, if it asks for next.
+func (s *Server) MutatingWebhooks(request Request, next tree.Map) []string {
+	w := write{server: s, request: request}
+	return admit.Webhooks(w.admissionRequest(next), "MutatingWebhookConfiguration")
+}
+
 // admit runs validating admission, which a server reaches only with a valid object.
 func (w *write) admit() {
 	if w.request.Cluster != nil && len(w.response.Refusals) == len(w.denials) && w.isSent(w.response.Object) {

@@ -4,7 +4,33 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
 )
+
+// Converts reports whether Convert is needed between two API versions of a kind, and knows how.
+func Converts(kind, from, to string) bool {
+	isV2 := func(apiVersion string) bool {
+		return apiVersion == "autoscaling/v2" || apiVersion == "autoscaling/v2beta2"
+	}
+	return kind == "HorizontalPodAutoscaler" && (from == autoscalingV1 && isV2(to) || isV2(from) && to == autoscalingV1)
+}
+
+// Convert returns a checked object in a version that it [Converts] to. The entries of
+// managedFields come along, and status stays as it is.
+func Convert(obj tree.Map, apiVersion string) tree.Map {
+	content, held := autoscalerToV2, heldInV2
+	if apiVersion == autoscalingV1 {
+		content, held = autoscalerToV1, heldInV1
+	}
+	entries := tree.MapItems(tree.Get(obj, "metadata", "managedFields"), func(_ int, item any) any {
+		entry, fields := tree.GetMap(item), tree.GetMap(item, "fieldsV1")
+		if fields == nil || !Converts(tree.GetString(obj, "kind"), tree.GetString(entry, "apiVersion"), apiVersion) {
+			return item
+		}
+		return tree.With(tree.With(entry, held(fields), "fieldsV1"), apiVersion, "apiVersion")
+	})
+	return tree.With(tree.With(content(obj), entries, "metadata", "managedFields"), apiVersion, "apiVersion")
+}
 
 // Relabels reports whether a manifest converts to the live object's API version by
 // taking its name alone. kind is the manifest's.

@@ -20,9 +20,16 @@ func (w *write) fillDefaults() {
 func (w *write) dropDisabled() {
 	r := w.request
 	w.response.Decoded = w.response.Requested
-	if kept, dropped := w.server.DropDisabled(r.Kind, w.response.Decoded, w.old(), r.FieldValidation); len(dropped) > 0 {
-		w.response.Requested, _ = w.canonical(kept, w.old())
-		w.response.Findings = append(w.response.Findings, dropped...)
+	kept, findings := w.server.DropDisabled(r.Kind, w.response.Decoded, w.old(), r.FieldValidation)
+	if len(findings) == 0 {
+		return
+	}
+	w.response.Requested, _ = w.canonical(kept, w.old())
+	w.response.Findings = append(w.response.Findings, findings...)
+	for _, finding := range findings {
+		if finding.Problem == canon.Undeclared && r.Until != Predict {
+			w.refuseIn(w.response.Decoded, finding.Path, UnknownField, finding.Cause.Error())
+		}
 	}
 }
 

@@ -101,6 +101,8 @@ type Request struct {
 	// Like is a canonical object with which the response shares what it can. The default is Live.
 	Like tree.Map
 
+	// Webhook, which may be nil, does to a canonical object what the mutating webhooks are known to do.
+	Webhook func(tree.Map) tree.Map
 	// Cluster holds the other objects. If it is nil, admission is left out.
 	Cluster admit.Cluster
 	// Observer is needed from Validate on.

@@ -36,6 +36,7 @@ func (s *Server) Write(request Request) Response {
 	w.merge()
 	w.fillDefaults()
 	w.mutate()
+	w.replayWebhooks()
 	w.dropDisabled()
 	w.prepare()
 	if stage != Predict && w.response.Err == nil {

@@ -14,6 +14,8 @@ import (
 type Outcome struct {
 	apiserver.Response
 	Notes []Note
+	// Original is the manifest that the request started from, as recorded or inferred, or nil.
+	Original tree.Map
 	// LeavesDrift says that what the deployer skips is drift in fields that the manifest
 	// sets, which counts although no deploy undoes it.
 	LeavesDrift bool
@@ -125,7 +127,7 @@ func (p *Plan) newClient(server *apiserver.Server, request apiserver.Request) cl
 }
 
 func (c *client) write() {
-	c.outcome.Response = c.server.Write(c.request)
+	c.outcome.Response, c.outcome.Original = c.server.Write(c.request), c.request.Original
 	c.outcome.MaySkip = c.outcome.MaySkip || c.maySkip
 }
 

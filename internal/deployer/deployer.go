@@ -99,6 +99,8 @@ type Plan struct {
 	KeepsFinalizers bool
 	// KeepsClusterFields says that a Put copies from live what Kubernetes itself has set.
 	KeepsClusterFields bool
+	// FollowsFailure says that a deploy after the recorded one failed, and may have written to the object.
+	FollowsFailure bool
 	// Deletes says that the deploy deletes the object although it has a manifest.
 	Deletes bool
 	// Skip says why the deployer leaves the object alone, if it does.
@@ -147,6 +149,12 @@ func (p *Plan) LastManifest(live *apiserver.Live, like tree.Map) tree.Map {
 		last, _ = live.LastApplied(like)
 	}
 	return last
+}
+
+// SentLastManifest reports whether an entry of managedFields is that of the request which sent LastManifest.
+func (p *Plan) SentLastManifest(entry *ownership.Entry) bool {
+	return entry.Manager == p.Manager && entry.Subresource == "" && entry.IsApply == (p.Mode == ServerSide) &&
+		(entry.IsApply || p.Tool == Helm || entry.WroteLastApplied())
 }
 
 func (p *Plan) refuse(reason apiserver.Reason, message string) {

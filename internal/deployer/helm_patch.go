@@ -126,6 +126,8 @@ func sendHelm(c *client) {
 // findLeftovers finds the object in failed revisions. A patch starts from the deployed
 // revision, so it leaves what only those set. A server-side apply removes it.
 func (e *Evidence) findLeftovers(p *Plan) {
+	last := e.upgrade.release.last
+	p.FollowsFailure = last.status() == "failed" || last.isPending()
 	if p.Mode != ClientSide || e.Live.Root == nil {
 		return
 	}

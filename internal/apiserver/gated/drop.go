@@ -27,6 +27,7 @@ type Request struct {
 
 // Drop returns the object less the fields whose gate is off, or that the release lacks, and
 // a finding for each. As on a server, a feature stays if the old object uses it anywhere.
+// A finding is Pruned, or Undeclared for a field inside a dropped one that the server refuses.
 func Drop(request Request) (tree.Map, []canon.Finding) {
 	d := dropper{Request: request}
 	kept := tree.GetMap(d.value(request.Object, request.Old, request.Root, nil))
@@ -73,6 +74,7 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 			return nil
 		} else {
 			d.report(append(path, paths.Field(key)), f.gate)
+			d.findTooNew(child, childType, append(path, paths.Field(key)))
 			kept = cmp.Or(f.resetsTo, childType.Default)
 		}
 		if kept == nil {
@@ -83,7 +85,7 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 	}
 	switch {
 	case tree.SameMap(edit.Map, content) || t.Form != catalog.Struct:
-	case len(edit.Map) == 0 && goesWhenEmptied(t):
+	case len(edit.Map) == 0 && goesWhenEmptied(t, d.Release):
 		return nil
 	case t.Def.GoType == "core/v1.PodSpec":
 		return d.withoutLooseMounts(edit.Map, content, path)
@@ -154,6 +156,21 @@ func (d *dropper) findUses(v any, t *catalog.Type, path paths.Path) {
 		d.used[needed] = true
 		if childType, declared := t.Child(key); declared {
 			d.findUses(child, childType, append(path, paths.Field(key)))
+		}
+	}
+}
+
+// findTooNew looks inside a dropped value, which the server decodes although validation never sees it.
+func (d *dropper) findTooNew(v any, t *catalog.Type, path paths.Path) {
+	for i, item := range tree.GetList(v) {
+		d.findTooNew(item, t.Item(), append(path, paths.Item(i)))
+	}
+	for key, child := range tree.GetMap(v) {
+		if d.RefusesTooNew && t.Form == catalog.Struct && validate.IsTooNew(t, key, d.Release) {
+			cause := fmt.Errorf("there is no such field in Kubernetes 1.%d", d.Release.Minor)
+			d.findings = append(d.findings, canon.Finding{Problem: canon.Undeclared, Path: slices.Concat(path, paths.Of(key)), Cause: cause})
+		} else if childType, declared := t.Child(key); declared {
+			d.findTooNew(child, childType, append(path, paths.Field(key)))
 		}
 	}
 }

@@ -140,8 +140,9 @@ func nameOf(t *catalog.Type) [2]string {
 }
 
 // goesWhenEmptied reports whether the server removes a struct along with its last field.
-func goesWhenEmptied(t *catalog.Type) bool {
-	return t.Def.GoType == "core/v1.Lifecycle" || t.Def.GoType == "core/v1.LifecycleHandler"
+// 1.29 keeps the empty hook, and then refuses it.
+func goesWhenEmptied(t *catalog.Type, running release.Release) bool {
+	return (t.Def.GoType == "core/v1.Lifecycle" || t.Def.GoType == "core/v1.LifecycleHandler") && !running.Before(30)
 }
 
 func isOfInitContainer(_ any, path paths.Path, _ release.Release) bool {

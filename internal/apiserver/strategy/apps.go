@@ -3,6 +3,7 @@ package strategy
 import (
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const templateGenerationAnnotation = "deprecated.daemonset.template.generation"
@@ -28,11 +29,16 @@ func apps() group {
 			"StatefulSet": {
 				GatedDefault: gateMaxUnavailable,
 				fixed:        []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},
+				Refuses:      altersOldHistoryLimit,
 				Restarts:     replicated.restarts,
 			},
 			"ControllerRevision": frozen("data"),
 		},
 	}
+}
+
+func altersOldHistoryLimit(change paths.Path, _, _, _ tree.Map, running release.Release) bool {
+	return running.Before(33) && change.Under("spec", "revisionHistoryLimit")
 }
 
 // rollingUpdateOf returns the defaults of a strategy whose default type is RollingUpdate.

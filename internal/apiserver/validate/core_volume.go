@@ -104,7 +104,7 @@ func sourcesOf(volume *place) (sources []string) {
 
 // isGatedImage is true of an image volume, unless the server is known to have those switched on.
 func isGatedImage(volume *place) bool {
-	return volume.has("image") && !volume.Release.Has(release.ImageVolume)
+	return volume.has("image") && !volume.Release.Has(release.ImageVolume) && !volume.Release.Predates(release.ImageVolume)
 }
 
 // isDroppedVolume is also true of a volume that a StatefulSet's claim template of the same name replaces.
