@@ -19,7 +19,7 @@ func (p *pair) convertLive() {
 	if err != nil {
 		return // reading the object reports it
 	}
-	if converted, err := object.Read(apiserver.Convert(checked.Map(), p.Desired.APIVersion)); err == nil {
+	if converted, err := object.Read(apiserver.Convert(checked.Map(), p.Desired.APIVersion, p.plan.Manager)); err == nil {
 		p.givenLive, p.Live = checked.Map(), converted
 		p.live.Managers, _ = ownership.Read(converted.Metadata["managedFields"]) // a fault has been warned of
 	}
@@ -30,5 +30,5 @@ func (p *pair) inGivenVersion(whole tree.Map) tree.Map {
 	if p.givenLive == nil || whole == nil {
 		return whole
 	}
-	return apiserver.Convert(whole, tree.GetString(p.givenLive, "apiVersion"))
+	return apiserver.Convert(whole, tree.GetString(p.givenLive, "apiVersion"), "")
 }

@@ -44,6 +44,9 @@ func TestAnAutoscalerIsConverted(t *testing.T) {
 		})
 	}
 
+	moved := mustCompare(t, diff.Options{}, build(autoscaler, v1+"spec: {"+scales+"}"), withManagers(build(autoscaler, metrics(cpu)), "kubectl Apply {f:spec: {f:metrics: {}}}"))
+	expect(t, "a server-side apply that moves to v1 prunes no metric", nil, changesOf(moved))
+
 	live := withManagers(build(autoscaler, metrics(cpu)), "tuner Apply {f:spec: {f:metrics: {}}}")
 	result := mustCompare(t, diff.Options{Mode: diff.ServerSide}, build(autoscaler, target("70")), live)
 	expect(t, "who holds the metrics holds the target", []string{"conflict .spec.targetCPUUtilizationPercentage"}, refusalsOf(result))

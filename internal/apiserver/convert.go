@@ -17,7 +17,10 @@ func Converts(kind, from, to string) bool {
 
 // Convert returns a checked object in a version that it [Converts] to. The entries of
 // managedFields come along, and status stays as it is.
-func Convert(obj tree.Map, apiVersion string) tree.Map {
+//
+// applier, unless empty, is about to apply in that version. If it last applied in the other, its metrics
+// are not pruned: the server converts as it prunes, and takes the default that comes back for a kept field.
+func Convert(obj tree.Map, apiVersion, applier string) tree.Map {
 	content, held := autoscalerToV2, heldInV2
 	if apiVersion == autoscalingV1 {
 		content, held = autoscalerToV1, heldInV1
@@ -26,6 +29,9 @@ func Convert(obj tree.Map, apiVersion string) tree.Map {
 		entry, fields := tree.GetMap(item), tree.GetMap(item, "fieldsV1")
 		if fields == nil || !Converts(tree.GetString(obj, "kind"), tree.GetString(entry, "apiVersion"), apiVersion) {
 			return item
+		}
+		if applier != "" && entry["manager"] == applier && entry["operation"] == "Apply" {
+			fields = withoutHeldMetrics(fields)
 		}
 		return tree.With(tree.With(entry, held(fields), "fieldsV1"), apiVersion, "apiVersion")
 	})

@@ -161,6 +161,10 @@ func heldInV2(held tree.Map) tree.Map {
 	return tree.Without(tree.Without(tree.Without(held, cpuTarget...), metrics...), behavior...)
 }
 
+func withoutHeldMetrics(held tree.Map) tree.Map {
+	return tree.Without(tree.Without(held, "f:spec", "f:metrics"), "f:spec", "f:"+cpuTargetField)
+}
+
 func heldAnnotation(name string) []string {
 	return []string{"f:metadata", "f:annotations", "f:" + name}
 }

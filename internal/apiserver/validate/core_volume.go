@@ -75,8 +75,11 @@ func volumes() group {
 			uncheckedWithout(release.ClusterTrustBundleProjection, "clusterTrustBundle"), uncheckedWithout(release.PodCertificateRequest, "podCertificate"),
 			atMostOne{"secret", "configMap", "downwardAPI", "serviceAccountToken"},
 		},
-		"ClusterTrustBundleProjection":  all{exactlyOne("name", "signerName"), with("name", forbidden{"labelSelector"}), fields{"path": fileName}},
-		"PodCertificateProjection":      atLeastOne{"credentialBundlePath", "keyPath", "certificateChainPath"},
+		"ClusterTrustBundleProjection": all{exactlyOne("name", "signerName"), with("name", forbidden{"labelSelector"}), fields{"path": fileName}},
+		"PodCertificateProjection": all{
+			atLeastOne{"credentialBundlePath", "keyPath", "certificateChainPath"},
+			fields{"keyType": enum{"RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"}},
+		},
 		"ImageVolumeSource":             onlyIf(func(p *place) bool { return p.isIn("Pod") }, required{"reference"}),
 		"ConfigMapProjection":           required{"name"},
 		"SecretProjection":              required{"name"},
