@@ -274,3 +274,15 @@ func scaleOwned(members ...string) scaleMap {
 	}
 	return set
 }
+
+// BenchmarkCompare takes the recorded pairs in turn, as hack/bench times them.
+func BenchmarkCompare(b *testing.B) {
+	differ, cases := must(diff.New(diff.Options{Schemas: recordedSchemas(b), FieldManager: "deployer"})), recordedCases(b)
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		c := &cases[i%len(cases)]
+		if _, err := differ.Compare(&object{Object: c.Desired}, &object{Object: c.Live}); err != nil {
+			b.Fatal(c.ID, err)
+		}
+	}
+}

@@ -95,9 +95,12 @@ func HadField(t *catalog.Type, name string, running release.Release) bool {
 
 // IsTooNew reports whether the type t declares a field that came after a release.
 func IsTooNew(t *catalog.Type, name string, running release.Release) bool {
-	c := rulesOf(t.Def).byField[name]
-	return c != nil && running.Before(c.since)
+	// Predictions ask this, so it must not reach the tables of rules, which they do not link.
+	all := cached(&constraintsByType, t.Def.GoType, constraintsOf)
+	return all != nil && all.byField[name] != nil && running.Before(all.byField[name].since)
 }
+
+var constraintsByType sync.Map // of a Go type's name to *constraints
 
 func (c *constraints) checkRequired(p *place) {
 	for _, field := range c.required {
