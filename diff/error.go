@@ -16,6 +16,8 @@ var (
 	ErrNotObserved = errors.New("not observed")
 	// ErrVersionsDiffer is for a pair in two API versions of different shapes.
 	ErrVersionsDiffer = errors.New("only a server can convert between them")
+	// ErrNoCRD is for a manifest that Validate cannot judge.
+	ErrNoCRD = errors.New("its CRD is not at hand")
 	// ErrNoRecord is for a live object that has fields which the manifest lacks, and no
 	// last-applied, managedFields or Helm release to say whether an apply would remove them.
 	ErrNoRecord = errors.New("no record of the last apply")

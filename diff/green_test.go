@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -104,6 +105,7 @@ func TestWhatIsInSyncAndWillNotWork(t *testing.T) {
 		{story{kind: configMap, live: "metadata: {uid: a}", desired: "metadata: {uid: b}"}, "refused conflict"},
 		{story{kind: configMap, live: "metadata: {uid: a, resourceVersion: '2'}", desired: "metadata: {uid: a, resourceVersion: '2'}"}, ""},
 		{story{kind: configMap, options: serverSide, live: "metadata: {uid: a}", desired: "metadata: {managedFields: [{manager: a}]}"}, "refused invalid"},
+		{story{kind: configMap, live: "metadata: {annotations: {" + lastAppliedKey + ": '{'}}"}, "refused invalid"},
 	} {
 		desired, live := c.objects()
 		result := mustCompare(t, c.options, desired, live)
@@ -144,7 +146,7 @@ func TestValidateByDefault(t *testing.T) {
 	} {
 		result := newDiffer(diff.Options{}).Validate([]*object{build(c.kind, c.content)}).Results[0]
 		got := obstacles(result)
-		if got == "" && result.LacksCRD() {
+		if errors.Is(result.Err, diff.ErrNoCRD) {
 			got = "no CRD"
 		}
 		expect(t, c.kind+" "+c.content, c.want, got)

@@ -44,6 +44,8 @@ type Options struct {
 	KubeVersion string
 	// FeatureGates holds the API server's --feature-gates. The others have KubeVersion's defaults.
 	FeatureGates map[string]bool
+	// AllowUnchecked lets Validate call a custom resource Valid with no CRD at hand.
+	AllowUnchecked bool
 	// CEL evaluates the rules of CRDs for Result.Refusals. If it is nil they go unchecked.
 	CEL *CEL
 	// Admission judges requests by the Pod Security labels and admission policies among

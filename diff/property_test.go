@@ -19,6 +19,9 @@ func forPairs(t *testing.T, property func(t *testing.T, options diff.Options, de
 	forSeeds(t, func(t *testing.T, g generator) {
 		options := g.options()
 		desired, live := g.pair()
+		if mustCompare(t, options, desired, live).Deployer == "" {
+			options.Deployer = diff.Kubectl // beside another applier, there may be no verdict without it
+		}
 		shown := fmt.Sprintf("mode %q, strict %t, no recommended %t\n%s", options.Mode, options.Strict, options.NoRecommended, showPair(desired, live))
 		t.Cleanup(func() {
 			if t.Failed() {

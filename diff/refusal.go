@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
-	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/object"
 )
 
@@ -65,17 +64,6 @@ func (r *Result) Unchecked() []Warning {
 		return r.stored.unchecked
 	}
 	return slices.Clone(r.judgement().unchecked)
-}
-
-// LacksCRD reports whether the object is of a custom kind whose CRD was not at hand, so
-// that only its metadata was checked. It is false for a result that was read back.
-func (r *Result) LacksCRD() bool {
-	p := r.pair()
-	if p == nil || p.desiredSource == nil || !p.kind.Inferred {
-		return false
-	}
-	_, isBuiltin := catalog.FindServed(p.Desired.APIVersion, p.Kind)
-	return !isBuiltin
 }
 
 func (r *Result) judgement() *judgement {

@@ -1,14 +1,17 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/merge"
+	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/deployer"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -23,10 +26,30 @@ func (p *pair) whyUndecided(warnings []Warning) error {
 	switch {
 	case p.unknown.Count > 0:
 		return p.unknownError(p.unknown, "it cannot be compared: give the real value, or ignore the path")
-	case len(p.live.Managers) == 0 && slices.ContainsFunc(warnings, func(w Warning) bool { return w.Code == WarnNoRecord }) && !p.isUntracked():
-		return p.requireExplained()
+	case !slices.ContainsFunc(warnings, func(w Warning) bool { return w.Code == WarnNoRecord }):
+	case len(p.live.Managers) == 0 && !p.isUntracked():
+		return p.requireExplained("")
+	case p.plan.Assumed && cmp.Or(p.policy.Mode, p.options().Mode) != ClientSide && !p.Desired.IsBareName():
+		if applier := soleApplier(p.live.Managers); applier != "" {
+			return p.requireExplained(applier)
+		}
 	}
 	return nil
+}
+
+// soleApplier returns the manager that has applied an object to which nobody else but
+// Kubernetes has written, or "". It may be the caller's deployer, or an operator.
+func soleApplier(managers []ownership.Entry) (applier string) {
+	for _, entry := range managers {
+		switch {
+		case entry.Subresource != "" || object.IsControlPlane(entry.Manager):
+		case !entry.IsApply || applier != "":
+			return ""
+		default:
+			applier = entry.Manager
+		}
+	}
+	return applier
 }
 
 // isUntracked reports whether the server itself has no managedFields for the object. It never
@@ -44,7 +67,8 @@ func (p *pair) isUntracked() bool {
 
 // requireExplained is for an object with no record of its last apply. That apply may have set
 // any field that the manifest now lacks, unless a default or the cluster accounts for it.
-func (p *pair) requireExplained() error {
+// Unless applier is empty, only the fields that it holds are in doubt.
+func (p *pair) requireExplained(applier string) error {
 	request := p.request(apiserver.Predict)
 	request.Verb, request.Body = apiserver.Put, tree.GetMap(merge.WithoutNulls(p.plan.Body(request)))
 	alone := p.call.server.Write(request)
@@ -57,13 +81,16 @@ func (p *pair) requireExplained() error {
 	}
 	config.PathsOnly = true
 	unexplained := slices.DeleteFunc(config.Compare(p.live.Canonical, alone.Object).Changes, func(d compare.Difference) bool {
-		return d.Op == compare.Add || d.Op == compare.Reorder || p.Live.IsSetByControlPlane(d.Path, d.Path.Get(p.live.Canonical, paths.Before))
+		return d.Op == compare.Add || d.Op == compare.Reorder || (applier != "" && !slices.Contains(Change{Manager: d.Manager}.Managers(), applier)) ||
+			p.Live.IsSetByControlPlane(d.Path, d.Path.Get(p.live.Canonical, paths.Before))
 	})
 	if len(unexplained) == 0 {
 		return nil
 	}
 	advice := "read the object with its managedFields (kubectl get --show-managed-fields)"
 	switch {
+	case applier != "":
+		advice = fmt.Sprintf("name the deployer, or the field manager if you apply as %q", applier)
 	case !p.Live.FromCluster():
 		advice = "if it is an earlier manifest, compare in the mode Manifests"
 	case p.plan.Tool == deployer.Helm:

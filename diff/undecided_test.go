@@ -72,6 +72,7 @@ func TestUnknownValues(t *testing.T) {
 
 func TestWithNoRecord(t *testing.T) {
 	const extra, kept = `data: {a: x, b: x}`, `data: {a: x}`
+	const applied = "ci Apply {'f:data': {'f:a': {}, 'f:b': {}}}"
 	for _, c := range []struct {
 		story
 		want diff.Status
@@ -86,6 +87,9 @@ func TestWithNoRecord(t *testing.T) {
 		{story{reason: "the path is ignored", kind: configMap, options: withRules("[{ignore: [.data.b]}]"), live: extra, desired: kept}, diff.InSync},
 		{story{reason: "last-applied is a record", kind: configMap, last: kept, live: extra, desired: kept}, diff.InSync},
 		{story{reason: "so is anyone's managedFields", kind: configMap, managers: []string{"kubectl-create Update {'f:data': {}}"}, live: extra, desired: kept}, diff.InSync},
+		{story{reason: "a sole applier may be the caller", kind: configMap, managers: []string{applied}, live: extra, desired: kept}, diff.Unknown},
+		{story{reason: "unless the caller says otherwise", kind: configMap, options: diff.Options{Deployer: diff.Kubectl}, managers: []string{applied}, live: extra, desired: kept}, diff.InSync},
+		{story{reason: "or another made the object", kind: configMap, managers: []string{"kubectl-create Update {'f:data': {}}", applied}, live: extra, desired: kept}, diff.InSync},
 		{story{reason: "a server keeps none for a bare name", kind: "v1 ServiceAccount", live: "metadata: {uid: a, labels: {a: b}}"}, diff.InSync},
 		{story{reason: "but the last key may have gone", kind: configMap, live: "{metadata: {uid: a}, data: {a: b}}"}, diff.Unknown},
 		{story{reason: "defaults and addresses", kind: service, live: "spec: {clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1], ports: [{port: 80, protocol: TCP}]}", desired: "spec: {ports: [{port: 80}]}"}, diff.InSync},

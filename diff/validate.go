@@ -1,17 +1,20 @@
 package diff
 
 import (
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/base/parallel"
 )
 
 // Validate judges each manifest as a create, on all cores. Its results are in the
 // order given, with one for each manifest, repeated or malformed ones too. Each is Valid,
 // Refused, Stalled, Excluded or Unknown. A manifest that is Unknown for its shape has
-// refusals too. A nil is passed over.
+// refusals too. One of a custom kind with no CRD is Unknown, with [ErrNoCRD], unless
+// Options.AllowUnchecked is set. A nil is passed over.
 //
 // The deployer is kubectl unless the Options name another, and none skips an
 // object. CRDs among the manifests describe the kinds that Options.Schemas lacks, and
@@ -38,7 +41,7 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 			results[i].misshapen = c.pastMisshapen(t, results[i].Err)
 		}
 	})
-	parallel.Each(len(results), func(i int) { results[i].Status = results[i].validity() })
+	parallel.Each(len(results), func(i int) { results[i].Status, results[i].Err = results[i].validity() })
 	report := NewReport(results...)
 	report.Results, report.Warnings = results, warnings
 	if report.Status == InSync { // there is nothing to judge
@@ -47,14 +50,24 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 	return report
 }
 
-func (r *Result) validity() Status {
+func (r *Result) validity() (Status, error) {
 	switch judged := r.judgement(); {
 	case r.Status != Missing:
-		return r.Status
+		return r.Status, r.Err
 	case len(judged.refusals) > 0:
-		return Refused
+		return Refused, nil
 	case len(judged.stalls) > 0:
-		return Stalled
+		return Stalled, nil
+	case r.pair().lacksCRD() && !r.pair().options().AllowUnchecked:
+		return Unknown, &Error{Key: r.Key, Position: r.Position, Err: fmt.Errorf("%w, so only its metadata was checked", ErrNoCRD)}
 	}
-	return Valid
+	return Valid, nil
+}
+
+func (p *pair) lacksCRD() bool {
+	if !p.kind.Inferred {
+		return false
+	}
+	_, isBuiltin := catalog.FindServed(p.Desired.APIVersion, p.Kind)
+	return !isBuiltin
 }

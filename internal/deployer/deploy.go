@@ -86,6 +86,8 @@ type client struct {
 	outcome Outcome
 	// maySkip says that building the request has left out a change.
 	maySkip bool
+	// fails says why the tool cannot build its request, if it cannot.
+	fails string
 }
 
 func (p *Plan) deployOnce(server *apiserver.Server, request apiserver.Request) Outcome {
@@ -106,6 +108,9 @@ func (p *Plan) deployOnce(server *apiserver.Server, request apiserver.Request) O
 		p.Tool.send(&c)
 	} else {
 		c.write()
+	}
+	if c.fails != "" && request.Until != apiserver.Predict {
+		c.outcome.Refusals, c.outcome.Stored = append(c.outcome.Refusals, apiserver.Refusal{Reason: apiserver.Invalid, Message: c.fails}), nil
 	}
 	if c.outcome.BadKeys {
 		c.note(BadKeys, nil, "a list has items that lack their key or repeat it; the apply would refuse the manifest")

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver"
@@ -85,6 +86,9 @@ func (c *client) buildKubectlPatch() {
 	var err error
 	if r.Original, err = r.Live.LastApplied(r.Body); err != nil {
 		c.note(BadRecord, paths.Of("metadata", "annotations", object.LastAppliedAnnotation), err.Error()+removalsUnseen)
+		if c.plan.Tool == Kubectl && !json.Valid([]byte(r.Live.LastAppliedText())) {
+			c.fails = "kubectl cannot read the live object's last-applied annotation: remove it, or run kubectl apply set-last-applied"
+		}
 	} else if r.Original == nil {
 		c.note(NoRecord, nil, "the live object has no record of an earlier apply"+removalsUnseen)
 	}

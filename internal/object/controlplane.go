@@ -73,6 +73,9 @@ var controlPlaneManagers = []string{
 	"api-priority-and-fairness-config-producer-v1", "kubernetes-service-cidr-controller",
 }
 
+// IsControlPlane reports whether a field manager is one of Kubernetes' own programs.
+func IsControlPlane(manager string) bool { return slices.Contains(controlPlaneManagers, manager) }
+
 // controlPlaneMarks are the labels and annotations on what Kubernetes makes for itself.
 var controlPlaneMarks = []string{
 	"kubernetes.io/bootstrapping", "kube-aggregator.kubernetes.io/automanaged", "apiserver.kubernetes.io/identity",
@@ -105,7 +108,7 @@ func (o Object) IsMadeByControlPlane() bool {
 	for _, entry := range tree.GetList(o.Metadata, "managedFields") {
 		switch {
 		case tree.GetString(entry, "subresource") != "":
-		case slices.Contains(controlPlaneManagers, tree.GetString(entry, "manager")):
+		case IsControlPlane(tree.GetString(entry, "manager")):
 			byControlPlane = true
 		case tree.GetString(entry, "operation") == "Apply":
 			return false

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -35,6 +36,7 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 	if err != nil {
 		return false, err
 	}
+	opts.AllowUnchecked = flags.AllowUnchecked
 	differ, err := newDiffer(opts)
 	if err != nil {
 		return false, err
@@ -52,11 +54,11 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 	if err := report.Write(c.Stdout, result, run.output); err != nil {
 		return false, fmt.Errorf("writing the report: %w", err)
 	}
-	unrefused := slices.DeleteFunc(slices.Clone(result.Results), isRefused)
+	unrefused := slices.DeleteFunc(slices.Clone(result.Results), func(r *diff.Result) bool { return isRefused(r) || errors.Is(r.Err, diff.ErrNoCRD) })
 	if unknown := c.tellUnknown(&diff.Report{Results: unrefused}); unknown || unread != nil {
 		err = ErrReported
 	}
-	if kinds := kindsWithoutCRD(unrefused); len(kinds) > 0 && !flags.AllowUnchecked {
+	if kinds := kindsWithoutCRD(result.Results); len(kinds) > 0 {
 		c.say("error", "no CRD is at hand for "+strings.Join(kinds, ", ")+", so only the metadata was checked: give it with --crds, or add --allow-unchecked")
 		err = ErrReported
 	}
@@ -65,7 +67,7 @@ func (c Console) Validate(flags CompareFlags, paths []string) (failed bool, err 
 
 func kindsWithoutCRD(results []*diff.Result) (kinds []string) {
 	for _, result := range results {
-		if result.LacksCRD() {
+		if errors.Is(result.Err, diff.ErrNoCRD) {
 			kinds = append(kinds, result.Key.Kind+"."+result.Key.Group)
 		}
 	}
