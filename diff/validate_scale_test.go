@@ -34,6 +34,10 @@ func BenchmarkScaleValidate(b *testing.B) {
 		{"pod resources by containers", func(n int) []*object {
 			return []*object{workload(deployment, "", "resources: {requests: {"+numbered(n, "r%d: 1")+"}}, containers: ["+numbered(n, "{name: c%d, image: a}")+"]")}
 		}, diff.Refused},
+		{"a limit range's defaults", func(n int) []*object {
+			limits := build("v1 LimitRange", "{metadata: {namespace: a}, spec: {limits: [{type: Container, default: {"+numbered(n, "a.io/r%d: 1")+"}}]}}")
+			return []*object{limits, build(pod, "{metadata: {namespace: a}, spec: {containers: [{name: a, image: a}]}}")}
+		}, diff.Valid},
 		{"scopes by resources", func(n int) []*object {
 			return []*object{build("v1 ResourceQuota", "spec: {scopes: ["+numbered(n, "s%d")+"], hard: {"+numbered(n, "a.io/r%d: 1")+"}}")}
 		}, diff.Refused},

@@ -54,10 +54,16 @@ func OfPods(o object.Object) []Reference {
 	r := podReader{namespace: o.Namespace}
 	r.settings(spec)
 	mountedBy := r.containers(spec)
+	isReplaced := map[string]bool{}
+	if o.Kind == "StatefulSet" {
+		for _, name := range claimTemplateNames(o) {
+			isReplaced[name] = true
+		}
+	}
 	for _, volume := range spec.field("volumes").items() {
 		name := volume.field("name").text()
 		// A StatefulSet's claim template takes the place of a volume with its name.
-		if o.Kind == "StatefulSet" && slices.Contains(claimTemplateNames(o), name) {
+		if isReplaced[name] {
 			continue
 		}
 		container, mounted := mountedBy[name]

@@ -64,16 +64,20 @@ func statefulSet(w workload) []Children {
 
 	var children []Children
 	volumes := slices.Clone(tree.GetList(pods.Manifest, "spec", "volumes"))
+	indexOf := map[string]int{}
+	for i, volume := range slices.Backward(volumes) {
+		indexOf[tree.GetString(volume, "name")] = i
+	}
 	for i, template := range tree.GetList(w.spec, "volumeClaimTemplates") {
 		volume := tree.GetString(template, "metadata", "name")
 		claim := w.child("v1", "PersistentVolumeClaim", volume+"-"+name, tree.GetMap(template), tree.GetMap(w.spec, "selector", "matchLabels"))
 		children = append(children, Children{Manifest: claim, Source: append(paths.Of("spec", "volumeClaimTemplates"), paths.Item(i)), Count: replicas, Kept: true})
 		// The claim takes the place of a volume of its name, so that indexes stay those of the template.
 		mounted := tree.Map{"name": volume, "persistentVolumeClaim": tree.Map{"claimName": volume + "-" + name}}
-		if at := slices.IndexFunc(volumes, func(v any) bool { return tree.GetString(v, "name") == volume }); at >= 0 {
+		if at, found := indexOf[volume]; found {
 			volumes[at] = mounted
 		} else {
-			volumes = append(volumes, mounted)
+			indexOf[volume], volumes = len(volumes), append(volumes, mounted)
 		}
 	}
 	spec := tree.With(tree.With(tree.GetMap(pods.Manifest, "spec"), name, "hostname"), w.spec["serviceName"], "subdomain")

@@ -32,10 +32,14 @@ func fillLimitRangeDefaults(r *Request, v *Verdict) {
 		before := r.Object
 		r.Object = withContainers(before, func(c tree.Map) tree.Map {
 			for field, defaults := range map[string]string{"limits": "default", "requests": "defaultRequest"} {
+				amounts := tree.Edit{Map: tree.GetMap(c, "resources", field)}
 				for resourceName, amount := range ResourcesAt(limit, defaults) {
-					if tree.Get(c, "resources", field, resourceName) == nil {
-						c = tree.With(c, show(amount), "resources", field, resourceName)
+					if amounts.Map[resourceName] == nil {
+						amounts.Set(resourceName, show(amount))
 					}
+				}
+				if amounts.Owned {
+					c = tree.With(c, amounts.Map, "resources", field)
 				}
 			}
 			return c
