@@ -94,11 +94,11 @@ func (s *search) at(l level, distance int) {
 }
 
 func (s *search) below(l level, distance int) {
-	switch {
-	case l.typ.Form == catalog.List:
+	switch l.typ.Form {
+	case catalog.List:
 		// A line that is indented too little follows the last item.
 		s.below(l.child(paths.Item(max(len(tree.GetList(l.value))-1, 0))), distance)
-	case l.typ.Form == catalog.Struct:
+	case catalog.Struct:
 		s.at(l, distance)
 		for _, field := range l.typ.Def.All {
 			if s.visited++; s.visited > maxSearched {
