@@ -117,7 +117,8 @@ func (r *Result) nextWrite() (Write, error) {
 	if p.plan.Mode == deployer.ServerSide {
 		// An apply cannot remove what others set, and may be refused because of it.
 		write, err := r.applyWrite()
-		if r.Status == Missing || !(errors.Is(err, errNoEffect) || (errors.Is(err, ErrRefused) && p.options().Strict)) {
+		needsPatch := errors.Is(err, errNoEffect) || (errors.Is(err, ErrRefused) && p.options().Strict)
+		if r.Status == Missing || !needsPatch {
 			return write, err
 		}
 	}
