@@ -114,6 +114,7 @@ func TestGatesDecideWhatIsImmutable(t *testing.T) {
 		{"batch/v1 Job", job("1", "a") + stopped, job("1", "b"), onServer("1.35"), onServer("1.36")},
 		{"v1 PersistentVolumeClaim", claim("3Gi") + "\nstatus: {phase: Bound, capacity: {storage: 1Gi}}", claim("2Gi"), onServer("1.31"), onServer("1.32")},
 		{"apps/v1 StatefulSet", "spec: {}", "spec: {revisionHistoryLimit: 3}", onServer("1.32"), onServer("1.34")},
+		{"storage.k8s.io/v1 CSIDriver", "spec: {}", "spec: {podInfoOnMount: true}", onServer("1.29"), onServer("1.32")},
 		{"v1 PersistentVolume", volume("a"), volume("b"), onServer("1.37"), onServer("1.37", "MutablePVNodeAffinity")},
 	} {
 		desired, live := build(c.kind, c.desired), build(c.kind, c.live)

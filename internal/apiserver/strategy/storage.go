@@ -27,7 +27,7 @@ func storage() group {
 }
 
 func altersOldDriver(change paths.Path, _, _, _ tree.Map, running release.Release) bool {
-	return running.Before(29) && (change.Under("spec", "podInfoOnMount") || change.Under("spec", "fsGroupPolicy"))
+	return running.Before(30) && (change.Under("spec", "podInfoOnMount") || change.Under("spec", "fsGroupPolicy"))
 }
 
 // altersNodeDriver lets drivers come and go, but not change.
