@@ -61,7 +61,8 @@ func serve(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Setenv("KUBECONFIG", ts.MkAbs("kubeconfig"))
 	ts.Check(os.WriteFile(ts.MkAbs("kubeconfig"), fmt.Appendf(nil, `{"current-context": "a", "clusters": [{"name": "a", "cluster": {"server": %q}}],
-		"contexts": [{"name": "a", "context": {"cluster": "a", "namespace": "shop"}}, {"name": "b", "context": {"cluster": "a", "namespace": "other"}}]}`, server.URL), 0o600))
+		"contexts": [{"name": "a", "context": {"cluster": "a", "namespace": "shop"}}, {"name": "b", "context": {"cluster": "a", "namespace": "other"}},
+		{"name": "c", "context": {"cluster": "a"}}]}`, server.URL), 0o600))
 }
 
 func (s *fakeServer) has(option string) bool { return slices.Contains(s.options, option) }

@@ -72,6 +72,10 @@ func completeFlux(s *Settings, in *Inputs) {
 	s.flux = d
 }
 
+// BuildAsFlux replaces each of in.Desired by what its Kustomization among in.Live makes of it, if
+// it has one. That tells a client which objects to fetch, where names or namespaces change.
+func BuildAsFlux(in *Inputs) { completeFlux(&Settings{}, in) }
+
 // mayBeMeant reports whether only its fault may keep the dump's one Kustomization from having the manifests.
 func (d *fluxDump) mayBeMeant(k *kustomization) bool {
 	return k.err != nil && len(d.kustomizations) == 1

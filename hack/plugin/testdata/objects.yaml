@@ -12,7 +12,7 @@
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata: {name: apps, namespace: default}
-spec: {prune: false}
+spec: {prune: true}
 status:
   inventory:
     entries: [{id: flux_web_apps_Deployment, v: v1}, {id: flux_retired__ConfigMap, v: v1}]

@@ -29,7 +29,7 @@ type preview struct {
 // unless the deploy or its Application has one.
 func (d *Dump) Deploy(ctx context.Context, deploy cli.Deploy, namespace string) error {
 	d.namespace = cmp.Or(deploy.Namespace, namespace)
-	p := &preview{Dump: d, Deploy: deploy, manifests: d.place(deploy.Manifests, d.namespace, "")}
+	p := &preview{Dump: d, Deploy: deploy, manifests: d.place(read(deploy.Manifests), d.namespace)}
 	// Each step needs the answers of those before it.
 	if err := d.run(ctx, slices.Concat(d.objectsOf(p.manifests), d.definitionsOf(p.manifests), listing("", forContext, clusterGuards...))...); err != nil {
 		return err
@@ -43,20 +43,25 @@ func (d *Dump) Deploy(ctx context.Context, deploy cli.Deploy, namespace string) 
 	return p.addCreators(ctx)
 }
 
-// place gives manifests their namespaces. forced, unless empty, wins over a manifest's own.
-func (d *Dump) place(manifests []*unstructured.Unstructured, fallback, forced string) (placed []*object.Object) {
+// read passes over a malformed manifest, of which the comparison tells.
+func read(manifests []*unstructured.Unstructured) (objects []*object.Object) {
 	for _, manifest := range manifests {
-		obj, err := object.Read(manifest.Object)
-		if err != nil {
-			continue // the comparison tells of it
+		if obj, err := object.Read(manifest.Object); err == nil {
+			objects = append(objects, &obj)
 		}
-		obj.Namespace = cmp.Or(forced, obj.Namespace, fallback)
-		if resource, isServed := d.api.Find(obj.ID, obj.APIVersion); isServed && !resource.Namespaced {
-			obj.Namespace = ""
-		}
-		placed = append(placed, &obj)
 	}
-	return placed
+	return objects
+}
+
+// place gives manifests the namespaces that their objects would have.
+func (d *Dump) place(manifests []*object.Object, fallback string) []*object.Object {
+	for _, manifest := range manifests {
+		manifest.Namespace = cmp.Or(manifest.Namespace, fallback)
+		if resource, isServed := d.api.Find(manifest.ID, manifest.APIVersion); isServed && !resource.Namespaced {
+			manifest.Namespace = ""
+		}
+	}
+	return manifests
 }
 
 // objectsOf asks for each manifest's object, in the manifest's API version.

@@ -3,15 +3,18 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/livediff/livediff/cmd/kubectl-livediff/internal/kube"
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/helm"
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/references"
@@ -31,10 +34,19 @@ func (p *preview) addRecords(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(applications) == 1 && p.Namespace == "" {
+		p.namespace = cmp.Or(tree.GetString(applications[0].Root, "spec", "destination", "namespace"), p.namespace)
+	}
 	owners := append(foundBy(queries), applications...)
-	p.placeAsTold(owners, applications)
+	if err := p.run(ctx, settingsOf(owners)...); err != nil {
+		return err
+	}
+	p.manifests = p.place(p.built(), p.namespace)
+	if err := p.run(ctx, p.objectsOf(p.manifests)...); err != nil {
+		return err
+	}
 	records := p.helmRecords()
-	if err := p.run(ctx, slices.Concat(p.objectsOf(p.manifests), records, settingsOf(owners))...); err != nil {
+	if err := p.run(ctx, records...); err != nil {
 		return err
 	}
 	queries = slices.Concat(inventoriesOf(owners), recordedIn(foundBy(records)), p.prunable())
@@ -63,7 +75,25 @@ func (p *preview) fluxObjects() (queries []*query) {
 			}
 		}
 	}
+	// With targetNamespace the objects are not where the manifests say. A namespace that was chosen is meant, though.
+	isUnplaced := p.Namespace == "" && p.namespace == metav1.NamespaceDefault && len(namespacesOf(p.allLive())) == 0
+	if queries == nil && (p.Deployer == diff.Flux || (isUnplaced && p.mayBeBy(diff.Flux))) {
+		listsManifest := p.listsManifest()
+		return []*query{{ID: kustomizationKind, purpose: forContext, keep: func(k *object.Object) bool {
+			return tree.Get(k.Root, "spec", "targetNamespace") != nil && listsManifest(k)
+		}}}
+	}
 	return queries
+}
+
+// listsManifest returns the test for a Kustomization or Application that has deployed an object of a manifest's kind and name.
+func (p *preview) listsManifest() func(*object.Object) bool {
+	declared := groupBy(p.manifests, func(manifest *object.Object) object.ID { return one(manifest.ID, "", manifest.Name) })
+	return func(owner *object.Object) bool {
+		return slices.ContainsFunc(references.Of(*owner, false), func(ref references.Reference) bool {
+			return ref.Use == references.Deployed && declared[one(ref.ID, "", ref.Name)] != nil
+		})
+	}
 }
 
 // addApplications finds Argo CD's Applications by name, or else by the objects that they list.
@@ -77,16 +107,10 @@ func (p *preview) addApplications(ctx context.Context) ([]*object.Object, error)
 	if p.Deployer == diff.ArgoCD && len(names) == 0 {
 		names[""] = true
 	}
-	declared := groupBy(p.manifests, func(manifest *object.Object) object.ID { return one(manifest.ID, "", manifest.Name) })
-	listsManifest := func(application *object.Object) bool {
-		return slices.ContainsFunc(references.Of(*application, false), func(ref references.Reference) bool {
-			return ref.Use == references.Deployed && declared[one(ref.ID, "", ref.Name)] != nil
-		})
-	}
 	for _, namespace := range []string{"", argoNamespace} {
 		var queries []*query
 		for name := range names {
-			q := &query{ID: one(applicationKind, namespace, ""), purpose: forContext, keep: listsManifest}
+			q := &query{ID: one(applicationKind, namespace, ""), purpose: forContext, keep: p.listsManifest()}
 			if name != "" {
 				q.keep, q.Fields = nil, byName(name)
 			}
@@ -105,17 +129,16 @@ func (p *preview) addApplications(ctx context.Context) ([]*object.Object, error)
 
 func byName(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
 
-// placeAsTold moves the manifests to where the one Application or Kustomization sends them.
-func (p *preview) placeAsTold(owners, applications []*object.Object) {
-	if len(applications) == 1 && p.Namespace == "" {
-		p.namespace = cmp.Or(tree.GetString(applications[0].Root, "spec", "destination", "namespace"), p.namespace)
-		p.manifests = p.place(p.Manifests, p.namespace, "")
+// built returns the manifests as a Kustomization would apply them, which may move or rename them.
+func (p *preview) built() []*object.Object {
+	manifests := read(p.Manifests)
+	if p.mayBeBy(diff.Flux) {
+		deployer.BuildAsFlux(&deployer.Inputs{
+			Desired: manifests, Live: slices.Collect(maps.Values(p.objects)), Server: &apiserver.Server{}, Namespace: p.namespace,
+			Tool: map[diff.Deployer]*deployer.Tool{diff.Flux: deployer.Flux}[p.Deployer], IsListed: func(id object.ID) bool { return p.absent[id] },
+		})
 	}
-	for _, owner := range owners {
-		if target := tree.GetString(owner.Root, "spec", "targetNamespace"); target != "" && kindOf(owner.ID) == kustomizationKind {
-			p.manifests = append(p.manifests, p.place(p.Manifests, "", target)...)
-		}
-	}
+	return manifests
 }
 
 // settingsOf asks for argocd-cm, and for the variables of a Kustomization.
@@ -186,8 +209,8 @@ func recordsIn(namespace, release string) []*query {
 // recordedIn asks for the objects of each revision, since one that failed may have left some.
 func recordedIn(records []*object.Object) (queries []*query) {
 	for _, record := range records {
-		for _, manifest := range manifestsOf(record) {
-			if obj, err := object.Read(manifest.Object); err == nil && obj.Name != "" {
+		for _, obj := range manifestsOf(record) {
+			if obj.Name != "" {
 				queries = append(queries, &query{ID: obj.ID, apiVersion: obj.APIVersion, purpose: forListing})
 			}
 		}
@@ -196,11 +219,11 @@ func recordedIn(records []*object.Object) (queries []*query) {
 }
 
 // manifestsOf returns what the records last deployed. The comparison tells of one that is corrupt.
-func manifestsOf(records ...*object.Object) []*unstructured.Unstructured {
+func manifestsOf(records ...*object.Object) []*object.Object {
 	var objects []*unstructured.Unstructured
 	for _, record := range records {
 		objects = append(objects, &unstructured.Unstructured{Object: record.Root})
 	}
 	manifests, _, _ := helm.Load(objects...).Drift(diff.Options{}) // its one error is that there are no records
-	return manifests
+	return read(manifests)
 }

@@ -63,7 +63,7 @@ func (d *Dump) Drift(ctx context.Context, namespace string) error {
 	if err != nil {
 		return err
 	}
-	manifests := d.place(manifestsOf(records...), "", "")
+	manifests := d.place(manifestsOf(records...), "")
 	return d.run(ctx, append(d.objectsOf(manifests), d.definitionsOf(manifests)...)...)
 }
 
