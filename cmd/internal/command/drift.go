@@ -11,7 +11,8 @@ no chart. Hand edits count, and the report shows what would undo them.
 
 Exit code: 0 no drift, 1 drift, 2 an error or an object that was not judged.`
 
-const driftExamples = `  mkdir live
+const driftExamples = `  # kubectl livediff drift does this on a cluster.
+  mkdir live
   kubectl get secret -l owner=helm,name=shop -o yaml > live/release.yaml
   helm get manifest shop | kubectl get -f - --ignore-not-found --show-managed-fields -o yaml > live/objects.yaml
   livediff drift live/`
