@@ -86,7 +86,13 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 			}
 			return nil
 		}
-		c.noteHook(p, warn)
+		if c.noteHook(p, warn); p.plan.Deletes && p.plan.HookEvents != nil && t.member != nil {
+			// The object is deleted in the end, but the hook's request comes first, and may fail.
+			first := *t
+			first.member = &cluster.Object{ID: t.id, Live: t.live.Root}
+			hook := c.runHook(&first, p)
+			result.hook = func() *Result { return hook }
+		}
 		result.omitStatus, result.omitHealth = p.policy.OmitStatus, p.policy.OmitHealth
 	}
 	if !p.Manifests && !c.validates && t.live.role != inventoryRole {

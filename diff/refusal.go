@@ -68,7 +68,7 @@ func (r *Result) Unchecked() []Warning {
 
 func (r *Result) judgement() *judgement {
 	switch p := r.pair(); {
-	case p != nil:
+	case p != nil && (r.hook == nil || len(r.hook().judgement().refusals) == 0):
 		return p.judge()
 	case r.hook != nil:
 		return r.hook().judgement()

@@ -71,7 +71,7 @@ type Result struct {
 	// These are functions so that no printer can follow them to a Secret's values.
 	compared func() *pair
 	causes   func() []health.Cause
-	// hook is the result of an Excluded hook, as the create that it is.
+	// hook is the result of an Excluded or Extraneous hook, as the create that it is.
 	hook func() *Result
 	// misshapen holds the refusals of what was not compared: a malformed manifest, or a deployer's record.
 	misshapen []Refusal

@@ -129,7 +129,10 @@ func judgeFate(before, after *unstructured.Unstructured, results []*diff.Result)
 		before.GetManagedFields()[0].Manager == "helm"
 	switch {
 	case before == nil && after == nil:
-		return faultIf(has(diff.Missing), "it is Missing, and was not created")
+		isSkipped := func(r *diff.Result) bool {
+			return slices.ContainsFunc(r.Warnings, func(w diff.Warning) bool { return w.Code == diff.WarnSkippedChange })
+		}
+		return faultIf(has(diff.Missing) && !slices.ContainsFunc(results, isSkipped), "it is Missing, and was not created")
 	case before == nil:
 		return faultIf(!has(diff.Missing) && !runs, "it was created, unforeseen")
 	case after == nil:

@@ -144,7 +144,10 @@ func (e *Evidence) planHook(p *Plan, hook helmHook) {
 	}
 }
 
-const becameHook = "its manifest has become a hook, which is no part of the release, so the upgrade deletes the object"
+const (
+	becameHook    = "its manifest has become a hook, which is no part of the release, so the upgrade deletes the object"
+	deletedAsHook = "a hook has its name, and Helm deletes a hook that has succeeded (" + hookPolicyAnnotation + ")"
+)
 
 // planRuns follows the object through the runs of its hooks.
 func (e *Evidence) planRuns(p *Plan, hook helmHook, runs []hookRun) {
@@ -190,7 +193,7 @@ func (e *Evidence) planRuns(p *Plan, hook helmHook, runs []hookRun) {
 	case isDropped && last.phase == PreHooks:
 		p.delete(becameHook)
 	case isLost && last.deletesAfter:
-		p.delete("a hook has its name, and Helm deletes a hook that has succeeded (" + hookPolicyAnnotation + ")")
+		p.delete(deletedAsHook)
 	case isLost && (isDropped || (p.AlwaysCreates && (hook.deletesFirst || runs[0].deletesAfter))):
 		if p.Recreates, p.LosesData = true, holdsData(e.Live); e.isForeign() {
 			p.Mode = Put // nothing of the old object is left, whoever set it
@@ -235,7 +238,7 @@ func (e *Evidence) planBesideHooks(p *Plan) {
 	first, last := runs[0], runs[len(runs)-1]
 	switch {
 	case e.Live.Root != nil && last.phase == PostHooks && last.deletesAfter:
-		p.delete("a hook has its name, and Helm deletes a hook that has succeeded (" + hookPolicyAnnotation + ")")
+		p.delete(deletedAsHook)
 	case e.Live.Root != nil:
 		p.Recreates = slices.ContainsFunc(runs, func(run hookRun) bool { return run.deletesFirst || run.deletesAfter })
 		if p.LosesData = p.Recreates && holdsData(e.Live); p.Recreates && !isMarkedByHelm(e.Live) {
@@ -243,6 +246,9 @@ func (e *Evidence) planBesideHooks(p *Plan) {
 		}
 	case first.phase == PreHooks && !first.deletesAfter:
 		e.planSecondCreate(p, "a hook of this name has created the object by then")
+	}
+	if e.Live.Root == nil && last.phase == PostHooks && last.deletesAfter {
+		p.Notes = append(p.Notes, Note{Problem: Skipped, Message: "it is deleted again at once: " + deletedAsHook})
 	}
 }
 
