@@ -64,15 +64,16 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 		childType, _ := t.Child(key)
 		f, needed := d.unmet(t, key, child, path)
 		var kept any
-		if needed == (need{}) || d.isInUse(needed) {
+		switch {
+		case needed == (need{}) || d.isInUse(needed):
 			if !tree.IsContainer(child) {
 				continue
 			}
 			kept = d.value(child, tree.Get(old, key), childType, append(path, paths.Field(key)))
-		} else if f.takesStruct {
+		case f.takesStruct:
 			d.report(path, f.gate)
 			return nil
-		} else {
+		default:
 			d.report(append(path, paths.Field(key)), f.gate)
 			d.findTooNew(child, childType, append(path, paths.Field(key)))
 			kept = cmp.Or(f.resetsTo, childType.Default)
