@@ -4,6 +4,37 @@ import "testing"
 
 func withConditions(conditions string) string { return "status: {conditions: [" + conditions + "]}" }
 
+func TestWordsThatAreNotListed(t *testing.T) {
+	checkVerdicts(t, map[string][]verdictCase{
+		"example.com/v1 Kiln": {
+			{"a good word with a negating prefix", Progressing, "status: {phase: Unverified}", ""},
+			{"work with a prefix", Progressing, statusOf("Ready True", "Resyncing True"), ""},
+			{"the verb of known work", Progressing, "status: {phase: Drain}", ""},
+			{"the noun of known work", Progressing, "status: {phase: Validation}", ""},
+			{"work that is denied", Unknown, "status: {phase: NoUpgrade}", ""},
+			{"words run together", Degraded, "status: {phase: DOORFAILURE}", ""},
+			{"the same, negated", Progressing, "status: {phase: DOORNOTREADY}", ""},
+			{"the same, with a failure denied", Unknown, "status: {phase: DOORNOERROR}", ""},
+			{"a good ending proves nothing", Unknown, "status: {phase: HALFREADY}", ""},
+			{"work on something that sounds bad", Progressing, statusOf("OfflineRepairInProgress True"), ""},
+			{"a good word after cannot", Degraded, statusOf("GlazeCannotBeApplied True"), ""},
+			{"a problem that exists", Degraded, statusOf("ConflictExists True"), ""},
+			{"not ready, with a first step done", Progressing, statusOf("Ready False JobCreated"), ""},
+			{"a thing that is not ready", Progressing, statusOf("DoorReady True", "Chimney False ChimneyNotReady"), ""},
+			{"an ability that is lacking", Healthy, statusOf("DoorReady True", "Movable False WheelsNotAvailable"), ""},
+			{"a thing that is being made", Progressing, statusOf("DoorReady True", "Chimney True Building"), ""},
+			{"a state for a status", Healthy, statusOf("Chimney Established"), ""},
+			{"a failure for a status", Degraded, statusOf("DoorReady True", "Chimney Error"), ""},
+			{"a state under the name condition", Degraded, "status: {shelves: [{condition: Succeeded}, {condition: Failed}]}", ""},
+			{"too few are up", Progressing, "status: {upNodeCount: 1, nodeCount: 3}", "1 of 3"},
+			{"a phase that is a map of no state", Unknown, "status: {phase: {cone: 6}}", ".status.phase is a map"},
+			{"the same, beside no trouble", Unknown, "status: {phase: {cone: 6}, " + conditionsOf("Failed False") + "}", "Malformed"},
+			{"a phase that is a map with a sign", Healthy, "status: {phase: {ready: true}}", ""},
+			{"a phase that is a list", Unknown, "status: {phase: [a]}", ".status.phase is a list"},
+		},
+	})
+}
+
 func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
 	ready := conditionsOf("Ready True")
 	checkVerdicts(t, map[string][]verdictCase{

@@ -51,7 +51,7 @@ func networkAndPolicyCases() map[string][]verdictCase {
 		"operator.victoriametrics.com/v1beta1 VMAgent": {{"paused before it starts", Suspended, "spec: {paused: true}", ""}},
 		"grafana.integreatly.org/v1beta1 Grafana": {
 			{"a stage failed", Degraded, "status: {stage: deployment, stageStatus: failed}", ""},
-			{"one stage is done", Progressing, "status: {stage: deployment, stageStatus: success}", ""},
+			{"one stage is done", Progressing, "status: {stage: service, stageStatus: success}", ""},
 		},
 		"grafana.integreatly.org/v1beta1 GrafanaDashboard": {
 			{"suspended before it starts", Suspended, "spec: {suspend: true}", ""},

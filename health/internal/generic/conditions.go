@@ -32,6 +32,8 @@ func (r *reading) conditions(conditions []fields.Condition) {
 	for i, c := range conditions {
 		switch role := roles[i]; {
 		case c.Type == "" && c.Status == "":
+		case !words.IsTruth(c.Status) && words.PhaseTone(c.Status) != words.Neutral && role.IsGoal():
+			r.stateCondition(c)
 		case !c.IsTrue() && words.SaysSkipped(c.Reason) && role != words.Summary && role != words.Required:
 		case r.isWaiting(c, role):
 			r.note(underWay, verdict.Progressing.Because(c))
@@ -45,6 +47,20 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		}
 	}
 	r.finished = r.finished || completed
+}
+
+// stateCondition reads a condition whose status is a state, such as Established, in place of True or False.
+func (r *reading) stateCondition(c fields.Condition) {
+	switch words.PhaseTone(c.Status) {
+	case words.Good:
+		r.note(partsWork, verdict.Healthy.Because(c))
+	case words.Failure:
+		r.note(failing, verdict.Degraded.Because(c))
+	case words.Busy, words.Unready:
+		r.note(fallsShort, verdict.Progressing.Because(c))
+	case words.Neutral, words.Paused:
+		r.note(earlyStep, verdict.Progressing.Because(c))
+	}
 }
 
 // survey notes what some conditions say about how to read the others.

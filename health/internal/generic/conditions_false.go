@@ -62,7 +62,7 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure || words.Opening(c.Message) == words.Failure {
 			r.note(failing, verdict.Degraded.Because(c))
 		}
-		if role == words.Unrelated && words.ToneOf(c.Reason) == words.Busy && !strings.HasSuffix(c.Type, "ing") {
+		if tone := words.ToneOf(c.Reason); role == words.Unrelated && (tone == words.Busy || tone == words.Unready && words.IsNoun(c.Type)) && !strings.HasSuffix(c.Type, "ing") {
 			r.note(partInDoubt, verdict.Progressing.Because(c))
 		}
 	case cause == words.Failure:
@@ -95,8 +95,6 @@ func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	case role == words.Unrelated || role == words.Step:
 		r.note(earlyStep, verdict.Progressing.Because(c))
 	case role != words.Summary && role != words.Required && role != words.Part && role != words.Completion:
-	case words.PhaseTone(c.Status) == words.Failure:
-		r.note(failing, verdict.Degraded.Because(c))
 	case role == words.Summary:
 		r.note(underWay, verdict.Progressing.Because(c))
 	case role == words.Required:
@@ -143,8 +141,11 @@ func causeOf(c fields.Condition) words.Tone {
 		return words.Busy
 	}
 	// In a message, "stopped" and "disabled" are too ambiguous to mean a pause.
-	if tone = words.ToneOf(c.Message); tone != words.Paused && tone != words.Good {
+	if tone = words.ToneOf(c.Message); tone != words.Paused && tone > words.Good {
 		return tone
+	}
+	if words.RoleOf(c.Reason) == words.Step {
+		return words.Busy // As in JobCreated: the controller says how far it has got.
 	}
 	return words.Neutral
 }

@@ -70,14 +70,25 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	case words.Trouble:
 		r.note(failing, verdict.Degraded.Because(c))
 	case words.Activity:
+		r.doubtReason(c, tone)
 		r.note(noTrouble, verdict.Healthy.Because(c))
 	case words.Unrelated:
-		if tone == words.Failure {
-			r.note(partInDoubt, verdict.Degraded.Because(c))
-		}
-		if tone == words.Good || c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion") {
-			r.note(noTrouble, verdict.Healthy.Because(c))
-		}
+		r.unrelated(c, tone)
+	}
+}
+
+// unrelated reads a true condition of no known type by its reason, or else by its type as a phase.
+func (r *reading) unrelated(c fields.Condition, tone words.Tone) {
+	switch own := words.PhaseTone(c.Type); {
+	case tone == words.Failure:
+		r.note(partInDoubt, verdict.Degraded.Because(c))
+	case tone == words.Busy || tone == words.Unready:
+		r.note(partInDoubt, verdict.Progressing.Because(c))
+	case tone == words.Good, c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion"),
+		tone == words.Neutral && words.IsNoun(c.Type) && (own == words.Good || words.Opening(c.Message) == words.Good && words.ToneOf(c.Message) == words.Good):
+		r.note(noTrouble, verdict.Healthy.Because(c))
+	case own == words.Busy && c.Reason == c.Type:
+		r.note(earlyStep, verdict.Progressing.Because(c))
 	}
 }
 

@@ -111,6 +111,7 @@ func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condit
 	r.conditions(conditions)
 	r.attachments(o, status)
 	r.fields(o, status, o.Lenient("spec").Fields())
+	r.unreadablePhase(status)
 	r.lastRun(status)
 	r.unfinishedTask(status)
 	if r.weight == noSign && awaitsStatus(o, status) {

@@ -24,7 +24,7 @@ func (r *reading) isPhase(k key) bool {
 
 func namesState(k key) bool {
 	switch k.last() {
-	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness":
+	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness", "condition":
 		return true
 	}
 	return false
@@ -46,12 +46,15 @@ func (r *reading) phases(holder *fields.Map, keys []key) {
 					r.phase(inner, k.name, text)
 				}
 			}
-		case nil:
-		default:
-			if k.name == "phase" && r.depth == 0 {
-				r.note(unclearState, verdict.Unknown.With("Malformed", ".status.phase is "+fields.Shape(value)+", not a string"))
-			}
 		}
+	}
+}
+
+// unreadablePhase reads a phase that is no string, unless something inside it has given a sign.
+func (r *reading) unreadablePhase(status *fields.Map) {
+	phase := status.Get("phase")
+	if _, isText := phase.(string); !isText && !fields.Empty(phase) && (r.weight == noSign || !r.byPart) {
+		r.note(unclearState, verdict.Unknown.With("Malformed", ".status.phase is "+fields.Shape(phase)+", and names no state"))
 	}
 }
 

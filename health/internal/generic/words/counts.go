@@ -1,6 +1,9 @@
 package words
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Counted is the state of the things that a counter counts.
 type Counted int
@@ -34,6 +37,9 @@ type Count struct {
 func CountOf(name []string) Count {
 	of, adjective, nouns := Total, "", make([]string, 0, 2)
 	for _, word := range name {
+		if word == "up" && !slices.Contains(name, "date") {
+			word = "running"
+		}
 		switch word {
 		case "number", "num", "count", "of", "scheduled", "total", "matched", "size", "to", "date":
 		case "current":

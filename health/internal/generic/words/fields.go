@@ -124,7 +124,7 @@ const (
 
 // FlagOf classifies a boolean field by its name.
 func FlagOf(name []string) Flag {
-	switch strings.TrimPrefix(strings.Join(name, " "), "is ") {
+	switch strings.TrimSpace(strings.TrimPrefix(strings.Join(name, " "), "is")) {
 	case "ready", "ready to use", "available", "readyz":
 		return ReadyFlag
 	case "healthy", "valid", "healthz", "livez":

@@ -27,6 +27,9 @@ const (
 	Trouble                // Degraded, InvalidSpec
 )
 
+// IsGoal reports whether a condition is no cause for concern when it is true.
+func (r Role) IsGoal() bool { return r < Work && r != NotSummary }
+
 // RoleOf classifies a condition's type. A prefix such as "example.com/" is ignored.
 func RoleOf(conditionType string) Role {
 	list := Split(conditionType[strings.LastIndexAny(conditionType, "/.")+1:])
@@ -59,10 +62,18 @@ func RoleOf(conditionType string) Role {
 	switch last {
 	case "initialized", "created", "scheduled", "launched", "registered", "started", "approved":
 		return Step
-	case "active", "enabled", "running":
+	case "active", "enabled", "running", "idle":
 		return Activity
-	case "idle":
-		return Activity
+	case "exists":
+		if toneOf(list[:len(list)-1]) == Failure && !negatesLast(list) {
+			return Trouble
+		}
+	case "progress":
+		if len(list) > 1 && list[len(list)-2] == "in" && !negatesLast(list) {
+			return Work // Whatever the work is on, as in OfflineUpgradeInProgress.
+		}
+	case "health", "readiness":
+		return Part
 	case "pressure":
 		return Trouble
 	case "required", "needed":
@@ -112,6 +123,15 @@ func isNotice(word string) bool {
 	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis") || strings.HasPrefix(word, "dis")
 }
 
+// IsNoun reports whether a condition's type only names a thing, as GatewayStatus does, and claims nothing
+// that could harmlessly be false, as LiveMigratable and UpgradeAllowed do.
+func IsNoun(conditionType string) bool {
+	list := Split(conditionType)
+	return len(list) > 0 && !slices.ContainsFunc(list, func(word string) bool {
+		return strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "able") || strings.HasSuffix(word, "ible") || wordTone(word) != Neutral || phaseWord(word) > Good
+	})
+}
+
 // IsAboutExtra reports whether a condition's type is about something that an object works without.
 func IsAboutExtra(conditionType string) bool {
 	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
@@ -125,7 +145,7 @@ func IsAboutExtra(conditionType string) bool {
 
 func negatesLast(list []string) bool {
 	for _, word := range list[max(len(list)-4, 0):] {
-		if isNegation(word) || word == "partially" {
+		if isNegation(word) || word == "partially" || word == "cannot" || word == "unable" {
 			return true
 		}
 	}

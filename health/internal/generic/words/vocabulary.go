@@ -2,17 +2,35 @@ package words
 
 import "strings"
 
+// wordTone reads a word that is not listed by its prefix: Unverified is not verified, and Resyncing is syncing.
 func wordTone(word string) Tone {
+	if tone := listedTone(word); tone != Neutral {
+		return tone
+	}
+	for _, prefix := range [...]string{"un", "non", "not"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && listedTone(rest) == Good {
+			return negate(rest, Good)
+		}
+	}
+	for _, prefix := range [...]string{"re", "de", "un", "up", "down"} {
+		if rest, ok := strings.CutPrefix(word, prefix); ok && listedTone(rest) == Busy {
+			return Busy
+		}
+	}
+	return Neutral
+}
+
+func listedTone(word string) Tone {
 	switch word {
 	case "fail", "fails", "failed", "failing", "failure", "failures", "err", "error", "errors", "errored", "erroneous",
 		"exception", "fatal", "panic", "fault", "faulted", "faulty", "broken", "corrupt", "corrupted", "critical",
 		"invalid", "malformed", "misconfigured", "misconfiguration", "bad", "unsupported", "incompatible", "mismatch",
-		"degraded", "unhealthy", "stalled", "stuck", "terminal", "unrecoverable", "irrecoverable", "irreconcilable", "unsuccessful",
+		"degraded", "unhealthy", "unstable", "stalled", "stuck", "terminal", "unrecoverable", "irrecoverable", "irreconcilable", "unsuccessful",
 		"denied", "rejected", "refused", "forbidden", "unauthorized", "unauthenticated", "revoked", "expired",
 		"timeout", "timedout", "exceeded", "exhausted", "insufficient", "unschedulable", "evicted",
 		"crash", "crashed", "crashing", "crashloop", "backoff", "aborted", "canceled", "cancelled",
-		"lost", "missing", "notfound", "orphan", "orphaned", "dangling", "unreachable", "disconnected", "offline",
-		"conflict", "conflicted", "conflicting", "noncompliant", "unable", "cannot",
+		"lost", "missing", "notfound", "orphan", "orphaned", "dangling", "disconnected", "offline",
+		"conflict", "conflicted", "conflicting", "unable", "cannot",
 		"blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved", "unresolvable",
 		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned",
 		"rejection", "inadmissible", "unfulfilled", "oomkilled", "unresponsive",
@@ -23,20 +41,19 @@ func wordTone(word string) Tone {
 	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated", "suspend", "pause", "hibernate", "unmanaged", "poweredoff":
 		return Paused
 	case "pending", "waiting", "wait", "awaiting", "queued", "progress", "progressing", "inprogress", "processing",
-		"init", "initializing", "initialising", "starting", "restarting", "bootstrapping", "preparing", "launching",
+		"init", "initializing", "initialising", "starting", "bootstrapping", "preparing", "launching",
 		"creating", "provisioning", "installing", "deploying", "building", "configuring", "scheduling", "issuing",
 		"reconciling", "syncing", "applying", "updating", "upgrading", "modifying", "rolling", "promoting", "propagating",
-		"scaling", "resizing", "expanding", "migrating", "rebalancing", "restoring", "recovering", "remediating", "retrying",
-		"importing", "cloning", "downloading", "pulling", "unpacking", "connecting", "verifying", "validating",
-		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating", "uninstalling",
-		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "uploading", "loading", "suspending",
+		"scaling", "resizing", "expanding", "migrating", "balancing", "restoring", "recovering", "remediating", "retrying",
+		"importing", "cloning", "pulling", "unpacking", "connecting", "verifying", "validating",
+		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating",
+		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "loading", "suspending",
 		"synchronizing", "synchronising", "replacing", "decommissioning", "underway",
-		"inqueue", "enqueued", "queueing", "queuing", "requeued", "preempted", "executing", "rebooting", "joining", "copying", "transferring", "exporting",
-		"reconfiguring", "rebuilding", "repairing", "rotating", "renewing", "allocating", "activating", "fetching", "planning", "signing",
-		"switching", "converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "deprovisioning", "generating", "checking":
+		"inqueue", "enqueued", "queueing", "queuing", "requeued", "preempted", "executing", "joining", "copying", "transferring", "exporting",
+		"repairing", "rotating", "renewing", "allocating", "activating", "fetching", "planning", "signing",
+		"switching", "converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "generating", "checking":
 		return Busy
-	case "unavailable", "unready", "notready", "incomplete", "partial", "partially", "outdated", "unsynced", "unbound",
-		"uninitialized", "unprovisioned", "unreconciled", "unconfigured", "outofsync", "unscheduled", "unassigned", "unfinished", "unapplied", "stale", "lagging":
+	case "incomplete", "partial", "partially", "outdated", "outofsync", "unscheduled", "unassigned", "unfinished", "stale", "lagging":
 		return Unready
 	case "ready", "available", "availability", "healthy", "ok", "running", "active", "online", "operational", "serving", "stable", "normal",
 		"succeeded", "success", "successful", "successfully", "complete", "completed", "done", "passed",
@@ -45,7 +62,7 @@ func wordTone(word string) Tone {
 		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
 		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
 		"reserved", "fulfilled", "advertised", "adopted",
-		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized":
+		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized", "successfull", "succeded":
 		return Good
 	}
 	return Neutral
@@ -54,7 +71,7 @@ func wordTone(word string) Tone {
 // phaseWord knows the words that mean something only as a state.
 func phaseWord(word string) Tone {
 	switch word {
-	case "red", "warning", "warn", "dead", "nok", "ko":
+	case "red", "warning", "warn", "dead", "nok", "ko", "interrupted":
 		return Failure
 	case "false":
 		return Unready
@@ -62,7 +79,7 @@ func phaseWord(word string) Tone {
 		return Paused
 	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange", "setup", "prepare", "bootstrap", "initialization", "creation":
 		return Busy
-	case "green", "idle", "finished", "started", "live", "passing", "listening",
+	case "green", "idle", "finished", "started", "live", "passing", "listening", "poweredon",
 		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true",
 		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated",
 		"managing", "managed", "monitoring", "enforcing", "accepting", "protected",
@@ -78,14 +95,14 @@ func phaseWord(word string) Tone {
 func pairTone(first, second string) Tone {
 	switch [2]string{first, second} {
 	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
-		[2]string{"could", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
+		[2]string{"could", "not"}, [2]string{"can", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
 		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"}:
 		return Failure
 	case [2]string{"powered", "off"}, [2]string{"shut", "down"}, [2]string{"on", "hold"}, [2]string{"to", "zero"}:
 		return Paused
 	case [2]string{"of", "sync"}, [2]string{"of", "date"}:
 		return Unready
-	case [2]string{"to", "date"}, [2]string{"in", "sync"}, [2]string{"in", "use"}, [2]string{"as", "expected"}, [2]string{"rolled", "out"}:
+	case [2]string{"to", "date"}, [2]string{"powered", "on"}, [2]string{"in", "sync"}, [2]string{"in", "use"}, [2]string{"as", "expected"}, [2]string{"rolled", "out"}:
 		return Good
 	}
 	if first == "being" || first == "in" && second == "queue" || first == "setting" && second == "up" || first == "backing" && second == "up" {
@@ -94,12 +111,28 @@ func pairTone(first, second string) Tone {
 	return Neutral
 }
 
-// namesWork reports whether a word in a state that is otherwise neutral names something being done.
+// namesWork reports whether a word in a state that is otherwise neutral names something being done:
+// any "-ing", or a verb or noun whose "-ing" is known as work, such as Drain and Validation.
 func namesWork(word string) bool {
-	switch word {
-	case "create", "recreate", "install", "update", "upgrade", "rebuild", "restore", "restart", "deploy", "provision", "reconcile", "delete",
-		"modify", "add", "remove", "scale", "expand", "migrate", "failover", "switchover", "recovery", "maintenance":
+	if strings.HasSuffix(word, "ing") || word == "failover" || word == "switchover" || word == "maintenance" {
 		return true
 	}
-	return strings.HasSuffix(word, "ing")
+	for _, ending := range [...]string{"", "e", "y", "ion", "ation", "ment", "al"} {
+		if stem, ok := strings.CutSuffix(word, ending); ok && wordTone(stem+"ing") == Busy {
+			return true
+		}
+	}
+	return strings.HasSuffix(word, "ification")
+}
+
+// joinedTone reads words that are run together, as in PODNOTREADY, by the longest known ending.
+// A good ending tells nothing, since what comes before it may deny it.
+func joinedTone(word string) Tone {
+	const shortest = 5
+	for i := 2; i <= len(word)-shortest; i++ {
+		if tone := wordTone(word[i:]); tone > Good && !strings.HasSuffix(word[:i], "no") && !strings.HasSuffix(word[:i], "not") && word[:i] != "un" {
+			return tone
+		}
+	}
+	return Neutral
 }

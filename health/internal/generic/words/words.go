@@ -91,7 +91,11 @@ func PhaseTone(text string) Tone {
 		}
 		tone = max(tone, own)
 	}
-	if tone == Neutral && slices.ContainsFunc(list, namesWork) {
+	switch {
+	case tone != Neutral:
+	case len(list) == 1 && joinedTone(list[0]) != Neutral:
+		return joinedTone(list[0])
+	case slices.ContainsFunc(list, namesWork) && !slices.ContainsFunc(list, isNegation) && !slices.Contains(list, "none"):
 		return Busy
 	}
 	return tone
@@ -126,7 +130,7 @@ func isNegation(word string) bool {
 func negate(word string, tone Tone) Tone {
 	switch word {
 	case "found", "exist", "exists", "allowed", "permitted", "supported", "valid", "compliant", "authorized", "accepted", "matching",
-		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding":
+		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding", "met", "writable", "readable", "permissible":
 		return Failure
 	case "yet", "assigned", "finished", "started", "scheduled", "reached", "approved", "registered":
 		return Unready
