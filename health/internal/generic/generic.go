@@ -131,6 +131,7 @@ func (r *reading) fields(o *fields.Object, holder *fields.Map, spec map[string]a
 	r.taskCounters(holder)
 	r.lists(holder, keys)
 	r.otherPhases(holder, keys)
+	r.outcomes(holder, keys)
 	r.parts(o, holder, keys)
 	r.errors(holder, keys)
 }

@@ -80,6 +80,22 @@ func (r *reading) otherPhases(holder *fields.Map, keys []key) {
 	}
 }
 
+// outcomes reads a bad result one map down, as in summary.verdict, which counts although the work is done.
+func (r *reading) outcomes(holder *fields.Map, keys []key) {
+	for _, k := range keys {
+		tree, isMap := holder.Get(k.name).(map[string]any)
+		if !isMap || !r.finished || r.depth > 0 || words.IsAboutLastRun(k.first()) {
+			continue
+		}
+		part := fields.Lenient(tree)
+		for _, name := range [...]string{"verdict", "result", "outcome", "conclusion"} {
+			if text := fields.AsReason(part.Text(name)); words.PhaseTone(text) == words.Failure {
+				r.phase(part, k.name+"."+name, text)
+			}
+		}
+	}
+}
+
 func (r *reading) phase(holder *fields.Map, name, value string) {
 	if len(words.Split(value)) == 0 {
 		return

@@ -59,7 +59,7 @@ func listedTone(word string) Tone {
 		"succeeded", "success", "successful", "successfully", "complete", "completed", "done", "passed",
 		"synced", "synchronized", "reconciled", "applied", "deployed", "installed", "provisioned", "configured",
 		"created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued", "provided",
-		"accepted", "admitted", "programmed", "resolved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
+		"accepted", "admitted", "programmed", "resolved", "solved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
 		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
 		"reserved", "fulfilled", "advertised", "adopted",
 		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized", "successfull", "succeded":
