@@ -62,7 +62,7 @@ func listedTone(word string) Tone {
 		"accepted", "admitted", "programmed", "resolved", "solved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
 		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
 		"reserved", "fulfilled", "advertised", "adopted",
-		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized", "successfull", "succeded":
+		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized":
 		return Good
 	}
 	return Neutral
