@@ -69,7 +69,7 @@ func (r *releaseRun) judge() (faults []string, err error) {
 	results, runsHook := map[string][]*diff.Result{}, false
 	for _, result := range report.Results {
 		if result.Err != nil {
-			return []string{result.Err.Error()}, nil
+			faults = append(faults, result.Err.Error())
 		}
 		for _, refusal := range result.Refusals() {
 			refusals = append(refusals, refusal.Message)
@@ -78,6 +78,8 @@ func (r *releaseRun) judge() (faults []string, err error) {
 		results[name], runsHook = append(results[name], result), runsHook || result.HookEvents != nil
 	}
 	switch {
+	case faults != nil:
+		return faults, nil
 	case r.failure != "" && refusals == nil:
 		return []string{"Helm failed, with no refusal: " + r.failure}, nil
 	case r.failure != "":
