@@ -155,7 +155,7 @@ func TestSyncOptionsChooseTheMode(t *testing.T) {
 		{"the control plane puts its fields back", replace,
 			play(t, syncedBy(t, replace, a), writtenBy("kube-controller-manager", settingsMap("labels: {b: c}", ""))), a, "InSync"},
 		{"apply needs a name", plain, nil, job(generated, "Never", "a"), "Missing, refused: invalid .metadata.generateName"},
-		{"create does not", replace, nil, job(generated, "Never", "a"), "Missing"},
+		{"create does not", replace, nil, job(generated, "Never", "a"), "Missing, unchecked"},
 		{"one object's option says nothing of a new one", "", play(t, syncedBy(t, plain, settingsMap(withOptions("ServerSideApply=true"), ""))),
 			settingsMap(withOptions("ServerSideApply=true"), "") + "\n---\n" + object("v1", "Secret", "s", "", "typo: 1"), "InSync; Missing, unknown-field .typo"},
 		{"a server-side apply cannot merge into a nameless secret", ssa, play(t, syncedBy(t, plain, object("v1", "ServiceAccount", "a", "", "secrets: [{}]"))),
@@ -174,6 +174,7 @@ func TestForceAndReplace(t *testing.T) {
 	claim := func(spec string) string {
 		return object("v1", "PersistentVolumeClaim", "data", "", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, "+spec+"}")
 	}
+	heldAndForced := "finalizers: [a.io/b], " + withOptions("Force=true")
 	bound := play(t, syncedBy(t, syncing("Replace=true"), claim("")), writtenBy("kube-controller-manager", claim("volumeName: v")))
 	checkSyncs(t, []nextSync{
 		{"both recreate, changed or not", plain, play(t, syncedBy(t, plain, run)), run, "InSync, recreated"},
@@ -181,6 +182,8 @@ func TestForceAndReplace(t *testing.T) {
 		{"nor a Namespace", plain, play(t, syncedBy(t, plain, namespace)), namespace, "InSync"},
 		{"Force recreates what cannot be patched", plain, play(t, syncedBy(t, plain, frozen("", "x"))), frozen(withOptions("Force=true"), "z"),
 			"OutOfSync, recreated, replace .data.a, " + addsOptions},
+		{"but does not wait for a finalizer", plain, play(t, syncedBy(t, plain, frozen(heldAndForced, "x"))), frozen(heldAndForced, "z"),
+			"OutOfSync, recreated, replace .data.a, refused: conflict .metadata.finalizers"},
 		{"Force fails server-side", syncing("ServerSideApply=true"), nil, settingsMap(withOptions("Force=true"), ""),
 			`Missing, refused: invalid .metadata.annotations["sync-options"]`},
 		{"releases differ on the live object's option", syncing("ServerSideApply=true"), play(t, syncedBy(t, plain, settingsMap(withOptions("Force=true"), ""))),

@@ -100,9 +100,12 @@ func (e *Evidence) planSync(p Plan, onLive ArgoOptions) Plan {
 	if !app.isManagedNamespace(e.Desired) {
 		settings.tracking.planMarks(e, &p)
 	}
-	if p.argo.hook.why != "" {
+	switch {
+	case p.argo.hook.why != "":
 		e.planArgoHook(&p, !e.Renders || settings.isGiven)
-	} else if e.Desired.HasGeneratedName() && p.Mode != Put {
+	case e.Desired.HasGeneratedName() && p.Mode == Put:
+		p.doubt("Argo CD cannot find an object with no name again, so a sync that has a later wave or hook waits for it for ever")
+	case e.Desired.HasGeneratedName():
 		p.refuseAt(paths.Of("metadata", "generateName"), apiserver.Invalid,
 			"Argo CD cannot apply an object with no name: give it one, make it a hook, or set the sync option "+optionReplace)
 	}

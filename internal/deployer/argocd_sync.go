@@ -41,6 +41,10 @@ func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome
 		sent.Mode, sent.argo, argo.isUnsent = Update, &argo, !isSent
 	}
 	out := sent.aroundIgnored(server, request)
+	if out.Recreated && len(tree.GetList(request.Live.Metadata, "finalizers")) > 0 {
+		out.Stored, out.Refusals = nil, append(out.Refusals, apiserver.Refusal{Path: paths.Of("metadata", "finalizers"), Reason: apiserver.Conflict,
+			Message: optionForce + " deletes the object and does not wait for its finalizers, so the sync fails before it creates the new one"})
+	}
 	if p.argo.mayLackKind {
 		out.leaveUnchecked(func(r apiserver.Refusal) bool { return r.Reason == apiserver.NotFound && r.Path.String() == ".kind" },
 			"the sync fails unless an earlier wave installs the kind's CRD")

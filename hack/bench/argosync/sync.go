@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/argoproj/gitops-engine/pkg/diff"
@@ -111,6 +110,9 @@ func (c *cluster) sync(ctx context.Context, r *request) (_ *answer, err error) {
 		}
 		time.Sleep(liftEvery)
 	}
+	if slices.ContainsFunc(a.Results, func(result common.ResourceSyncResult) bool { return result.ResourceKey.Name == "" }) {
+		return a, nil // it waits for ever for an object that it cannot find
+	}
 	return nil, fmt.Errorf("the sync does not end: %s", a.Message)
 }
 
@@ -196,8 +198,9 @@ const liftEvery = 20 * time.Millisecond
 
 // liftFinalizers lets deleted objects go, as their controllers would, until ctx is done.
 func (c *cluster) liftFinalizers(ctx context.Context, objects []*unstructured.Unstructured) error {
-	// auth reconcile tries a binding four times at once. To lift its finalizer among those would make the outcome a matter of chance.
-	const pollsForBinding = 10
+	// Force and auth reconcile look at once whether the object has gone. To lift a finalizer
+	// in that moment would make their outcome a matter of chance.
+	const pollsToWait = 6
 	waited := map[string]int{}
 	for ; ctx.Err() == nil; time.Sleep(5 * liftEvery) {
 		for _, obj := range objects {
@@ -211,7 +214,7 @@ func (c *cluster) liftFinalizers(ctx context.Context, objects []*unstructured.Un
 			}
 			live, err := resource.Get(ctx, obj.GetName(), metav1.GetOptions{})
 			if err == nil && live.GetDeletionTimestamp() != nil && !hook.HasHookFinalizer(live) {
-				if waited[obj.GetKind()]++; strings.HasSuffix(obj.GetKind(), "Binding") && waited[obj.GetKind()] < pollsForBinding {
+				if waited[obj.GetKind()]++; waited[obj.GetKind()]%pollsToWait != 0 {
 					continue
 				}
 				_, err = resource.Patch(ctx, obj.GetName(), types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`), metav1.PatchOptions{})
