@@ -143,12 +143,14 @@ func TestSyncOptionsChooseTheMode(t *testing.T) {
 	a, ab, large := settingsMap("", "a: x"), settingsMap("", "a: x, b: x"), "a: "+strings.Repeat("x", 300_000)
 	wasLarge := play(t, syncedBy(t, plain, settingsMap(withOptions("ServerSideApply=true"), large)))
 	handedOver := play(t, appliedByKubectl(ab), syncedBy(t, configMap(method, "annotation")+"---\n"+plain, ab))
+	frozen := func(data string) string { return object("v1", "ConfigMap", "c", "", "immutable: true, data: {"+data+"}") }
 	const generated = "generateName: run-"
 	checkSyncs(t, []nextSync{
 		{"with the option gone, last-applied is too large", plain, wasLarge, settingsMap("", large), "InSync, refused: too-large .metadata.annotations"},
 		{"an Application that is not at hand may still have it", "", wasLarge, settingsMap("", large), "InSync, unchecked"},
 		{"an unknown field is dropped", plain, handedOver, object("v1", "ConfigMap", "c", "", "data: {a: x, b: x}, typo: 1"), "InSync, unknown-field .typo"},
 		{"a move to server-side takes over kubectl's fields", ssa, handedOver, a, "OutOfSync, remove .data.b"},
+		{"releases differ if only that is refused", ssa, play(t, appliedByKubectl(frozen("a: x, b: x"))), frozen("a: x"), "OutOfSync, remove .data.b, unchecked .data.b"},
 		{"unless that is off", syncing("ServerSideApply=true, ClientSideApplyMigration=false"), handedOver, a, "InSync, hand-edit .data.b"},
 		{"a replace needs no record", replace, play(t, syncedBy(t, plain, a), writtenBy("operator", ab)), a, "OutOfSync, remove .data.b"},
 		{"managedFields shows a replace", "", play(t, syncedBy(t, replace, ab)), a, "OutOfSync, remove .data.b"},

@@ -142,6 +142,8 @@ func (p *argoProgram) sync(request *syncRequest) (answer syncAnswer, err error) 
 	return answer, p.answers.Decode(&answer)
 }
 
+func (r syncResult) failed() bool { return r.Status == "SyncFailed" || r.HookPhase == "Error" }
+
 func (a *syncAnswer) failed() bool { return a.Phase != "Succeeded" }
 
 // about returns whether the sync came to a kind's object, and why it failed on it, or "".
@@ -149,7 +151,7 @@ func (a *syncAnswer) failed() bool { return a.Phase != "Succeeded" }
 func (a *syncAnswer) about(kind string) (isReached bool, failure string) {
 	results := slices.DeleteFunc(slices.Clone(a.Results), func(r syncResult) bool { return r.ResourceKey.Kind != kind })
 	for _, result := range results {
-		if result.Status == "SyncFailed" || result.HookPhase == "Error" {
+		if result.failed() {
 			return true, result.Message
 		}
 	}

@@ -28,6 +28,8 @@ var (
 
 	liveOptions = cause(4, "Replace or Force on the live object alone, which Argo CD reads from 3.3")
 	reconciled  = cause(3, "unchecked: auth reconcile where Argo CD runs it only up to 3.2")
+	endless     = cause(1, "unchecked: a sync that waits for an object with no name")
+	diffFails   = cause(1, "unchecked: Argo CD's own diff fails on an object")
 	putBack     = cause(2, "a claim's finalizer, which its controller puts back")
 	sameBinding = cause(8, "a binding whose roleRef has no apiGroup, and so is made anew as it was")
 )
@@ -94,7 +96,7 @@ func (a *application) preview(r *syncRequest, inDump bool) *preview {
 	if err != nil {
 		return &preview{err: err}
 	}
-	options := diff.Options{Schemas: a.schemas, NoRecommended: true, KubeVersion: fmt.Sprintf("1.%d", a.minor), CEL: evaluator}
+	options := diff.Options{Schemas: a.schemas, NoRecommended: true, KubeVersion: fmt.Sprintf("1.%d", a.minor), FeatureGates: a.FeatureGates, CEL: evaluator}
 	whole, err := diff.New(settings.Apply(options))
 	if err != nil {
 		return &preview{err: err}
@@ -104,6 +106,7 @@ func (a *application) preview(r *syncRequest, inDump bool) *preview {
 	return p
 }
 
+// count also judges a failure that the engine lays on no object.
 func (a *application) count(answer *syncAnswer, p *preview) {
 	if a.syncs++; !answer.failed() {
 		return
@@ -111,7 +114,19 @@ func (a *application) count(answer *syncAnswer, p *preview) {
 	a.failedSyncs++
 	if p.err == nil && slices.ContainsFunc(p.report.Results, func(r *diff.Result) bool { return len(r.Refusals()) > 0 }) {
 		a.foreseenSyncs++
+		return
 	}
+	if slices.ContainsFunc(answer.Results, syncResult.failed) {
+		return
+	}
+	why := missedRefusal
+	if answer.Phase == "Running" {
+		why = endless
+	} else if strings.HasPrefix(answer.Message, "the diff fails") {
+		why = diffFails
+	}
+	c := &trial{exchange: exchange{ID: argoWay + "/" + a.name, Way: argoWay, Story: a.told()}, subject: a.makers[0].subject}
+	a.tally.add(c, verdict{{why, nil, abridge(answer.Message, 400)}})
 }
 
 // syncTrial is one object's part in a sync.

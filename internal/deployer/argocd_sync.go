@@ -124,14 +124,25 @@ func (c *client) buildArgoUpdate() {
 
 // tryFirstApply lets the first of two applies decide. kubectl's code takes over the
 // writer of last-applied only after one has succeeded, and only warns if the second fails.
+// From 3.3, Argo CD takes over the migrated manager before either.
 func (c *client) tryFirstApply() {
 	argo, first := c.plan.argo, c.request
-	if !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
+	first.LastApplied = apiserver.KeepLastApplied
+	if slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
+		first.Adopts = argo.migrates
+		if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
+			c.outcome.Response = answer
+		}
+	}
+	refusals := c.outcome.Refusals
+	if len(refusals) == 0 || !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return argo.migrates(&e) }) {
 		return
 	}
-	first.Adopts, first.LastApplied = argo.migrates, apiserver.KeepLastApplied
-	if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
+	first.Adopts = nil
+	if answer := c.server.Write(first); len(answer.Refusals) == 0 {
 		c.outcome.Response = answer
+		c.outcome.Unchecked = append(answer.Unchecked, apiserver.Unchecked{Path: refusals[0].Path,
+			Message: "from 3.3 Argo CD first takes over the fields of " + argo.migrated + ", and the sync then fails: " + refusals[0].Message})
 	}
 }
 
