@@ -143,7 +143,9 @@ func TestSyncOptionsChooseTheMode(t *testing.T) {
 	a, ab, large := settingsMap("", "a: x"), settingsMap("", "a: x, b: x"), "a: "+strings.Repeat("x", 300_000)
 	wasLarge := play(t, syncedBy(t, plain, settingsMap(withOptions("ServerSideApply=true"), large)))
 	handedOver := play(t, appliedByKubectl(ab), syncedBy(t, configMap(method, "annotation")+"---\n"+plain, ab))
-	frozen := func(data string) string { return object("v1", "ConfigMap", "c", "", "immutable: true, data: {"+data+"}") }
+	frozen := func(data string) string {
+		return object("v1", "ConfigMap", "c", "", "immutable: true, data: {"+data+"}")
+	}
 	const generated = "generateName: run-"
 	checkSyncs(t, []nextSync{
 		{"with the option gone, last-applied is too large", plain, wasLarge, settingsMap("", large), "InSync, refused: too-large .metadata.annotations"},

@@ -141,7 +141,7 @@ func (c *client) tryFirstApply() {
 	first.Adopts = nil
 	if answer := c.server.Write(first); len(answer.Refusals) == 0 {
 		c.outcome.Response = answer
-		c.outcome.Unchecked = append(answer.Unchecked, apiserver.Unchecked{Path: refusals[0].Path,
+		c.outcome.Unchecked = append(c.outcome.Unchecked, apiserver.Unchecked{Path: refusals[0].Path,
 			Message: "from 3.3 Argo CD first takes over the fields of " + argo.migrated + ", and the sync then fails: " + refusals[0].Message})
 	}
 }

@@ -103,7 +103,7 @@ func (c *cluster) sync(ctx context.Context, r *request) (_ *answer, err error) {
 			return nil, err
 		}
 		if err := c.round(r, live, a, started); err != nil {
-			return &answer{Phase: common.OperationError, Message: err.Error()}, nil //nolint:nilerr // Argo CD, too, ends the sync so
+			return &answer{Phase: common.OperationError, Message: err.Error()}, nil // Argo CD, too, ends the sync so
 		}
 		if a.Phase.Completed() {
 			return a, nil
