@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +19,15 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-var evaluator = sync.OnceValues(func() (podsecurity.Evaluator, error) { return podsecurity.NewEvaluator(podsecurity.DefaultChecks()) })
+var evaluator = sync.OnceValues(func() (podsecurity.Evaluator, error) {
+	// A caller's build may pick a later release of the module, which also takes a version to emulate, or nil.
+	build := reflect.ValueOf(podsecurity.NewEvaluator)
+	arguments := []reflect.Value{reflect.ValueOf(podsecurity.DefaultChecks()), reflect.ValueOf((*api.Version)(nil))}
+	results := build.Call(arguments[:build.Type().NumIn()])
+	err, _ := results[1].Interface().(error)
+	checks, _ := results[0].Interface().(podsecurity.Evaluator)
+	return checks, err
+})
 
 // containerLists names the fields of a Pod's spec that hold containers.
 var containerLists = []string{"initContainers", "containers", "ephemeralContainers"}

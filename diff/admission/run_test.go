@@ -71,9 +71,9 @@ func TestDeploys(t *testing.T) {
 			`{expression: "false", message: plain, messageExpression: "'' + object.spec.template.spec.containers[0].env[0].value.upperAscii()"}`, diff.ServerSide, ": plain"},
 		{"kubectl apply adds an annotation", web, "deployments", annotated, diff.ClientSide, ""},
 		{"server-side apply does not", web, "deployments", annotated, diff.ServerSide, "annotations is not set"},
-		{"a Service has been given its address and ports", service, "services",
-			`{expression: "has(object.spec.clusterIP) && has(object.spec.ports[0].nodePort) && has(object.metadata.uid) && has(object.status)"}`, diff.ServerSide, ""},
-		{"but their values are not known", service, "services", `{expression: "object.spec.ports[0].nodePort > 31000"}`, diff.ServerSide, "unchecked: "},
+		{"a Service has been given its address and ports, so they are not taken for absent", service, "services",
+			`{expression: "has(object.spec.clusterIP) && has(object.spec.ports[0].nodePort) && has(object.metadata.uid) && has(object.status)"}`, diff.ServerSide, "unchecked: "},
+		{"nor are their values known", service, "services", `{expression: "object.spec.ports[0].nodePort > 31000"}`, diff.ServerSide, "unchecked: "},
 	} {
 		got := findings(t, c.mode, objects(t, c.manifest), objects(t, guard("p", c.resource, c.validation)...))
 		if len(got) != min(1, len(c.want)) || !strings.Contains(strings.Join(got, ""), c.want) {

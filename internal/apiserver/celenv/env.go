@@ -22,7 +22,12 @@ const Release = 34
 
 // Base returns the server's environment, with no variables.
 var Base = sync.OnceValue(func() *cel.Env {
-	return environment.MustBaseEnvSet(version.MajorMinor(1, Release), true).StoredExpressionsEnv()
+	language := version.MajorMinor(1, Release)
+	// A caller's build may pick k8s.io/apiserver 0.35 or later, where strict cost is no longer a choice.
+	if build, takesStrictCost := any(environment.MustBaseEnvSet).(func(*version.Version, bool) *environment.EnvSet); takesStrictCost {
+		return build(language, true).StoredExpressionsEnv()
+	}
+	return any(environment.MustBaseEnvSet).(func(*version.Version) *environment.EnvSet)(language).StoredExpressionsEnv()
 })
 
 // MayHaveMoreFunctions reports whether a release, which is 0 if it is not known, may be newer than Base.

@@ -20,7 +20,7 @@ const (
 	free = "@free"
 )
 
-type replacement func(interpreter.Interpretable) interpreter.Interpretable
+type replacement func(interpreter.InterpretableV2) interpreter.InterpretableV2
 
 // markLoops puts a call around each loop's range, and returns by ID the steps to replace.
 func markLoops(expression *cel.Ast) map[int64]replacement {
@@ -34,11 +34,11 @@ func markLoops(expression *cel.Ast) map[int64]replacement {
 		loop := e.AsComprehension()
 		e.SetKindCase(factory.NewComprehensionTwoVar(e.ID(), factory.NewCall(id, loopRange, loop.IterRange()),
 			loop.IterVar(), loop.IterVar2(), loop.AccuVar(), loop.AccuInit(), loop.LoopCondition(), loop.LoopStep(), loop.Result()))
-		steps[id] = func(step interpreter.Interpretable) interpreter.Interpretable {
+		steps[id] = func(step interpreter.InterpretableV2) interpreter.InterpretableV2 {
 			call := step.(interpreter.InterpretableCall)
 			return &meteredCall{call, call.Args(), &functions.Overload{Unary: inOrder}, free}
 		}
-		steps[loop.LoopCondition().ID()] = func(step interpreter.Interpretable) interpreter.Interpretable { return loopCondition{step} }
+		steps[loop.LoopCondition().ID()] = func(step interpreter.InterpretableV2) interpreter.InterpretableV2 { return loopCondition{step} }
 	}
 	return steps
 }
@@ -67,21 +67,21 @@ func (m sortedMap) Iterator() traits.Iterator {
 // loopCondition keeps a loop's time linear. cel-go's cost tracker leaves two values on its stack
 // in each round and searches the stack at each step. It cuts the stack back to a call's
 // arguments, so the condition poses as a call on its own value of the round before.
-type loopCondition struct{ interpreter.Interpretable }
+type loopCondition struct{ interpreter.InterpretableV2 }
 
 func (c loopCondition) Function() string { return "" }
 
-func (c loopCondition) Args() []interpreter.Interpretable {
-	if call, ok := c.Interpretable.(interpreter.InterpretableCall); ok {
+func (c loopCondition) Args() []interpreter.InterpretableV2 {
+	if call, ok := c.InterpretableV2.(interpreter.InterpretableCall); ok {
 		if _, readsVariable := call.Args()[0].(interpreter.InterpretableAttribute); readsVariable {
 			return nil // the next read of the variable cuts the stack back to this one
 		}
 	}
-	return []interpreter.Interpretable{c.Interpretable}
+	return []interpreter.InterpretableV2{c.InterpretableV2}
 }
 
 func (c loopCondition) OverloadID() string {
-	if isConstant(c.Interpretable) {
+	if isConstant(c.InterpretableV2) {
 		return free
 	}
 	return ""

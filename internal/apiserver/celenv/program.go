@@ -74,7 +74,7 @@ func newProgram(env *cel.Env, expression *cel.Ast, decorator cel.ProgramOption) 
 
 func decorate(expression *cel.Ast) cel.ProgramOption {
 	loops := markLoops(expression)
-	return cel.CustomDecorator(func(step interpreter.Interpretable) (interpreter.Interpretable, error) {
+	return cel.CustomDecoratorV2(func(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 		if replace := loops[step.ID()]; replace != nil {
 			return replace(step), nil
 		}

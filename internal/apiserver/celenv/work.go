@@ -77,12 +77,12 @@ var soleOverloads = sync.OnceValue(func() map[string]string {
 // meteredCall pays for a call before it is made.
 type meteredCall struct {
 	interpreter.InterpretableCall
-	args     []interpreter.Interpretable
+	args     []interpreter.InterpretableV2
 	binding  *functions.Overload
 	overload string
 }
 
-func meter(step interpreter.Interpretable) interpreter.Interpretable {
+func meter(step interpreter.InterpretableV2) interpreter.InterpretableV2 {
 	call, ok := step.(interpreter.InterpretableCall)
 	if !ok {
 		return step
@@ -107,7 +107,7 @@ func meter(step interpreter.Interpretable) interpreter.Interpretable {
 			}
 		}
 		// cel-go would replace a call whose pattern is a constant.
-		args[1] = struct{ interpreter.Interpretable }{args[1]}
+		args[1] = struct{ interpreter.InterpretableV2 }{args[1]}
 	}
 	if binding == nil || binding.NonStrict || len(args) == 0 {
 		return step
@@ -115,14 +115,18 @@ func meter(step interpreter.Interpretable) interpreter.Interpretable {
 	return &meteredCall{call, args, binding, cmp.Or(call.OverloadID(), soleOverloads()[call.Function()])}
 }
 
-func (c *meteredCall) Args() []interpreter.Interpretable { return c.args }
+func (c *meteredCall) Args() []interpreter.InterpretableV2 { return c.args }
 
 func (c *meteredCall) OverloadID() string { return c.overload }
 
 func (c *meteredCall) Eval(variables interpreter.Activation) ref.Val {
+	return c.Exec(interpreter.AsFrame(variables))
+}
+
+func (c *meteredCall) Exec(variables *interpreter.ExecutionFrame) ref.Val {
 	args := make([]ref.Val, len(c.args))
 	for i, arg := range c.args {
-		args[i] = arg.Eval(variables)
+		args[i] = arg.Exec(variables)
 	}
 	if i := slices.IndexFunc(args, types.IsUnknownOrError); i >= 0 {
 		return args[i]
@@ -211,12 +215,12 @@ func work(function string, args []ref.Val) int64 {
 	return read
 }
 
-func isConstant(step interpreter.Interpretable) bool {
+func isConstant(step interpreter.InterpretableV2) bool {
 	_, ok := step.(interpreter.InterpretableConst)
 	return ok
 }
 
-func isScalarConstant(step interpreter.Interpretable) bool {
+func isScalarConstant(step interpreter.InterpretableV2) bool {
 	constant, ok := step.(interpreter.InterpretableConst)
 	return ok && count(constant.Value()) == 0
 }
