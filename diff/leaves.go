@@ -43,7 +43,7 @@ func (c Change) Leaves() []Change {
 
 func (c Change) leaf(op Op, path paths.Path, from, to any) Change {
 	c.Op, c.Path, c.From, c.To = op, pathOf(path), from, to
-	c.Masked = c.Masked && (tree.IsStandIn(from) || tree.IsStandIn(to))
+	c.Masked = c.Masked && (tree.IsPlaceholder(from) || tree.IsPlaceholder(to))
 	return c
 }
 
@@ -77,7 +77,7 @@ func haveOwnNames(items []any) bool {
 	seen := map[string]bool{"": true}
 	return !slices.ContainsFunc(items, func(item any) bool {
 		name := tree.GetString(item, "name")
-		taken := seen[name] || tree.IsStandIn(name)
+		taken := seen[name] || tree.IsPlaceholder(name)
 		seen[name] = true
 		return taken
 	})

@@ -198,9 +198,9 @@ func (p *pair) readLive(apiVersion string) error {
 
 // formDesired returns the manifest alone in canonical form.
 func (p *pair) formDesired() (tree.Map, []canon.Finding, error) {
-	former := canon.Former{Accepted: p.live.Accepted}
-	formed, findings := former.Object(p.desired, nil, p.kind.Root)
-	return formed, findings, former.Err()
+	canonicalizer := canon.Canonicalizer{Accepted: p.live.Accepted}
+	formed, findings := canonicalizer.Object(p.desired, nil, p.kind.Root)
+	return formed, findings, canonicalizer.Err()
 }
 
 // configFor adds the paths that the rules' functions find in two sides.

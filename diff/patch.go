@@ -159,8 +159,8 @@ func (p *pair) patched() tree.Map {
 		return p.target()
 	}
 	edited := p.fullConfig.Target(p.live.Canonical, p.live.AsRead, p.predicted)
-	former := canon.Former{Accepted: p.live.Accepted}
-	formed, _ := former.Object(edited, nil, p.kind.Root)
+	canonicalizer := canon.Canonicalizer{Accepted: p.live.Accepted}
+	formed, _ := canonicalizer.Object(edited, nil, p.kind.Root)
 	return compare.Amend(edited, formed, p.target(), p.kind.Root)
 }
 

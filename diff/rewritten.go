@@ -165,8 +165,8 @@ func (p *pair) rewrite(obj tree.Map) tree.Map {
 
 // formRewritten is rewrite for a prediction, which shares with the live object what does not change.
 func (p *pair) formRewritten(predicted tree.Map) tree.Map {
-	former := canon.Former{Accepted: p.live.Accepted}
-	formed, _ := former.Object(p.rewrite(predicted), p.live.Canonical, p.kind.Root)
+	canonicalizer := canon.Canonicalizer{Accepted: p.live.Accepted}
+	formed, _ := canonicalizer.Object(p.rewrite(predicted), p.live.Canonical, p.kind.Root)
 	if tree.Equal(formed, p.live.Canonical) {
 		return p.live.Canonical
 	}

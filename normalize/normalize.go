@@ -124,12 +124,12 @@ func canonical(source object.Object, set rules.Set, options Options) (tree.Map, 
 	if err != nil {
 		return nil, err
 	}
-	var former canon.Former
+	var canonicalizer canon.Canonicalizer
 	if source.FromCluster() {
-		former.Accepted = checked.Undeclared
+		canonicalizer.Accepted = checked.Undeclared
 	}
-	content, _ := former.Object(checked.Map(), nil, config.Type)
-	if err := former.Err(); err != nil {
+	content, _ := canonicalizer.Object(checked.Map(), nil, config.Type)
+	if err := canonicalizer.Err(); err != nil {
 		return nil, err
 	}
 	if options.Status {

@@ -193,7 +193,7 @@ func refusesChange(kind *catalog.Kind, path paths.Path, t *catalog.Type) bool {
 				v = tree.Map{step.Key: v}
 			}
 		}
-		objects[side], _ = new(canon.Former).Object(tree.GetMap(v), nil, kind.Root)
+		objects[side], _ = new(canon.Canonicalizer).Object(tree.GetMap(v), nil, kind.Root)
 	}
 	return kind.Refuses(path, objects[paths.After], objects[paths.Before], nil, release.Release{})
 }

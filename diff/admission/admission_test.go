@@ -116,7 +116,7 @@ func requestOf(t testing.TB, c, pod tree.Map) *admit.Request {
 		Kind: new(catalog.Set).Kind(apiVersion, id.Kind), OldObject: old, Cluster: cluster, Release: release.Release{Minor: 34},
 	}
 	if operation != admit.Delete {
-		request.Object, _ = new(canon.Former).Object(sent, nil, request.Kind.Root)
+		request.Object, _ = new(canon.Canonicalizer).Object(sent, nil, request.Kind.Root)
 	}
 	return request
 }

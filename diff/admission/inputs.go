@@ -116,7 +116,7 @@ func (r *review) name() string {
 
 // withUnknowns replaces the values that are encrypted or masked.
 func withUnknowns(v any) any {
-	if !tree.HoldsStandIn(v) {
+	if !tree.HoldsPlaceholder(v) {
 		return v
 	}
 	switch v := v.(type) {

@@ -96,12 +96,12 @@ func withDefaults(mutated any, before tree.Map, t *catalog.Type) (tree.Map, erro
 	if err != nil {
 		return nil, err
 	}
-	var former canon.Former
+	var canonicalizer canon.Canonicalizer
 	if old, err := canon.Check(before, t); err == nil {
-		former.Accepted = old.Undeclared
+		canonicalizer.Accepted = old.Undeclared
 	}
-	formed, findings := former.Object(checked, before, t)
-	if former.Err() != nil {
+	formed, findings := canonicalizer.Object(checked, before, t)
+	if canonicalizer.Err() != nil {
 		return nil, errTooLarge
 	}
 	if i := slices.IndexFunc(findings, func(f canon.Finding) bool { return f.Problem != canon.Pruned }); i >= 0 {

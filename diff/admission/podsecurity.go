@@ -59,7 +59,7 @@ func levels(namespace tree.Map) (policy api.Policy, malformed []string) {
 	privileged := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
 	own := map[string]string{}
 	for key, value := range labelsOf(namespace) {
-		if text, _ := value.(string); strings.HasPrefix(key, "pod-security.kubernetes.io/") && !tree.IsStandIn(value) {
+		if text, _ := value.(string); strings.HasPrefix(key, "pod-security.kubernetes.io/") && !tree.IsPlaceholder(value) {
 			own[key] = text
 		}
 	}

@@ -76,7 +76,7 @@ func (s *steadier) written(obj *unstructured.Unstructured) (tree.Map, error) {
 func (s *steadier) value(v, masked any) any {
 	switch v := v.(type) {
 	case string:
-		if v != masked || tree.IsStandIn(v) {
+		if v != masked || tree.IsPlaceholder(v) {
 			return v
 		}
 		return s.text(v)

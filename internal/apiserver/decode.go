@@ -36,7 +36,7 @@ func (w *write) decode() {
 		}
 		w.refuseIn(manifest.Map(), finding.Path, WrongType, message)
 	}
-	for _, finding := range manifest.StandIns {
+	for _, finding := range manifest.Placeholders {
 		switch v := finding.Path.Get(manifest.Map(), paths.After); {
 		case !tree.IsUnknown(v):
 			w.refuseIn(manifest.Map(), finding.Path, WrongType, "is a mask, which stands for a secret value: give the real one")

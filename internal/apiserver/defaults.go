@@ -63,8 +63,8 @@ func (w *write) prepare() {
 }
 
 func (w *write) canonical(obj, like tree.Map) (tree.Map, []canon.Finding) {
-	former := canon.Former{Accepted: w.request.Live.Accepted, DropsUndeclared: w.request.FieldValidation == Ignore}
-	formed, findings := former.Object(obj, like, w.request.Kind.Root)
-	w.fail(former.Err())
+	canonicalizer := canon.Canonicalizer{Accepted: w.request.Live.Accepted, DropsUndeclared: w.request.FieldValidation == Ignore}
+	formed, findings := canonicalizer.Object(obj, like, w.request.Kind.Root)
+	w.fail(canonicalizer.Err())
 	return formed, findings
 }

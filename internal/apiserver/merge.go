@@ -16,7 +16,7 @@ import (
 // merge brings the body together with the stored object.
 func (w *write) merge() {
 	r := &w.request
-	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsMeant: r.AsIntended}
+	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
 	var out merge.Outcome
 	switch {
 	case !r.Live.TakesMerge() && r.setsLastApplied():

@@ -48,10 +48,10 @@ func (l *Live) Read(root *catalog.Type, apiVersion, namespace string) error {
 	if !l.IsEarlier || l.FromCluster() {
 		l.Accepted = checked.Undeclared
 	}
-	former := canon.Former{Accepted: l.Accepted}
+	canonicalizer := canon.Canonicalizer{Accepted: l.Accepted}
 	l.AsRead = checked.Map()
-	l.Canonical, _ = former.Object(l.AsRead, nil, root)
-	return former.Err()
+	l.Canonical, _ = canonicalizer.Object(l.AsRead, nil, root)
+	return canonicalizer.Err()
 }
 
 // Status is nil if no server wrote the object.

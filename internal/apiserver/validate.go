@@ -120,7 +120,7 @@ func canonicalStatus(obj object.Object, kind *catalog.Kind) any {
 	if err != nil || checked.Value == nil || !declared && !kind.Root.Def.Open {
 		return nil
 	}
-	formed, _ := new(canon.Former).Form(checked.Value, nil, t)
+	formed, _ := new(canon.Canonicalizer).Form(checked.Value, nil, t)
 	return formed
 }
 

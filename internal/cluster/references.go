@@ -92,7 +92,7 @@ func (s *State) findBreakage() map[*Object][]Stall {
 		}
 	}
 	for _, o := range s.Objects {
-		if !(losses[o.Namespace] || losses[""]) || !o.keepsPods() {
+		if (!losses[o.Namespace] && !losses[""]) || !o.keepsPods() {
 			continue
 		}
 		for _, ref := range requiredBy(o, o.after()) {
@@ -122,7 +122,7 @@ func (o *Object) keepsPods() bool {
 		return false
 	}
 	isPods := func(c workloads.Children) bool { return c.Manifest["kind"] == "Pod" && c.Count > 0 }
-	return !(o.Unjudged && o.changes()) && slices.ContainsFunc(workloads.ChildrenOf(o.ID, o.after()), isPods) && !slices.ContainsFunc(o.created(), isPods)
+	return slices.ContainsFunc(workloads.ChildrenOf(o.ID, o.after()), isPods) && !slices.ContainsFunc(o.created(), isPods)
 }
 
 // isControlled reports whether another workload stands for this one, as a Deployment does for its ReplicaSets.

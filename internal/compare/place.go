@@ -102,6 +102,6 @@ func retype(v any, t *catalog.Type) (any, *catalog.Type, error) {
 		return nil, nil, checked.Invalid[0]
 	}
 	// Undeclared fields are no error: only the rule gives the value this type.
-	formed, _ := new(canon.Former).Form(v, nil, t)
+	formed, _ := new(canon.Canonicalizer).Form(v, nil, t)
 	return formed, t, nil
 }

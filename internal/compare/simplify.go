@@ -42,7 +42,7 @@ func (s *simplifier) value(v any, at place) any {
 		return s.list(typed, at)
 	}
 	if isQuantity, _ := s.isQuantity(at); isQuantity {
-		v, _ = new(canon.Former).Form(v, nil, &catalog.Type{Form: catalog.Quantity})
+		v, _ = new(canon.Canonicalizer).Form(v, nil, &catalog.Type{Form: catalog.Quantity})
 	}
 	return v
 }

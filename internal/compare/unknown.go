@@ -42,7 +42,7 @@ func (c *Config) UnknownIn(content tree.Map) (found Unknowns) {
 func (c *Config) findUnknown(v any, path paths.Path, found *Unknowns) {
 	switch v := v.(type) {
 	case tree.Map:
-		if !tree.HoldsStandIn(v) {
+		if !tree.HoldsPlaceholder(v) {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
@@ -50,7 +50,7 @@ func (c *Config) findUnknown(v any, path paths.Path, found *Unknowns) {
 		}
 	case []any:
 		for i, item := range v {
-			if tree.HoldsStandIn(item) {
+			if tree.HoldsPlaceholder(item) {
 				c.findUnknown(item, append(path, paths.Step{IsItem: true, Index: [2]int{i, i}}), found)
 			}
 		}

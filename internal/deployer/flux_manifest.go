@@ -66,7 +66,7 @@ func withoutPlaceholderBundle(obj *object.Object) tree.Map {
 	}
 	keys := []string{"spec", "conversion", "webhook", "clientConfig", "caBundle"}
 	text := tree.GetString(obj.Root, keys...)
-	if text == "" || tree.IsStandIn(text) || hasExpression(text) {
+	if text == "" || tree.IsPlaceholder(text) || hasExpression(text) {
 		return obj.Root
 	}
 	if bundle, err := base64.StdEncoding.DecodeString(text); err == nil && x509.NewCertPool().AppendCertsFromPEM(bundle) {

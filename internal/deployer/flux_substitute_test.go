@@ -24,7 +24,7 @@ func FuzzSubstitution(f *testing.F) {
 		manifest := tree.Map{"v": text}
 		s := substitution{fluxVariables: &fluxVariables{byName: map[string]fluxVariable{"A": {value: value}}}}
 		got := s.fields(manifest, nil)
-		if tree.HoldsStandIn(got) || !isRewritten(text) || !utf8.ValidString(text+" "+value) {
+		if tree.HoldsPlaceholder(got) || !isRewritten(text) || !utf8.ValidString(text+" "+value) {
 			return
 		}
 		written, err := yaml.Marshal(manifest)

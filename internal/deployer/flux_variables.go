@@ -90,7 +90,7 @@ func (v *fluxVariables) addSource(source *object.Object) {
 				text, isText = string(decoded), isText && err == nil
 			}
 			variable := fluxVariable{value: text, isSecret: source.IsSecret()}
-			if !isText || tree.IsStandIn(value) {
+			if !isText || tree.IsPlaceholder(value) {
 				variable.lack = "its value in " + source.String() + " is masked or malformed"
 			}
 			v.byName[name] = variable

@@ -19,7 +19,7 @@ func (c *client) buildUpdate() {
 	if !c.hasManagedRecord() {
 		c.note(NoRecord, nil, "managedFields has no entry of "+c.plan.Manager+removalsUnseen)
 	}
-	in := merge.Input{Desired: tree.GetMap(withoutNewNulls(r.Body, r.Live.Canonical)), Live: r.Live.Canonical, Type: r.Kind.Root, AsMeant: r.AsIntended}
+	in := merge.Input{Desired: tree.GetMap(withoutNewNulls(r.Body, r.Live.Canonical)), Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
 	if r.Kind.Inferred {
 		r.Body = merge.JSONMerge(in, in.Desired, heldOnlyBy(r.Live, c.plan.Holds)).Merged
 	} else {

@@ -50,7 +50,7 @@ func (x *index) collectFrom(content any, masks rules.State, nesting int) {
 			x.addMistyped(key)
 		}
 		text := scalarText(v)
-		if secret && !object.HoldsCopyOfObject(key) && !tree.IsStandIn(v) {
+		if secret && !object.HoldsCopyOfObject(key) && !tree.IsPlaceholder(v) {
 			x.addSecret(key, text)
 			if decoded, ok := decodeBase64(text); ok {
 				x.addSecret(key, decoded)

@@ -56,7 +56,7 @@ func (f field) item(items []any, i int) field {
 }
 
 func (f field) holdsCredential(v any) bool {
-	if v == nil || tree.IsStandIn(v) || f.sealed {
+	if v == nil || tree.IsPlaceholder(v) || f.sealed {
 		return false
 	}
 	return f.ofSecret || credential.IsName(f.name) && credential.Is(f.name, scalarText(v))

@@ -53,7 +53,7 @@ func (w *writer) value(v any) any {
 	case []any:
 		return tree.MapItems(v, func(_ int, item any) any { return w.value(item) })
 	}
-	if text := scalarText(v); !tree.IsStandIn(v) {
+	if text := scalarText(v); !tree.IsPlaceholder(v) {
 		if shown := w.text(text); shown != text {
 			return shown
 		}
@@ -121,7 +121,7 @@ func (w *writer) document(doc embedded, text string) (shown string, changed bool
 	}
 	w.nesting++
 	masked := w.value(w.named(field{}, compare.Rewrite(doc.value, w.masks, func(_ string, v any, secret bool) any {
-		if !secret || v == nil || tree.IsContainer(v) || tree.IsStandIn(v) {
+		if !secret || v == nil || tree.IsContainer(v) || tree.IsPlaceholder(v) {
 			return v
 		}
 		return w.placeholder(scalarText(v))

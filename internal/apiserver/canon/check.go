@@ -14,8 +14,8 @@ type Checked struct {
 	Value any
 	// Invalid holds the scalars that the server would refuse.
 	Invalid []Finding
-	// StandIns holds the masks and unknown values that would be Invalid as text.
-	StandIns []Finding
+	// Placeholders holds the masks and unknown values that would be Invalid as text.
+	Placeholders []Finding
 	// Undeclared holds the fields that the type lacks.
 	Undeclared FieldSet
 	// Bytes is about the least that the value takes as JSON. The most is MaxExpansion times that.
@@ -45,11 +45,11 @@ func Check(v any, t *catalog.Type) (Checked, error) {
 		}
 		return Checked{}, first
 	}
-	invalid := slices.IndexFunc(findings, func(f Finding) bool { return f.Problem == StandIn })
+	invalid := slices.IndexFunc(findings, func(f Finding) bool { return f.Problem == Placeholder })
 	if invalid < 0 {
 		invalid = len(findings)
 	}
-	return Checked{Value: v, Invalid: findings[:invalid:invalid], StandIns: findings[invalid:], Undeclared: c.undeclared, Bytes: tree.MaxBytes - c.budget}, nil
+	return Checked{Value: v, Invalid: findings[:invalid:invalid], Placeholders: findings[invalid:], Undeclared: c.undeclared, Bytes: tree.MaxBytes - c.budget}, nil
 }
 
 const (
@@ -183,8 +183,8 @@ func (c *checker) scalar(v any, t *catalog.Type) {
 	_, err := decode(v, t)
 	switch {
 	case err == nil:
-	case tree.IsStandIn(v):
-		c.report(StandIn, err)
+	case tree.IsPlaceholder(v):
+		c.report(Placeholder, err)
 	case errors.Is(err, tree.ErrQuantityLimit):
 		c.report(Malformed, err)
 	default:

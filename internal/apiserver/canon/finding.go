@@ -1,5 +1,5 @@
 // Package canon puts objects in the form in which a server stores them. Check
-// vets a tree's shape, and a Former then drops what the server drops, fills its
+// vets a tree's shape, and a Canonicalizer then drops what the server drops, fills its
 // defaults and spells each value as it does. Both are copy-on-write.
 package canon
 
@@ -18,7 +18,7 @@ type Problem int
 const (
 	Malformed  Problem = iota // the object cannot be compared
 	Invalid                   // the server would refuse a value
-	StandIn                   // a mask or an unknown value, which does not fit the type
+	Placeholder                   // a mask or an unknown value, which does not fit the type
 	Undeclared                // a built-in kind has no such field
 	Pruned                    // a CRD drops the field
 )

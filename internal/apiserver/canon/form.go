@@ -13,9 +13,9 @@ var (
 	errPruned     = errors.New("the CRD does not declare this field, so the server drops it")
 )
 
-// Former puts checked values in canonical form. It never reorders a list or
+// Canonicalizer puts checked values in canonical form. It never reorders a list or
 // drops an item, so an index means the same before and after.
-type Former struct {
+type Canonicalizer struct {
 	// Accepted holds undeclared fields that the live object has. The server
 	// evidently stores them, so they are neither pruned nor reported.
 	Accepted FieldSet
@@ -28,7 +28,7 @@ type Former struct {
 
 // Err returns an error if defaults, which multiply when they nest, have grown a
 // value past the limit. They were then not all filled.
-func (f *Former) Err() error {
+func (f *Canonicalizer) Err() error {
 	if f.defaultBytes > tree.MaxBytes {
 		return fmt.Errorf("with its defaults, the object is %w", tree.ErrTooLarge)
 	}
@@ -38,18 +38,18 @@ func (f *Former) Err() error {
 // Form returns v in canonical form. done, which may be nil, is a similar value
 // that is already canonical: what v shares with it is not walked, and what
 // comes out equal to it is shared again.
-func (f *Former) Form(v, done any, t *catalog.Type) (any, []Finding) {
+func (f *Canonicalizer) Form(v, done any, t *catalog.Type) (any, []Finding) {
 	out := f.value(v, done, t)
 	return out, f.take()
 }
 
 // Object is Form for a whole object.
-func (f *Former) Object(m, done tree.Map, t *catalog.Type) (tree.Map, []Finding) {
+func (f *Canonicalizer) Object(m, done tree.Map, t *catalog.Type) (tree.Map, []Finding) {
 	out, findings := f.Form(m, done, t)
 	return tree.GetMap(out), findings
 }
 
-func (f *Former) value(v, done any, t *catalog.Type) any {
+func (f *Canonicalizer) value(v, done any, t *catalog.Type) any {
 	if t.Form == catalog.Any || (done != nil && tree.Same(v, done)) {
 		return v
 	}
@@ -75,7 +75,7 @@ func (f *Former) value(v, done any, t *catalog.Type) any {
 	return v
 }
 
-func (f *Former) structure(m, done tree.Map, t *catalog.Type) tree.Map {
+func (f *Canonicalizer) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 	def := t.Def
 	if def.Default != nil {
 		m = def.Default(m)
@@ -116,7 +116,7 @@ func (f *Former) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 	return edit.Map
 }
 
-func (f *Former) fill(edit *tree.Edit, done tree.Map, def *catalog.Fields) {
+func (f *Canonicalizer) fill(edit *tree.Edit, done tree.Map, def *catalog.Fields) {
 	for _, field := range def.Filled {
 		have, present := edit.Map[field.Name]
 		if present && !isUnset(have, field) {
@@ -129,7 +129,7 @@ func (f *Former) fill(edit *tree.Edit, done tree.Map, def *catalog.Fields) {
 }
 
 // unset returns the canonical form of what the server puts in an unset place.
-func (f *Former) unset(t *catalog.Type, done any) any {
+func (f *Canonicalizer) unset(t *catalog.Type, done any) any {
 	v := t.Default
 	if f.defaultBytes += t.DefaultBytes; v == nil || f.defaultBytes > tree.MaxBytes {
 		v = t.Blank
@@ -163,7 +163,7 @@ func isZeroOf(v any, form catalog.Form) bool {
 	return true
 }
 
-func (f *Former) keepsUndeclared(key string, v any, t *catalog.Type) bool {
+func (f *Canonicalizer) keepsUndeclared(key string, v any, t *catalog.Type) bool {
 	switch {
 	case t.Def.Open:
 		return true
@@ -182,14 +182,14 @@ func (f *Former) keepsUndeclared(key string, v any, t *catalog.Type) bool {
 }
 
 // element forms a map's value or a list's item, where Go decodes null as zero.
-func (f *Former) element(v, done any, t *catalog.Type) any {
+func (f *Canonicalizer) element(v, done any, t *catalog.Type) any {
 	if v == nil && !t.Nullable {
 		return f.unset(t, done)
 	}
 	return f.value(v, done, t)
 }
 
-func (f *Former) dictionary(m, done tree.Map, elem *catalog.Type) tree.Map {
+func (f *Canonicalizer) dictionary(m, done tree.Map, elem *catalog.Type) tree.Map {
 	edit := tree.Edit{Map: m}
 	for key, child := range m {
 		if child != nil && elem.Form == catalog.String {
@@ -210,7 +210,7 @@ func (f *Former) dictionary(m, done tree.Map, elem *catalog.Type) tree.Map {
 	return edit.Map
 }
 
-func (f *Former) list(v, done any, elem *catalog.Type) any {
+func (f *Canonicalizer) list(v, done any, elem *catalog.Type) any {
 	doneItems, doneIsList := done.([]any)
 	shared := 0
 	out := tree.MapItems(v, func(i int, item any) any {

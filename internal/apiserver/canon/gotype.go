@@ -7,7 +7,7 @@ import (
 
 // ThroughGoType returns a checked object as it comes out when it is decoded into
 // its Go type and encoded again: without omitted zeros, with the blanks and nulls
-// that the type writes, and with no defaults. Undeclared fields stay, for a Former to report.
+// that the type writes, and with no defaults. Undeclared fields stay, for a Canonicalizer to report.
 func ThroughGoType(m tree.Map, t *catalog.Type) tree.Map {
 	return tree.GetMap(throughGoType(m, t))
 }

@@ -7,7 +7,7 @@ type Mismatch struct{ Want, Found string }
 
 func (m Mismatch) Error() string { return fmt.Sprintf("expected %s, found %s", m.Want, m.Found) }
 
-// WithAdvice adds how to mend the slip in YAML that usually causes the mismatch.
+// WithAdvice adds how to mend the mistake in YAML that usually causes the mismatch.
 func (m Mismatch) WithAdvice() string {
 	isBare := func(form string) bool { return form == "a number" || form == "an integer" || form == "a boolean" }
 	switch {

@@ -142,7 +142,7 @@ func (w *walker) checkList(items []any, s *openapi.Schema) {
 		switch earlier, seen := first[identity]; {
 		case !seen:
 			first[identity] = i
-		case tree.HoldsStandIn(item):
+		case tree.HoldsPlaceholder(item):
 		case s.Keys == nil:
 			w.refuse(validate.Duplicate, fmt.Sprintf("repeats item %d, and the list is a set", earlier), paths.Item(i))
 		default:
@@ -175,12 +175,12 @@ func (w *walker) checkEmbedded(m tree.Map) {
 	apiVersion, kind := tree.GetString(m, "apiVersion"), tree.GetString(m, "kind")
 	if apiVersion == "" {
 		w.refuse(validate.Required, "is required in an embedded object", paths.Field("apiVersion"))
-	} else if _, err := schema.ParseGroupVersion(apiVersion); err != nil && !tree.IsStandIn(apiVersion) {
+	} else if _, err := schema.ParseGroupVersion(apiVersion); err != nil && !tree.IsPlaceholder(apiVersion) {
 		w.refuse(validate.Invalid, "must be a version, or a group, '/' and a version", paths.Field("apiVersion"))
 	}
 	if kind == "" {
 		w.refuse(validate.Required, "is required in an embedded object", paths.Field("kind"))
-	} else if len(validation.IsDNS1035Label(strings.ToLower(kind))) > 0 && !tree.IsStandIn(kind) {
+	} else if len(validation.IsDNS1035Label(strings.ToLower(kind))) > 0 && !tree.IsPlaceholder(kind) {
 		w.refuse(validate.Invalid, "must be at most 63 letters, digits and '-', starting with a letter", paths.Field("kind"))
 	}
 	if tree.GetString(m, "metadata", "name") == "" {

@@ -114,7 +114,7 @@ func withGeneratedName(object tree.Map) tree.Map {
 func (w *walker) replicas() {
 	keys := w.Kind.Replicas
 	v := tree.Get(w.Object, keys...)
-	if keys == nil || v == nil || tree.IsStandIn(v) || tree.Equal(v, tree.Get(w.Old, keys...)) {
+	if keys == nil || v == nil || tree.IsPlaceholder(v) || tree.Equal(v, tree.Get(w.Old, keys...)) {
 		return
 	}
 	if count, ok := v.(int64); !ok || count < 0 || count > math.MaxInt32 {

@@ -115,7 +115,7 @@ func (w *walker) evaluate(site ruleSite, rule openapi.Rule) (cost uint64) {
 	var fault Fault
 	switch {
 	case value == true:
-	case tree.HoldsStandIn(site.value) || tree.HoldsStandIn(site.old):
+	case tree.HoldsPlaceholder(site.value) || tree.HoldsPlaceholder(site.old):
 		unchecked("a value is encrypted or masked")
 	case errors.As(err, &fault):
 		w.refuseAt(site.path, validate.Invalid, fmt.Sprintf("%s, in the rule: %s", fault, oneLine(cmp.Or(rule.Message, rule.Expression))))

@@ -125,7 +125,7 @@ func (w *walker) checkAlternatives(v any, s *openapi.Schema) {
 			problems = append(problems, "has a form that the CRD forbids"+presentOf(v, s.Not))
 		}
 	}
-	if len(problems) > 0 && !tree.HoldsStandIn(v) {
+	if len(problems) > 0 && !tree.HoldsPlaceholder(v) {
 		w.refuse(validate.Invalid, problems[0])
 	}
 }

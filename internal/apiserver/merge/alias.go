@@ -37,7 +37,7 @@ func (s *state) settleAliases(merged, desired tree.Map, t *catalog.Type, applied
 		}
 	}
 	s.MaySkip = s.MaySkip || !tree.SameMap(meant, merged)
-	if s.asMeant {
+	if s.asIntended {
 		return meant
 	}
 	return merged

@@ -14,14 +14,14 @@ import (
 type Input struct {
 	Desired, Live tree.Map
 	Type          *catalog.Type
-	// AsMeant also makes the changes that the real merge silently skips.
-	AsMeant bool
+	// AsIntended also makes the changes that the real merge silently skips.
+	AsIntended bool
 }
 
 // Outcome is a merge's result, before the server's defaults.
 type Outcome struct {
 	Merged tree.Map
-	// MaySkip says that merging AsMeant may give another result.
+	// MaySkip says that merging AsIntended may give another result.
 	MaySkip bool
 	// BadKeys says that a list's items lack keys or repeat them in a way that
 	// the apply would refuse.
@@ -32,7 +32,7 @@ type Outcome struct {
 
 // state is what the walkers of one merge share.
 type state struct {
-	asMeant bool
+	asIntended bool
 	Outcome
 }
 

@@ -13,7 +13,7 @@ import (
 // over the live object, then prunes what ours held, the manifest omits and none
 // of others holds. ours may be nil.
 func ServerSide(in Input, ours ownership.Node, others []ownership.Node) Outcome {
-	o := overlay{state{asMeant: in.AsMeant}}
+	o := overlay{state{asIntended: in.AsIntended}}
 	merged := o.object(in.Desired, in.Live, in.Type)
 	return pruner{state: o.state, others: others}.run(merged, in.Desired, in.Type, ours)
 }

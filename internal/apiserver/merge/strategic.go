@@ -9,7 +9,7 @@ import (
 // last has and the manifest lacks, and sets what the manifest has. last may be
 // nil, and is unchecked.
 func Strategic(in Input, last tree.Map) Outcome {
-	s := strategic{state{asMeant: in.AsMeant}}
+	s := strategic{state{asIntended: in.AsIntended}}
 	s.Merged = s.object(in.Desired, last, in.Live, in.Type)
 	return s.Outcome
 }

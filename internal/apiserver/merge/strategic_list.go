@@ -56,7 +56,7 @@ func (s *strategic) list(desired, last []any, live any, t *catalog.Type) any {
 	}
 	if want.HasDuplicates || have.HasDuplicates || had.HasDuplicates {
 		s.MaySkip = true
-		if !s.asMeant {
+		if !s.asIntended {
 			return s.listWithDuplicates(want, had, have, live, t)
 		}
 		for _, list := range []*indexed{&want, &had, &have} {

@@ -52,7 +52,7 @@ func Conflicts(entries []Entry, isOurs func(*Entry) bool, changed *fieldpath.Set
 		held.Iterate(func(path fieldpath.Path) {
 			// A masked or encrypted value may equal the live one, which is no conflict.
 			if len(conflicts) < maxConflicts && changed.Has(path) {
-				if at := Resolve(path, obj, t); !tree.IsStandIn(at.Get(obj, paths.After)) {
+				if at := Resolve(path, obj, t); !tree.IsPlaceholder(at.Get(obj, paths.After)) {
 					conflicts = append(conflicts, Conflict{at, entry.Manager})
 				}
 			}

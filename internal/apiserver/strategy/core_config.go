@@ -44,7 +44,7 @@ func foldStringData(secret tree.Map) tree.Map {
 
 // encodeSecret does not encode SOPS ciphertext or kubectl diff's mask, which must stay recognizable.
 func encodeSecret(text string) string {
-	if tree.IsStandIn(text) {
+	if tree.IsPlaceholder(text) {
 		return text
 	}
 	return base64.StdEncoding.EncodeToString([]byte(text))

@@ -302,7 +302,7 @@ func TestLatestImages(t *testing.T) {
 	}
 }
 
-func TestStringDataKeepsStandInsRecognizable(t *testing.T) {
+func TestStringDataKeepsPlaceholdersRecognizable(t *testing.T) {
 	got := foldStringData(parse(t, "{stringData: {plain: a, sops: 'ENC[a]', mask: '*** (after)', number: 1}}"))
 	want := parse(t, "{data: {plain: YQ==, sops: 'ENC[a]', mask: '*** (after)'}, stringData: {number: 1}}")
 	if !tree.Equal(got, want) {

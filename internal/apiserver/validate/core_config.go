@@ -55,7 +55,7 @@ func checkDataSize(data *place, size int) {
 // decodedBytes adds up a map of values in base64.
 func decodedBytes(data *place) (size int) {
 	for _, value := range tree.GetMap(data.value) {
-		if !tree.IsStandIn(value) {
+		if !tree.IsPlaceholder(value) {
 			size += base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(tree.GetString(value), "=")))
 		}
 	}

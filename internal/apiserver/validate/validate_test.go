@@ -37,7 +37,7 @@ func create(t testing.TB, text string, minor int) Request {
 	request := Request{Object: tree.GetMap(object), Release: release.Release{Minor: minor}}
 	if request.Kind = new(catalog.Set).Kind(tree.GetString(object, "apiVersion"), tree.GetString(object, "kind")); request.Kind != nil {
 		var findings []canon.Finding
-		if request.Object, findings = new(canon.Former).Object(request.Object, nil, request.Kind.Root); len(findings) > 0 {
+		if request.Object, findings = new(canon.Canonicalizer).Object(request.Object, nil, request.Kind.Root); len(findings) > 0 {
 			t.Fatalf("%s: %v", text, findings)
 		}
 	}
@@ -190,7 +190,7 @@ func TestPlaceholderMayNotEnterAnEstablishedDefinition(t *testing.T) {
 	expect(t, request, "an update", ".caBundle")
 }
 
-func TestStandInsAreNotJudged(t *testing.T) {
+func TestPlaceholdersAreNotJudged(t *testing.T) {
 	cases{
 		`type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: "***"}`:            "",
 		`type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "ENC[a,b]"}`: "",

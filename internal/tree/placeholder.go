@@ -37,23 +37,23 @@ func WhyUnknown(v any) string {
 // IsUnknown reports whether a deployer will put a real value in v's place. A mask stays as it is.
 func IsUnknown(v any) bool { return IsEncrypted(v) || WhyUnknown(v) != "" }
 
-// IsStandIn reports whether v stands for a value and is not one.
-func IsStandIn(v any) bool {
+// IsPlaceholder reports whether v stands for a value and is not one.
+func IsPlaceholder(v any) bool {
 	return v == Masked || v == MaskedBefore || v == MaskedAfter || IsUnknown(v)
 }
 
-// HoldsStandIn reports whether v is a stand-in or has one at any depth.
-func HoldsStandIn(v any) bool {
+// HoldsPlaceholder reports whether v is a placeholder or has one at any depth.
+func HoldsPlaceholder(v any) bool {
 	switch v := v.(type) {
 	case Map:
 		for _, child := range v {
-			if HoldsStandIn(child) {
+			if HoldsPlaceholder(child) {
 				return true
 			}
 		}
 		return false
 	case []any:
-		return slices.ContainsFunc(v, HoldsStandIn)
+		return slices.ContainsFunc(v, HoldsPlaceholder)
 	}
-	return IsStandIn(v)
+	return IsPlaceholder(v)
 }
