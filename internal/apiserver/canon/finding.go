@@ -16,11 +16,11 @@ type Problem int
 
 // The problems.
 const (
-	Malformed  Problem = iota // the object cannot be compared
-	Invalid                   // the server would refuse a value
-	Placeholder                   // a mask or an unknown value, which does not fit the type
-	Undeclared                // a built-in kind has no such field
-	Pruned                    // a CRD drops the field
+	Malformed   Problem = iota // the object cannot be compared
+	Invalid                    // the server would refuse a value
+	Placeholder                // a mask or an unknown value, which does not fit the type
+	Undeclared                 // a built-in kind has no such field
+	Pruned                     // a CRD drops the field
 )
 
 // Finding is a problem at one place. It never holds the value there.
