@@ -72,7 +72,7 @@ func (p *pair) detectDeployer(warn *warnings) (err error) {
 		p.plan = deployer.Detect(&evidence)
 	}
 	p.plan.KeepsClusterFields = p.call.writes
-	p.sendsIgnored = p.plan.Tool != nil && !p.plan.Assumed
+	p.sendsIgnored = p.plan.Tool != nil && (!p.plan.Assumed || p.Manifests)
 	if warn.addNotes(p.plan.Notes); p.plan.Deletes {
 		p.desiredSource, p.Desired = nil, object.Object{}
 	}

@@ -66,6 +66,8 @@ func narrow(match *normalize.Selector, entry setting) bool {
 // checkSyncPolicy finds what is malformed or unused. Package deployer reads the rest.
 func checkSyncPolicy(policy setting) {
 	policy.only("syncOptions", "managedNamespaceMetadata", "automated", "retry")
+	automated := policy.get("automated")
+	policy.loader.Prunes = automated.get("prune").value == true && automated.get("enabled").value != false
 	var options deployer.ArgoOptions
 	for _, option := range policy.get("syncOptions").items() {
 		options = append(options, option.text())

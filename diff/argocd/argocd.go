@@ -32,6 +32,8 @@ type Settings struct {
 	// on comparison or health or is unknown. A line names the setting and gives
 	// the reason. It holds no value.
 	Unused []string
+	// Prunes says that the Application deletes what has no manifest without being asked.
+	Prunes bool
 
 	rules  []normalize.Rule
 	filter filter

@@ -194,10 +194,11 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 	} else if err := checkIncludedKinds(opts.Include, kinds); err != nil {
 		return opts, err
 	}
+	prune := r.flags.Prune
 	if r.argoCD != nil {
-		opts = r.argoCD.Apply(opts)
+		opts, prune = r.argoCD.Apply(opts), prune || r.argoCD.Prunes
 	}
-	opts = scope{selection: r.selected, prune: r.flags.Prune, applying: opts.Mode != diff.Manifests}.restrict(opts)
+	opts = scope{selection: r.selected, prune: prune, applying: opts.Mode != diff.Manifests}.restrict(opts)
 	opts.Owns = withoutContext(opts.Owns, s.live.Coverage)
 	return withReleases(opts, s, r.flags.HelmRelease)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/livediff/livediff/cmd/internal/cli"
 )
 
-const validateHelp = `Say which manifests an API server would refuse. Each document is judged alone,
-as a create with strict field validation.
+const validateHelp = `Say which manifests an API server would refuse. Each document is judged as a
+create with strict field validation, under the guards among the documents.
 
 Exit code: 0 all would work, 1 a refusal or a stall, 2 an error or input that was not judged.`
 

@@ -40,13 +40,17 @@ var AllServed = sync.OnceValue(func() []Served {
 
 // FindServed returns the releases of a kind's version, if any release serves it.
 func FindServed(apiVersion, kind string) (Served, bool) {
-	for _, served := range AllServed() {
-		if served.Kind == kind && served.APIVersion == apiVersion {
-			return served, true
-		}
-	}
-	return Served{}, false
+	served, ok := servedByName()[versionKind{apiVersion, kind}]
+	return served, ok
 }
+
+var servedByName = sync.OnceValue(func() map[versionKind]Served {
+	byName := map[versionKind]Served{}
+	for _, served := range AllServed() {
+		byName[versionKind{served.APIVersion, served.Kind}] = served
+	}
+	return byName
+})
 
 // In reports whether a release serves the version. A release outside those
 // covered is taken for the nearest that is.

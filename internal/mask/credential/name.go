@@ -28,15 +28,20 @@ const maxName = 128
 // stems has a part of each word that certaintyOf looks for.
 var stems = []string{"pass", "pw", "token", "secret", "key", "auth", "cred"}
 
+// stemsByStart holds 1 + a stem's index, under its first two letters in either case. No two stems share them.
+var stemsByStart = func() (table [32][32]uint8) {
+	for i, stem := range stems {
+		table[stem[0]&31][stem[1]&31] = uint8(i + 1)
+	}
+	return table
+}()
+
 // hasStem spares most names the split into words.
 func hasStem(name string) bool {
-	for i := range len(name) {
-		switch first := name[i] | 0x20; first {
-		case 'p', 't', 's', 'k', 'a', 'c':
-			for _, stem := range stems {
-				if stem[0] == first && len(name)-i >= len(stem) && name[i+1]|0x20 == stem[1] && strings.EqualFold(name[i:i+len(stem)], stem) {
-					return true
-				}
+	for i := range len(name) - 1 {
+		if stem := stemsByStart[name[i]&31][name[i+1]&31]; stem != 0 {
+			if word := stems[stem-1]; len(name)-i >= len(word) && strings.EqualFold(name[i:i+len(word)], word) {
+				return true
 			}
 		}
 	}

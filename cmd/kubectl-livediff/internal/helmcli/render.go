@@ -113,7 +113,7 @@ func (h Helm) run(ctx context.Context, args []string) ([]byte, error) {
 		if _, message, found := strings.Cut("\n"+text, "\nError: "); found {
 			text = message
 		}
-		return nil, fmt.Errorf("helm %s fails: %s", args[0], cmp.Or(strings.Join(strings.Fields(text), " "), err.Error()))
+		return nil, fmt.Errorf("helm %s fails: %s", args[0], cmp.Or(strings.Join(strings.Fields(withoutSecrets(text, args)), " "), err.Error()))
 	} else if err != nil {
 		return nil, fmt.Errorf("helm is needed to render the chart; install it, or name it in $HELM_BIN: %w", err)
 	}
