@@ -207,6 +207,9 @@ func TestADeployThatBreaksWhatRuns(t *testing.T) {
 	front := func(app string) string {
 		return inShop(service, "front", "spec: {ports: [{port: 1}], selector: {app: "+app+"}}")
 	}
+	addressed := func(name string) string {
+		return inShop(service, name, "spec: {clusterIP: 10.96.0.9, ports: [{port: 1}]}")
+	}
 	exposed := func(name string) string {
 		return inShop(service, name, "spec: {type: NodePort, ports: [{port: 1, nodePort: 30001}]}")
 	}
@@ -218,6 +221,7 @@ func TestADeployThatBreaksWhatRuns(t *testing.T) {
 		{reason: "a deletion", options: pruning, live: texts(reader, settings("a")), desired: texts(reader), want: texts("needs the ConfigMap settings, which this deploy deletes")},
 		{reason: "a Service loses its Pods", live: texts(reader, front("web")), desired: texts(reader, front("typo")), want: texts("Service front stalled missing-reference .spec.selector")},
 		{reason: "or gets others", live: texts(reader, front("web")), desired: texts(reader, front("new"), running(deployment, "new", "", "", ""))},
+		{reason: "an address is taken", live: texts(addressed("old")), desired: texts(addressed("new")), want: texts("refused invalid .spec.clusterIP: the cluster IP 10.96.0.9 is already allocated")},
 		{reason: "a node port is taken", live: texts(exposed("old")), desired: texts(exposed("new")), want: texts("Service new refused invalid .spec.ports[port=1,protocol=\"TCP\"].nodePort: the node port 30001 is already allocated to Service shop/old")},
 	})
 	report := newDiffer(pruning).CompareAll(nil, diff.View{Objects: asStored(texts(

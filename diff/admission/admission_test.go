@@ -55,7 +55,7 @@ func (c *fakeCluster) Get(id object.ID) tree.Map {
 
 func (c *fakeCluster) IsAbsent(id object.ID) bool { return !c.isPartial && c.Get(id) == nil }
 
-func (*fakeCluster) NodePortHolders(int64) []object.ID { return nil }
+func (*fakeCluster) Holders(admit.Allocation) []object.ID { return nil }
 
 func decode(t testing.TB, text string) (m tree.Map) {
 	t.Helper()

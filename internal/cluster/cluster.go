@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/deployer"
@@ -109,7 +110,7 @@ type State struct {
 	byKind map[object.ID]*kindList // keyed by an ID with no name
 
 	inNamespace func() map[string][]*Object
-	nodePorts   func() map[int64][]*Object
+	allocations func() map[admit.Allocation][]*Object
 	makers      func() *makers
 	breakage    func() map[*Object][]Stall
 	ledgers     sync.Map // of a namespace to a func() *ledger
@@ -138,7 +139,7 @@ func New(input Input) *State {
 		}
 		s.byKind[id].objects = append(s.byKind[id].objects, o)
 	}
-	s.inNamespace, s.nodePorts = sync.OnceValue(s.indexNamespaces), sync.OnceValue(s.indexNodePorts)
+	s.inNamespace, s.allocations = sync.OnceValue(s.indexNamespaces), sync.OnceValue(s.indexAllocations)
 	s.makers, s.breakage = sync.OnceValue(s.findMakers), sync.OnceValue(s.findBreakage)
 	return s
 }

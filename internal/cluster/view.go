@@ -111,25 +111,25 @@ func (s *State) isListed(id object.ID) bool {
 	return s.IsListed(id)
 }
 
-func (v *view) NodePortHolders(port int64) (ids []object.ID) {
-	for _, o := range v.state.nodePorts()[port] {
-		if admit.HoldsNodePort(o.at(v.turn), port) {
+func (v *view) Holders(allocation admit.Allocation) (ids []object.ID) {
+	for _, o := range v.state.allocations()[allocation] {
+		if allocation.IsHeldBy(o.at(v.turn)) {
 			ids = append(ids, o.ID)
 		}
 	}
 	return ids
 }
 
-func (s *State) indexNodePorts() map[int64][]*Object {
-	index := map[int64][]*Object{}
+func (s *State) indexAllocations() map[admit.Allocation][]*Object {
+	index := map[admit.Allocation][]*Object{}
 	for _, o := range s.Objects {
 		if o.Group != "" || o.Kind != "Service" {
 			continue
 		}
 		for _, service := range [...]tree.Map{o.before(), o.Next} {
-			for port := range admit.NodePorts(service) {
-				if !slices.Contains(index[port], o) {
-					index[port] = append(index[port], o)
+			for allocation := range admit.Allocations(service) {
+				if !slices.Contains(index[allocation], o) {
+					index[allocation] = append(index[allocation], o)
 				}
 			}
 		}

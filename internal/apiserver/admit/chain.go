@@ -23,7 +23,7 @@ var (
 		requireDefinition, requireNamespace, fillLimitRangeDefaults, mountServiceAccount, resolvePriority, fillStorageClass, resolveRuntimeClass,
 	}
 	validators = [...]func(*Request, *Verdict){
-		protectNamespaces, checkLimitRanges, checkClaimGrowth, checkNodePorts, listWebhooks, checkQuotas,
+		protectNamespaces, checkLimitRanges, checkClaimGrowth, checkAllocations, listWebhooks, checkQuotas,
 	}
 )
 

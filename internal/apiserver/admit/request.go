@@ -60,8 +60,8 @@ type Cluster interface {
 	IsAbsent(object.ID) bool
 	// IsObserved reports whether a cluster was read, and not only manifests.
 	IsObserved() bool
-	// NodePortHolders returns the Services that have a node port.
-	NodePortHolders(port int64) []object.ID
+	// Holders returns the Services that have a node port or a cluster IP.
+	Holders(Allocation) []object.ID
 }
 
 // Reason is the sort of guard that denies a request.

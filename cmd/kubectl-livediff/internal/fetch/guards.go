@@ -40,22 +40,22 @@ func (p *preview) guards() (queries []*query) {
 
 // nodePortHolders asks for the Services, in any namespace, that hold a node port which the deploy newly asks for.
 func (p *preview) nodePortHolders() []*query {
-	var ports []int64
+	var allocations []admit.Allocation
 	for _, manifest := range p.manifests {
 		if kindOf(manifest.ID) != serviceKind {
 			continue
 		}
-		for port := range admit.NodePorts(manifest.Root) {
-			if live := p.live(manifest); live == nil || !admit.HoldsNodePort(live.Root, port) {
-				ports = append(ports, port)
+		for wanted := range admit.Allocations(manifest.Root) {
+			if live := p.live(manifest); live == nil || !wanted.IsHeldBy(live.Root) {
+				allocations = append(allocations, wanted)
 			}
 		}
 	}
-	if ports == nil {
+	if allocations == nil {
 		return nil
 	}
 	return []*query{{ID: serviceKind, purpose: forContext, keep: func(service *object.Object) bool {
-		return slices.ContainsFunc(ports, func(port int64) bool { return admit.HoldsNodePort(service.Root, port) })
+		return slices.ContainsFunc(allocations, func(wanted admit.Allocation) bool { return wanted.IsHeldBy(service.Root) })
 	}}}
 }
 
