@@ -108,6 +108,8 @@ type State struct {
 	Input
 	byID   map[object.ID]*Object
 	byKind map[object.ID]*kindList // keyed by an ID with no name
+	// hasAdmissionObjects says that there is a policy or a webhook configuration.
+	hasAdmissionObjects bool
 
 	inNamespace func() map[string][]*Object
 	allocations func() map[admit.Allocation][]*Object
@@ -130,6 +132,7 @@ func New(input Input) *State {
 	s := &State{Input: input, byID: make(map[object.ID]*Object, len(input.Objects)), byKind: map[object.ID]*kindList{}}
 	for _, o := range input.Objects {
 		id := o.Stored()
+		s.hasAdmissionObjects = s.hasAdmissionObjects || id.Group == admit.Group
 		// Hooks for different events may share a name.
 		if first := s.byID[id]; first == nil || o.Sent.Compare(first.Sent) < 0 {
 			s.byID[id] = o

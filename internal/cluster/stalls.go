@@ -47,7 +47,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 	if o.createsOwnPod() {
 		s.checkStart(o, workloads.Children{Manifest: o.Next}, &found)
 	}
-	if workloads.WaitsOnBrokenPod(o.ID, o.before(), o.Next, s.Before().List("", "Pod", o.Namespace)) {
+	if o.Kind == "StatefulSet" && workloads.WaitsOnBrokenPod(o.ID, o.before(), o.Next, s.Before().List("", "Pod", o.Namespace)) {
 		found.stall(paths.Of("spec", "template"), CannotStart,
 			"a Pod is not ready, and under OrderedReady the controller replaces none until all are: delete that Pod after the deploy")
 	}
@@ -55,6 +55,9 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		cluster := s.at(o.Awaited)
 		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace).used[chargeFor(quota, o, children)] }
 		kind := tree.GetString(children.Manifest, "kind")
+		if kind == "ReplicaSet" && !s.hasAdmissionObjects && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
+			continue // it is as valid as its Deployment, and nothing else judges it
+		}
 		if kind == "PersistentVolumeClaim" && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
 			continue // it is left from an earlier Pod
 		}

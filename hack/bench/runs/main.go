@@ -25,6 +25,8 @@ var (
 	alone   = flag.Bool("alone", false, "leave out the program that only decodes")
 )
 
+var exitCode = flag.Int("exit-code", 1, "the `code` that livediff must exit with: 2 for a dump with an object that cannot be judged")
+
 func main() {
 	flag.Parse()
 	if err := run(); err != nil {
@@ -57,7 +59,7 @@ func run() (err error) {
 			}
 		}
 		live, desired := filepath.Join(folder, "live."+format), filepath.Join(folder, "desired."+format)
-		ours := &process.Command{Args: []string{livediff, live, desired}, ExitCode: 1}
+		ours := &process.Command{Args: []string{livediff, live, desired}, ExitCode: *exitCode}
 		if err := measure(format, live, ours, &process.Command{Args: []string{decode, live}}); err != nil {
 			return err
 		}

@@ -35,11 +35,11 @@ func (p *preview) guards() (queries []*query) {
 	for _, id := range slices.SortedFunc(maps.Keys(wanted), object.ID.Compare) {
 		queries = append(queries, listing(id.Namespace, forContext, id)...)
 	}
-	return append(queries, p.nodePortHolders()...)
+	return append(queries, p.allocationHolders()...)
 }
 
-// nodePortHolders asks for the Services, in any namespace, that hold a node port which the deploy newly asks for.
-func (p *preview) nodePortHolders() []*query {
+// allocationHolders asks for the Services, in any namespace, that hold a node port or cluster IP which the deploy newly asks for.
+func (p *preview) allocationHolders() []*query {
 	var allocations []admit.Allocation
 	for _, manifest := range p.manifests {
 		if kindOf(manifest.ID) != serviceKind {
