@@ -133,6 +133,8 @@ func TestQuotas(t *testing.T) {
 		{reason: "no room to surge", live: texts(quota("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "")), want: full},
 		{reason: "Recreate needs none", live: texts(quota("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "strategy: {type: Recreate},"))},
 		{reason: "a rollout that is only slowed", live: texts(quota("limits.cpu: 1", "limits.cpu: 1"), up("web", 4, "250m")), desired: texts(sized("web", 4, "200m", ""))},
+		{reason: "a StatefulSet grows before its Pods shrink", desired: texts(running(statefulSet, "data", "replicas: 2,", "", "resources: {limits: {cpu: 300m}}")),
+			live: texts(quota("limits.cpu: 1", "limits.cpu: 900m"), running(statefulSet, "data", "", "", "resources: {limits: {cpu: 900m}}")), want: texts("StatefulSet data stalled quota")},
 		{reason: "an old fault that no new Pod meets", live: texts(quota("limits.cpu: 1", "limits.cpu: 2"), up("web", 4, "500m")), desired: texts(sized("web", 3, "500m", ""))},
 		{reason: "a new quota counts what runs", live: texts(up("api", 2, "400m")), desired: texts(inShop("v1 ResourceQuota", "budget", "spec: {hard: {limits.cpu: 1}}"), sized("web", 1, "400m", "")), want: full},
 		{reason: "a Job's Pods can take turns", live: texts(quota("pods: 1", "pods: 0")), desired: texts(running(job, "job", "parallelism: 5,", "", ""))},

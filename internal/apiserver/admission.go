@@ -16,7 +16,7 @@ func (w *write) mutate() {
 	}
 	mutated, verdict := admit.Mutate(w.admissionRequest(w.response.Requested), w.server.Plugin)
 	if !tree.SameMap(mutated, w.response.Requested) {
-		w.response.Requested, _ = w.canonical(mutated, w.old())
+		w.response.Requested, _ = w.canonical(mutated, w.response.Requested)
 	}
 	if w.request.Until != Predict {
 		w.hear(verdict)

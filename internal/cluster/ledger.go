@@ -216,6 +216,9 @@ func (r rollout) freed() admit.Resources {
 func (r rollout) peak(start admit.Resources) admit.Resources {
 	goFirst := min(r.old.Count, max(r.old.Count-r.next.Count, 0)+r.next.Unavailable)
 	first := start.Plus(-goFirst, r.oldUsage)
+	if added := r.next.Count - r.old.Count; r.next.ScalesFirst && added > 0 {
+		first = start.Plus(added-1, r.nextUsage)
+	}
 	last := start.Plus(-r.old.Count, r.oldUsage).Plus(r.next.Count-1, r.nextUsage)
 	// With none unavailable, the last old one waits for the last new one.
 	if r.next.Unavailable == 0 && !r.next.Kept && r.old.Count >= r.next.Count && r.old.Count > 0 {

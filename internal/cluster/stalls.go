@@ -148,6 +148,10 @@ func (s *State) create(obj tree.Map, cluster admit.Cluster, until apiserver.Stag
 		Verb: apiserver.Create, Until: until, Kind: kind, Manifest: &manifest, Body: manifest.Checked.Map(), Live: &apiserver.Live{},
 		FieldValidation: apiserver.Ignore, FromGoType: true, Cluster: cluster, Observer: observer,
 	}
+	if envelope.Kind == "Pod" {
+		// A template's containers are canonical already, and are most of a Pod.
+		request.Like = tree.Map{"spec": tree.Map{"containers": tree.Get(obj, "spec", "containers"), "initContainers": tree.Get(obj, "spec", "initContainers")}}
+	}
 	return s.Server.Write(request)
 }
 

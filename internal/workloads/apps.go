@@ -60,7 +60,7 @@ func statefulSet(w workload) []Children {
 	pods := w.pods(name, replicas, tree.Map{
 		"controller-revision-hash": w.name() + "-" + hash, "statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": ordinal,
 	})
-	pods.Unavailable, pods.Kept = 1, w.leavesOldPods()
+	pods.Unavailable, pods.Kept, pods.ScalesFirst = 1, w.leavesOldPods(), true
 
 	var children []Children
 	volumes := slices.Clone(tree.GetList(pods.Manifest, "spec", "volumes"))

@@ -21,6 +21,8 @@ type Children struct {
 	Count  int64
 	// Unavailable is how many of those that it replaces may go before the first new one is created.
 	Unavailable int64
+	// ScalesFirst says that the controller adds the new ones before it replaces any.
+	ScalesFirst bool
 	// Finishes says that they run to completion, so one at a time is enough.
 	Finishes bool
 	// Kept says that the controller leaves those of an earlier template in place.

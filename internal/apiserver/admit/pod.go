@@ -43,7 +43,7 @@ func withContainers(pod tree.Map, change func(tree.Map) tree.Map) tree.Map {
 	return pod
 }
 
-// mountServiceAccount requires a new Pod's ServiceAccount, and mounts its token, which policies see.
+// mountServiceAccount requires a new Pod's ServiceAccount, and mounts its token if a policy may look at it.
 func mountServiceAccount(r *Request, v *Verdict) {
 	if !r.creates("Pod") {
 		return
@@ -53,7 +53,7 @@ func mountServiceAccount(r *Request, v *Verdict) {
 		v.deny(NotFound, paths.Of("spec", "serviceAccountName"), "the ServiceAccount %s does not exist when the Pod is created: create it first", id.Name)
 	}
 	mounts := tree.Get(r.Object, "spec", "automountServiceAccountToken")
-	if mounts == false || (mounts == nil && r.Cluster.Get(id)["automountServiceAccountToken"] == false) {
+	if !r.hasPolicies() || mounts == false || (mounts == nil && r.Cluster.Get(id)["automountServiceAccountToken"] == false) {
 		return
 	}
 	const name, folder = "kube-api-access-xxxxx", "/var/run/secrets/kubernetes.io/serviceaccount"

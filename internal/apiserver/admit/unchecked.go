@@ -63,7 +63,11 @@ func listPluginsWork(r *Request, v *Verdict) {
 	if r.Operation != Delete && r.is("Pod") && level != "" && level != "privileged" {
 		v.skip("the namespace enforces Pod Security, which " + advice)
 	}
-	if len(r.Cluster.List(Group, "ValidatingAdmissionPolicyBinding", ""))+len(r.Cluster.List(Group, "MutatingAdmissionPolicyBinding", "")) > 0 {
+	if r.hasPolicies() {
 		v.skip("the cluster has admission policies, which " + advice)
 	}
+}
+
+func (r *Request) hasPolicies() bool {
+	return len(r.Cluster.List(Group, "ValidatingAdmissionPolicyBinding", ""))+len(r.Cluster.List(Group, "MutatingAdmissionPolicyBinding", "")) > 0
 }
