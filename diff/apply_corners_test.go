@@ -63,3 +63,10 @@ func TestAnUpdateMayRepeatAKey(t *testing.T) {
 	expect(t, "refusals", nil, refusalsOf(result))
 	expect(t, "changes", 1, len(result.Changes))
 }
+
+func TestFluxWrapsANumberPast32Bits(t *testing.T) {
+	desired := build(deployment, workload("minReadySeconds: 4294967297,", ""))
+	expect(t, "under Flux", any(int64(1)), valueAt(mustApply(t, writers["Flux"], desired, nil), "spec", "minReadySeconds"))
+	_, err := newDiffer(writers["kubectl"]).Apply(desired, nil)
+	expectError(t, err, "32 bits")
+}

@@ -23,8 +23,6 @@ var (
 	wrongPatch     = fault("Patch does not give Predicted")
 	wrongApply     = fault("Apply gives another object")
 	wrongRecord    = fault("Apply gives another last-applied or managedFields")
-
-	wrappedByFlux = cause(1, "a number past 32 bits, which Flux wraps around and livediff refuses")
 )
 
 func (c *trial) judge(p prediction) verdict {
@@ -33,8 +31,6 @@ func (c *trial) judge(p prediction) verdict {
 		return verdict{{panicked, nil, p.err.Error()}}
 	case c.Refusal != nil:
 		return c.judgeRefusal(p)
-	case c.Way == "flux" && len(p.refusals) == 1 && strings.Contains(p.refusals[0].message, "must fit in 32 bits"):
-		return verdict{{wrappedByFlux, p.refusals[0].at, p.refusals[0].at.String()}}
 	case p.refusals != nil:
 		return verdict{{falseRefusal, p.refusals[0].at, fmt.Sprintf("%v: %s", p.refusals[0].at, p.refusals[0].message)}}
 	case p.immutable != nil:

@@ -6,6 +6,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -37,7 +38,7 @@ func asFluxNormalizes(manifest tree.Map, obj *object.Object, kind *catalog.Kind)
 	if root := kind.Root.Def; root.Aliases != nil {
 		manifest = root.Default(manifest)
 	}
-	manifest = tree.Without(canon.ThroughGoType(manifest, kind.Root), "status")
+	manifest = tree.Without(canon.ThroughGoType(tree.GetMap(withInt32Wrapped(manifest, kind.Root)), kind.Root), "status")
 	if obj.Kind == "Service" {
 		return tree.With(manifest, withProtocols(manifest["spec"]), "spec")
 	}
@@ -64,4 +65,25 @@ func withProtocols(parent any) any {
 		return tree.With(tree.GetMap(port), "TCP", "protocol")
 	})
 	return tree.With(tree.GetMap(parent), ports, "ports")
+}
+
+// withInt32Wrapped cuts a number that is too large for its field, as the conversion to a Go
+// type does without an error.
+func withInt32Wrapped(v any, t *catalog.Type) any {
+	fields, isMap := v.(tree.Map)
+	if !isMap {
+		return tree.MapItems(v, func(_ int, item any) any { return withInt32Wrapped(item, t.Item()) })
+	}
+	edit := tree.Edit{Map: fields}
+	for key, child := range fields {
+		childType, _ := t.Child(key)
+		if n, isInt := child.(int64); !isInt {
+			if wrapped := withInt32Wrapped(child, childType); !tree.Same(wrapped, child) {
+				edit.Set(key, wrapped)
+			}
+		} else if cut := int64(int32(n)); cut != n && t.Form == catalog.Struct && childType.Form == catalog.Int && validate.IsInt32(t, key) { //nolint:gosec // the overflow is the point
+			edit.Set(key, cut)
+		}
+	}
+	return edit.Map
 }

@@ -95,9 +95,22 @@ func HadField(t *catalog.Type, name string, running release.Release) bool {
 
 // IsTooNew reports whether the type t declares a field that came after a release.
 func IsTooNew(t *catalog.Type, name string, running release.Release) bool {
-	// Predictions ask this, so it must not reach the tables of rules, which they do not link.
-	all := cached(&constraintsByType, t.Def.GoType, constraintsOf)
-	return all != nil && all.byField[name] != nil && running.Before(all.byField[name].since)
+	c := constraintOn(t, name)
+	return c != nil && running.Before(c.since)
+}
+
+// IsInt32 reports whether a field of the type t is an integer of 32 bits.
+func IsInt32(t *catalog.Type, name string) bool {
+	c := constraintOn(t, name)
+	return c != nil && c.isInt32
+}
+
+// constraintOn serves predictions, so it must not reach the tables of rules, which they do not link.
+func constraintOn(t *catalog.Type, name string) *constraint {
+	if all := cached(&constraintsByType, t.Def.GoType, constraintsOf); all != nil {
+		return all.byField[name]
+	}
+	return nil
 }
 
 var constraintsByType sync.Map // of a Go type's name to *constraints

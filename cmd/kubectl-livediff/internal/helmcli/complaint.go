@@ -9,7 +9,7 @@ import (
 )
 
 // quotedValue matches where Helm, or a library under it, quotes what a template or a manifest held.
-var quotedValue = regexp.MustCompile("(?s)(Invalid value: |unmarshal !!\\w+ |invalid map key: |failed parsing --set\\S* data: ).*")
+var quotedValue = regexp.MustCompile(`(?s)(Invalid value: |unmarshal !!\w+ |invalid map key: |failed parsing --set\S* data: ).*`)
 
 // withoutSecrets masks a message of Helm's. The chart's Secrets are not known, since it
 // has not been rendered, so this hides quoted values, credentials, and those among args.
