@@ -26,7 +26,7 @@ func TestWordsThatAreNotListed(t *testing.T) {
 			{"a state for a status", Healthy, statusOf("Chimney Established"), ""},
 			{"a failure for a status", Degraded, statusOf("DoorReady True", "Chimney Error"), ""},
 			{"a state under the name condition", Degraded, "status: {shelves: [{condition: Succeeded}, {condition: Failed}]}", ""},
-			{"done, with a bad verdict in a summary", Degraded, "status: {phase: Completed, summary: {verdict: Fail}}", "summary.verdict is Fail"},
+			{"done, with a bad verdict in a summary", Degraded, "status: {phase: Completed, summary: {verdict: Fail}}", "summary: the verdict is Fail"},
 			{"done, with a good one", Healthy, "status: {phase: Completed, summary: {verdict: Pass}}", ""},
 			{"done, after an attempt that failed", Healthy, "status: {phase: Completed, lastAttempt: {result: Failed}}", ""},
 			{"too few are up", Progressing, "status: {upNodeCount: 1, nodeCount: 3}", "1 of 3"},

@@ -123,7 +123,7 @@ func TestGenericReader(t *testing.T) {
 			{"a state that is a code", Degraded, "status: {state: 2, reason: the glaze was rejected}", "rejected"},
 			{"unknown words, explained", Degraded, "status: {phase: Bisque, message: the fan has failed}", "fan"},
 			{"a flag that names a failure", Degraded, "status: {phase: Running, syncFailed: true}", "syncFailed"},
-			{"a shortfall with failures", Degraded, "status: {burnersReady: 1/2, failedBurners: 1}", "failedBurners is 1"},
+			{"a shortfall with failures", Degraded, "status: {burnersReady: 1/2, failedBurners: 1}", "1 failed"},
 			{"failures that were made up for", Healthy, "status: {burnersReady: 2/2, failedBurners: 1}", ""},
 			{"a failed transition beside Ready", Degraded, "status: {oven: {transitionStatus: BlockedByFailedLoad}, conditions: [" + ready + "]}", ""},
 			{"healthy, but not yet installed", Progressing, statusOf("Healthy True", "Installed False Unpacking"), ""},

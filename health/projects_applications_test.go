@@ -14,7 +14,7 @@ func applicationCases() map[string][]verdictCase {
 			{"paused by hand", Suspended, "spec: {paused: true}, status: {phase: Progressing}", ""},
 			{"healthy after a failed analysis", Healthy, "status: {phase: Healthy, canary: {currentBackgroundAnalysisRunStatus: {status: Failed}}}", ""},
 			{"retrying after an abort", Progressing, "status: {phase: Progressing, " + conditionsOf("Progressing False RolloutAborted") + "}", ""},
-			{"before 1.0, at a pause step", Suspended, "status: {pauseConditions: [{reason: CanaryPauseStep}]}", ""},
+			{"before 1.0, at a pause step", Suspended, "status: {pauseConditions: [{reason: InconclusiveAnalysisRun}]}", ""},
 		},
 		"argoproj.io/v1alpha1 Workflow": {
 			{"suspended before it starts", Suspended, "spec: {suspend: true}", ""},

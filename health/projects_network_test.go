@@ -55,7 +55,7 @@ func networkAndPolicyCases() map[string][]verdictCase {
 		},
 		"grafana.integreatly.org/v1beta1 GrafanaDashboard": {
 			{"suspended before it starts", Suspended, "spec: {suspend: true}", ""},
-			{"no Grafana takes it", Degraded, "status: {NoMatchingInstances: true}", ""},
+			{"no Grafana takes it", Degraded, "status: {NoMatchingInstances: true, hash: abc}", ""},
 			{"Grafana refuses it", Degraded, "status: {hash: a, lastMessage: bad panel}", ""},
 			{"synchronized, before there were conditions", Healthy, "status: {hash: a}", ""},
 		},

@@ -51,12 +51,15 @@ func (m *Map) Condition() Condition {
 	return c
 }
 
-// Conditions reads the field "conditions" of a custom resource: a list, or a
-// map by type. Where a type repeats, as in a history, only the last one counts.
+// Conditions reads the field "conditions" of a custom resource: a list, a
+// map by type, or a lone condition. Where a type repeats, as in a history, only the last one counts.
 func (m *Map) Conditions() []Condition {
 	var all []Condition
 	if keyed, ok := m.Get("conditions").(map[string]any); ok {
 		byType := m.Map("conditions")
+		if byType.Text("type") != "" && byType.Text("status") != "" {
+			return []Condition{byType.Condition()}
+		}
 		for _, key := range slices.Sorted(maps.Keys(keyed)) {
 			c := byType.Map(key).Condition()
 			c.Type = cmp.Or(c.Type, key)
@@ -84,7 +87,8 @@ func (m *Map) Conditions() []Condition {
 
 // Remark returns m's message, under any of the keys that operators use for one.
 func (m *Map) Remark() string {
-	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "statusMessage", "stateMessage", "msg", "reason", "description"} {
+	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "statusMessage", "stateMessage", "msg", "reason", "description",
+		"statusReason", "stateReason", "phaseMessage", "healthMessage", "Message"} {
 		if text, ok := m.Get(key).(string); ok && text != "" {
 			return text
 		}

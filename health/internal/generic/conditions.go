@@ -24,6 +24,7 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		}
 	}
 	r.survey(conditions)
+	r.finished = r.finished || r.nature == words.Task && (r.succeeded || completed && allTrue)
 	// Where conditions are a log of states, a good one at the end shows that setting up is over.
 	isSetUp := false
 	if last := len(conditions) - 1; last > 0 && allTrue {
@@ -35,6 +36,7 @@ func (r *reading) conditions(conditions []fields.Condition) {
 		case !words.IsTruth(c.Status) && words.PhaseTone(c.Status) != words.Neutral && role.IsGoal():
 			r.stateCondition(c)
 		case !c.IsTrue() && words.SaysSkipped(c.Reason) && role != words.Summary && role != words.Required:
+		case !c.IsTrue() && r.finished && r.nature == words.Task && role != words.Summary && role != words.Required && causeOf(c) != words.Failure: // A step on the way.
 		case r.isWaiting(c, role):
 			r.note(underWay, verdict.Progressing.Because(c))
 		case c.IsTrue() && (role == words.Setup && isSetUp || r.hasPassed(c, role, goodSince, allTrue)):
@@ -67,7 +69,7 @@ func (r *reading) stateCondition(c fields.Condition) {
 func (r *reading) survey(conditions []fields.Condition) {
 	for _, c := range conditions {
 		r.queued = r.queued || words.SaysQueued(c.Reason) && !c.IsTrue() || words.SaysQueued(c.Type) && c.IsTrue()
-		r.awaitsPart = r.awaitsPart || c.IsFalse() && strings.HasPrefix(c.Reason, "Waiting")
+		r.awaitsPart = r.awaitsPart || c.IsFalse() && words.SaysWaiting(c.Reason)
 		r.deniesWork = r.deniesWork || c.Type == "Progressing" && c.IsFalse()
 		r.deniesTrouble = r.deniesTrouble || c.Type == "Degraded" && c.IsFalse()
 	}
@@ -91,7 +93,7 @@ func (r *reading) hasPassed(c fields.Condition, role words.Role, goodSince strin
 	case words.Setup:
 		return isOlder || r.finished
 	case words.Work:
-		return r.finished && (allTrue || isOlder)
+		return r.finished && (allTrue || isOlder || r.nature == words.Task)
 	case words.Trouble:
 		return strings.HasPrefix(strings.ToLower(c.Message), "successfully ") || isOlder && allTrue && r.summarized && words.SaysFailed(c.Type)
 	default:
@@ -102,12 +104,12 @@ func (r *reading) hasPassed(c fields.Condition, role words.Role, goodSince strin
 // roleOf reads a type such as BackupSuspended on a Backup as Suspended.
 func (r *reading) roleOf(conditionType string) words.Role {
 	if rest, ok := strings.CutPrefix(conditionType, r.name); ok && rest != "" && unicode.IsUpper(rune(rest[0])) {
-		if role := words.RoleOf(rest); role == words.Pause || role == words.Completion {
+		if role := words.RoleOf(rest); role == words.Pause || role == words.Completion || role == words.Running {
 			return role
 		}
 	}
 	role := words.RoleOf(conditionType)
-	if role == words.Running && runsToCompletion(r.name) {
+	if role == words.Running && r.nature == words.Task {
 		return words.Step
 	}
 	return role

@@ -17,7 +17,9 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
 			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
-		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
+		if words.ToneOf(c.Reason) != words.Failure || strings.Contains(c.Reason, c.Type) {
+			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
+		}
 	case words.Setup:
 		if words.ToneOf(c.Reason) == words.Good {
 			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
@@ -27,12 +29,12 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		switch tone := words.ToneOf(c.Reason); {
 		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure:
 			r.note(failing, verdict.Degraded.Because(c))
-		case tone == words.Good && words.IsFinished(c.Reason) && !runsToCompletion(r.name):
+		case tone == words.Good && words.IsFinished(c.Reason) && r.nature != words.Task:
 			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 		case c.Type != "Progressing" || r.summarized:
 		case tone == words.Paused:
 			r.note(paused, verdict.Suspended.Because(c))
-		case tone == words.Unready || words.SaysQueued(c.Reason) || strings.HasPrefix(c.Reason, "Waiting"): // The work cannot start yet.
+		case tone == words.Unready || words.SaysQueued(c.Reason) || words.SaysWaiting(c.Reason): // The work cannot start yet.
 			r.note(partInDoubt, verdict.Progressing.Because(c))
 		}
 	case words.Completion, words.Part, words.Done, words.Step, words.Running, words.Activity, words.Unrelated:
@@ -47,7 +49,7 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 // are about something optional, but not a task's completion, a step under way or an outright error.
 func (r *reading) outweighsSummary(c fields.Condition, role words.Role) bool {
 	if role == words.Completion {
-		return runsToCompletion(r.name) && !r.succeeded
+		return r.nature == words.Task && !r.succeeded
 	}
 	if role != words.Part && role != words.Done || words.IsAboutExtra(c.Type) || r.succeeded {
 		return false
@@ -58,13 +60,7 @@ func (r *reading) outweighsSummary(c fields.Condition, role words.Role) bool {
 func (r *reading) falsePart(c fields.Condition, role words.Role) {
 	switch cause := causeOf(c); {
 	case role == words.Unrelated || role == words.Activity:
-		// Its polarity is unknown, so only a failure that it names outright counts.
-		if c.Severity == "Error" || words.ToneOf(c.Reason) == words.Failure || words.Opening(c.Message) == words.Failure {
-			r.note(failing, verdict.Degraded.Because(c))
-		}
-		if tone := words.ToneOf(c.Reason); role == words.Unrelated && (tone == words.Busy || tone == words.Unready && words.IsNoun(c.Type)) && !strings.HasSuffix(c.Type, "ing") {
-			r.note(partInDoubt, verdict.Progressing.Because(c))
-		}
+		r.falseUnrelated(c, role, cause)
 	case cause == words.Failure:
 		r.note(failing, verdict.Degraded.Because(c))
 	case cause == words.Unready && c.Severity != "Info" && words.ToneOf(c.Message) == words.Failure:
@@ -80,15 +76,33 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 	}
 }
 
+// falseUnrelated reads a condition that may harmlessly be false, so that little but an outright failure counts.
+func (r *reading) falseUnrelated(c fields.Condition, role words.Role, cause words.Tone) {
+	switch tone := words.ToneOf(c.Reason); {
+	case c.Severity == "Error" || tone == words.Failure || words.Opening(c.Message) == words.Failure:
+		r.note(failing, verdict.Degraded.Because(c))
+	case role == words.Unrelated && (tone == words.Busy || tone == words.Unready && words.IsNoun(c.Type)) && !strings.HasSuffix(c.Type, "ing"):
+		r.note(partInDoubt, verdict.Progressing.Because(c))
+	case cause == words.Failure:
+		r.note(hint, verdict.Degraded.Because(c))
+	case role == words.Activity && words.PhaseTone(c.Reason) == words.Paused:
+		r.note(hint, verdict.Suspended.Because(c))
+	case tone == words.Busy || tone == words.Unready:
+		r.note(hint, verdict.Progressing.Because(c))
+	}
+}
+
 // undecidedCondition reads a condition that is neither True nor False.
 func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	switch {
 	case (c.Type == "Progressing" || role == words.Summary || role == words.Required) && words.ToneOf(c.Reason) == words.Paused:
 		r.note(paused, verdict.Suspended.Because(c))
+	case c.Status == "" && role.IsGoal() && words.ToneOf(c.Reason) == words.Good: // Some list a state only once it is reached.
+		r.trueCondition(c, role)
 	case c.Type == "Progressing" && c.Reason+c.Message != "":
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
-		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step):
+		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step || !r.summarized && (role == words.Part || role == words.Done)):
 		r.note(failing, verdict.Degraded.Because(c))
 	case (role == words.Unrelated || role == words.Step) && words.ToneOf(c.Reason) == words.Busy, role == words.Done, role == words.Running:
 		r.note(partInDoubt, verdict.Progressing.Because(c))
@@ -117,7 +131,7 @@ func (r *reading) unmet(c fields.Condition) {
 		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
 	case cause == words.Busy || cause == words.Unready:
 		r.note(underWay, verdict.Progressing.Because(c))
-	case c.Reason == "" && c.Message == "" && c.Type != "Succeeded":
+	case c.Reason+c.Message == "" && !words.IsAboutValidity(c.Type), r.awaitsPart:
 		r.note(unexplained, verdict.Progressing.Because(c))
 	default:
 		r.note(unexplained, verdict.Degraded.Because(c))
@@ -131,9 +145,9 @@ func causeOf(c fields.Condition) words.Tone {
 	switch {
 	case c.Severity == "Error" || words.Opening(c.Message) == words.Failure:
 		return words.Failure
-	case words.Opening(c.Message) == words.Busy && words.SaysAbsent(c.Reason):
+	case words.SaysAbsent(c.Reason) && (words.Opening(c.Message) == words.Busy || strings.Contains(c.Message, " yet")):
 		return words.Busy // The controller is making what is absent, or waits for it.
-	case (words.SaysRetrying(c.Reason) || tone == words.Paused) && words.ToneOf(c.Message) == words.Failure:
+	case (words.SaysRetrying(c.Reason) || tone == words.Paused) && words.ToneOf(c.Message) == words.Failure, tone == words.Busy && words.QuotesError(c.Message):
 		return words.Failure // An error is why it tries again, or why it was turned off.
 	case tone > words.Good:
 		return tone
@@ -144,8 +158,8 @@ func causeOf(c fields.Condition) words.Tone {
 	if tone = words.ToneOf(c.Message); tone != words.Paused && tone > words.Good {
 		return tone
 	}
-	if words.RoleOf(c.Reason) == words.Step {
-		return words.Busy // As in JobCreated: the controller says how far it has got.
+	if words.SaysHowFar(c.Reason) {
+		return words.Busy
 	}
 	return words.Neutral
 }

@@ -49,11 +49,15 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		}
 		r.note(partsWork, verdict.Healthy.Because(c))
 	case words.Step:
-		// The Ansible operator SDK rests at Running, even in a task, and what runs nothing needs only to be created.
-		if c.Reason == "Successful" || isDefinition(r.name) || words.CreatesPassiveThing(c.Type) && !runsToCompletion(r.name) && !r.asksForPods {
+		// The Ansible operator SDK rests at Running, even in a task.
+		switch {
+		case c.Reason == "Successful" || c.Reason == "Healthy":
 			r.note(partsWork, verdict.Healthy.Because(c))
+		case r.isDone(c.Type):
+			r.note(noTrouble, verdict.Healthy.Because(c))
+		default:
+			r.note(earlyStep, verdict.Progressing.Because(c))
 		}
-		r.note(earlyStep, verdict.Progressing.Because(c))
 	case words.Work, words.Setup:
 		if isRetrying(c) {
 			r.note(failing, verdict.Degraded.Because(c))
@@ -77,6 +81,11 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	}
 }
 
+// isDone reports whether a first step is also the last: what runs nothing needs only to be created.
+func (r *reading) isDone(step string) bool {
+	return r.nature == words.Definition || r.nature == words.Recurring || r.nature == words.Passive && !r.asksForPods && words.CreatesPassiveThing(step)
+}
+
 // unrelated reads a true condition of no known type by its reason, or else by its type as a phase.
 func (r *reading) unrelated(c fields.Condition, tone words.Tone) {
 	switch own := words.PhaseTone(c.Type); {
@@ -84,7 +93,9 @@ func (r *reading) unrelated(c fields.Condition, tone words.Tone) {
 		r.note(partInDoubt, verdict.Degraded.Because(c))
 	case tone == words.Busy || tone == words.Unready:
 		r.note(partInDoubt, verdict.Progressing.Because(c))
-	case tone == words.Good, c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion"),
+	case own == words.Failure: // A warning, whatever its reason.
+	case tone == words.Good, tone == words.Neutral && own != words.Busy && words.RoleOf(c.Reason) == words.Done && words.PhaseTone(c.Reason) == words.Good,
+		c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion"),
 		tone == words.Neutral && words.IsNoun(c.Type) && (own == words.Good || words.Opening(c.Message) == words.Good && words.ToneOf(c.Message) == words.Good):
 		r.note(noTrouble, verdict.Healthy.Because(c))
 	case own == words.Busy && c.Reason == c.Type:
@@ -104,7 +115,7 @@ func (r *reading) doubtReason(c fields.Condition, tone words.Tone) {
 		if tone == words.Paused && words.RoleOf(c.Type) == words.Summary {
 			r.note(paused, verdict.Suspended.Because(c))
 		}
-	case tone == words.Busy && !r.deniesWork && words.ToneOf(c.Message) != words.Good && words.RoleOf(c.Type) == words.Summary:
+	case tone == words.Busy && !r.deniesWork && words.ToneOf(c.Message) != words.Good && (words.RoleOf(c.Type) == words.Summary || words.SaysWaiting(c.Message)):
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	}
 }

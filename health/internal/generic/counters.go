@@ -40,11 +40,14 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 		want, known := wanted(c, all, spec)
 		switch c.Of {
 		case words.Ready:
-			r.readyCounter(c, want, known)
+			// A bare "available" of a bare "total" is room that is left.
+			if total, isRoom := findCounter(all, words.Total, words.AnyNoun); !isRoom || c.Label != "available" || total != want {
+				r.readyCounter(c, want, known)
+			}
 		case words.Working:
-			if known && c.n < want && !anyReady && !runsToCompletion(r.name) {
+			if known && c.n < want && !anyReady && r.nature != words.Task {
 				r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(c.n, want, c.Label)))
-			} else if known && c.n >= want && !runsToCompletion(r.name) {
+			} else if known && c.n >= want && r.nature != words.Task {
 				r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 			}
 		case words.Updated:
@@ -63,13 +66,14 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 			if c.Noun == "replica" && c.n > want && spec["shards"] == nil {
 				r.note(fallsShort, verdict.Progressing.With("ScalingDown", "scaling down from "+verdict.Itoa(c.n)+" to "+verdict.Itoa(want)+" replicas"))
 			}
-		case words.Desired, words.Uncounted:
+		case words.Desired, words.Uncounted, words.Active, words.Finished, words.Broken:
 		}
 		// Controllers omit zero counters, so no ready counter means that none is ready.
 		if !anyReady && !anyWorking && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {
 			r.note(partInDoubt, verdict.Progressing.With("ReplicasUnavailable", verdict.OutOf(0, want, c.Noun+"s ready")))
 		}
 	}
+	r.workCounters(all, spec)
 }
 
 func (r *reading) readyCounter(c counter, want int64, known bool) {
@@ -137,32 +141,30 @@ func findCounter(all []counter, of words.Counted, noun string) (int64, bool) {
 	return 0, false
 }
 
-// failureCounters tells a shortfall that has a count of failures beside it, such as
-// failedTasks, from one that only needs time. A task's failures may be tried again.
-func (r *reading) failureCounters(holder *fields.Map, keys []key) {
-	if r.weight != fallsShort || runsToCompletion(r.name) {
-		return
-	}
-	for _, k := range keys {
-		if n, _ := fields.Int(holder.Get(k.name)); n > 0 && len(k.words) > 1 && k.first() == "failed" {
-			r.note(failing, verdict.Degraded.With("Failed", r.result.Message+"; "+k.name+" is "+verdict.Itoa(n)))
+// workCounters reads counts of work that has succeeded or failed. Failures tell a shortfall that
+// needs more than time. Where nothing else gives a state, the counts are read as a Job's.
+func (r *reading) workCounters(all []counter, spec map[string]any) {
+	var done, failed, active, want int64
+	for _, c := range all {
+		switch c.Of { //nolint:exhaustive // The rest count replicas.
+		case words.Finished:
+			n, _ := wanted(c, all, spec)
+			done, want = done+c.n, want+n
+		case words.Broken:
+			failed += c.n
+		case words.Active:
+			active += c.n
 		}
 	}
-}
-
-// taskCounters reads a Job's counters, where nothing else gives a state.
-func (r *reading) taskCounters(holder *fields.Map) {
-	counts := fields.Lenient(holder.Fields())
-	if r.weight > noTrouble || r.depth > 0 || !counts.Has("succeeded") && !counts.Has("failed") {
-		return
-	}
-	succeeded, failed, want := counts.Int("succeeded"), counts.Int("failed"), counts.Int("desired")
-	switch ended := hasEnded(counts); {
-	case counts.Int("active") > 0 || !ended && succeeded+failed < want:
-		r.note(earlyStep, verdict.Progressing.With("Running", verdict.Itoa(succeeded)+" succeeded, "+verdict.Itoa(failed)+" failed"))
-	case failed > 0 && succeeded < max(want, 1):
-		r.note(partInDoubt, verdict.Degraded.With("Failed", verdict.Itoa(succeeded)+" succeeded, "+verdict.Itoa(failed)+" failed"))
-	case succeeded > 0:
+	switch tally := verdict.Itoa(done) + " succeeded, " + verdict.Itoa(failed) + " failed"; {
+	case r.weight == fallsShort && failed > 0 && r.nature != words.Task: // A task's failures may be tried again.
+		r.note(failing, verdict.Degraded.With(r.result.Reason, r.result.Message+"; "+verdict.Itoa(failed)+" failed"))
+	case r.weight > noTrouble || r.depth > 0:
+	case active > 0 && (done+failed > 0 || r.nature == words.Task) || !r.ended && done+failed < want:
+		r.note(earlyStep, verdict.Progressing.With("Running", tally))
+	case failed > 0 && (done < want || want == 0 && (done == 0 || r.nature != words.Task)):
+		r.note(partInDoubt, verdict.Degraded.With("Failed", tally))
+	case done > 0 && done >= want:
 		r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 	}
 }

@@ -51,7 +51,9 @@ func failedPart(holder *fields.Map, name string, depth int) string {
 		name = own
 	}
 	keys := splitKeys(holder)
-	hasFailed := func(k key) bool { return namesState(k) && words.PhaseTone(holder.Text(k.name)) == words.Failure }
+	hasFailed := func(k key) bool {
+		return words.NamesState(k.last()) && words.PhaseTone(holder.Text(k.name)) == words.Failure
+	}
 	if depth > 0 && holder.Remark() != "" && slices.ContainsFunc(keys, hasFailed) {
 		return name + ": " + holder.Remark()
 	}

@@ -25,17 +25,6 @@ func (r *reading) errors(holder *fields.Map, keys []key) {
 			r.note(failing, verdict.Degraded.With("Error", text))
 		}
 	}
-	if r.depth > 0 || r.weight != noSign && r.weight != unclearState {
-		return
-	}
-	// A state that is a code, or in unknown words, is told by its message.
-	remark, hasState := holder.Remark(), r.weight == unclearState || holder.Has("state")
-	if words.Opening(remark) == words.Failure || hasState && words.ToneOf(remark) == words.Failure {
-		r.note(partInDoubt, verdict.Degraded.With("Error", remark))
-	}
-	if words.Opening(remark) == words.Good && words.ToneOf(remark) == words.Good {
-		r.note(noTrouble, verdict.Healthy.With("", remark))
-	}
 }
 
 // errorText reads a string, a map with a message, or a list of those or of references to what failed.

@@ -19,6 +19,7 @@ type weight int
 
 const (
 	noSign       weight = iota
+	hint                // not Healthy: a part is paused, or a condition that may not matter is false
 	noTrouble           // Healthy: every condition that would name a problem is false
 	earlyStep           // Progressing: only a first step is done
 	unclearState        // Unknown: the phase is not recognised
@@ -39,7 +40,8 @@ type reading struct {
 	result verdict.Result
 
 	// name is the object's kind, or the field that holds the part.
-	name string
+	name   string
+	nature words.Nature
 	// depth is 0 for the status itself.
 	depth int
 	// summarized says that a condition such as Ready is true.
@@ -52,16 +54,24 @@ type reading struct {
 	asksForPods bool
 	// queued says that the phase or a condition puts the object in a queue.
 	queued bool
+	// started and ended say that the status has a time for that.
+	started, ended bool
 	// awaitsPart says that a false condition has a reason such as WaitingForPods.
 	awaitsPart bool
 	// finished says that a phase or a condition calls the work done.
 	finished bool
 	// partReady says that something other than a counter calls a part ready.
 	partReady bool
+	// badResult says that a field such as verdict names a failure.
+	badResult bool
 	// byPart says that result came from a nested map or list item.
 	byPart bool
 	// wordless says that result came from a failed phase with no message.
 	wordless bool
+}
+
+func newReading(name string, depth int) *reading {
+	return &reading{name: name, nature: words.NatureOf(name), depth: depth, result: verdict.Result{Status: verdict.None}}
 }
 
 func (r *reading) note(w weight, result verdict.Result) {
@@ -75,7 +85,7 @@ func Judge(o *fields.Object) verdict.Result {
 	if !o.Root.Has("spec") && !o.Root.Has("status") && !isTask(o.Kind) {
 		return verdict.Result{Status: verdict.None} // It is plain data, as a ConfigMap is.
 	}
-	if result, ok := suspendedOnRequest(o); ok {
+	if result, ok := suspendedOnRequest(o); ok && !isOver(o) {
 		return result
 	}
 	status := o.Root.Map("status")
@@ -99,39 +109,40 @@ func Judge(o *fields.Object) verdict.Result {
 }
 
 func readConditions(name string, conditions []fields.Condition) *reading {
-	r := &reading{name: name, result: verdict.Result{Status: verdict.None}}
+	r := newReading(name, 0)
 	r.conditions(conditions)
 	return r
 }
 
 func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condition) *reading {
-	phase := cmp.Or(status.Text("phase"), status.Text("state"))
-	r := &reading{name: o.Kind, result: verdict.Result{Status: verdict.None}, finished: words.IsFinished(phase) && words.PhaseTone(phase) == words.Good}
-	r.queued, r.asksForPods = words.SaysQueued(phase), asksForPods(o.Lenient("spec"))
-	r.conditions(conditions)
-	r.attachments(o, status)
-	r.fields(o, status, o.Lenient("spec").Fields())
-	r.unreadablePhase(status)
-	r.lastRun(status)
-	r.unfinishedTask(status)
-	if r.weight == noSign && awaitsStatus(o, status) {
+	r, spec := newReading(o.Kind, 0), o.Lenient("spec")
+	r.asksForPods = asksForPods(spec)
+	if len(status.Fields()) > 0 {
+		phase, keys := cmp.Or(status.Text("phase"), status.Text("state")), splitKeys(status)
+		r.finished, r.queued = words.IsFinished(phase) && words.PhaseTone(phase) == words.Good, words.SaysQueued(phase)
+		times := timesOf(status, keys)
+		r.started, r.ended = !times[words.Started].IsZero(), !times[words.Ended].IsZero()
+		r.conditions(conditions)
+		r.attachments(o, status)
+		r.fields(o, status, keys, spec.Fields())
+		r.unreadablePhase(status)
+		r.lastResort(status, keys, conditions, times)
+		r.unfinishedTask(status)
+	}
+	if r.weight == noSign && r.awaitsStatus(status, spec) {
 		r.note(earlyStep, verdict.NoStatus())
 	}
 	return r
 }
 
 // fields reads all of a status, or of a part, but its conditions.
-func (r *reading) fields(o *fields.Object, holder *fields.Map, spec map[string]any) {
-	keys := splitKeys(holder)
+func (r *reading) fields(o *fields.Object, holder *fields.Map, keys []key, spec map[string]any) {
 	r.phases(holder, keys)
 	r.containerState(holder)
 	r.flags(holder, keys)
 	r.counters(holder, keys, spec)
-	r.failureCounters(holder, keys)
-	r.taskCounters(holder)
 	r.lists(holder, keys)
 	r.otherPhases(holder, keys)
-	r.outcomes(holder, keys)
 	r.parts(o, holder, keys)
 	r.errors(holder, keys)
 }
@@ -176,18 +187,14 @@ func holdsStates(holder *fields.Map) bool {
 	return first["status"] == nil && (first["state"] != nil || first["phase"] != nil)
 }
 
-func hasEnded(status *fields.Map) bool {
-	return slices.ContainsFunc([]string{"completionTime", "completedAt", "finishTime", "finishedAt", "endTime", "completionTimestamp", "endTimestamp", "endedAt", "stopTime"}, status.Has)
-}
-
 // UnlessShort replaces a rule's Healthy if the status counts fewer ready replicas than are wanted.
 // A phase is often written later than the counts.
 func UnlessShort(o *fields.Object, result verdict.Result) verdict.Result {
 	if result.Status != verdict.Healthy {
 		return result
 	}
-	r, status := &reading{name: o.Kind}, o.Lenient("status")
-	if r.counters(status, splitKeys(status), o.Lenient("spec").Fields()); r.weight == fallsShort && r.result.Reason == "ReplicasUnavailable" {
+	r, status := newReading(o.Kind, 0), o.Lenient("status")
+	if r.counters(status, splitKeys(status), o.Lenient("spec").Fields()); r.weight >= fallsShort && r.result.Reason == "ReplicasUnavailable" {
 		return r.result
 	}
 	return result

@@ -16,14 +16,14 @@ const maxPartDepth = 3
 // parts reads the maps inside a status, and the items of its lists, each as a
 // small status of its own.
 func (r *reading) parts(o *fields.Object, holder *fields.Map, keys []key) {
-	// The parts of a task with a verdict are steps and attempts, which may fail harmlessly.
-	if r.depth == maxPartDepth || r.weight >= failing || r.weight >= works && runsToCompletion(r.name) {
+	// The parts of a task that is under way are steps and attempts, which may fail harmlessly.
+	if r.depth == maxPartDepth || r.weight >= failing || r.weight >= works && r.nature == words.Task && !r.finished {
 		return
 	}
 	whole := *r
 	for _, k := range keys {
 		_, isList := holder.Get(k.name).([]any)
-		if isAttachments := isList && (k.name == "parents" || k.name == "ancestors"); isAttachments || words.NamesError(k.words) {
+		if isAttachments := isList && (k.name == "parents" || k.name == "ancestors"); isAttachments || isList && r.finished || words.NamesError(k.words) {
 			continue
 		}
 		parts := partsAt(holder, k.name)
@@ -47,7 +47,7 @@ func (r *reading) steps(items []map[string]any) {
 			running = cmp.Or(running, step.Text("name"), "a step")
 		}
 	}
-	if anyDone && running != "" && !r.finished {
+	if anyDone && running != "" {
 		r.note(partInDoubt, verdict.Progressing.With("Running", running+" is still running"))
 	}
 }
@@ -68,35 +68,27 @@ func partsAt(holder *fields.Map, name string) []map[string]any {
 }
 
 func (r *reading) readPart(o *fields.Object, holder *fields.Map, k key) *reading {
-	part := &reading{name: k.name, depth: r.depth + 1}
+	part := newReading(k.name, r.depth+1)
 	conditions := holder.Conditions()
 	if holder.Has("type") && holder.Has("status") && words.IsTruth(holder.Text("status")) {
 		conditions, holder = []fields.Condition{holder.Condition()}, fields.Lenient(nil) // A condition under another name.
 	}
 	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.Generation) }))
-	part.fields(o, holder, nil)
-	if part.weight == noSign && (namesState(k) || k.last() == "statuses" || k.last() == "states") {
-		part.statesByName(holder)
+	keys := splitKeys(holder)
+	part.fields(o, holder, keys, nil)
+	// A map such as {api: Ready, db: Failed} holds nothing but states.
+	toneOf := words.StateIn
+	if words.NamesState(k.last()) || k.last() == "statuses" || k.last() == "states" {
+		toneOf = words.ListedState
+	}
+	if part.weight == noSign && !slices.ContainsFunc(keys, func(k key) bool { return toneOf(holder.Text(k.name)) == words.Neutral }) {
+		part.looseStates(holder, keys, toneOf)
 	}
 	if part.result.Status != verdict.Healthy && part.result.Message != "" {
 		part.result.Message = cmp.Or(holder.Text("name"), k.name) + ": " + part.result.Message
 	}
 	return part
 }
-
-// statesByName reads a map such as {api: Ready, db: Failed}, if it holds nothing but states.
-func (r *reading) statesByName(holder *fields.Map) {
-	for name := range holder.Fields() {
-		if state := holder.Text(name); fields.AsReason(state) == "" || words.IsTruth(state) || words.PhaseTone(state) == words.Neutral {
-			return
-		}
-	}
-	for _, k := range splitKeys(holder) {
-		r.phase(fields.Lenient(nil), "state of "+k.name, holder.Text(k.name))
-	}
-}
-
-func (r *reading) adopt(part *reading, k key) { r.note(r.weigh(part, k)) }
 
 // weigh returns what a part's verdict adds to r, the reading of the whole.
 func (r *reading) weigh(part *reading, k key) (weight, verdict.Result) {
@@ -105,12 +97,16 @@ func (r *reading) weigh(part *reading, k key) (weight, verdict.Result) {
 		// Healthy parts do not make an unfinished whole Healthy.
 	case status == verdict.Healthy:
 		return min(part.weight, partsWork), verdict.Result{Status: verdict.Healthy}
+	case status == verdict.Suspended && !strings.EqualFold(part.result.Reason, "disabled"):
+		return hint, part.result
 	case status != verdict.Degraded && status != verdict.Progressing, part.weight < partInDoubt && r.weight > noSign:
 		// A part that is turned off or not understood says nothing of the whole.
-	case r.finished:
-		// The parts of finished work no longer matter.
+	case r.finished && (!part.badResult || words.IsAboutLastRun(k.first())):
+		// The parts of finished work no longer matter, but for its result.
 	case words.IsAboutLastRun(k.first()) && (r.summarized || status == verdict.Progressing && r.weight >= partsWork):
 		// The last run of recurring work does not override a healthy whole.
+	case status == verdict.Progressing && r.weight == works && words.IsAboutExtra(k.name) && !words.IsAboutExtra(r.name):
+		// Nor does a backup or a dashboard that is not there yet.
 	case r.summarized && part.weight != failing && (part.byPart || part.weight != underWay && part.weight != fallsShort):
 		// Only a failure, or an unready direct part, overrides a true summary.
 	case status == verdict.Degraded && part.weight >= unexplained:

@@ -11,26 +11,15 @@ import (
 
 // awaitsStatus reports whether a controller is expected to fill in the status. An empty
 // status or a finalizer does not tell: many kinds have one of them and never report.
-func awaitsStatus(o *fields.Object, status *fields.Map) bool {
+func (r *reading) awaitsStatus(status, spec *fields.Map) bool {
 	hasEmptyPlace := slices.ContainsFunc([]string{"conditions", "phase", "state"}, func(name string) bool {
 		return status.Has(name) && fields.Empty(status.Get(name))
 	})
-	spec := o.Lenient("spec")
-	if isManagedByCrossplane := spec.Has("forProvider"); hasEmptyPlace || isManagedByCrossplane || isTask(o.Kind) && !hasEnded(status) {
+	if isManagedByCrossplane := spec.Has("forProvider"); hasEmptyPlace || isManagedByCrossplane || isTask(r.name) && !r.ended {
 		return true
 	}
-	if !status.IsBlank() {
-		return false
-	}
-	kind := words.Split(o.Kind)
-	if len(kind) == 0 || words.IsDefinition(kind[len(kind)-1]) || isRecurring(kind, spec) {
-		return false
-	}
-	return words.IsAnswered(kind[len(kind)-1]) || asksForPods(spec)
-}
-
-func isRecurring(kind []string, spec *fields.Map) bool {
-	return slices.ContainsFunc(kind, words.IsRecurring) || spec.Has("schedule")
+	isIdle := r.nature == words.Definition || r.nature == words.Recurring || spec.Has("schedule")
+	return status.IsBlank() && !isIdle && (r.asksForPods || r.nature != words.Passive && words.IsAnswered(r.name))
 }
 
 // asksForPods reports whether a spec is that of a workload.
@@ -45,8 +34,7 @@ func asksForPods(spec *fields.Map) bool {
 
 func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
 	spec := o.Lenient("spec")
-	for _, name := range [...]string{"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate", "hibernated", "halted", "stop",
-		"offline", "unmanaged", "pauseReconciliation", "reconciliationPaused", "pauseReconcile", "suspendReconciliation", "isPaused"} {
+	for _, name := range &words.PauseFlags {
 		if isOn(spec.Get(name)) {
 			return verdict.Suspended.With("Suspended", ".spec."+name+" is true"), true
 		}
@@ -93,11 +81,6 @@ func unlessSwitchedOff(o *fields.Object, r *reading) verdict.Result {
 		}
 	}
 	return r.result
-}
-
-func isDefinition(kind string) bool {
-	list := words.Split(kind)
-	return len(list) > 0 && words.IsDefinition(list[len(list)-1])
 }
 
 // isOwnAnnotation reports whether an annotation speaks to the object's controller, and not to its deployer.

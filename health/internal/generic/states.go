@@ -11,23 +11,9 @@ import (
 	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// isPhase reports whether a field holds the state of the whole, unlike syncStatus.
+// isPhase reports whether a field holds the state of the whole, as phase does, and kilnStatus in a Kiln.
 func (r *reading) isPhase(k key) bool {
-	switch strings.Join(k.words, " ") {
-	case "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
-		"overall status", "overall state", "overall health", "cluster status", "cluster state", "lifecycle state", "lifecycle phase", "update status",
-		"printable status", "display status":
-		return true
-	}
-	return namesState(k) && len(k.name) == len(r.name)+len(k.last()) && strings.EqualFold(k.name[:len(r.name)], r.name)
-}
-
-func namesState(k key) bool {
-	switch k.last() {
-	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness", "condition":
-		return true
-	}
-	return false
+	return words.NamesWholeState(k.words) || words.NamesState(k.last()) && len(k.name) == len(r.name)+len(k.last()) && strings.EqualFold(k.name[:len(r.name)], r.name)
 }
 
 // phases reads the fields that hold the state in words.
@@ -41,8 +27,8 @@ func (r *reading) phases(holder *fields.Map, keys []key) {
 			r.phase(holder, k.name, value)
 		case map[string]any:
 			inner := holder.Map(k.name)
-			for _, innerKey := range [...]string{"phase", "state", "status", "health"} {
-				if text, ok := inner.Get(innerKey).(string); ok {
+			for _, innerKey := range [...]string{"phase", "state", "status", "health", "type", "value", "code", "name", "current"} {
+				if text, ok := inner.Get(innerKey).(string); ok && (words.NamesState(innerKey) || words.StateIn(text) != words.Neutral) {
 					r.phase(inner, k.name, text)
 				}
 			}
@@ -64,35 +50,20 @@ func (r *reading) otherPhases(holder *fields.Map, keys []key) {
 	alone := r.weight <= unclearState
 	for _, k := range keys {
 		text, isText := holder.Get(k.name).(string)
-		if !isText || !namesState(k) || r.isPhase(k) || words.PhaseTone(text) == words.Neutral {
+		if !isText || !words.NamesState(k.last()) || r.isPhase(k) || words.PhaseTone(text) == words.Neutral {
 			continue
 		}
+		r.badResult = r.badResult || words.NamesResult(k.name) && words.PhaseTone(fields.AsReason(text)) == words.Failure
 		if alone {
 			r.phase(holder, k.name, text)
 			continue
 		}
-		part := reading{name: k.name, depth: r.depth + 1}
+		part := newReading(k.name, r.depth+1)
 		part.phase(holder, k.name, text)
 		if len(k.words) == 1 && part.weight == failing {
 			r.note(failing, part.result) // The work is done, and its result is bad.
 		}
-		r.adopt(&part, k)
-	}
-}
-
-// outcomes reads a bad result one map down, as in summary.verdict, which counts although the work is done.
-func (r *reading) outcomes(holder *fields.Map, keys []key) {
-	for _, k := range keys {
-		tree, isMap := holder.Get(k.name).(map[string]any)
-		if !isMap || !r.finished || r.depth > 0 || words.IsAboutLastRun(k.first()) {
-			continue
-		}
-		part := fields.Lenient(tree)
-		for _, name := range [...]string{"verdict", "result", "outcome", "conclusion"} {
-			if text := fields.AsReason(part.Text(name)); words.PhaseTone(text) == words.Failure {
-				r.phase(part, k.name+"."+name, text)
-			}
-		}
+		r.note(r.weigh(part, k))
 	}
 }
 
@@ -106,7 +77,9 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	tone := words.PhaseTone(value)
 	switch remark := holder.Remark(); {
 	case words.SaysQueued(value) && words.SaysScarce(remark):
-	case tone != words.Good && words.Opening(remark) == words.Failure:
+	case r.nature == words.Recurring && strings.EqualFold(value, "scheduled"):
+		tone = words.Good
+	case tone != words.Good && (words.Opening(remark) == words.Failure || words.QuotesError(remark)):
 		tone = words.Failure // Some controllers keep the phase while they retry.
 	case (tone == words.Unready || tone == words.Paused || words.SaysRetrying(value)) && words.ToneOf(remark) == words.Failure:
 		tone = words.Failure
@@ -122,7 +95,7 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	case words.Unready:
 		r.note(fallsShort, explained(verdict.Progressing))
 	case words.Good:
-		if runsToCompletion(r.name) && words.IsUnfinished(value) {
+		if r.nature == words.Task && words.IsUnfinished(value) {
 			r.note(underWay, explained(verdict.Progressing))
 		}
 		r.finished = r.finished || words.IsFinished(value)
@@ -191,7 +164,7 @@ func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
 		r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 	case words.ToneOf(holder.Remark()) == words.Failure && (meaning != words.StepFlag || r.weight < works):
 		r.note(failing, said(verdict.Degraded, "Error"))
-	case meaning == words.SoundFlag, meaning == words.OutcomeFlag && r.finished:
+	case meaning == words.SoundFlag, meaning == words.OutcomeFlag && (r.finished || r.ended):
 		r.note(unexplained, said(verdict.Degraded, "Unhealthy"))
 	case meaning == words.ReadyFlag:
 		r.note(fallsShort, said(verdict.Progressing, "NotReady"))
@@ -208,6 +181,9 @@ func (r *reading) lists(holder *fields.Map, keys []key) {
 			continue
 		}
 		name, isName := items[0].(string)
+		if item, isMap := items[0].(map[string]any); isMap {
+			name, isName = cmp.Or(fields.Lenient(item).Text("name"), fields.Lenient(item).Remark(), "an item"), true
+		}
 		switch tone := words.ListTone(k.words); {
 		case !isName || tone == words.Neutral:
 		case tone == words.Good:

@@ -17,6 +17,9 @@ const (
 	Working                  // runningPods, syncedReplicas: like Ready, but fewer may be normal
 	Updated                  // updatedReplicas
 	NotReady                 // unavailableReplicas
+	Active                   // active, trialsRunning: pieces of work under way
+	Finished                 // succeeded, completedReleases
+	Broken                   // failed, degradedMachineCount
 )
 
 // AnyNoun is the noun of a counter that names none, such as numberReady.
@@ -46,17 +49,13 @@ func CountOf(name []string) Count {
 			if len(name) > 1 && name[1] != "healthy" && name[1] != "ready" && name[len(name)-1] != "realized" {
 				return Count{} // In a StatefulSet it counts the old revision.
 			}
-		case "desired", "expected", "wanted", "target":
+		case "desired", "expected", "expect", "wanted", "target":
 			of, adjective = Desired, word
 		case "ready", "available", "healthy":
 			if of == Total {
 				of, adjective = Ready, word
 			}
 		case "synced", "running", "online", "connected", "realized", "active":
-			// These are read only beside a noun, since a task's bare "running" and "active" count its steps.
-			if len(name) == 1 {
-				return Count{}
-			}
 			if of == Total {
 				of, adjective = Working, word
 			}
@@ -66,8 +65,22 @@ func CountOf(name []string) Count {
 			}
 		case "unavailable", "unready", "unhealthy", "not", "errant":
 			of, adjective = NotReady, "unavailable"
+		case "succeeded", "success", "successful", "completed", "finished", "reconciled", "applied", "synchronized":
+			if of == Total {
+				of, adjective = Finished, word
+			}
+		case "failed", "degraded", "broken", "errored":
+			of, adjective = Broken, word
+		case "generation", "last", "max", "min", "limit", "time", "at", "revision", "index", "seconds":
+			return Count{}
 		default:
 			nouns = append(nouns, strings.TrimSuffix(word, "s"))
+		}
+	}
+	// A task's "running" and "active" count its steps.
+	if of == Working && (len(name) == 1 || len(nouns) > 0 && !isWorker(nouns[len(nouns)-1])) {
+		if of = Finished; adjective == "running" || adjective == "active" {
+			of = Active
 		}
 	}
 	if len(nouns) == 0 {
@@ -78,7 +91,7 @@ func CountOf(name []string) Count {
 	}
 	// Addresses and bytes are "available" too, and then fewer is no fault.
 	runs := isWorker(nouns[len(nouns)-1])
-	if !runs && adjective != "ready" && adjective != "healthy" && of != Total && of != Desired {
+	if !runs && adjective != "ready" && adjective != "healthy" && of != Total && of != Desired && of < Active {
 		return Count{}
 	}
 	noun := strings.Join(nouns, " ")

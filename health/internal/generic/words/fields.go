@@ -10,8 +10,8 @@ import (
 func IsNotAboutNow(word string) bool {
 	switch word {
 	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transitions", "timestamps", "times", "attempts",
-		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider",
-		"inventory", "related", "deprecated", "interfaces", "hardware", "updates", "recommendation", "recommendations":
+		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider", "inventory",
+		"related", "deprecated", "interfaces", "hardware", "updates", "recommendation", "recommendations":
 		return true
 	}
 	return false
@@ -20,47 +20,16 @@ func IsNotAboutNow(word string) bool {
 // IsAboutLastRun reports whether a field that starts with word records the latest of many runs.
 func IsAboutLastRun(word string) bool { return word == "last" || word == "latest" }
 
-// IsRecurring reports whether a word in a kind's name says that it runs again and again.
-func IsRecurring(word string) bool {
-	switch word {
-	case "cron", "scheduled", "recurring", "scaled", "periodic":
-		return true
-	}
-	return false
-}
-
 // IsFinished reports whether a good state says that work has ended.
-func IsFinished(state string) bool {
-	return slices.ContainsFunc(Split(state), func(word string) bool {
-		return word == "succeeded" || word == "successful" || word == "complete" || word == "completed" || word == "done" || word == "finished"
-	})
-}
+func IsFinished(state string) bool { return slices.ContainsFunc(Split(state), isEnd) }
 
 // IsUnfinished reports whether a state, such as Running, means that a task is not done.
 func IsUnfinished(state string) bool {
-	switch strings.ToLower(state) {
-	case "running", "started", "active", "accepted", "initialized", "created", "admitted", "approved", "working", "validated", "configured", "deployed":
+	switch state = strings.ToLower(state); state {
+	case "allocated", "assigned", "running", "started", "active", "accepted", "initialized", "created", "admitted", "approved", "working", "validated", "configured", "deployed":
 		return true
 	}
-	return false
-}
-
-// IsAnswered reports whether a kind whose name ends in word is one that a controller reports on.
-func IsAnswered(word string) bool {
-	switch word {
-	case "backup", "restore", "migration", "rollout", "cluster", "installation", "install", "instance", "claim":
-		return true
-	}
-	return false
-}
-
-// IsDefinition reports whether a kind whose name ends in word only describes other objects.
-func IsDefinition(word string) bool {
-	switch word {
-	case "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision", "parameters", "settings":
-		return true
-	}
-	return false
+	return strings.HasSuffix(state, "running") || strings.HasSuffix(state, "jobcreated") || strings.HasSuffix(state, "podcreated")
 }
 
 // AsksForPause reports whether an annotation stops the object's controller.
@@ -85,11 +54,12 @@ func IsTruth(text string) bool {
 // NamesError reports whether a field of this name holds an error's text.
 func NamesError(name []string) bool {
 	for i, word := range name {
-		if word != "error" && word != "errors" && word != "err" && word != "failure" && word != "failures" {
+		if word != "error" && word != "errors" && word != "err" && word != "failure" && word != "failures" && word != "errormsg" && word != "errmsg" &&
+			(word != "failed" && word != "fail" || i == len(name)-1) {
 			continue
 		}
 		switch strings.Join(name[i+1:], " ") {
-		case "", "message", "messages", "msg", "reason", "description", "details", "text", "info":
+		case "", "message", "messages", "msg", "reason", "description", "details", "text", "info", "summary", "detail", "string", "cause":
 			return true
 		case "status":
 			return word == "error"
@@ -125,16 +95,16 @@ const (
 // FlagOf classifies a boolean field by its name.
 func FlagOf(name []string) Flag {
 	switch strings.TrimSpace(strings.TrimPrefix(strings.Join(name, " "), "is")) {
-	case "ready", "ready to use", "available", "readyz":
+	case "ready", "ready to use", "available", "readyz", "operational", "online", "able to scale":
 		return ReadyFlag
-	case "healthy", "valid", "healthz", "livez":
+	case "healthy", "valid", "healthz", "livez", "ok", "health", "reachable", "compliant":
 		return SoundFlag
 	case "success", "successful", "succeeded", "pass", "passed":
 		return OutcomeFlag
 	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established",
 		"finished", "finish", "configured", "accepted", "registered", "up to date", "in sync":
 		return StepFlag
-	case "failed", "error", "degraded", "has errors":
+	case "failed", "error", "degraded", "has errors", "has error", "errored", "invalid", "unhealthy", "stalled":
 		return FailureFlag
 	case "paused", "suspended", "hibernated", "stopped":
 		return PauseFlag
@@ -144,6 +114,9 @@ func FlagOf(name []string) Flag {
 	}
 	if last := name[len(name)-1]; wordTone(last) == Busy && (len(name) == 1 || last == "progress") && last != "wait" && last != "init" && last != "retry" {
 		return WorkFlag
+	}
+	if len(name) == 2 && name[1] == "valid" && (name[0] == "spec" || name[0] == "config") {
+		return SoundFlag
 	}
 	if last := name[len(name)-1]; len(name) > 1 && (last == "ready" || last == "healthy") && !slices.ContainsFunc(name, isNegation) {
 		return StepFlag
@@ -173,6 +146,9 @@ func NamesSeenGeneration(name []string) bool {
 
 // ListTone tells what it means to be in a list of this name, such as readyNodes or failed.
 func ListTone(name []string) Tone {
+	if len(name) > 1 && name[0] == "in" && name[1] == "progress" {
+		return Busy
+	}
 	if len(name) > 1 && name[0] == "not" {
 		return negate(name[1], wordTone(name[1]))
 	}
@@ -180,8 +156,106 @@ func ListTone(name []string) Tone {
 		return Neutral
 	}
 	switch name[0] {
-	case "ready", "healthy", "unready", "unavailable", "pending", "failed", "unhealthy", "degraded":
+	case "ready", "healthy", "unready", "unavailable", "pending", "failed", "unhealthy", "degraded", "unreachable", "failing", "invalid", "broken", "problems":
 		return wordTone(name[0])
 	}
 	return Neutral
+}
+
+// NamesState reports whether a field whose name ends in word holds a state.
+func NamesState(word string) bool {
+	switch word {
+	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness", "condition":
+		return true
+	}
+	return false
+}
+
+// NamesWholeState reports whether a field holds the state of the whole, unlike syncStatus.
+func NamesWholeState(name []string) bool {
+	switch strings.Join(name, " ") {
+	case "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
+		"overall status", "overall state", "overall health", "cluster status", "cluster state", "lifecycle state", "lifecycle phase", "update status",
+		"printable status", "display status":
+		return true
+	}
+	return false
+}
+
+// IsAboutSetting reports whether a word in a field's name marks a name or a choice, which may sound like a state.
+func IsAboutSetting(word string) bool {
+	switch word {
+	case "name", "namespace", "kind", "type", "id", "ref", "mode", "policy", "action", "strategy", "operation", "level", "severity", "role", "class", "tier",
+		"version", "revision", "tag", "branch", "channel", "image", "key", "username", "owner", "path", "selector", "label", "on", "enable", "enabled",
+		"disable", "disabled", "allow", "ignore", "skip", "auto", "use", "default", "observed", "supported", "effect", "method", "description", "title":
+		return true
+	}
+	return false
+}
+
+// StateIn returns the tone of a text that is nothing but a state, whatever field holds it. It is
+// stricter than PhaseTone, since most texts are names.
+func StateIn(text string) Tone {
+	list := Split(text)
+	if len(list) == 0 || len(list) > 3 || strings.ContainsAny(text, "-./:0123456789") || IsAboutSetting(list[len(list)-1]) {
+		return Neutral
+	}
+	if tone := toneOf(list); tone != Neutral || phaseWord(list[len(list)-1]) == Neutral || !strings.HasSuffix(list[len(list)-1], "ed") {
+		return tone
+	}
+	return PhaseTone(text)
+}
+
+// ListedState returns the tone of a text in a map that is named for states.
+func ListedState(text string) Tone {
+	if IsTruth(text) || strings.Contains(text, " ") {
+		return Neutral
+	}
+	return PhaseTone(text)
+}
+
+// Moment is what happened at the time that a field records.
+type Moment int
+
+// The moments.
+const (
+	NoMoment  Moment = iota
+	Scheduled        // lastScheduleTime
+	Started          // startedAt
+	Ended            // completionTime: well or badly
+	Worked           // lastSuccessfulTime, lastSynced
+	Failed           // lastFailureTime
+)
+
+// MomentOf classifies a field that holds a time.
+func MomentOf(name []string) Moment {
+	moment := NoMoment
+	for _, word := range name {
+		switch word {
+		case "attempt", "attempted", "transition", "probe", "handled", "until", "expected", "estimated":
+			return NoMoment
+		case "start", "started":
+			return Started
+		case "schedule", "scheduled":
+			moment = max(moment, Scheduled)
+		case "completion", "completed", "complete", "finish", "finished", "end", "ended", "stop":
+			moment = max(moment, Ended)
+		case "success", "successful", "successfully", "succeeded", "sync", "synced", "resync", "synchronized", "applied", "ready", "deployed", "provisioned":
+			moment = max(moment, Worked)
+		case "failure", "failed", "error":
+			moment = Failed
+		}
+	}
+	return moment
+}
+
+// PauseFlags are the fields of a spec that stop an object or its controller when they are true.
+var PauseFlags = [...]string{
+	"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate", "hibernated", "halted", "stop", "offline", "unmanaged",
+	"pauseReconciliation", "reconciliationPaused", "pauseReconcile", "suspendReconciliation", "isPaused", "isStopped", "isSuspended",
+}
+
+// NamesResult reports whether a field holds how finished work came out.
+func NamesResult(name string) bool {
+	return name == "verdict" || name == "result" || name == "outcome" || name == "conclusion"
 }

@@ -5,16 +5,47 @@ import (
 	"strings"
 )
 
-// SaysFailed reports whether a reason ends in a failure, as LaunchFailed does.
+// SaysFailed reports whether a reason starts or ends with a failure, as LaunchFailed and FailedToJoin do.
 // NodeNotFound does not: beside an unknown status it is ordinary waiting.
 func SaysFailed(reason string) bool {
 	list := Split(reason)
-	return len(list) > 0 && !negatesLast(list) && slices.Contains([]string{"failed", "failure", "error"}, list[len(list)-1])
+	return len(list) > 0 && (!negatesLast(list) && isFailure(list[len(list)-1]) || isFailure(list[0]) && list[0] != "failure" && IsUnmixed(reason))
+}
+
+func isFailure(word string) bool {
+	return word == "failed" || word == "failure" || word == "error" || word == "err" || word == "fail"
+}
+
+// QuotesError reports whether a message says that an attempt failed, and not only that something is lacking.
+func QuotesError(message string) bool {
+	list := Split(message)
+	for i, word := range list {
+		if (word == "failed" || word == "error" || word == "forbidden" || word == "denied" || word == "invalid" || word == "unauthorized") &&
+			!slices.ContainsFunc(list[max(i-2, 0):i], isNegation) && !strings.Contains(message, "0 "+word) && !strings.Contains(message, word+": 0") {
+			return true
+		}
+	}
+	return false
+}
+
+// SaysWaiting reports whether a reason starts with a wait, as WaitingForQuota does.
+func SaysWaiting(reason string) bool {
+	list := Split(reason)
+	return len(list) > 0 && isWait(list[0])
+}
+
+// SaysHowFar reports whether a reason beside a false condition names a stage of the work: JobCreated, BuildComplete, Snapshotting.
+func SaysHowFar(reason string) bool {
+	list := Split(reason)
+	if len(list) == 0 || slices.ContainsFunc(list, isNegation) {
+		return false
+	}
+	return RoleOf(reason) == Step || len(list) > 1 && isEnd(list[len(list)-1]) || len(list) < 3 && PhaseTone(reason) == Busy
 }
 
 // SaysAbsent reports whether a reason says only that something is not there.
 func SaysAbsent(reason string) bool {
-	return strings.HasSuffix(reason, "NotFound") || strings.HasSuffix(reason, "NotExist") || strings.HasSuffix(reason, "Missing")
+	return strings.HasSuffix(reason, "NotFound") || strings.HasSuffix(reason, "NotExist") || strings.HasSuffix(reason, "NotExists") || strings.HasSuffix(reason, "Missing")
 }
 
 // SaysScarce reports whether a text says that there is no room at present, which a queue waits out.
@@ -30,7 +61,7 @@ func SaysQueued(state string) bool {
 	case "pending", "waiting", "queued", "inqueue", "enqueued", "queueing", "queuing", "requeued":
 		return true
 	}
-	return false
+	return SaysWaiting(state) && SaysScarce(state)
 }
 
 // SaysRetrying reports whether a reason says that the controller tries again.

@@ -37,8 +37,10 @@ func RoleOf(conditionType string) Role {
 		return Unrelated
 	}
 	switch strings.Join(list, " ") {
-	case "ready", "available", "healthy", "succeeded", "successful", "success":
+	case "ready", "available", "healthy", "succeeded", "successful", "success", "succeed", "ok", "operational":
 		return Summary
+	case "not healthy":
+		return Trouble
 	case "not ready", "unready", "unavailable":
 		return NotSummary
 	case "synced", "reconciled", "accepted", "admitted", "programmed", "valid", "resolved refs", "installed",
@@ -65,7 +67,7 @@ func RoleOf(conditionType string) Role {
 	case "active", "enabled", "running", "idle":
 		return Activity
 	case "exists":
-		if toneOf(list[:len(list)-1]) == Failure && !negatesLast(list) {
+		if (toneOf(list[:len(list)-1]) == Failure || slices.Contains(list, "already")) && !negatesLast(list) {
 			return Trouble
 		}
 	case "progress":
@@ -74,6 +76,10 @@ func RoleOf(conditionType string) Role {
 		}
 	case "health", "readiness":
 		return Part
+	case "paused", "suspended", "hibernated":
+		if !negatesLast(list) && !IsAboutExtra(conditionType) {
+			return Pause
+		}
 	case "pressure":
 		return Trouble
 	case "required", "needed":
@@ -84,17 +90,17 @@ func RoleOf(conditionType string) Role {
 	switch whole := toneOf(list); {
 	case list[0] == "no" && toneOf(list[1:]) == Failure:
 		return Part
+	case whole <= Good && namesHardship(list):
+		return Trouble
 	case whole == Good || wordTone(last) == Good && !negatesLast(list):
 		return Part
 	case whole == Failure:
 		return Trouble
-	case whole == Unready && list[0] != "no":
+	case whole == Unready && list[0] != "no", len(list) > 1 && list[len(list)-2] == "not" && (isGoalWord(last) || phaseWord(last) == Good):
 		return Shortfall
 	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || wordTone(list[0]) == Busy && !strings.HasSuffix(last, "ed")):
 		return Work
-	case whole == Neutral && namesHardship(list):
-		return Trouble
-	case whole == Neutral && (strings.HasSuffix(last, "ed") || last == "found" || last == "built") && !isNotice(last) && !slices.ContainsFunc(list, isNegation):
+	case whole == Neutral && isGoalWord(last) && !slices.ContainsFunc(list, isNegation):
 		return Done
 	}
 	return Unrelated
@@ -103,12 +109,21 @@ func RoleOf(conditionType string) Role {
 // namesHardship knows the words that mean trouble in a condition's type, and too little in prose.
 func namesHardship(list []string) bool {
 	switch list[len(list)-1] {
-	case "full", "down", "hung", "starved", "saturated", "breached", "compromised", "congested", "banned", "partitioned", "flapping", "alarm", "oom":
+	case "full", "down", "hung", "starved", "saturated", "compromised", "congested", "banned", "partitioned", "flapping", "alarm", "oom":
 		return !slices.ContainsFunc(list, func(word string) bool {
 			return isNegation(word) || word == "scale" || word == "scaled" || word == "backup"
 		})
 	}
 	return len(list) > 2 && list[0] == "out" && list[1] == "of"
+}
+
+// isGoalWord reports whether a word is, by its grammar, something that should be done.
+func isGoalWord(word string) bool {
+	switch word {
+	case "found", "built", "set", "written", "sent", "met", "taken", "chosen", "present", "compatible", "sufficient":
+		return true
+	}
+	return strings.HasSuffix(word, "ed") && wordTone(word) <= Good && !isNotice(word)
 }
 
 // isNotice reports whether a past participle tells of something that happened, and is no goal.
@@ -117,7 +132,8 @@ func isNotice(word string) bool {
 	case "deprecated", "detected", "limited", "drifted", "deleted", "terminated", "truncated", "throttled", "tainted", "changed", "modified", "skipped",
 		"ignored", "locked", "fenced", "cordoned", "drained", "required", "needed", "requested", "restarted", "reached", "triggered", "interrupted",
 		"disrupted", "removed", "pruned", "restricted", "delayed", "deferred", "superseded", "overloaded", "exposed", "unused", "used", "allowed",
-		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired", "recovered":
+		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired", "recovered",
+		"detached", "deprovisioned", "expected", "elapsed", "trimmed", "demoted", "marked":
 		return true
 	}
 	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis") || strings.HasPrefix(word, "dis")
@@ -159,16 +175,14 @@ func SaysReady(conditionType string) bool {
 	})
 }
 
-// CreatesPassiveThing reports whether a condition's type says that something was created
-// that needs no time to start, as in SecretCreated.
+// CreatesPassiveThing reports whether a condition's type says that something was created or
+// registered that needs no time to start, as in SecretCreated.
 func CreatesPassiveThing(conditionType string) bool {
 	list := Split(conditionType)
-	if len(list) < 2 || list[len(list)-1] != "created" {
-		return false
-	}
-	switch list[len(list)-2] {
-	case "secret", "map", "network", "role", "binding", "account", "namespace", "policy", "rule", "record", "user", "key", "token", "topic", "bucket":
-		return true
-	}
-	return false
+	return len(list) > 0 && (list[len(list)-1] == "created" || list[len(list)-1] == "registered") && !slices.ContainsFunc(list, takesTime)
+}
+
+// IsAboutValidity reports whether a condition's type gives a judgement, so that waiting does not mend a false one.
+func IsAboutValidity(conditionType string) bool {
+	return slices.ContainsFunc([]string{"Valid", "Healthy", "Accepted", "Admitted", "Succeeded"}, func(name string) bool { return name == conditionType })
 }

@@ -20,49 +20,51 @@ func wordTone(word string) Tone {
 	return Neutral
 }
 
+//nolint:misspell // Operators misspell their states.
 func listedTone(word string) Tone {
 	switch word {
-	case "fail", "fails", "failed", "failing", "failure", "failures", "err", "error", "errors", "errored", "erroneous",
-		"exception", "fatal", "panic", "fault", "faulted", "faulty", "broken", "corrupt", "corrupted", "critical",
-		"invalid", "malformed", "misconfigured", "misconfiguration", "bad", "unsupported", "incompatible", "mismatch",
-		"degraded", "unhealthy", "unstable", "stalled", "stuck", "terminal", "unrecoverable", "irrecoverable", "irreconcilable", "unsuccessful",
-		"denied", "rejected", "refused", "forbidden", "unauthorized", "unauthenticated", "revoked", "expired",
-		"timeout", "timedout", "exceeded", "exhausted", "insufficient", "unschedulable", "evicted",
-		"crash", "crashed", "crashing", "crashloop", "backoff", "aborted", "canceled", "cancelled",
-		"lost", "missing", "notfound", "orphan", "orphaned", "dangling", "disconnected", "offline",
-		"conflict", "conflicted", "conflicting", "unable", "cannot",
-		"blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved", "unresolvable",
-		"unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned",
-		"rejection", "inadmissible", "unfulfilled", "oomkilled", "unresponsive",
-		"errant", "declined", "disallowed", "prohibited", "damaged", "deadlock", "deadlocked", "diverged", "inoperable", "unworkable", "overloaded",
-		"mismatched", "conflicts", "duplicate", "duplicated", "ambiguous", "wrong", "unexpected", "unmet", "unsatisfied", "untrusted", "exceeds",
-		"timeouted", "faults", "problem", "problems", "outage", "malfunction", "nonexistent", "unparsable", "unprocessable", "vulnerabilities":
+	case "fail", "fails", "failed", "failing", "failure", "failures", "err", "error", "errors", "errored", "erroneous", "exception", "fatal", "panic", "fault",
+		"faulted", "faulty", "broken", "corrupt", "corrupted", "critical", "invalid", "malformed", "misconfigured", "misconfiguration", "bad", "unsupported",
+		"incompatible", "mismatch", "degraded", "unhealthy", "unstable", "stalled", "stuck", "terminal", "unrecoverable", "irrecoverable", "irreconcilable",
+		"unsuccessful", "denied", "rejected", "refused", "forbidden", "unauthorized", "unauthenticated", "revoked", "expired", "timeout", "timedout",
+		"exceeded", "exhausted", "insufficient", "unschedulable", "evicted", "crash", "crashed", "crashing", "crashloop", "backoff", "aborted", "canceled",
+		"cancelled", "lost", "missing", "notfound", "orphan", "orphaned", "dangling", "disconnected", "offline", "conflict", "conflicted", "conflicting",
+		"unable", "cannot", "blocked", "violation", "violations", "violated", "killed", "abnormal", "impaired", "inaccessible", "unusable", "unresolved",
+		"unresolvable", "unsatisfiable", "infeasible", "illegal", "incorrect", "inconsistent", "unrecognized", "abandoned", "rejection", "inadmissible",
+		"unfulfilled", "oomkilled", "unresponsive", "errant", "declined", "disallowed", "prohibited", "damaged", "deadlock", "deadlocked", "diverged",
+		"inoperable", "unworkable", "overloaded", "mismatched", "conflicts", "duplicate", "duplicated", "ambiguous", "wrong", "unexpected", "unmet",
+		"unsatisfied", "untrusted", "exceeds", "timeouted", "faults", "problem", "problems", "outage", "malfunction", "nonexistent", "unparsable",
+		"unprocessable", "vulnerabilities", "exceed", "exceeding", "cant", "abort", "crashes", "crashloopbackoff", "errs", "panicked", "servfail", "nxdomain",
+		"unacceptable", "incompatibility", "unmatched", "unmatch", "inexistent", "oversized", "overlap", "overlapping", "overlaps", "collision", "circular",
+		"overflow", "breach", "breached", "unparseable", "unreadable", "unwritable", "undefined", "unlicensed", "unimplemented", "ineligible", "misconfig",
+		"corruption", "inconsistency", "unrepairable", "unfixable", "disappeared", "vanished", "hung", "wedged", "died", "faulting", "degradation",
+		"degrading", "unsuccessfully", "unprocessible", "disapproved", "unschedule":
 		return Failure
-	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated", "suspend", "pause", "hibernate", "unmanaged", "poweredoff":
+	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated", "suspend", "pause",
+		"hibernate", "unmanaged", "poweredoff", "hibernation", "parked":
 		return Paused
-	case "pending", "waiting", "wait", "awaiting", "queued", "progress", "progressing", "inprogress", "processing",
-		"init", "initializing", "initialising", "starting", "bootstrapping", "preparing", "launching",
-		"creating", "provisioning", "installing", "deploying", "building", "configuring", "scheduling", "issuing",
-		"reconciling", "syncing", "applying", "updating", "upgrading", "modifying", "rolling", "promoting", "propagating",
-		"scaling", "resizing", "expanding", "migrating", "balancing", "restoring", "recovering", "remediating", "retrying",
-		"importing", "cloning", "pulling", "unpacking", "connecting", "verifying", "validating",
-		"stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating",
-		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "loading", "suspending",
-		"synchronizing", "synchronising", "replacing", "decommissioning", "underway",
-		"inqueue", "enqueued", "queueing", "queuing", "requeued", "preempted", "executing", "joining", "copying", "transferring", "exporting",
-		"repairing", "rotating", "renewing", "allocating", "activating", "fetching", "planning", "signing",
-		"switching", "converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "generating", "checking":
+	case "pending", "waiting", "wait", "awaiting", "queued", "progress", "progressing", "inprogress", "processing", "init", "initializing", "initialising",
+		"starting", "bootstrapping", "preparing", "launching", "creating", "provisioning", "installing", "deploying", "building", "configuring", "scheduling",
+		"issuing", "reconciling", "syncing", "applying", "updating", "upgrading", "modifying", "rolling", "promoting", "propagating", "scaling", "resizing",
+		"expanding", "migrating", "balancing", "restoring", "recovering", "remediating", "retrying", "importing", "cloning", "pulling", "unpacking",
+		"connecting", "verifying", "validating", "stopping", "pausing", "resuming", "draining", "finalizing", "finalising", "deleting", "terminating",
+		"ongoing", "retry", "transitioning", "inspecting", "registering", "attaching", "detaching", "loading", "suspending", "synchronizing", "synchronising",
+		"replacing", "decommissioning", "underway", "inqueue", "enqueued", "queueing", "queuing", "requeued", "preempted", "executing", "joining", "copying",
+		"transferring", "exporting", "repairing", "rotating", "renewing", "allocating", "activating", "fetching", "planning", "signing", "switching",
+		"converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "generating", "checking", "await", "waits", "cleaning",
+		"evicting", "canceling", "cancelling", "aborting", "snapshotting", "uploading", "downloading", "compiling", "rendering", "submitting", "requesting",
+		"adopting", "patching", "resetting", "rebooting", "shutting", "powering", "spawning", "populating", "hydrating", "mounting", "enabling", "disabling",
+		"electing", "negotiating", "approving", "relocating", "evacuating", "purging", "rollingupdate", "inflight":
 		return Busy
-	case "incomplete", "partial", "partially", "outdated", "outofsync", "unscheduled", "unassigned", "unfinished", "stale", "lagging":
+	case "incomplete", "partial", "partially", "outdated", "outofsync", "unscheduled", "unassigned", "unfinished", "stale", "lagging", "lagged", "behind":
 		return Unready
-	case "ready", "available", "availability", "healthy", "ok", "running", "active", "online", "operational", "serving", "stable", "normal",
-		"succeeded", "success", "successful", "successfully", "complete", "completed", "done", "passed",
-		"synced", "synchronized", "reconciled", "applied", "deployed", "installed", "provisioned", "configured",
-		"created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued", "provided",
-		"accepted", "admitted", "programmed", "resolved", "solved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
-		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync",
-		"reserved", "fulfilled", "advertised", "adopted",
-		"realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized":
+	case "ready", "available", "availability", "healthy", "ok", "running", "active", "online", "operational", "serving", "stable", "normal", "succeeded",
+		"success", "successful", "successfully", "complete", "completed", "done", "passed", "synced", "synchronized", "reconciled", "applied", "deployed",
+		"installed", "provisioned", "configured", "created", "updated", "initialized", "established", "connected", "bound", "attached", "exists", "issued",
+		"provided", "accepted", "admitted", "programmed", "resolved", "solved", "valid", "validated", "verified", "compliant", "enabled", "satisfied",
+		"synchronised", "uploaded", "propagated", "enforced", "injected", "loaded", "reachable", "succeed", "uptodate", "insync", "reserved", "fulfilled",
+		"advertised", "adopted", "realized", "converged", "ensured", "effective", "functional", "usable", "alive", "successed", "finalized", "suceeded", "succeded",
+		"sucess", "sucessful", "succesful", "successfull", "succesfully", "initialised", "accomplished", "healthz", "okay":
 		return Good
 	}
 	return Neutral
@@ -71,21 +73,27 @@ func listedTone(word string) Tone {
 // phaseWord knows the words that mean something only as a state.
 func phaseWord(word string) Tone {
 	switch word {
-	case "red", "warning", "warn", "dead", "nok", "ko", "interrupted":
+	case "red", "warning", "warn", "dead", "nok", "ko", "interrupted", "warnings", "alarm", "alerting", "severe", "unwell", "sick", "oom", "partitioned",
+		"quarantined", "tainted", "overdue":
 		return Failure
-	case "false":
+	case "false", "drifted", "dirty":
 		return Unready
 	case "inactive", "shutdown", "shutoff", "frozen", "dormant":
 		return Paused
-	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange", "setup", "prepare", "bootstrap", "initialization", "creation":
+	case "yellow", "new", "submitted", "scheduled", "requested", "initial", "amber", "orange", "setup", "prepare", "bootstrap", "initialization", "creation",
+		"needs", "requires", "require", "prepared", "staged", "planned", "initiated", "triggered", "dispatched", "deferred", "postponed", "delayed":
 		return Busy
-	case "green", "idle", "finished", "started", "live", "passing", "listening", "poweredon",
-		"activated", "allocated", "approved", "registered", "published", "joined", "present", "consistent", "up", "true",
-		"good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored", "upgraded", "migrated", "promoted", "generated",
-		"managing", "managed", "monitoring", "enforcing", "accepting", "protected",
-		"current", "steady", "open", "mounted", "granted", "signed", "delivered", "distributed", "replicated", "imported", "exported", "built", "cached",
-		"discovered", "authenticated", "authorized", "licensed", "assigned", "associated", "peered", "linked", "replicating", "scaled", "renewed",
-		"primary", "secondary", "leader", "follower", "standby", "enrolled", "formed", "elected", "trusted", "unsealed", "saved", "stored", "sent", "pushed":
+	case "green", "idle", "finished", "started", "live", "passing", "listening", "poweredon", "activated", "allocated", "approved", "registered", "published",
+		"joined", "present", "consistent", "up", "true", "good", "pass", "processed", "executed", "claimed", "working", "watching", "streaming", "restored",
+		"upgraded", "migrated", "promoted", "generated", "managing", "managed", "monitoring", "enforcing", "accepting", "protected", "current", "steady",
+		"open", "mounted", "granted", "signed", "delivered", "distributed", "replicated", "imported", "exported", "built", "cached", "discovered",
+		"authenticated", "authorized", "licensed", "assigned", "associated", "peered", "linked", "replicating", "scaled", "renewed", "primary", "secondary",
+		"leader", "follower", "standby", "enrolled", "formed", "elected", "trusted", "unsealed", "saved", "stored", "sent", "pushed", "implemented",
+		"subscribed", "downloaded", "collected", "merged", "released", "compatible", "resolvable", "hydrated", "rendered", "compiled", "inuse", "consumed",
+		"bootstrapped", "fine", "nominal", "optimal", "balanced", "aligned", "matched", "found", "exposed", "served", "written", "copied", "cloned",
+		"transferred", "archived", "rotated", "refreshed", "recovered", "resumed", "indexed", "scanned", "evaluated", "mirrored", "paired", "onboarded",
+		"licenced", "acknowledged", "confirmed", "committed", "added", "patched", "expanded", "resized", "bind", "binded", "mirroring", "protecting",
+		"forwarding", "leading", "following", "observing":
 		return Good
 	}
 	return Neutral
@@ -96,7 +104,10 @@ func pairTone(first, second string) Tone {
 	switch [2]string{first, second} {
 	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
 		[2]string{"could", "not"}, [2]string{"can", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
-		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"}:
+		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"},
+		[2]string{"time", "out"}, [2]string{"too", "few"}, [2]string{"too", "large"}, [2]string{"too", "long"}, [2]string{"too", "small"}, [2]string{"too", "old"},
+		[2]string{"max", "retries"}, [2]string{"max", "restarts"}, [2]string{"is", "down"}, [2]string{"are", "down"}, [2]string{"no", "space"}, [2]string{"must", "be"},
+		[2]string{"action", "required"}, [2]string{"intervention", "required"}, [2]string{"needs", "attention"}, [2]string{"workflow", "terminated"}:
 		return Failure
 	case [2]string{"powered", "off"}, [2]string{"shut", "down"}, [2]string{"on", "hold"}, [2]string{"to", "zero"}:
 		return Paused
@@ -105,10 +116,36 @@ func pairTone(first, second string) Tone {
 	case [2]string{"to", "date"}, [2]string{"powered", "on"}, [2]string{"in", "sync"}, [2]string{"in", "use"}, [2]string{"as", "expected"}, [2]string{"rolled", "out"}:
 		return Good
 	}
-	if first == "being" || first == "in" && second == "queue" || first == "setting" && second == "up" || first == "backing" && second == "up" {
+	if first == "being" || first == "in" && second == "queue" || first == "setting" && second == "up" || first == "backing" && second == "up" ||
+		first == "to" && second == "be" {
 		return Busy
 	}
+	switch second {
+	case "started", "initiated", "triggered", "requested":
+		if isWork(first) {
+			return Busy
+		}
+	case "running": // DeploymentRunning names a thing, and BackupRunning a piece of work.
+		if isWork(first) && first != "deployment" && first != "job" && first != "task" && first != "sync" {
+			return Busy
+		}
+	}
 	return Neutral
+}
+
+// isWork reports whether a word names a piece of work that ends.
+func isWork(word string) bool { return isRun(word) || namesWork(word) && phaseWord(word) != Good }
+
+func isWait(word string) bool {
+	return word == "waiting" || word == "wait" || word == "awaiting" || word == "await" || word == "pending"
+}
+
+func isEnd(word string) bool {
+	switch word {
+	case "succeeded", "succeed", "successed", "success", "successful", "successfully", "complete", "completed", "done", "finished", "accomplished":
+		return true
+	}
+	return false
 }
 
 // namesWork reports whether a word in a state that is otherwise neutral names something being done:

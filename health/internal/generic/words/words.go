@@ -32,7 +32,7 @@ func Split(text string) []string {
 	for i := 0; i <= len(text); i++ {
 		letter := isUpper(text, i) || isLower(text, i)
 		// The capital that starts a word follows a small letter, or ends an acronym.
-		startsWord := isUpper(text, i) && (isLower(text, i-1) || isLower(text, i+1))
+		startsWord := isUpper(text, i) && (isLower(text, i-1) || isLower(text, i+1)) && (start < 0 || !isPrefix(text[start:i], text[i:]))
 		if start >= 0 && (!letter || startsWord) {
 			list = append(list, strings.ToLower(text[start:i]))
 			start = -1
@@ -42,6 +42,17 @@ func Split(text string) []string {
 		}
 	}
 	return list
+}
+
+// isPrefix reports whether a capital falls inside a word, as in UnHealthy and InActive.
+func isPrefix(word, rest string) bool {
+	switch word {
+	case "Un", "un", "Dis", "Mis":
+		return true
+	case "In":
+		return slices.ContainsFunc([]string{"Active", "Valid", "Complete", "Compatible", "Consistent"}, func(end string) bool { return strings.HasPrefix(rest, end) })
+	}
+	return false
 }
 
 func isUpper(text string, i int) bool {
@@ -76,11 +87,13 @@ func PhaseTone(text string) Tone {
 	list := Split(text)
 	// These mean something else inside a longer state, as in ScalingDown.
 	switch strings.Join(list, " ") {
-	case "down", "out of service":
+	case "down", "out of service", "terminated abnormally", "link down", "cluster down", "service down", "node down", "no data":
 		return Failure
-	case "off":
+	case "off", "stop", "halt", "hold", "held", "sleep", "disable", "scaled down", "power off":
 		return Paused
-	case "on":
+	case "no":
+		return Unready
+	case "on", "yes", "run", "enable", "finish", "at latest known", "no changes", "no change", "unchanged", "no error", "no errors", "no drift":
 		return Good
 	}
 	tone := toneOf(list)
@@ -89,7 +102,9 @@ func PhaseTone(text string) Tone {
 		if slices.ContainsFunc(list[max(i-2, 0):i], isNegation) {
 			own = negate(word, own)
 		}
-		tone = max(tone, own)
+		if own != Busy || !endsWork(list) {
+			tone = max(tone, own)
+		}
 	}
 	switch {
 	case tone != Neutral:
@@ -111,16 +126,36 @@ func toneOf(list []string) Tone {
 		if i > 0 {
 			own = max(own, pairTone(list[i-1], word))
 		}
+		if word == "insufficient" && slices.ContainsFunc(list[i+1:], CountsWorkers) {
+			own = Unready // InsufficientReadyPods is a rollout; InsufficientMemory is not.
+		}
 		if sinceNegation++; isNegation(word) {
 			tone, sinceNegation = max(tone, own), 0
 			continue
 		}
 		if sinceNegation <= reach || sinceNegation <= reachForGood && own == Good && list[i-sinceNegation+1] == "all" {
-			own = negate(word, own)
+			if own = negate(word, own); own == Failure && slices.Contains(list, "yet") {
+				own = Unready
+			}
 		}
 		tone = max(tone, own)
 	}
+	if tone == Busy && endsWork(list) {
+		return Good
+	}
 	return tone
+}
+
+// endsWork reports whether a phrase says that work is over, as ProvisioningSucceeded does.
+// WaitingForJobDone does not, nor PrepareDone, which has more work to come.
+func endsWork(list []string) bool {
+	return isEnd(list[len(list)-1]) && !slices.ContainsFunc(list, func(word string) bool {
+		switch word {
+		case "for", "until", "to", "init", "initial", "initializing", "initialization", "prepare", "preparing", "scheduling", "validating", "checking", "planning":
+			return true
+		}
+		return isNegation(word) || isWait(word)
+	})
 }
 
 func isNegation(word string) bool {
@@ -130,7 +165,9 @@ func isNegation(word string) bool {
 func negate(word string, tone Tone) Tone {
 	switch word {
 	case "found", "exist", "exists", "allowed", "permitted", "supported", "valid", "compliant", "authorized", "accepted", "matching",
-		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding", "met", "writable", "readable", "permissible":
+		"such", "match", "matched", "reachable", "compatible", "recognized", "possible", "responding", "met", "writable", "readable", "permissible",
+		"existing", "set", "unique", "existed", "resolvable", "schedulable", "owned", "suitable", "eligible", "feasible", "licensed", "trusted",
+		"authenticated", "accessible", "usable", "implemented":
 		return Failure
 	case "yet", "assigned", "finished", "started", "scheduled", "reached", "approved", "registered":
 		return Unready

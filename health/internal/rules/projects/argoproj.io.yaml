@@ -72,8 +72,6 @@ health:
 - match: {groups: argoproj.io, kinds: [ApplicationSet, AnalysisRun, Experiment, Workflow, EventBus, EventSource, Sensor]}
   verdicts:
   - Suspended: {all: [{field: .spec.suspend, is: true}, {field: .status.finishedAt, exists: false}]}
-  - Degraded: {field: .status.phase, is: [Failed, Error]}
-  - Healthy: {field: .status.phase, is: [Succeeded, Successful]}
   - Unknown: {field: .status.phase, is: Inconclusive}
   - Progressing: {field: .status, exists: false}
 - match: {groups: argoproj.io, kinds: CronWorkflow}

@@ -1,9 +1,6 @@
 # Cilium
 version: 1
 health:
-- match: {groups: cilium.io, kinds: [CiliumNetworkPolicy, CiliumClusterwideNetworkPolicy]}
-  verdicts:
-  - Degraded: {condition: Valid, is: False}
 - match: {groups: cilium.io, kinds: CiliumLoadBalancerIPPool}
   verdicts:
   - Suspended: {field: .spec.disabled, is: true}
