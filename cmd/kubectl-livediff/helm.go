@@ -65,7 +65,7 @@ func (p *plugin) helmCommand() *cobra.Command {
 			return command.UsageError(cmd, err)
 		}
 		p.cluster.Render, p.cluster.Fetch = run.render, run.fetch
-		return preview(nil)
+		return preview(cmd, nil)
 	}
 	helm := &cobra.Command{
 		Use: "helm upgrade RELEASE CHART", Short: upgrade.Short, DisableFlagParsing: true,

@@ -44,7 +44,7 @@ Exit code: 0 no drift, 1 drift, 2 an error or an object that was not judged.`
 
 // plugin is one run of the command.
 type plugin struct {
-	commands *command.Plugin
+	commands *command.App
 	// cluster is how livediff's code reaches the server. The command that runs fills it in.
 	cluster cli.Cluster
 	connection
@@ -53,11 +53,11 @@ type plugin struct {
 func main() {
 	p := &plugin{}
 	p.cluster.Progress = p.progress
-	p.commands = command.NewPlugin(cli.Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Cluster: &p.cluster})
+	p.commands = command.New(cli.Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Cluster: &p.cluster})
 	root := p.previewCommand()
 	root.AddCommand(p.helmCommand(),
-		p.survey(p.commands.Health(), "Judge the health of a namespace or the cluster", healthHelp, (*fetch.Dump).Health),
-		p.survey(p.commands.Drift(), "Compare each Helm release with its own record", driftHelp, (*fetch.Dump).Drift))
+		p.survey(p.commands.HealthCommand(), "Judge the health of a namespace or the cluster", healthHelp, (*fetch.Dump).Health),
+		p.survey(p.commands.DriftCommand(), "Compare each Helm release with its own record", driftHelp, (*fetch.Dump).Drift))
 	os.Exit(p.commands.Execute(root, os.Args[1:]))
 }
 
@@ -68,9 +68,6 @@ func (p *plugin) previewCommand() *cobra.Command {
 		Annotations:       map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl livediff"},
 		Long:              rootHelp,
 		Example:           rootExamples,
-		Version:           cli.Version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 || len(files)+len(folders) == 0 {
@@ -88,7 +85,7 @@ func (p *plugin) previewCommand() *cobra.Command {
 		p.cluster.Fetch = func(ctx context.Context, deploy cli.Deploy) (*manifest.Set, error) {
 			return p.take(ctx, cmd, func(dump *fetch.Dump, namespace string) error { return dump.Deploy(ctx, deploy, namespace) })
 		}
-		return preview(append(files, folders...))
+		return preview(cmd, append(files, folders...))
 	}
 	return cmd
 }
@@ -118,6 +115,12 @@ func (p *plugin) survey(cmd *cobra.Command, short, long string, fill func(*fetch
 func (p *plugin) addClusterFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&p.cluster.DumpFile, "save-dump", "", "save what was fetched, Secrets included, in a `FILE` for livediff")
 	p.addFlags(cmd.Flags())
+	// These describe a dump that was taken by hand.
+	for _, name := range []string{"live", "observed-namespace"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil {
+			flag.Hidden = true
+		}
+	}
 }
 
 // take makes a dump of what fill adds.

@@ -209,7 +209,7 @@ func checkSecretStaysHidden(t *testing.T, random *rand.Rand, holder, echo string
 	config, crds := "--config="+write("rules.yaml", secretRules), "--crds="+write("crd.yaml", widgetCRD)
 
 	runs := [][]string{{"normalize", live}, {"normalize", "-ojson", next}}
-	for _, format := range cli.HealthFormats() {
+	for _, format := range cli.HealthFormats {
 		runs = append(runs, []string{"health", "-o", format, live}, []string{"health", "--strict", "-o", format, live})
 	}
 	for _, args := range [][]string{

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -46,42 +44,35 @@ const (
 	renderName  = "Helm's render"
 )
 
-// Preview is [Console.Compare] for the manifests at paths and c.Cluster.
-func (c Console) Preview(flags CompareFlags, paths []string) (failed bool, err error) {
-	if c.quiet = flags.Quiet; flags.NoReport {
-		c.Stdout = io.Discard
-	}
-	run, err := c.prepare(flags, paths...)
-	if err != nil {
-		return false, err
-	}
+// Preview compares the manifests with the Cluster.
+func (r *Comparison) Preview() (failed bool, err error) {
 	var s sides
-	if c.Cluster.Render != nil {
-		s.desired, s.isUnsaved = c.render(run.read), c.Cluster.RenderFile == ""
+	if r.Cluster.Render != nil {
+		s.desired, s.isUnsaved = r.render(r.read), r.Cluster.RenderFile == ""
 	} else {
-		c.whileShowing(func() string { return "reading " + strings.Join(paths, ", ") }, func() { s.desired = load(run.read, paths...) })
+		s.desired = r.loadShowing(r.read, r.paths)
 	}
-	if c.tell(s.desired); s.desired.unusable() {
+	if r.tell(s.desired); s.desired.unusable() {
 		return false, ErrReported
 	}
 	if s.desired.Coverage != nil {
 		return false, errors.New(s.desired.name + ": a saved dump is among the manifests: keep it in another folder")
 	}
-	if err := run.moved.apply(s.desired); err != nil {
+	if err := r.moved.apply(s.desired); err != nil {
 		return false, err
 	}
-	opts := run.options
-	if run.argoCD != nil {
-		opts = run.argoCD.Apply(opts)
+	opts := r.options
+	if r.argoCD != nil {
+		opts = r.argoCD.Apply(opts)
 	}
-	s.live = c.fetch(run.read, Deploy{
-		Manifests: s.desired.Objects, Namespace: opts.Namespace, Deployer: opts.Deployer, HelmRelease: flags.HelmRelease,
-		Prune: flags.Prune || flags.Selector != "", Selector: flags.Selector,
+	s.live = r.fetch(r.read, Deploy{
+		Manifests: s.desired.Objects, Namespace: opts.Namespace, Deployer: opts.Deployer, HelmRelease: r.flags.HelmRelease,
+		Prune: r.flags.Prune || r.flags.Selector != "", Selector: r.flags.Selector,
 	})
-	if c.tell(s.live); s.live.unusable() {
+	if r.tell(s.live); s.live.unusable() {
 		return false, ErrReported
 	}
-	return c.compare(run, s)
+	return r.compare(s)
 }
 
 func (c Console) render(read manifest.Options) input {

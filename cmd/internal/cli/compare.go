@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,14 +30,18 @@ type CompareFlags struct {
 	Live                                                   string
 	AllowUnchecked                                         bool
 	FailOn                                                 []string
-	// Quiet drops notes and hints, and NoReport the report.
-	Quiet, NoReport                                       bool
+	// Quiet drops notes and hints.
+	Quiet                                                 bool
 	Explain, Strict, Prune, ShowSecrets, ForceConflicts   bool
 	TakeOwnership, ForceReplace, NoHooks, CreateNamespace bool
 }
 
-// comparison is a run whose flags and settings have been checked.
-type comparison struct {
+// Comparison is a run whose flags and settings have been checked. Its commands write a
+// report and return whether it meets --fail-on. Their error is ErrReported if some
+// input was bad or some result is Unknown.
+type Comparison struct {
+	Console
+	paths    []string
 	flags    CompareFlags
 	mode     diff.Mode // as asked for by --mode
 	selected selection
@@ -49,70 +54,81 @@ type comparison struct {
 	output   report.Options
 }
 
-// Compare compares two paths, writes the report and returns whether it meets
-// --fail-on. The error is ErrReported if some input was bad or some result
-// is Unknown.
-func (c Console) Compare(flags CompareFlags, before, after string) (failed bool, err error) {
-	if c.quiet = flags.Quiet; flags.NoReport {
-		c.Stdout = io.Discard
-	}
-	run, err := c.prepare(flags, before, after)
-	if err != nil {
-		return false, err
-	}
+// Compare compares two paths.
+func (r *Comparison) Compare() (failed bool, err error) {
 	var s sides
-	c.whileShowing(func() string { return "reading " + before + " and " + after }, func() {
-		s = loadSides(run.read, before, after)
+	r.whileShowing(func() string { return "reading " + strings.Join(r.paths, " and ") }, func() {
+		s = loadSides(r.read, r.paths[0], r.paths[1])
 	})
-	c.tell(s.live, s.desired)
+	r.tell(s.live, s.desired)
 	if s.live.unusable() || s.desired.unusable() {
 		return false, ErrReported
 	}
-	if err := s.assignRoles(flags.Live, run.mode); err != nil {
+	if err := s.assignRoles(r.flags.Live, r.mode); err != nil {
 		return false, err
 	}
-	if err := run.moved.apply(s.live, s.desired); err != nil {
+	if err := r.moved.apply(s.live, s.desired); err != nil {
 		return false, err
 	}
-	return c.compare(run, s)
+	return r.compare(s)
 }
 
-func (c Console) compare(run *comparison, s sides) (failed bool, err error) {
+func (r *Comparison) compare(s sides) (failed bool, err error) {
 	if !s.alike {
-		run.adopt(s.live.Coverage)
+		r.adopt(s.live.Coverage)
 	}
-	hasBadSettings := c.findArgoCD(run, s)
-	opts, err := run.optionsFor(s)
+	hasBadSettings := r.findArgoCD(s)
+	opts, err := r.optionsFor(s)
 	if err != nil {
 		return false, err
 	}
-	result, err := c.compareAll(opts, s.desired.Objects, run.view(s))
-	if err == nil && !run.flags.AllowEmpty {
-		err = checkIncluded(opts.Include, result)
+	if opts.Mode == diff.Manifests && s.areDumps() {
+		r.output.Wording = report.History
 	}
+	if failed, err = r.conclude(s, opts); err == nil && hasBadSettings {
+		return false, ErrReported
+	}
+	return failed, err
+}
+
+// conclude compares the sides, and writes the report and its hints.
+func (r *Comparison) conclude(s sides, opts diff.Options) (failed bool, err error) {
+	view := s.live.View()
+	view.Namespaces, view.LiveErr, view.DesiredErr = splitAtCommas(r.flags.ObservedNamespaces), s.live.err, s.desired.err
+	result, err := r.compareAll(opts, s.desired.Objects, view)
 	if err != nil {
 		return false, err
 	}
 	result.Warnings = append(result.Warnings, unreadWarnings(s.live.Coverage)...)
-	run.output.InputErrors = []error{s.live.err, s.desired.err}
-	if opts.Mode == diff.Manifests && s.areDumps() {
-		run.output.Wording = report.History
-	}
-	if err := report.Write(c.Stdout, result, run.output); err != nil {
-		return false, fmt.Errorf("writing the report: %w", err)
+	if err := r.write(result, opts, s.live.err, s.desired.err); err != nil {
+		return false, err
 	}
 	for _, hint := range hints(result, s, opts) {
-		c.say("hint", hint)
+		r.say("hint", hint)
 	}
-	if unknown := c.tellUnknown(result); unknown || hasBadSettings || s.live.err != nil || s.desired.err != nil {
+	if unknown := r.tellUnknown(result.Results); unknown || s.live.err != nil || s.desired.err != nil {
 		return false, ErrReported
 	}
-	return result.Fails(run.failOn), nil
+	return result.Fails(r.failOn), nil
 }
 
-// prepare does all that can fail before the inputs, which may be slow, are read.
-func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, error) {
-	run := &comparison{flags: flags, output: report.Options{Format: report.Format(flags.Output), Explain: flags.Explain}}
+// write refuses inclusions that leave nothing to compare, so that a typo is not a success.
+func (r *Comparison) write(result *diff.Report, opts diff.Options, inputErrors ...error) error {
+	isCompared := func(one *diff.Result) bool { return one.Status != diff.Excluded }
+	if len(opts.Include) > 0 && !r.flags.AllowEmpty && !slices.ContainsFunc(result.Results, isCompared) {
+		return errors.New("no object to compare matches an inclusion; add --allow-empty if that is meant")
+	}
+	r.output.InputErrors = inputErrors
+	if err := report.Write(r.Stdout, result, r.output); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	return nil
+}
+
+// Prepare does all that can fail before the inputs, which may be slow, are read.
+func (c Console) Prepare(flags CompareFlags, paths []string) (*Comparison, error) {
+	c.quiet = flags.Quiet
+	run := &Comparison{Console: c, paths: paths, flags: flags, output: report.Options{Format: report.Format(flags.Output), Explain: flags.Explain}}
 	var errs [8]error
 	run.mode, errs[0] = parseMode(flags.Mode)
 	run.selected, errs[1] = parseSelection(flags.Selector)
@@ -121,8 +137,8 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 	errs[4] = oneOf("--output", flags.Output, Formats()...)
 	run.moved, errs[5] = parseNamespaceMap(flags.MapNamespaces)
 	run.failOn, errs[6] = parseFailOn(flags.FailOn)
-	errs[7] = oneOf("--deployer", flags.Deployer, Deployers()...)
-	if err := errors.Join(errors.Join(errs[:]...), oneOf("--live", cmp.Or(flags.Live, "auto"), LiveSides()...)); err != nil {
+	errs[7] = oneOf("--deployer", flags.Deployer, Deployers...)
+	if err := errors.Join(errors.Join(errs[:]...), oneOf("--live", cmp.Or(flags.Live, "auto"), LiveSides...)); err != nil {
 		return nil, err
 	}
 	opts, err := loadConfig(flags.Config)
@@ -154,7 +170,7 @@ func (c Console) prepare(flags CompareFlags, paths ...string) (*comparison, erro
 }
 
 // optionsFor adds what depends on the inputs.
-func (r *comparison) optionsFor(s sides) (diff.Options, error) {
+func (r *Comparison) optionsFor(s sides) (diff.Options, error) {
 	opts := r.options
 	if r.mode != diff.Auto {
 		opts.Mode = r.mode
@@ -198,15 +214,9 @@ func (r *comparison) optionsFor(s sides) (diff.Options, error) {
 	if r.argoCD != nil {
 		opts, prune = r.argoCD.Apply(opts), prune || r.argoCD.Prunes
 	}
-	opts = scope{selection: r.selected, prune: prune, applying: opts.Mode != diff.Manifests}.restrict(opts)
+	opts = r.selected.restrict(opts, prune)
 	opts.Owns = withoutContext(opts.Owns, s.live.Coverage)
 	return withReleases(opts, s, r.flags.HelmRelease)
-}
-
-func (r *comparison) view(s sides) diff.View {
-	view := s.live.View()
-	view.Namespaces, view.LiveErr, view.DesiredErr = splitNamespaces(r.flags.ObservedNamespaces), s.live.err, s.desired.err
-	return view
 }
 
 func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructured, live diff.View) (*diff.Report, error) {
@@ -232,9 +242,9 @@ func (c Console) compareAll(opts diff.Options, desired []*unstructured.Unstructu
 }
 
 // tellUnknown says on standard error why the exit code is 2, since the report may be in a file.
-func (c Console) tellUnknown(r *diff.Report) bool {
+func (c Console) tellUnknown(results []*diff.Result) bool {
 	var unknown []string
-	for _, result := range r.Results {
+	for _, result := range results {
 		if result.Status == diff.Unknown {
 			unknown = append(unknown, fmt.Sprint(result.Err))
 		}

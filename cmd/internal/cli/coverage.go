@@ -14,7 +14,7 @@ import (
 )
 
 // adopt takes what the plugin's dump says of the cluster and the deploy, unless a flag says it.
-func (r *comparison) adopt(coverage *manifest.Coverage) {
+func (r *Comparison) adopt(coverage *manifest.Coverage) {
 	if coverage == nil {
 		return
 	}

@@ -1,24 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report"
 )
 
-// Modes returns the values of --mode.
-func Modes() []string {
-	return []string{"auto", "client-side", "server-side", "update", "put", "manifests"}
-}
-
-// Deployers returns the values of --deployer.
-func Deployers() []string {
-	return []string{"auto", string(diff.Kubectl), string(diff.Helm), string(diff.Flux), string(diff.ArgoCD)}
-}
+// The values of --mode, --deployer and --live, the default first.
+var (
+	Modes     = []string{"auto", "client-side", "server-side", "update", "put", "manifests"}
+	Deployers = []string{"auto", string(diff.Kubectl), string(diff.Helm), string(diff.Flux), string(diff.ArgoCD)}
+	LiveSides = []string{"auto", "first", "second"}
+)
 
 // Formats returns the values of --output for a comparison.
 func Formats() []string {
@@ -31,21 +30,40 @@ func Formats() []string {
 
 // parseMode also accepts the library's spelling, which the JSON report prints.
 func parseMode(text string) (diff.Mode, error) {
-	switch strings.ToLower(strings.ReplaceAll(text, "-", "")) {
-	case "", "auto":
-		return diff.Auto, nil
-	case "clientside":
-		return diff.ClientSide, nil
-	case "serverside":
-		return diff.ServerSide, nil
-	case "update":
-		return diff.Update, nil
-	case "put":
-		return diff.Put, nil
-	case "manifests":
-		return diff.Manifests, nil
+	for _, mode := range []diff.Mode{diff.Auto, diff.ClientSide, diff.ServerSide, diff.Update, diff.Put, diff.Manifests} {
+		if strings.EqualFold(cmp.Or(strings.ReplaceAll(text, "-", ""), "auto"), cmp.Or(string(mode), "auto")) {
+			return mode, nil
+		}
 	}
-	return diff.Auto, oneOf("--mode", text, Modes()...)
+	return diff.Auto, oneOf("--mode", text, Modes...)
+}
+
+func parseFailOn(values []string) (diff.FailOn, error) {
+	if values == nil {
+		return diff.DefaultFailOn, nil
+	}
+	failOn, err := diff.ParseFailOn(strings.Join(values, ","))
+	if err != nil {
+		return 0, fmt.Errorf("unknown --fail-on %w", err)
+	}
+	return failOn, nil
+}
+
+// readFeatureGates reads the items of --feature-gates as kube-apiserver does.
+func readFeatureGates(items []string) (map[string]bool, error) {
+	gates := map[string]bool{}
+	for _, item := range items {
+		if strings.TrimSpace(item) == "" {
+			continue
+		}
+		name, value, _ := strings.Cut(item, "=")
+		isOn, err := strconv.ParseBool(strings.TrimSpace(value))
+		if err != nil {
+			return nil, fmt.Errorf("--feature-gates: %q must be NAME=true or NAME=false", item)
+		}
+		gates[strings.TrimSpace(name)] = isOn
+	}
+	return gates, nil
 }
 
 // newDiffer leaves the Go name of an option out of an error.
@@ -61,11 +79,10 @@ func oneOf(flag, value string, choices ...string) error {
 	return fmt.Errorf("unknown %s %q: use one of %s", flag, value, strings.Join(choices, ", "))
 }
 
-// splitNamespaces keeps an empty name, which stands for cluster-scoped objects.
-func splitNamespaces(values []string) []string {
-	var namespaces []string
+// splitAtCommas keeps an empty item, which as a namespace stands for cluster-scoped objects.
+func splitAtCommas(values []string) (items []string) {
 	for _, value := range values {
-		namespaces = append(namespaces, strings.Split(value, ",")...)
+		items = append(items, strings.Split(value, ",")...)
 	}
-	return namespaces
+	return items
 }

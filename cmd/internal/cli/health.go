@@ -23,8 +23,8 @@ type HealthFlags struct {
 	All, Strict, ShowSecrets           bool
 }
 
-// HealthFormats returns the values of --output for livediff health.
-func HealthFormats() []string { return []string{"text", "markdown", "json"} }
+// HealthFormats lists the values of --output for livediff health.
+var HealthFormats = []string{"text", "markdown", "json"}
 
 // Health judges live objects, writes the verdicts worst first and returns the
 // worst. The error is ErrReported if some input was bad.
@@ -33,10 +33,10 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	selected, selectorErr := parseSelection(flags.Selector)
 	read, readErr := c.readOptions(flags.InputFlags, paths)
 	opts, configErr := loadConfig(flags.Config)
-	if err := errors.Join(oneOf("--output", flags.Output, HealthFormats()...), colorErr, selectorErr, readErr, configErr); err != nil {
+	if err := errors.Join(oneOf("--output", flags.Output, HealthFormats...), colorErr, selectorErr, readErr, configErr); err != nil {
 		return health.Unknown, err
 	}
-	in := c.loadShowing(read, paths)
+	in := c.loadOnlyInput(read, paths)
 	if in.unusable() {
 		return health.Unknown, ErrReported
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/mask"
+	"github.com/livediff/livediff/internal/object"
 )
 
 // healthReport is the answer of livediff health.
@@ -60,7 +61,7 @@ func newHealthReport(objects []*unstructured.Unstructured, chosen func(*unstruct
 		r.concealResult(v)
 	}
 	slices.SortStableFunc(r.verdicts, func(a, b *verdict) int {
-		return cmp.Or(health.Compare(b.result.Status, a.result.Status), compareKeys(a.key, b.key))
+		return cmp.Or(health.Compare(b.result.Status, a.result.Status), object.ID(a.key).Compare(object.ID(b.key)))
 	})
 	return r
 }

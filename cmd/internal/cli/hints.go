@@ -17,7 +17,8 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	if opts.Mode == diff.Manifests {
 		return namespaceHint(r, opts)
 	}
-	if len(s.live.Objects) > 0 && !s.live.FromCluster() && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
+	lacksManagedFields := len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields)
+	if lacksManagedFields && !s.live.FromCluster() {
 		return []string{"--mode takes " + s.live.name + " for a dump, though no server seems to have written it, " +
 			"so deletions go unseen: to compare two renders, leave --mode out"}
 	}
@@ -26,7 +27,7 @@ func hints(r *diff.Report, s sides, opts diff.Options) []string {
 	if isByHand {
 		found = append(found, recordHint(r, s)...)
 	}
-	if isByHand && len(s.live.Objects) > 0 && !slices.ContainsFunc(s.live.Objects, hasManagedFields) {
+	if isByHand && lacksManagedFields {
 		found = append(found, "the dump has no managedFields, so server-side applies and hand edits cannot be told apart: "+
 			"take it with kubectl get --show-managed-fields")
 	}

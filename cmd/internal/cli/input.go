@@ -73,7 +73,3 @@ func keyOf(obj *unstructured.Unstructured) diff.Key {
 		Name:      tree.GetString(obj.Object, "metadata", "name"),
 	}
 }
-
-func compareKeys(a, b diff.Key) int {
-	return object.ID(a).Compare(object.ID(b))
-}

@@ -16,7 +16,7 @@ type namespaceMap map[string]string
 
 func parseNamespaceMap(values []string) (namespaceMap, error) {
 	mapped := namespaceMap{}
-	for _, text := range splitNamespaces(values) {
+	for _, text := range splitAtCommas(values) {
 		from, to, _ := strings.Cut(text, "=")
 		switch {
 		case from == "" || to == "" || strings.Contains(to, "="):

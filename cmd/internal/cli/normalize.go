@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/normalize"
+	"github.com/livediff/livediff/schema"
 )
 
 // NormalizeFlags are the flags of livediff normalize.
@@ -33,7 +36,7 @@ func (c Console) Normalize(flags NormalizeFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	in := c.loadShowing(read, paths)
+	in := c.loadOnlyInput(read, paths)
 	if in.unusable() {
 		return ErrReported
 	}
@@ -41,7 +44,7 @@ func (c Console) Normalize(flags NormalizeFlags, paths []string) error {
 		return err
 	}
 	objects, failures := normalizeAll(in, normalize.Options{
-		Schemas: orBuiltin(schemas), Rules: settings.Rules, NoRecommended: settings.NoRecommended, ShowSecrets: flags.ShowSecrets, MaskSecrets: !flags.ShowSecrets,
+		Schemas: cmp.Or(schemas, schema.Builtin()), Rules: settings.Rules, NoRecommended: settings.NoRecommended, ShowSecrets: flags.ShowSecrets, MaskSecrets: !flags.ShowSecrets,
 	})
 	c.Error(failures)
 	write := writeYAML
@@ -70,7 +73,7 @@ func normalizeAll(in input, opts normalize.Options) ([]map[string]any, error) {
 		}
 	}
 	sorted := slices.SortedStableFunc(slices.Values(in.Objects), func(a, b *unstructured.Unstructured) int {
-		return compareKeys(keyOf(a), keyOf(b))
+		return object.ID(keyOf(a)).Compare(object.ID(keyOf(b)))
 	})
 	masks, err := masksAmong(sorted, opts.Rules, opts.ShowSecrets)
 	if err != nil {

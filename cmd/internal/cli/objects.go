@@ -62,17 +62,31 @@ func (n kindNames) add(kind schema.GroupKind, names ...string) {
 	}
 }
 
+// checkIncludedKinds refuses kubectl's names, such as "deploy", in a rule file's
+// include. They would match nothing, and leave those objects uncompared.
+func checkIncludedKinds(include []normalize.Selector, kinds kindNames) error {
+	var written []string
+	for _, selector := range include {
+		written = append(written, selector.Kinds...)
+	}
+	for _, kind := range written {
+		meant := kinds[strings.ToLower(kind)]
+		if len(meant) > 0 && !slices.ContainsFunc(meant, func(gk schema.GroupKind) bool { return slices.Contains(written, gk.Kind) }) {
+			return fmt.Errorf("the inclusion of the kind %q matches no object: write %s", kind, meant[0].Kind)
+		}
+	}
+	return nil
+}
+
 // parseSelectors reads the values of --include or --exclude. As with kubectl, commas make a list.
 func parseSelectors(flag string, values []string, kinds kindNames) ([]normalize.Selector, error) {
 	var selectors []normalize.Selector
-	for _, value := range values {
-		for text := range strings.SplitSeq(value, ",") {
-			selector, err := parseObjects(text, kinds)
-			if err != nil {
-				return nil, fmt.Errorf("bad %s: %w", flag, err)
-			}
-			selectors = append(selectors, selector)
+	for _, text := range splitAtCommas(values) {
+		selector, err := parseObjects(text, kinds)
+		if err != nil {
+			return nil, fmt.Errorf("bad %s: %w", flag, err)
 		}
+		selectors = append(selectors, selector)
 	}
 	return selectors, nil
 }

@@ -49,13 +49,17 @@ func showProgress(w io.Writer, delay time.Duration, status func() string, work f
 	}
 }
 
-// loadShowing reads the paths of a command with one input, and tells what it finds wrong.
-func (c Console) loadShowing(read manifest.Options, paths []string) input {
-	var in input
+func (c Console) loadShowing(read manifest.Options, paths []string) (in input) {
+	c.whileShowing(func() string { return "reading " + strings.Join(paths, ", ") }, func() { in = load(read, paths...) })
+	return in
+}
+
+// loadOnlyInput reads the paths, or the Cluster, of a command with one input, and tells what it finds wrong.
+func (c Console) loadOnlyInput(read manifest.Options, paths []string) (in input) {
 	if c.Cluster != nil {
 		in = c.fetch(read, Deploy{})
 	} else {
-		c.whileShowing(func() string { return "reading " + strings.Join(paths, ", ") }, func() { in = load(read, paths...) })
+		in = c.loadShowing(read, paths)
 	}
 	c.tell(in)
 	return in

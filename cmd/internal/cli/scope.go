@@ -47,19 +47,12 @@ func (s selection) check(objects []*unstructured.Unstructured) error {
 	return fmt.Errorf("no object matches the selector %q; add --allow-empty if that is meant", s.selector)
 }
 
-// scope decides which objects take part in a comparison.
-type scope struct {
-	selection
-	prune bool
-	// applying says that manifests are compared with a cluster.
-	applying bool
-}
-
-// restrict returns opts with Owns and Policy narrowed to the scope.
-func (s scope) restrict(opts diff.Options) diff.Options {
+// restrict returns opts with Owns and Policy narrowed to the selection. prune asks for the
+// live objects that have no manifest, as a selector does.
+func (s selection) restrict(opts diff.Options, prune bool) diff.Options {
 	tracked, inherited := opts.Owns, opts.Policy
 	opts.Owns = nil // by default no live object is pruned, and all of an old render are
-	if s.applying && (s.prune || s.selector != nil) {
+	if opts.Mode != diff.Manifests && (prune || s.selector != nil) {
 		opts.Owns = func(live *unstructured.Unstructured) bool {
 			return s.has(live) && (tracked == nil || tracked(live))
 		}

@@ -39,31 +39,22 @@ func loadConfig(flag *string) (diff.Options, error) {
 	return config.Load(path)
 }
 
-// loadSettings reads the objects that a flag names. Any read error is fatal.
-func (c Console) loadSettings(flag string, read manifest.Options, paths []string) ([]*unstructured.Unstructured, error) {
-	read.AllowEmpty = true
-	in := load(read, paths...)
-	c.tell(in)
-	switch {
-	case in.err != nil:
-		return nil, ErrReported
-	case len(in.Objects) == 0 && !in.FromCluster():
-		return nil, fmt.Errorf("%s %s: no Kubernetes objects found", flag, in.name)
-	}
-	return in.Objects, nil
-}
-
+// loadArgoCD reads the files of --argocd. Any read error is fatal.
 func (c Console) loadArgoCD(read manifest.Options, paths []string) (*argocd.Settings, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	objects, err := c.loadSettings("--argocd", read, paths)
-	if err != nil {
-		return nil, err
+	read.AllowEmpty = true
+	in := load(read, paths...)
+	switch c.tell(in); {
+	case in.err != nil:
+		return nil, ErrReported
+	case len(in.Objects) == 0 && !in.FromCluster():
+		return nil, fmt.Errorf("--argocd %s: no Kubernetes objects found", in.name)
 	}
-	settings, err := argocd.Load(objects...)
+	settings, err := argocd.Load(in.Objects...)
 	if err != nil {
-		return nil, fmt.Errorf("--argocd %s: %w", strings.Join(paths, ", "), err)
+		return nil, fmt.Errorf("--argocd %s: %w", in.name, err)
 	}
 	c.tellUnused(settings)
 	return settings, nil
@@ -71,15 +62,15 @@ func (c Console) loadArgoCD(read manifest.Options, paths []string) (*argocd.Sett
 
 // findArgoCD takes the settings from the dump, if no flag gives them or names another
 // deployer. It reports whether they are malformed, which does not stop the comparison.
-func (c Console) findArgoCD(run *comparison, s sides) (malformed bool) {
-	if run.argoCD != nil || s.alike || run.mode == diff.Manifests || run.flags.HelmRelease != "" || cmp.Or(run.options.Deployer, diff.ArgoCD) != diff.ArgoCD {
+func (r *Comparison) findArgoCD(s sides) (malformed bool) {
+	if r.argoCD != nil || s.alike || r.mode == diff.Manifests || r.flags.HelmRelease != "" || cmp.Or(r.options.Deployer, diff.ArgoCD) != diff.ArgoCD {
 		return false
 	}
 	var err error
-	if run.argoCD, err = argocd.Find(s.desired.Objects, s.live.Objects); err != nil {
-		c.say("error", s.live.name+": "+err.Error())
-	} else if run.argoCD != nil {
-		c.tellUnused(run.argoCD)
+	if r.argoCD, err = argocd.Find(s.desired.Objects, s.live.Objects); err != nil {
+		r.say("error", s.live.name+": "+err.Error())
+	} else if r.argoCD != nil {
+		r.tellUnused(r.argoCD)
 	}
 	return err != nil
 }
@@ -106,18 +97,11 @@ func (c Console) withCRDFiles(base *schema.Set, read manifest.Options, paths []s
 	default:
 		c.say("warning", "--crds "+name+": no CustomResourceDefinition found")
 	}
-	set, err := orBuiltin(base).WithCRDs(crds...)
+	set, err := cmp.Or(base, schema.Builtin()).WithCRDs(crds...)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--crds %s: %w", name, err)
 	}
 	return set, found, nil
-}
-
-func orBuiltin(set *schema.Set) *schema.Set {
-	if set == nil {
-		return schema.Builtin()
-	}
-	return set
 }
 
 func crdsAmong(objects []*unstructured.Unstructured) []*unstructured.Unstructured {

@@ -32,20 +32,13 @@ func loadSides(read manifest.Options, beforePath, afterPath string) sides {
 	// At once, so that two renders in pipes do not wait for each other.
 	var before input
 	var reading sync.WaitGroup
-	reading.Add(1)
-	go func() {
-		defer reading.Done()
-		before = load(read, beforePath)
-	}()
+	reading.Go(func() { before = load(read, beforePath) })
 	after := load(read, afterPath)
 	reading.Wait()
 	saveMemory()
 
 	return sides{desired: after, live: before, kubectl: kubectl, alike: kubectl}
 }
-
-// LiveSides lists the values of --live.
-func LiveSides() []string { return []string{"auto", "first", "second"} }
 
 // assignRoles takes the sides in the order given, and puts the dump on the live side.
 func (s *sides) assignRoles(flag string, mode diff.Mode) error {

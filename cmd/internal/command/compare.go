@@ -33,52 +33,40 @@ const compareExamples = `  # Has the cluster drifted from the manifests?
   # As kubectl's diff program
   KUBECTL_EXTERNAL_DIFF=livediff kubectl diff -f deploy/`
 
-func (a *app) compareCommand() *cobra.Command {
+func (a *App) compareCommand() *cobra.Command {
 	var flags cli.CompareFlags
 	cmd := &cobra.Command{
-		Use:           "livediff [flags] BEFORE AFTER",
-		Long:          compareHelp,
-		Example:       compareExamples,
-		Version:       cli.Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:     "livediff [flags] BEFORE AFTER",
+		Long:    compareHelp,
+		Example: compareExamples,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return usageError(cmd, fmt.Errorf("need two paths, BEFORE and AFTER, but got %d", len(args)))
+				return UsageError(cmd, fmt.Errorf("need two paths, BEFORE and AFTER, but got %d", len(args)))
 			}
 			return nil
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
-			failed, err := a.console.Compare(flags, args[0], args[1])
-			if failed {
-				a.verdict = exitFailed
-			}
-			return err
-		},
+		RunE:              a.comparing(&flags, (*cli.Comparison).Compare),
 	}
-	cmd.SetFlagErrorFunc(usageError)
 	a.addCompareFlags(cmd, &flags)
 	return cmd
 }
 
-func (a *app) addCompareFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
+func (a *App) addCompareFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
 	set := cmd.Flags()
 	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
-	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
-	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+	addOutputFlags(cmd, flags)
 	set.BoolVar(&flags.Explain, "explain", false, "also list each difference that does not count, and why")
 	set.BoolVar(&flags.Strict, "strict", false, "also count what an apply would leave in place, such as hand edits")
 	set.StringVar(&flags.HelmRelease, "helm-release", "", "the manifests are the whole next revision of the release `NAME`")
-	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies", cli.Deployers()...)
+	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies", cli.Deployers...)
 	set.BoolVar(&flags.ForceConflicts, "force-conflicts", false, "the deployer is run with --force-conflicts")
 	set.BoolVar(&flags.TakeOwnership, "take-ownership", false, "Helm is run with --take-ownership")
 	set.BoolVar(&flags.ForceReplace, "force-replace", false, "Helm is run with --force-replace, or Helm 3 with --force")
 	set.BoolVar(&flags.CreateNamespace, "create-namespace", false, "Helm is run with --create-namespace")
 	set.BoolVar(&flags.NoHooks, "no-hooks", false, "Helm is run with --no-hooks")
-	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.Modes()...)
-	addChoice(cmd, &flags.Live, "live", "", "`SIDE` that is the cluster's", cli.LiveSides()...)
+	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.Modes...)
+	addChoice(cmd, &flags.Live, "live", "", "`SIDE` that is the cluster's", cli.LiveSides...)
 	set.StringVar(&flags.FieldManager, "field-manager", "", "`NAME` of who applies or updates")
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "ignore a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
@@ -95,4 +83,11 @@ func (a *app) addCompareFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
 	set.BoolVar(&a.useVerdict, "exit-code", true, "exit 1 on a difference; with =false only an error fails")
 	addInputFlags(cmd, &flags.InputFlags)
 	set.Bool("version", false, "print the version") // declared here so that cobra does not take -v
+}
+
+// Preview gives a command of the kubectl plugin the flags of a comparison, and returns the function that runs one.
+func (a *App) Preview(cmd *cobra.Command) func(cmd *cobra.Command, paths []string) error {
+	var flags cli.CompareFlags
+	a.addCompareFlags(cmd, &flags)
+	return a.comparing(&flags, (*cli.Comparison).Preview)
 }

@@ -17,26 +17,19 @@ const driftExamples = `  # kubectl livediff drift does this on a cluster.
   helm get manifest shop | kubectl get -f - --ignore-not-found --show-managed-fields -o yaml > live/objects.yaml
   livediff drift live/`
 
-func (a *app) driftCommand() *cobra.Command {
-	var flags cli.CompareFlags
+// DriftCommand returns livediff drift.
+func (a *App) DriftCommand() *cobra.Command {
+	flags := cli.CompareFlags{Deployer: "auto", FailOn: []string{"drift"}} // nothing is deployed, so nothing is refused
 	cmd := &cobra.Command{
 		Use:     "drift [flags] DUMP...",
 		Short:   "Compare each Helm release in a dump with its own record",
 		Long:    driftHelp,
 		Example: driftExamples,
 		Args:    needPaths,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
-			drifted, err := a.console.Drift(flags, args)
-			if drifted {
-				a.verdict = exitFailed
-			}
-			return err
-		},
+		RunE:    a.comparing(&flags, (*cli.Comparison).Drift),
 	}
 	set := cmd.Flags()
-	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
-	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+	addOutputFlags(cmd, &flags)
 	set.BoolVar(&flags.Explain, "explain", false, "also list each difference that does not count, and why")
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "ignore a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")

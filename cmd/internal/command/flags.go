@@ -21,6 +21,11 @@ func addInputFlags(cmd *cobra.Command, flags *cli.InputFlags) {
 	set.SortFlags = false
 }
 
+func addOutputFlags(cmd *cobra.Command, flags *cli.CompareFlags) {
+	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
+	cmd.Flags().BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
+}
+
 // addChoice adds a flag whose default is the first choice.
 func addChoice(cmd *cobra.Command, value *string, name, shorthand, usage string, choices ...string) {
 	cmd.Flags().StringVarP(value, name, shorthand, choices[0], usage+": "+strings.Join(choices, ", "))
@@ -34,11 +39,12 @@ func addColor(cmd *cobra.Command, value *string) {
 
 func needPaths(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return usageError(cmd, errors.New(`give a file, a folder, or "-" for standard input`))
+		return UsageError(cmd, errors.New(`give a file, a folder, or "-" for standard input`))
 	}
 	return nil
 }
 
-func usageError(cmd *cobra.Command, err error) error {
+// UsageError adds to err where to find help.
+func UsageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 }

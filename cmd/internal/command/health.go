@@ -18,7 +18,8 @@ that its workload has got over does not count.`
 const healthExamples = `  kubectl get all,pvc,endpointslices,events -n shop -o yaml | livediff health -
   livediff health -o json -l app=web live.yaml`
 
-func (a *app) healthCommand() *cobra.Command {
+// HealthCommand returns livediff health.
+func (a *App) HealthCommand() *cobra.Command {
 	var flags cli.HealthFlags
 	cmd := &cobra.Command{
 		Use:     "health [flags] LIVE...",
@@ -32,7 +33,7 @@ func (a *app) healthCommand() *cobra.Command {
 			return err
 		},
 	}
-	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.HealthFormats()...)
+	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.HealthFormats...)
 	cmd.Flags().StringVarP(&flags.Namespace, "namespace", "n", "", "judge only objects in the namespace of this `NAME`")
 	cmd.Flags().StringVarP(&flags.Selector, "selector", "l", "", "judge only objects with these `LABELS`")
 	cmd.Flags().StringArrayVar(&flags.Exclude, "exclude", nil, "do not judge `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")

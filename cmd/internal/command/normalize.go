@@ -12,7 +12,7 @@ Two manifests that mean the same give the same text. Secret values are masked.`
 const normalizeExamples = `  helm template shop chart/ | livediff normalize - > shop.golden.yaml
   livediff normalize --crds crds/ -o json deploy/`
 
-func (a *app) normalizeCommand() *cobra.Command {
+func (a *App) normalizeCommand() *cobra.Command {
 	var flags cli.NormalizeFlags
 	cmd := &cobra.Command{
 		Use:     "normalize [flags] FILE...",

@@ -14,7 +14,7 @@ Exit code: 0 all would work, 1 a refusal or a stall, 2 an error or input that wa
 const validateExamples = `  livediff validate deploy/
   helm template shop chart/ | livediff validate --kube-version 1.34 --crds crds/ -`
 
-func (a *app) validateCommand() *cobra.Command {
+func (a *App) validateCommand() *cobra.Command {
 	var flags cli.CompareFlags
 	cmd := &cobra.Command{
 		Use:     "validate [flags] FILE...",
@@ -22,22 +22,14 @@ func (a *app) validateCommand() *cobra.Command {
 		Long:    validateHelp,
 		Example: validateExamples,
 		Args:    needPaths,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			flags.NoReport = flags.Quiet && !cmd.Flags().Changed("output")
-			failed, err := a.console.Validate(flags, args)
-			if failed {
-				a.verdict = exitFailed
-			}
-			return err
-		},
+		RunE:    a.comparing(&flags, (*cli.Comparison).Validate),
 	}
 	set := cmd.Flags()
 	addServerFlags(cmd, &flags)
 	set.StringVarP(&flags.Namespace, "namespace", "n", "", "`NAME` of the namespace for objects that name none")
-	addChoice(cmd, &flags.Output, "output", "o", "`FORMAT`", cli.Formats()...)
-	set.BoolVarP(&flags.Quiet, "quiet", "q", false, "print only errors, and the report if -o asks for one")
-	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies, if not kubectl", cli.Deployers()...)
-	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.ApplyModes()...)
+	addOutputFlags(cmd, &flags)
+	addChoice(cmd, &flags.Deployer, "deployer", "", "`TOOL` that applies, if not kubectl", cli.Deployers...)
+	addChoice(cmd, &flags.Mode, "mode", "", "`MODE` of apply", cli.ApplyModes...)
 	set.StringArrayVar(&flags.Ignore, "ignore", nil, "allow an unknown field at a `PATH`, or OBJECTS:PATH (repeatable)")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out `OBJECTS`: KIND[.GROUP][[/NAMESPACE]/NAME], as globs (repeatable)")
 	set.StringArrayVar(&flags.Include, "include", nil, "judge only these `OBJECTS` (repeatable)")

@@ -26,15 +26,9 @@ func withoutSecrets(text string, args []string) string {
 			}
 		}
 	}
-	for _, word := range spelled(text) {
-		text = strings.ReplaceAll(text, word, tree.Masked)
-	}
-	return text
-}
-
-func spelled(text string) (credentials []string) {
+	masked := text
 	for _, span := range credential.Find(text) {
-		credentials = append(credentials, text[span.From:span.To])
+		masked = strings.ReplaceAll(masked, text[span.From:span.To], tree.Masked)
 	}
-	return credentials
+	return masked
 }
