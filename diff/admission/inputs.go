@@ -8,6 +8,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/celenv"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -106,12 +107,11 @@ func withAllocations(spec tree.Map) tree.Map {
 
 // name returns the object's name, or one of the form that the server generates.
 func (r *review) name() string {
-	const suffix, maxPrefix = "xxxxx", 58
 	prefix := tree.GetString(r.object, "metadata", "generateName")
 	if r.ID.Name != "" || prefix == "" || !r.isFinal {
 		return r.ID.Name
 	}
-	return prefix[:min(len(prefix), maxPrefix)] + suffix
+	return strategy.GeneratedName(prefix)
 }
 
 // withUnknowns replaces the values that are encrypted or masked.

@@ -54,7 +54,7 @@ func (w *write) prepare() {
 	case live.Canonical == nil && kind.Create != nil:
 		prepared = kind.Create(prepared)
 	case live.TakesMerge() && kind.Update != nil && !tree.SameMap(requested, live.Canonical):
-		prepared = kind.Update(prepared, live.Canonical, live.Status())
+		prepared = kind.Update(prepared, live.Canonical)
 	}
 	if !tree.SameMap(prepared, requested) {
 		prepared, _ = w.canonical(prepared, live.Canonical)

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -13,7 +14,7 @@ import (
 func deployment(w workload) []Children {
 	replicas, labels := w.number(1, "replicas"), tree.Map{"pod-template-hash": hash}
 	name := w.name()[:min(len(w.name()), 242)] + "-" + hash
-	pods := w.pods(generated(name+"-"), replicas, labels)
+	pods := w.pods(strategy.GeneratedName(name+"-"), replicas, labels)
 	// A paused Deployment only scales.
 	pods.Kept, pods.Unavailable = w.spec["paused"] == true, w.maxUnavailable("strategy", "Recreate", replicas)
 
@@ -28,13 +29,13 @@ func deployment(w workload) []Children {
 
 // maxUnavailable reads a strategy, of which allAtOnce is the type that has no rolling update.
 func (w workload) maxUnavailable(field, allAtOnce string, replicas int64) int64 {
-	strategy := tree.GetMap(w.spec, field)
-	if strategy["type"] == allAtOnce {
+	update := tree.GetMap(w.spec, field)
+	if update["type"] == allAtOnce {
 		return replicas
 	}
 	scaled := func(name string, roundUp bool) int64 {
-		value := intstr.Parse(string(tree.AppendScalar(nil, tree.Get(strategy, "rollingUpdate", name))))
-		if text := tree.GetString(strategy, "rollingUpdate", name); text != "" {
+		value := intstr.Parse(string(tree.AppendScalar(nil, tree.Get(update, "rollingUpdate", name))))
+		if text := tree.GetString(update, "rollingUpdate", name); text != "" {
 			value = intstr.FromString(text)
 		}
 		n, _ := intstr.GetScaledValueFromIntOrPercent(&value, int(replicas), roundUp) // validation reports a bad one
@@ -48,7 +49,7 @@ func (w workload) maxUnavailable(field, allAtOnce string, replicas int64) int64 
 }
 
 func replicaSet(w workload) []Children {
-	pods := w.pods(generated(w.name()+"-"), w.number(1, "replicas"), nil)
+	pods := w.pods(strategy.GeneratedName(w.name()+"-"), w.number(1, "replicas"), nil)
 	pods.Kept = true
 	return []Children{pods}
 }
@@ -97,7 +98,7 @@ func daemonSet(w workload) []Children {
 	if !isKnown || nodes == 0 {
 		nodes = 1
 	}
-	pods := w.pods(generated(w.name()+"-"), nodes, tree.Map{"controller-revision-hash": hash, "pod-template-generation": "1"})
+	pods := w.pods(strategy.GeneratedName(w.name()+"-"), nodes, tree.Map{"controller-revision-hash": hash, "pod-template-generation": "1"})
 	pods.Unavailable, pods.Kept = w.maxUnavailable("updateStrategy", "OnDelete", nodes), w.leavesOldPods()
 	return []Children{pods}
 }

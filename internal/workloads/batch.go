@@ -1,12 +1,13 @@
 package workloads
 
 import (
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 func job(w workload) []Children {
-	pods := w.pods(generated(w.name()+"-"), min(w.number(1, "parallelism"), w.number(1, "completions"), 1), jobLabels(w.name()))
+	pods := w.pods(strategy.GeneratedName(w.name()+"-"), min(w.number(1, "parallelism"), w.number(1, "completions"), 1), strategy.JobLabels(w.name()))
 	// Another controller, such as a queue's, decides when such a Job runs.
 	if manager := tree.GetString(w.spec, "managedBy"); w.spec["suspend"] == true || (manager != "" && manager != "kubernetes.io/job-controller") {
 		pods.Count = 0
@@ -15,17 +16,13 @@ func job(w workload) []Children {
 	return []Children{pods}
 }
 
-func jobLabels(name string) tree.Map {
-	return tree.Map{"job-name": name, "batch.kubernetes.io/job-name": name, "controller-uid": noUID, "batch.kubernetes.io/controller-uid": noUID}
-}
-
 func cronJob(w workload) []Children {
 	if w.spec["suspend"] == true {
 		return nil
 	}
 	name := w.name() + "-00000000" // the minute of the run
 	run := w.child("batch/v1", "Job", name, tree.GetMap(w.spec, "jobTemplate"), nil)
-	pods := w.pods(generated(name+"-"), 1, jobLabels(name))
+	pods := w.pods(strategy.GeneratedName(name+"-"), 1, strategy.JobLabels(name))
 	pods.Finishes = true
 	return []Children{{Manifest: run, Source: paths.Of("spec", "jobTemplate"), Count: 1, Finishes: true}, pods}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/references"
 	"github.com/livediff/livediff/internal/tree"
@@ -93,23 +94,16 @@ type workload struct {
 	root, spec tree.Map
 }
 
-// Placeholders for what a controller or server picks. Most hashes have nine or ten characters.
-const (
-	hash   = "bcdfghjkl"
-	suffix = "xxxxx"
-	noUID  = "00000000-0000-0000-0000-000000000000"
-)
+// hash stands for that of a template. Most have nine or ten characters.
+const hash = "bcdfghjkl"
 
 // name is the workload's, with a placeholder for the part that a server generates.
 func (w workload) name() string {
 	if name := tree.GetString(w.root, "metadata", "name"); name != "" {
 		return name
 	}
-	return generated(tree.GetString(w.root, "metadata", "generateName"))
+	return strategy.GeneratedName(tree.GetString(w.root, "metadata", "generateName"))
 }
-
-// generated cuts a prefix as a server does.
-func generated(prefix string) string { return prefix[:min(len(prefix), 63-len(suffix))] + suffix }
 
 // number returns a field of the spec, or a default if it is unset.
 func (w workload) number(otherwise int64, keys ...string) int64 {
@@ -122,7 +116,7 @@ func (w workload) number(otherwise int64, keys ...string) int64 {
 // child builds an object from a template, with more labels.
 func (w workload) child(apiVersion, kind, name string, template, labels tree.Map) tree.Map {
 	metadata := tree.Map{"name": name, "ownerReferences": []any{
-		tree.Map{"apiVersion": w.root["apiVersion"], "kind": w.Kind, "name": w.name(), "uid": noUID, "controller": true, "blockOwnerDeletion": true},
+		tree.Map{"apiVersion": w.root["apiVersion"], "kind": w.Kind, "name": w.name(), "uid": strategy.PlaceholderUID, "controller": true, "blockOwnerDeletion": true},
 	}}
 	if w.Namespace != "" {
 		metadata["namespace"] = w.Namespace

@@ -11,6 +11,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/openapi"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -103,12 +104,11 @@ func blocksRules(r validate.Refusal) bool {
 
 // withGeneratedName names an object as the server does before it validates.
 func withGeneratedName(object tree.Map) tree.Map {
-	const suffix, maxPrefix = "xxxxx", 58
 	prefix := tree.GetString(object, "metadata", "generateName")
 	if prefix == "" || tree.GetString(object, "metadata", "name") != "" {
 		return object
 	}
-	return tree.With(object, prefix[:min(len(prefix), maxPrefix)]+suffix, "metadata", "name")
+	return tree.With(object, strategy.GeneratedName(prefix), "metadata", "name")
 }
 
 func (w *walker) replicas() {

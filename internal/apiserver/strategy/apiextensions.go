@@ -1,12 +1,9 @@
 package strategy
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 func apiextensions() group {
@@ -17,7 +14,7 @@ func apiextensions() group {
 			"v1beta1.CustomResourceConversion":     {Default: defaultReviewVersions},
 			"v1beta1.CustomResourceDefinitionSpec": {Default: defaultVersions},
 		},
-		kinds: map[string]Kind{"CustomResourceDefinition": {Refuses: definitionRefuses}},
+		kinds: map[string]Kind{"CustomResourceDefinition": {refuses: definitionRefuses}},
 	}
 }
 
@@ -56,13 +53,9 @@ func defaultVersions(spec tree.Map) tree.Map {
 	return fillZero(spec, "version", tree.Get(itemAt(spec["versions"], 0), "name"))
 }
 
-func definitionRefuses(change paths.Path, next, live, status tree.Map, _ release.Release) bool {
-	if alters(change, next, live, "spec", "scope") || alters(change, next, live, "spec", "names", "kind") {
-		return status == nil || slices.ContainsFunc(tree.GetList(status, "conditions"), isEstablished)
+func definitionRefuses(c change) bool {
+	if c.alters("spec", "scope") || c.alters("spec", "names", "kind") {
+		return c.status == nil || HasCondition(c.status, "Established")
 	}
-	return alters(change, next, live, "spec", "group") || alters(change, next, live, "spec", "names", "plural")
-}
-
-func isEstablished(condition any) bool {
-	return tree.GetString(condition, "type") == "Established" && tree.GetString(condition, "status") == "True"
+	return c.alters("spec", "group") || c.alters("spec", "names", "plural")
 }

@@ -3,7 +3,6 @@ package strategy
 import (
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const templateGenerationAnnotation = "deprecated.daemonset.template.generation"
@@ -29,7 +28,7 @@ func apps() group {
 			"StatefulSet": {
 				GatedDefault: gateMaxUnavailable,
 				fixed:        []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"},
-				Refuses:      altersOldHistoryLimit,
+				refuses:      altersOldHistoryLimit,
 				Restarts:     replicated.restarts,
 			},
 			"ControllerRevision": frozen("data"),
@@ -37,8 +36,8 @@ func apps() group {
 	}
 }
 
-func altersOldHistoryLimit(change paths.Path, _, _, _ tree.Map, running release.Release) bool {
-	return running.Before(33) && change.Under("spec", "revisionHistoryLimit")
+func altersOldHistoryLimit(c change) bool {
+	return c.running.Before(33) && c.Under("spec", "revisionHistoryLimit")
 }
 
 // rollingUpdateOf returns the defaults of a strategy whose default type is RollingUpdate.
@@ -110,6 +109,6 @@ func selectFromTemplate(workload tree.Map) tree.Map {
 
 // keepTemplateGeneration ignores a counter that the server owns. Like
 // metadata.generation, its next value is not predicted.
-func keepTemplateGeneration(next, live, _ tree.Map) tree.Map {
+func keepTemplateGeneration(next, live tree.Map) tree.Map {
 	return keep(next, live, "metadata", "annotations", templateGenerationAnnotation)
 }

@@ -9,7 +9,7 @@ import (
 
 // keepCarrierAnnotations keeps live's annotations that hold status. Those that hold spec
 // keep live's text if it is equivalent, since the server re-encodes them.
-func keepCarrierAnnotations(next, live, _ tree.Map) tree.Map {
+func keepCarrierAnnotations(next, live tree.Map) tree.Map {
 	next = keep(next, live, "metadata", "annotations", currentMetricsAnnotation)
 	next = keep(next, live, "metadata", "annotations", conditionsAnnotation)
 	for _, name := range [...]string{metricsAnnotation, behaviorAnnotation} {

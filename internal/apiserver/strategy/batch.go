@@ -2,11 +2,9 @@ package strategy
 
 import (
 	"math"
-	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 func batch() group {
@@ -17,7 +15,7 @@ func batch() group {
 			fixed: []string{
 				"spec.selector", "spec.completionMode", "spec.podFailurePolicy", "spec.successPolicy", "spec.backoffLimitPerIndex", "spec.managedBy",
 			},
-			Refuses: jobRefuses,
+			refuses: jobRefuses,
 		}},
 	}
 }
@@ -41,53 +39,51 @@ func defaultJob(job tree.Map) tree.Map {
 	return labelFromTemplate(tree.With(job, spec, "spec"))
 }
 
-func jobRefuses(change paths.Path, next, live, status tree.Map, running release.Release) bool {
-	spec := tree.GetMap(next, "spec")
+func jobRefuses(c change) bool {
+	spec := tree.GetMap(c.next, "spec")
 	switch {
-	case change.Under("spec", "completions"):
+	case c.Under("spec", "completions"):
 		// An indexed Job scales with its parallelism.
 		return tree.GetString(spec, "completionMode") != "Indexed" || !tree.Same(spec["completions"], spec["parallelism"])
-	case change.Under("spec", "scheduling"):
-		return !resizesGang(change)
-	case !alters(change, next, live, "spec", "template"):
+	case c.Under("spec", "scheduling"):
+		return !resizesGang(c)
+	case !c.alters("spec", "template"):
 		return false
 	}
 	switch {
-	case !isTrue(tree.Get(live, "spec", "suspend")):
+	case !isTrue(tree.Get(c.live, "spec", "suspend")):
 		return true
-	case onlyResizes(change):
-		return !running.Has(release.MutablePodResourcesForSuspendedJobs) || !hasStopped(status)
-	case !onlyReschedules(change, next, live):
+	case onlyResizes(c):
+		return !c.running.Has(release.MutablePodResourcesForSuspendedJobs) || !hasStopped(c.status)
+	case !onlyReschedules(c):
 		return true
-	case running.Has(release.MutableSchedulingDirectivesForSuspendedJobs):
-		return !hasStopped(status)
+	case c.running.Has(release.MutableSchedulingDirectivesForSuspendedJobs):
+		return !hasStopped(c.status)
 	}
-	return status["startTime"] != nil
+	return c.status["startTime"] != nil
 }
 
 // hasStopped reports whether a Job that is to be suspended has no pods, and will start none.
 func hasStopped(status tree.Map) bool {
-	return tree.IsZero(status["active"]) && (status["startTime"] == nil || slices.ContainsFunc(tree.GetList(status, "conditions"), func(condition any) bool {
-		return tree.GetString(condition, "type") == "Suspended" && tree.GetString(condition, "status") == "True"
-	}))
+	return tree.IsZero(status["active"]) && (status["startTime"] == nil || HasCondition(status, "Suspended"))
 }
 
-func onlyResizes(change paths.Path) bool {
-	return change.Under("spec", "template", "spec", "containers", "*", "resources") || change.Under("spec", "template", "spec", "initContainers", "*", "resources")
+func onlyResizes(c change) bool {
+	return c.Under("spec", "template", "spec", "containers", "*", "resources") || c.Under("spec", "template", "spec", "initContainers", "*", "resources")
 }
 
 // onlyReschedules reports whether a change to a Job's template is one that a
 // queueing controller may make before the Job starts.
-func onlyReschedules(change paths.Path, next, live tree.Map) bool {
-	if change.Under("spec", "template", "metadata") {
-		field := keyAt(change, 3)
+func onlyReschedules(c change) bool {
+	if c.Under("spec", "template", "metadata") {
+		field := c.keyAt(3)
 		return field == "" || field == "labels" || field == "annotations"
 	}
-	switch field := keyAt(change, 3); field {
+	switch field := c.keyAt(3); field {
 	case "nodeSelector", "tolerations", "schedulingGates":
 		return true
 	case "affinity":
-		return !altersPodAffinity(change, next, live, "spec", "template", "spec", field)
+		return !c.altersPodAffinity("spec", "template", "spec", field)
 	}
 	return false
 }

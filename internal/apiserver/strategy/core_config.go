@@ -3,9 +3,7 @@ package strategy
 import (
 	"encoding/base64"
 
-	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 func configuration() group {
@@ -15,8 +13,8 @@ func configuration() group {
 			"ServiceAccount": {Default: defaultServiceAccount},
 		},
 		kinds: map[string]Kind{
-			"ConfigMap": {Refuses: altersSealedData},
-			"Secret":    {fixed: []string{"type"}, Refuses: altersSealedData},
+			"ConfigMap": {refuses: altersSealedData},
+			"Secret":    {fixed: []string{"type"}, refuses: altersSealedData},
 		},
 	}
 }
@@ -60,6 +58,6 @@ func defaultServiceAccount(account tree.Map) tree.Map {
 	})
 }
 
-func altersSealedData(change paths.Path, _, live, _ tree.Map, _ release.Release) bool {
-	return isTrue(live["immutable"]) && (change.Under("immutable") || change.Under("data") || change.Under("binaryData"))
+func altersSealedData(c change) bool {
+	return isTrue(c.live["immutable"]) && (c.Under("immutable") || c.Under("data") || c.Under("binaryData"))
 }

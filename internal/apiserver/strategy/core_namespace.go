@@ -1,10 +1,6 @@
 package strategy
 
-import (
-	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
-)
+import "github.com/livediff/livediff/internal/tree"
 
 func namespaces() group {
 	return group{
@@ -18,7 +14,7 @@ func namespaces() group {
 		},
 		kinds: map[string]Kind{
 			"Namespace":     {Create: withFinalizer("kubernetes", "spec", "finalizers"), Update: keepNamespaceFinalizers},
-			"ResourceQuota": {Refuses: altersQuotaScopes},
+			"ResourceQuota": {refuses: altersQuotaScopes},
 		},
 	}
 }
@@ -32,7 +28,7 @@ func labelNamespace(namespace tree.Map) tree.Map {
 }
 
 // keepNamespaceFinalizers ignores a list that only the finalize subresource writes.
-func keepNamespaceFinalizers(next, live, _ tree.Map) tree.Map {
+func keepNamespaceFinalizers(next, live tree.Map) tree.Map {
 	return keep(next, live, "spec", "finalizers")
 }
 
@@ -45,10 +41,6 @@ func defaultLimitRangeItem(item tree.Map) tree.Map {
 	return fillKeys(item, "defaultRequest", tree.GetMap(item, "min"))
 }
 
-func altersQuotaScopes(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
-	if !change.Touches("spec", "scopes") {
-		return false
-	}
-	scopes := changeInSet(change, next, live, byValue, "spec", "scopes")
-	return scopes.adds() || scopes.removes()
+func altersQuotaScopes(c change) bool {
+	return c.Touches("spec", "scopes") && (c.adds(byValue, "spec", "scopes") || c.removes(byValue, "spec", "scopes"))
 }

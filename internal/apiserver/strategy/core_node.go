@@ -1,15 +1,11 @@
 package strategy
 
-import (
-	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
-)
+import "github.com/livediff/livediff/internal/tree"
 
 func nodes() group {
 	return group{
 		types: map[string]Type{"NodeSpec": {Default: defaultNodeSpec, Unordered: []string{"taints"}}},
-		kinds: map[string]Kind{"Node": {Create: createNode, Update: updateNode, Refuses: nodeRefuses}},
+		kinds: map[string]Kind{"Node": {Create: createNode, Update: updateNode, refuses: nodeRefuses}},
 	}
 }
 
@@ -25,19 +21,19 @@ func defaultNodeSpec(spec tree.Map) tree.Map {
 	return tree.With(spec, []any{single}, "podCIDRs")
 }
 
-func createNode(node tree.Map) tree.Map { return taintNewNode(updateNode(node, nil, nil)) }
+func createNode(node tree.Map) tree.Map { return taintNewNode(updateNode(node, nil)) }
 
 // updateNode drops the retired configSource unless the node already has one.
-func updateNode(next, live, _ tree.Map) tree.Map {
+func updateNode(next, live tree.Map) tree.Map {
 	if tree.Get(live, "spec", "configSource") != nil {
 		return next
 	}
 	return tree.Without(next, "spec", "configSource")
 }
 
-func nodeRefuses(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
-	return altersOnceSet(change, next, live, "spec", "podCIDR") ||
-		altersOnceSet(change, next, live, "spec", "podCIDRs") ||
-		altersOnceSet(change, next, live, "spec", "providerID") ||
-		alters(change, next, live, "spec", "externalID")
+func nodeRefuses(c change) bool {
+	return c.altersOnceSet("spec", "podCIDR") ||
+		c.altersOnceSet("spec", "podCIDRs") ||
+		c.altersOnceSet("spec", "providerID") ||
+		c.alters("spec", "externalID")
 }

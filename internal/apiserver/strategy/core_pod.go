@@ -25,7 +25,7 @@ func pods() group {
 			"NodeSelectorTerm":        unordered("matchExpressions", "matchFields"),
 			"NodeSelectorRequirement": unordered("values"),
 		},
-		kinds: map[string]Kind{"Pod": {Create: admitNewPod, Update: admitPod, Refuses: podRefuses}},
+		kinds: map[string]Kind{"Pod": {Create: admitNewPod, Update: admitPod, refuses: podRefuses}},
 	}
 }
 

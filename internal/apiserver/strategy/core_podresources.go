@@ -32,23 +32,23 @@ func defaultPodResources(spec tree.Map) tree.Map {
 // containerTotals returns the most that a pod's containers need at one time of each
 // wanted resource. An init container runs beside only the sidecars before it.
 func containerTotals(spec tree.Map, field string, wanted func(name string) bool) tree.Map {
-	var running, peak amounts
-	for _, container := range tree.GetList(spec, "initContainers") {
-		isSidecar := tree.GetString(container, "restartPolicy") == "Always"
-		for name, v := range tree.GetMap(container, "resources", field) {
-			if total, ok := running.plus(name, v, wanted); ok {
-				peak.raise(name, total)
-				if isSidecar {
-					running.raise(name, total)
+	running, peak := map[string]resource.Quantity{}, map[string]resource.Quantity{}
+	for _, list := range [...]string{"initContainers", "containers"} {
+		for _, container := range tree.GetList(spec, list) {
+			keepsRunning := list == "containers" || tree.GetString(container, "restartPolicy") == "Always"
+			for name, v := range tree.GetMap(container, "resources", field) {
+				if !wanted(name) {
+					continue
 				}
-			}
-		}
-	}
-	for _, container := range tree.GetList(spec, "containers") {
-		for name, v := range tree.GetMap(container, "resources", field) {
-			if total, ok := running.plus(name, v, wanted); ok {
-				peak.raise(name, total)
-				running.raise(name, total)
+				amount, err := tree.Quantity(v)
+				if err != nil {
+					continue // it is reported where the container is read
+				}
+				total := running[name].DeepCopy()
+				total.Add(amount)
+				if raise(peak, name, total); keepsRunning {
+					raise(running, name, total)
+				}
 			}
 		}
 	}
@@ -59,25 +59,8 @@ func containerTotals(spec tree.Map, field string, wanted func(name string) bool)
 	return totals.Map
 }
 
-type amounts map[string]resource.Quantity
-
-// plus returns a's amount of a wanted resource plus v. A v that is no quantity
-// is left out here and reported where the container is read.
-func (a amounts) plus(name string, v any, wanted func(string) bool) (resource.Quantity, bool) {
-	if !wanted(name) {
-		return resource.Quantity{}, false
-	}
-	amount, err := tree.Quantity(v)
-	total := a[name].DeepCopy()
-	total.Add(amount)
-	return total, err == nil
-}
-
-func (a *amounts) raise(name string, amount resource.Quantity) {
-	if *a == nil {
-		*a = amounts{}
-	}
-	if current, ok := (*a)[name]; !ok || amount.Cmp(current) > 0 {
-		(*a)[name] = amount
+func raise(amounts map[string]resource.Quantity, name string, amount resource.Quantity) {
+	if current, ok := amounts[name]; !ok || amount.Cmp(current) > 0 {
+		amounts[name] = amount
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -13,7 +12,7 @@ const defaultTolerationSeconds int64 = 300
 
 // admitPod does what the Priority and DefaultTolerationSeconds admission
 // plugins do on an update.
-func admitPod(next, live, _ tree.Map) tree.Map {
+func admitPod(next, live tree.Map) tree.Map {
 	old := tree.GetMap(live, "spec")
 	return within(next, "spec", func(spec tree.Map) tree.Map {
 		spec = fill(spec, "priority", old["priority"])
@@ -40,50 +39,50 @@ func toleratesEviction(spec tree.Map, taint string) bool {
 	})
 }
 
-func podRefuses(change paths.Path, next, live, status tree.Map, _ release.Release) bool {
-	if change.Touches("metadata", "annotations") {
-		return altersPodAnnotation(change, next, live)
+func podRefuses(c change) bool {
+	if c.Touches("metadata", "annotations") {
+		return altersPodAnnotation(c)
 	}
-	if !alters(change, next, live, "spec") {
+	if !c.alters("spec") {
 		return false
 	}
-	isGated := len(tree.GetList(live, "spec", "schedulingGates")) > 0
-	field := keyAt(change, 1)
-	before, after := tree.Get(live, "spec", field), tree.Get(next, "spec", field)
+	isGated := len(tree.GetList(c.live, "spec", "schedulingGates")) > 0
+	field := c.keyAt(1)
+	before, after := tree.Get(c.live, "spec", field), tree.Get(c.next, "spec", field)
 	switch field {
 	case "containers", "initContainers":
-		return keyAt(change, 3) != "image"
+		return c.keyAt(3) != "image"
 	case "activeDeadlineSeconds":
 		old, wasSet := before.(int64)
 		seconds, isSet := after.(int64)
 		return wasSet && (!isSet || seconds > old)
 	case "tolerations":
-		return changeInSet(change, next, live, tolerationIdentity, "spec", field).removes()
+		return c.removes(tolerationIdentity, "spec", field)
 	case "schedulingGates":
-		return changeInSet(change, next, live, byName, "spec", field).adds()
+		return c.adds(byName, "spec", field)
 	case "nodeSelector":
-		return !isGated || change.Get(live, paths.Before) != nil
+		return !isGated || c.Get(c.live, paths.Before) != nil
 	case "affinity":
-		return !isGated || altersPodAffinity(change, next, live, "spec", field) || widensNodeAffinity(change, next, live)
+		return !isGated || c.altersPodAffinity("spec", field) || widensNodeAffinity(c)
 	case "serviceAccountName", "serviceAccount":
-		return status != nil || after != nil && (before != nil || !tree.Same(after, "default"))
+		return c.status != nil || after != nil && (before != nil || !tree.Same(after, "default"))
 	case "priority", "preemptionPolicy", "nodeName":
 		// An earlier manifest may have left these to admission and the scheduler.
-		return status != nil || before != nil && (after != nil || field == "nodeName")
+		return c.status != nil || before != nil && (after != nil || field == "nodeName")
 	}
 	return true
 }
 
 // altersPodAnnotation reports whether a change concerns an annotation that the
 // kubelet reads only once.
-func altersPodAnnotation(change paths.Path, next, live tree.Map) bool {
+func altersPodAnnotation(c change) bool {
 	isFixed := func(name string) bool {
 		return name == "kubernetes.io/config.mirror" || strings.HasPrefix(name, "container.apparmor.security.beta.kubernetes.io/")
 	}
-	if len(change) > 2 {
-		return isFixed(keyAt(change, 2))
+	if len(c.Path) > 2 {
+		return isFixed(c.keyAt(2))
 	}
-	before, after := tree.GetMap(live, "metadata", "annotations"), tree.GetMap(next, "metadata", "annotations")
+	before, after := tree.GetMap(c.live, "metadata", "annotations"), tree.GetMap(c.next, "metadata", "annotations")
 	for _, annotations := range [...]tree.Map{before, after} {
 		for name := range annotations {
 			if isFixed(name) && !tree.Same(before[name], after[name]) {
@@ -102,19 +101,19 @@ func tolerationIdentity(toleration any) string {
 
 // altersPodAffinity reports whether a change to the affinity under keys goes
 // beyond its node affinity.
-func altersPodAffinity(change paths.Path, next, live tree.Map, keys ...string) bool {
+func (c change) altersPodAffinity(keys ...string) bool {
 	keys = slices.Clip(keys)
-	return alters(change, next, live, append(keys, "podAffinity")...) || alters(change, next, live, append(keys, "podAntiAffinity")...)
+	return c.alters(append(keys, "podAffinity")...) || c.alters(append(keys, "podAntiAffinity")...)
 }
 
 // widensNodeAffinity reports whether a change does more to a gated pod's
 // required terms than append requirements to them.
-func widensNodeAffinity(change paths.Path, next, live tree.Map) bool {
+func widensNodeAffinity(c change) bool {
 	keys := []string{"spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"}
-	if !change.Touches(keys...) || len(tree.GetList(live, keys...)) == 0 {
+	if !c.Touches(keys...) || len(tree.GetList(c.live, keys...)) == 0 {
 		return false
 	}
-	return !termsAgree(change, next, live, keys, func(before, after any) bool {
+	return !c.termsAgree(keys, func(before, after any) bool {
 		for _, field := range [...]string{"matchExpressions", "matchFields"} {
 			old, now := tree.GetList(before, field), tree.GetList(after, field)
 			if len(now) < len(old) || !slices.EqualFunc(old, now[:len(old)], tree.Equal) {
@@ -127,18 +126,18 @@ func widensNodeAffinity(change paths.Path, next, live tree.Map) bool {
 
 // termsAgree compares by position, as validation does, the node selector terms under
 // keys that a change touches. In a long term it compares only the changed requirement.
-func termsAgree(change paths.Path, next, live tree.Map, keys []string, agree func(before, after any) bool) bool {
-	before, after := tree.GetList(live, keys...), tree.GetList(next, keys...)
+func (c change) termsAgree(keys []string, agree func(before, after any) bool) bool {
+	before, after := tree.GetList(c.live, keys...), tree.GetList(c.next, keys...)
 	if len(before) != len(after) {
 		return false
 	}
-	if len(change) <= len(keys) {
+	if len(c.Path) <= len(keys) {
 		return slices.EqualFunc(before, after, agree)
 	}
-	position := change[len(keys)].Position()
+	position := c.Path[len(keys)].Position()
 	old, now := itemAt(before, position), itemAt(after, position)
-	if depth := len(keys) + 2; len(change) > depth && len(tree.GetList(old, "matchExpressions"))+len(tree.GetList(old, "matchFields")) > maxSearched {
-		field, index := keyAt(change, depth-1), change[depth].Position()
+	if depth := len(keys) + 2; len(c.Path) > depth && len(tree.GetList(old, "matchExpressions"))+len(tree.GetList(old, "matchFields")) > maxSearched {
+		field, index := c.keyAt(depth-1), c.Path[depth].Position()
 		old, now = tree.Map{field: only(tree.GetList(old, field), index)}, tree.Map{field: only(tree.GetList(now, field), index)}
 	}
 	return agree(old, now)

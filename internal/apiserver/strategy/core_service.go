@@ -1,10 +1,6 @@
 package strategy
 
-import (
-	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
-)
+import "github.com/livediff/livediff/internal/tree"
 
 const (
 	headless               = "None"
@@ -20,7 +16,7 @@ func services() group {
 			"Endpoints":      unordered("subsets"),
 			"EndpointSubset": unordered("addresses", "notReadyAddresses", "ports"),
 		},
-		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, Refuses: serviceRefuses}},
+		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, refuses: serviceRefuses}},
 	}
 }
 
@@ -68,12 +64,12 @@ func defaultServicePort(port tree.Map) tree.Map {
 	return fillZero(port, "targetPort", port["port"])
 }
 
-func serviceRefuses(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
-	spec, old := tree.GetMap(next, "spec"), tree.GetMap(live, "spec")
-	if !change.Under("spec") || isExternalName(spec) || isExternalName(old) {
+func serviceRefuses(c change) bool {
+	spec, old := tree.GetMap(c.next, "spec"), tree.GetMap(c.live, "spec")
+	if !c.Under("spec") || isExternalName(spec) || isExternalName(old) {
 		return false
 	}
-	switch field := keyAt(change, 1); field {
+	switch field := c.keyAt(1); field {
 	case "clusterIP", "clusterIPs":
 		// If the earlier manifest set no clusterIP, the server allocated one.
 		return replacesMember(old["clusterIPs"], spec["clusterIPs"]) || isHeadless(spec) && !isHeadless(old)

@@ -9,7 +9,7 @@ import (
 
 // updateService keeps the addresses and ports that were allocated, and clears
 // what a new type has no use for. What would be newly allocated stays absent.
-func updateService(next, live, _ tree.Map) tree.Map {
+func updateService(next, live tree.Map) tree.Map {
 	old := tree.GetMap(live, "spec")
 	return within(next, "spec", func(spec tree.Map) tree.Map {
 		if tree.SameMap(spec, old) {

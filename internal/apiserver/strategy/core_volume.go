@@ -3,6 +3,8 @@ package strategy
 import (
 	"slices"
 
+	"cmp"
+
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -19,59 +21,51 @@ func volumes() group {
 			"TopologySelectorLabelRequirement": unordered("values"),
 		},
 		kinds: map[string]Kind{
-			"PersistentVolume":      {Create: withFinalizer("kubernetes.io/pv-protection", "metadata", "finalizers"), Refuses: volumeRefuses},
-			"PersistentVolumeClaim": {Create: admitNewClaim, Update: updateClaim, Refuses: claimRefuses},
+			"PersistentVolume":      {Create: withFinalizer("kubernetes.io/pv-protection", "metadata", "finalizers"), refuses: volumeRefuses},
+			"PersistentVolumeClaim": {Create: admitNewClaim, Update: updateClaim, refuses: claimRefuses},
 		},
 	}
 }
 
-func volumeRefuses(change paths.Path, next, live, _ tree.Map, running release.Release) bool {
-	if !change.Under("spec") {
+func volumeRefuses(c change) bool {
+	if !c.Under("spec") {
 		return false
 	}
-	switch field := keyAt(change, 1); field {
+	switch field := c.keyAt(1); field {
 	case "capacity", "accessModes", "claimRef", "persistentVolumeReclaimPolicy", "storageClassName", "mountOptions":
 		return false
 	case "volumeAttributesClassName":
-		return tree.Get(next, "spec", field) == nil
+		return tree.Get(c.next, "spec", field) == nil
 	case "nodeAffinity":
 		terms := []string{"spec", field, "required", "nodeSelectorTerms"}
-		return !running.Has(release.MutablePVNodeAffinity) && tree.Get(live, "spec", field) != nil && !termsAgree(change, next, live, terms, sameTermButForBetaLabels)
+		return !c.running.Has(release.MutablePVNodeAffinity) && tree.Get(c.live, "spec", field) != nil && !c.termsAgree(terms, sameTermButForBetaLabels)
 	case "csi":
-		return keyAt(change, 2) != "controllerExpandSecretRef" || tree.Get(live, "spec", field, "controllerExpandSecretRef") != nil
+		return c.keyAt(2) != "controllerExpandSecretRef" || tree.Get(c.live, "spec", field, "controllerExpandSecretRef") != nil
 	}
 	return true // volumeMode, or a source
 }
 
 func sameTermButForBetaLabels(before, after any) bool {
 	sameRequirement := func(before, after any) bool {
-		old := tree.GetMap(before)
-		return tree.Equal(before, after) || tree.Equal(tree.With(old, stableLabel(tree.GetString(old, "key")), "key"), after)
+		label := tree.GetString(before, "key")
+		return tree.Equal(before, after) || tree.Equal(tree.With(tree.GetMap(before), cmp.Or(stableLabels[label], label), "key"), after)
 	}
 	return slices.EqualFunc(tree.GetList(before, "matchExpressions"), tree.GetList(after, "matchExpressions"), sameRequirement) &&
 		slices.EqualFunc(tree.GetList(before, "matchFields"), tree.GetList(after, "matchFields"), sameRequirement)
 }
 
-// stableLabel returns the successor of a node label that was in beta.
-func stableLabel(label string) string {
-	switch label {
-	case "failure-domain.beta.kubernetes.io/zone":
-		return "topology.kubernetes.io/zone"
-	case "failure-domain.beta.kubernetes.io/region":
-		return "topology.kubernetes.io/region"
-	case "beta.kubernetes.io/os":
-		return "kubernetes.io/os"
-	case "beta.kubernetes.io/arch":
-		return "kubernetes.io/arch"
-	case "beta.kubernetes.io/instance-type":
-		return "node.kubernetes.io/instance-type"
-	}
-	return label
+// stableLabels holds the successor of each node label that was in beta.
+var stableLabels = map[string]string{
+	"failure-domain.beta.kubernetes.io/zone":   "topology.kubernetes.io/zone",
+	"failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+	"beta.kubernetes.io/os":                    "kubernetes.io/os",
+	"beta.kubernetes.io/arch":                  "kubernetes.io/arch",
+	"beta.kubernetes.io/instance-type":         "node.kubernetes.io/instance-type",
 }
 
 // updateClaim makes dataSource and dataSourceRef mirror each other. Claim templates do
 // not get this, so it is not in Type.Default.
-func updateClaim(next, live, _ tree.Map) tree.Map {
+func updateClaim(next, live tree.Map) tree.Map {
 	old := tree.GetMap(live, "spec")
 	return within(next, "spec", func(spec tree.Map) tree.Map {
 		source, reference := spec["dataSource"], spec["dataSourceRef"]
@@ -79,7 +73,7 @@ func updateClaim(next, live, _ tree.Map) tree.Map {
 		switch {
 		case hadSource && !hadReference: // a server from before dataSourceRef
 			return spec
-		case reference == nil && !hadReference && !isClaimOrSnapshot(source):
+		case reference == nil && !hadReference && !IsClaimOrSnapshot(source):
 			return tree.Without(spec, "dataSource")
 		case reference == nil:
 			return tree.With(spec, source, "dataSourceRef")
@@ -90,36 +84,37 @@ func updateClaim(next, live, _ tree.Map) tree.Map {
 	})
 }
 
-func isClaimOrSnapshot(source any) bool {
+// IsClaimOrSnapshot reports whether a claim's data source is of the two kinds that need no dataSourceRef.
+func IsClaimOrSnapshot(source any) bool {
 	group, kind := tree.GetString(source, "apiGroup"), tree.GetString(source, "kind")
 	return group == "" && kind == "PersistentVolumeClaim" || group == "snapshot.storage.k8s.io" && kind == "VolumeSnapshot"
 }
 
-func claimRefuses(change paths.Path, next, live, status tree.Map, running release.Release) bool {
+func claimRefuses(c change) bool {
 	annotation := []string{"metadata", "annotations", storageClassAnnotation}
-	oldAnnotation, newAnnotation := tree.Get(live, annotation...), tree.Get(next, annotation...)
-	oldClass, newClass := tree.Get(live, "spec", "storageClassName"), tree.Get(next, "spec", "storageClassName")
-	if change.Touches(annotation...) {
+	oldAnnotation, newAnnotation := tree.Get(c.live, annotation...), tree.Get(c.next, annotation...)
+	oldClass, newClass := tree.Get(c.live, "spec", "storageClassName"), tree.Get(c.next, "spec", "storageClassName")
+	if c.Touches(annotation...) {
 		movesToField := oldClass == nil && newAnnotation == nil && tree.Same(newClass, oldAnnotation)
 		return !movesToField && tree.GetString(oldAnnotation) != tree.GetString(newAnnotation)
 	}
-	if !alters(change, next, live, "spec") {
+	if !c.alters("spec") {
 		return false
 	}
 	// With no status to say otherwise, a claim is taken to be in use.
-	isBound := status == nil || tree.GetString(status, "phase") == "Bound"
-	switch field := keyAt(change, 1); {
+	isBound := c.status == nil || tree.GetString(c.status, "phase") == "Bound"
+	switch field := c.keyAt(1); {
 	case field == "volumeName":
-		return tree.Get(live, "spec", field) != nil
+		return tree.Get(c.live, "spec", field) != nil
 	case field == "storageClassName":
 		return oldClass != nil || oldAnnotation != nil && !tree.Same(newClass, oldAnnotation)
-	case field == "dataSourceRef" && tree.Get(live, "spec", field) == nil:
+	case field == "dataSourceRef" && tree.Get(c.live, "spec", field) == nil:
 		// A feature gate that is off by default drops a source in another namespace.
-		return tree.GetString(next, "spec", field, "namespace") == "" || running.Has(release.CrossNamespaceVolumeDataSource)
+		return tree.GetString(c.next, "spec", field, "namespace") == "" || c.running.Has(release.CrossNamespaceVolumeDataSource)
 	case field == "volumeAttributesClassName":
-		return !isBound || status["currentVolumeAttributesClassName"] != nil && tree.GetString(next, "spec", field) == ""
-	case change.Under("spec", "resources", "requests", "storage"):
-		return !isBound || shrinksVolume(change.Get(live, paths.Before), change.Get(next, paths.After), status, running)
+		return !isBound || c.status["currentVolumeAttributesClassName"] != nil && tree.GetString(c.next, "spec", field) == ""
+	case c.Under("spec", "resources", "requests", "storage"):
+		return !isBound || shrinksVolume(c.Get(c.live, paths.Before), c.Get(c.next, paths.After), c.status, c.running)
 	}
 	return true
 }

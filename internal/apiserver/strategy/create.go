@@ -6,25 +6,35 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// placeholderUID stands for the uid that the server would give a new object.
-const placeholderUID = "00000000-0000-0000-0000-000000000000"
+// PlaceholderUID stands for the uid that the server would give a new object.
+const PlaceholderUID = "00000000-0000-0000-0000-000000000000"
+
+// GeneratedName stands for the name that the server makes of a generateName.
+func GeneratedName(prefix string) string {
+	const suffix, maxLength = "xxxxx", 63
+	return prefix[:min(len(prefix), maxLength-len(suffix))] + suffix
+}
+
+const jobUIDLabel = "batch.kubernetes.io/controller-uid"
+
+// JobLabels returns the labels that the server gives the pods of a new Job.
+func JobLabels(name string) tree.Map {
+	return tree.Map{"job-name": name, "batch.kubernetes.io/job-name": name, "controller-uid": PlaceholderUID, jobUIDLabel: PlaceholderUID}
+}
 
 // selectJobPods gives a new Job its selector, and its pods the labels that match it.
 func selectJobPods(job tree.Map) tree.Map {
 	if isTrue(tree.Get(job, "spec", "manualSelector")) {
 		return job
 	}
-	const uidLabel = "batch.kubernetes.io/controller-uid"
 	name, own := tree.GetString(job, "metadata", "name"), templateLabels(job)
-	labels := fillKeys(tree.GetMap(job, "spec", "template", "metadata"), "labels", tree.Map{
-		"job-name": name, "batch.kubernetes.io/job-name": name, "controller-uid": placeholderUID, uidLabel: placeholderUID,
-	})
+	labels := fillKeys(tree.GetMap(job, "spec", "template", "metadata"), "labels", JobLabels(name))
 	// Labels that were defaulted from the template are the same Go map as the template's.
 	if tree.Equal(tree.GetMap(job, "metadata", "labels"), own) {
 		job = tree.With(job, labels["labels"], "metadata", "labels")
 	}
 	job = tree.With(job, labels, "spec", "template", "metadata")
-	return tree.With(job, fill(tree.GetMap(job, "spec", "selector", "matchLabels"), uidLabel, placeholderUID), "spec", "selector", "matchLabels")
+	return tree.With(job, fill(tree.GetMap(job, "spec", "selector", "matchLabels"), jobUIDLabel, PlaceholderUID), "spec", "selector", "matchLabels")
 }
 
 // admitNewPod does what the default admission plugins do. The token volume is left
@@ -52,7 +62,7 @@ func withFinalizer(finalizer string, keys ...string) func(tree.Map) tree.Map {
 }
 
 func admitNewClaim(claim tree.Map) tree.Map {
-	return withFinalizer("kubernetes.io/pvc-protection", "metadata", "finalizers")(updateClaim(claim, nil, nil))
+	return withFinalizer("kubernetes.io/pvc-protection", "metadata", "finalizers")(updateClaim(claim, nil))
 }
 
 // createService omits what the cluster allocates: addresses, node ports and families. It
@@ -98,4 +108,4 @@ func taintNewNode(node tree.Map) tree.Map {
 	return tree.With(node, append(slices.Clip(taints), tree.Map{"key": key, "effect": effect}), "spec", "taints")
 }
 
-func createEndpointSlice(slice tree.Map) tree.Map { return dropDeprecatedTopology(slice, nil, nil) }
+func createEndpointSlice(slice tree.Map) tree.Map { return dropDeprecatedTopology(slice, nil) }

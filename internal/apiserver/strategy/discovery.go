@@ -26,7 +26,7 @@ func showNodeInTopology(endpoint tree.Map) tree.Map {
 
 // dropDeprecatedTopology clears a field that v1 can read and not write, as soon as any
 // endpoint changes. A hostname that live has in it becomes nodeName.
-func dropDeprecatedTopology(next, live, _ tree.Map) tree.Map {
+func dropDeprecatedTopology(next, live tree.Map) tree.Map {
 	if tree.Equal(next["endpoints"], live["endpoints"]) {
 		return next
 	}

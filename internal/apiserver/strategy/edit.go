@@ -1,6 +1,10 @@
 package strategy
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/tree"
+)
 
 // unordered is a type with set-like lists and no other behaviour.
 func unordered(fields ...string) Type { return Type{Unordered: fields} }
@@ -82,7 +86,11 @@ func itemAt(list any, index int) any {
 	return nil
 }
 
-func isTrue(v any) bool {
-	b, _ := v.(bool)
-	return b
+func isTrue(v any) bool { return v == true }
+
+// HasCondition reports whether a status has a condition of this type that is True.
+func HasCondition(status tree.Map, conditionType string) bool {
+	return slices.ContainsFunc(tree.GetList(status, "conditions"), func(condition any) bool {
+		return tree.GetString(condition, "type") == conditionType && tree.GetString(condition, "status") == "True"
+	})
 }

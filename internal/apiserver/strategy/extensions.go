@@ -19,7 +19,7 @@ func extensions() group {
 		kinds: map[string]Kind{
 			"Deployment": {Restarts: replicated.restarts},
 			"DaemonSet": {
-				Update:   func(next, live, _ tree.Map) tree.Map { return keep(next, live, "spec", "templateGeneration") },
+				Update:   func(next, live tree.Map) tree.Map { return keep(next, live, "spec", "templateGeneration") },
 				Restarts: perNode.restarts,
 			},
 		},

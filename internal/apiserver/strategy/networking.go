@@ -1,17 +1,13 @@
 package strategy
 
-import (
-	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
-)
+import "github.com/livediff/livediff/internal/tree"
 
 func networking() group {
 	return join(traffic(), group{kinds: map[string]Kind{
 		"IngressClass": frozen("spec.controller"),
 		"IPAddress":    frozen("spec.parentRef"),
 		"ClusterCIDR":  frozen("spec"),
-		"ServiceCIDR":  {Refuses: altersServiceRange},
+		"ServiceCIDR":  {refuses: altersServiceRange},
 	}})
 }
 
@@ -37,8 +33,8 @@ func defaultPolicyTypes(spec tree.Map) tree.Map {
 }
 
 // altersServiceRange allows one change: a second range for the other family.
-func altersServiceRange(change paths.Path, next, live, _ tree.Map, _ release.Release) bool {
-	before, after := tree.GetList(live, "spec", "cidrs"), tree.GetList(next, "spec", "cidrs")
+func altersServiceRange(c change) bool {
+	before, after := tree.GetList(c.live, "spec", "cidrs"), tree.GetList(c.next, "spec", "cidrs")
 	addsFamily := len(before) == 1 && len(after) == 2 && tree.Same(before[0], after[0])
-	return !addsFamily && alters(change, next, live, "spec", "cidrs")
+	return !addsFamily && c.alters("spec", "cidrs")
 }

@@ -16,74 +16,71 @@ const maxSearched = 100
 // frozen is a kind with fields that never change and no other behaviour.
 func frozen(fields ...string) Kind { return Kind{fixed: fields} }
 
-func refuseFixed(kind Kind) Kind {
-	if len(kind.fixed) == 0 {
+// change is one place that an update changes, with the arguments of Kind.Refuses.
+type change struct {
+	paths.Path
+	next, live, status tree.Map
+	running            release.Release
+}
+
+// withRefuses joins a kind's fixed fields and its refuses.
+func withRefuses(kind Kind) Kind {
+	if kind.fixed == nil && kind.refuses == nil {
 		return kind
 	}
 	places := make([][]string, len(kind.fixed))
 	for i, field := range kind.fixed {
 		places[i] = strings.Split(field, ".")
 	}
-	refusesOther := kind.Refuses
-	kind.Refuses = func(change paths.Path, next, live, status tree.Map, running release.Release) bool {
-		return slices.ContainsFunc(places, func(keys []string) bool { return alters(change, next, live, keys...) }) ||
-			refusesOther != nil && refusesOther(change, next, live, status, running)
+	kind.Refuses = func(path paths.Path, next, live, status tree.Map, running release.Release) bool {
+		c := change{path, next, live, status, running}
+		return slices.ContainsFunc(places, func(keys []string) bool { return c.alters(keys...) }) || kind.refuses != nil && kind.refuses(c)
 	}
 	return kind
 }
 
 // alters reports whether a change gives the field under keys another value.
-func alters(change paths.Path, next, live tree.Map, keys ...string) bool {
-	return change.Under(keys...) || change.Touches(keys...) && !tree.Equal(tree.Get(next, keys...), tree.Get(live, keys...))
+func (c change) alters(keys ...string) bool {
+	return c.Under(keys...) || c.Touches(keys...) && !tree.Equal(tree.Get(c.next, keys...), tree.Get(c.live, keys...))
 }
 
 // altersOnceSet is alters for a field that may be set while it is empty.
-func altersOnceSet(change paths.Path, next, live tree.Map, keys ...string) bool {
-	return !tree.IsZero(tree.Get(live, keys...)) && alters(change, next, live, keys...)
+func (c change) altersOnceSet(keys ...string) bool {
+	return !tree.IsZero(tree.Get(c.live, keys...)) && c.alters(keys...)
 }
 
-// keyAt returns the key of a path's step, or "" if the step is not to a key.
-func keyAt(change paths.Path, depth int) string {
-	if depth < 0 || depth >= len(change) {
+// keyAt returns the key of one of the path's steps, or "" if the step is not to a key.
+func (c change) keyAt(depth int) string {
+	if depth < 0 || depth >= len(c.Path) {
 		return ""
 	}
-	return change[depth].Key
+	return c.Path[depth].Key
 }
 
-// setChange is a change at, above or below a list that validation reads as a set.
-type setChange struct {
-	item     *paths.Step // nil for a change of the whole list
-	lists    [2][]any    // by paths.Side
-	identity func(item any) string
+// adds reports whether the change gives a new member to the list under keys, which validation reads as a set.
+func (c change) adds(identity func(item any) string, keys ...string) bool {
+	return c.isOnlyOn(paths.After, paths.Before, identity, keys)
 }
 
-func changeInSet(change paths.Path, next, live tree.Map, identity func(any) string, keys ...string) setChange {
-	set := setChange{identity: identity}
-	set.lists[paths.Before], set.lists[paths.After] = tree.GetList(live, keys...), tree.GetList(next, keys...)
-	if len(change) > len(keys) {
-		set.item = &change[len(keys)]
-	}
-	return set
+// removes is the reverse of adds.
+func (c change) removes(identity func(item any) string, keys ...string) bool {
+	return c.isOnlyOn(paths.Before, paths.After, identity, keys)
 }
 
-func (c setChange) removes() bool { return c.isOnlyOn(paths.Before, paths.After) }
-func (c setChange) adds() bool    { return c.isOnlyOn(paths.After, paths.Before) }
-
-// isOnlyOn reports whether a member that the change concerns is on one side
-// and not on the other.
-func (c setChange) isOnlyOn(side, other paths.Side) bool {
-	members, candidates := c.lists[side], c.lists[other]
-	if c.item != nil {
-		members = only(members, c.item.Index[side])
-		if len(candidates) > maxSearched {
-			candidates = only(candidates, c.item.Index[other])
+func (c change) isOnlyOn(side, other paths.Side, identity func(item any) string, keys []string) bool {
+	objects := [...]tree.Map{paths.Before: c.live, paths.After: c.next}
+	members, candidates := tree.GetList(objects[side], keys...), tree.GetList(objects[other], keys...)
+	if len(c.Path) > len(keys) {
+		item := c.Path[len(keys)]
+		if members = only(members, item.Index[side]); len(candidates) > maxSearched {
+			candidates = only(candidates, item.Index[other])
 		}
 	}
 	present := make(map[string]bool, len(candidates))
 	for _, candidate := range candidates {
-		present[c.identity(candidate)] = true
+		present[identity(candidate)] = true
 	}
-	return slices.ContainsFunc(members, func(member any) bool { return !present[c.identity(member)] })
+	return slices.ContainsFunc(members, func(member any) bool { return !present[identity(member)] })
 }
 
 // only returns the part of list that holds the item at index, if it has one.

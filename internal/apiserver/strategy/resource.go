@@ -21,8 +21,8 @@ func resources() group {
 			"v1beta1.Device":         {Default: defaultBasicDevice},
 		},
 		kinds: map[string]Kind{
-			"ResourceClaim":             {Refuses: claimSpecRefuses},
-			"ResourceClaimTemplate":     {Refuses: claimSpecRefuses},
+			"ResourceClaim":             {refuses: claimSpecRefuses},
+			"ResourceClaimTemplate":     {refuses: claimSpecRefuses},
 			"ResourcePoolStatusRequest": frozen("spec"),
 			"ResourceSlice":             {Update: keepDeviceTaintTimes, fixed: []string{"spec.driver", "spec.nodeName", "spec.pool.name"}},
 			"DeviceTaintRule":           {Update: keepRuleTaintTime},
@@ -33,10 +33,10 @@ func resources() group {
 
 // claimSpecRefuses lets a request gain a capacity, which is behind a feature
 // gate: a server that has the gate off drops it and sees no change.
-func claimSpecRefuses(change paths.Path, next, live, _ tree.Map, running release.Release) bool {
+func claimSpecRefuses(c change) bool {
 	isParameters := func(step paths.Step) bool { return step.Key == "parameters" }
-	gainsCapacity := keyAt(change, len(change)-1) == "capacity" && !slices.ContainsFunc(change, isParameters) && change.Get(live, paths.Before) == nil
-	return alters(change, next, live, "spec") && (!gainsCapacity || running.Has(release.DRAConsumableCapacity))
+	gainsCapacity := c.keyAt(len(c.Path)-1) == "capacity" && !slices.ContainsFunc(c.Path, isParameters) && c.Get(c.live, paths.Before) == nil
+	return c.alters("spec") && (!gainsCapacity || c.running.Has(release.DRAConsumableCapacity))
 }
 
 func defaultDeviceCount(request tree.Map) tree.Map {
@@ -72,7 +72,7 @@ func identifyTaint(device string, taint any) taintIdentity {
 
 // keepRuleTaintTime fills an omitted timeAdded from live. The server would use its
 // clock, which is not drift.
-func keepRuleTaintTime(next, live, _ tree.Map) tree.Map {
+func keepRuleTaintTime(next, live tree.Map) tree.Map {
 	taint, old := tree.GetMap(next, "spec", "taint"), tree.GetMap(live, "spec", "taint")
 	if taint == nil || identifyTaint("", taint) != identifyTaint("", old) {
 		return next
@@ -82,7 +82,7 @@ func keepRuleTaintTime(next, live, _ tree.Map) tree.Map {
 
 // keepDeviceTaintTimes does the same for the devices of a slice, whose taints
 // are under basic in the earlier versions.
-func keepDeviceTaintTimes(next, live, _ tree.Map) tree.Map {
+func keepDeviceTaintTimes(next, live tree.Map) tree.Map {
 	times := map[taintIdentity]any{}
 	for _, device := range tree.GetList(live, "spec", "devices") {
 		for _, holder := range [...]any{device, tree.Get(device, "basic")} {

@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
@@ -19,22 +18,22 @@ func storage() group {
 				Create: withFinalizer("kubernetes.io/vac-protection", "metadata", "finalizers"), fixed: []string{"driverName", "parameters"},
 			},
 			"VolumeAttachment":   frozen("spec"),
-			"CSIDriver":          {fixed: []string{"spec.attachRequired", "spec.volumeLifecycleModes"}, Refuses: altersOldDriver},
+			"CSIDriver":          {fixed: []string{"spec.attachRequired", "spec.volumeLifecycleModes"}, refuses: altersOldDriver},
 			"CSIStorageCapacity": frozen("nodeTopology", "storageClassName"),
-			"CSINode":            {Refuses: altersNodeDriver},
+			"CSINode":            {refuses: altersNodeDriver},
 		},
 	}
 }
 
-func altersOldDriver(change paths.Path, _, _, _ tree.Map, running release.Release) bool {
-	return running.Before(30) && (change.Under("spec", "podInfoOnMount") || change.Under("spec", "fsGroupPolicy"))
+func altersOldDriver(c change) bool {
+	return c.running.Before(30) && (c.Under("spec", "podInfoOnMount") || c.Under("spec", "fsGroupPolicy"))
 }
 
 // altersNodeDriver lets drivers come and go, but not change.
-func altersNodeDriver(change paths.Path, next, live, _ tree.Map, running release.Release) bool {
-	if !change.Under("spec", "drivers", "*") || keyAt(change, 3) == "allocatable" && running.Has(release.MutableCSINodeAllocatableCount) {
+func altersNodeDriver(c change) bool {
+	if !c.Under("spec", "drivers", "*") || c.keyAt(3) == "allocatable" && c.running.Has(release.MutableCSINodeAllocatableCount) {
 		return false
 	}
-	before, after := change[:3].Get(live, paths.Before), change[:3].Get(next, paths.After)
+	before, after := c.Path[:3].Get(c.live, paths.Before), c.Path[:3].Get(c.next, paths.After)
 	return before != nil && after != nil && byName(before) == byName(after)
 }

@@ -52,8 +52,8 @@ type Kind struct {
 	// Untracked names a top-level field that no manager holds, since an update resets it.
 	Untracked string
 	// Update returns next with what the server keeps from live, clears, or
-	// adds by admission. status is live's status.
-	Update func(next, live, status tree.Map) tree.Map
+	// adds by admission.
+	Update func(next, live tree.Map) tree.Map
 	// Refuses reports whether the server refuses an update for its change at
 	// this path. It runs once per change, so it must not walk whole lists.
 	// status is nil when live is only an earlier manifest, which also lacks
@@ -62,9 +62,10 @@ type Kind struct {
 	// Restarts is nil for a kind that replaces no pods.
 	Restarts Restarts
 
-	// fixed names fields that never change, like "spec.selector". KindOf adds
-	// them to Refuses.
-	fixed []string
+	// KindOf makes Refuses of these. fixed names fields that never change, like
+	// "spec.selector", and refuses, which may be nil, judges the others.
+	fixed   []string
+	refuses func(change) bool
 }
 
 // group is one API group's file. Types are keyed by Go name ("Container"), or
@@ -122,7 +123,7 @@ func TypeOf(name string) Type {
 // "apps/v1.Deployment".
 func KindOf(name string) Kind {
 	groupName, versioned, _ := strings.Cut(name, "/")
-	return refuseFixed(lookup(groups()[groupName].kinds, versioned))
+	return withRefuses(lookup(groups()[groupName].kinds, versioned))
 }
 
 func lookup[T any](table map[string]T, versioned string) T {

@@ -269,7 +269,7 @@ func TestAnUpdateThatChangesNothingIsFree(t *testing.T) {
 	} {
 		t.Run(kind, func(t *testing.T) {
 			live, update := parse(t, text), KindOf(kind).Update
-			checkFree(t, live, func() tree.Map { return update(live, live, nil) })
+			checkFree(t, live, func() tree.Map { return update(live, live) })
 		})
 	}
 }

@@ -26,15 +26,9 @@ var (
 		func(s string) bool { return len(validation.IsValidCIDRForLegacyField(nil, s, true, nil)) == 0 },
 		"a range like 10.0.0.0/8 or 2001:db8::/64, without leading zeros or host bits",
 	}
-	canonicalAddress = format{
-		func(s string) bool { return len(validation.IsValidIP(nil, s)) == 0 },
-		"an IP address in its shortest, lower-case spelling",
-	}
-	canonicalRange = format{
-		func(s string) bool { return len(validation.IsValidCIDR(nil, s)) == 0 },
-		"a range like 10.0.0.0/8 or 2001:db8::/64, in its shortest spelling and without host bits",
-	}
-	routableAddress = format{func(s string) bool {
+	canonicalAddress = checkedAsField(validation.IsValidIP, "an IP address in its shortest, lower-case spelling")
+	canonicalRange   = checkedAsField(validation.IsValidCIDR, "a range like 10.0.0.0/8 or 2001:db8::/64, in its shortest spelling and without host bits")
+	routableAddress  = format{func(s string) bool {
 		ip := netutils.ParseIPSloppy(s)
 		return ip != nil && !ip.IsUnspecified() && !ip.IsLoopback() && !ip.IsLinkLocalUnicast() && !ip.IsLinkLocalMulticast()
 	}, "an IP address that is not unspecified, loopback or link-local"}

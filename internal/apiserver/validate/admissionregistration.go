@@ -16,8 +16,7 @@ func admissionregistration() group {
 	conditions := all{maxItems(64), unique{"name"}}
 	webhooks := fields{"webhooks": unique{"name"}}
 	webhook := all{check(checkExpressions), fields{
-		"name": format{func(s string) bool { return len(validation.IsFullyQualifiedName(nil, s)) == 0 },
-			"a lower-case domain of at least three parts, like policy.example.com"},
+		"name":        checkedAsField(validation.IsFullyQualifiedName, "a lower-case domain of at least three parts, like policy.example.com"),
 		"sideEffects": enum{"None", "NoneOnDryRun"}, "timeoutSeconds": between{1, 30},
 		"admissionReviewVersions": reviewVersions(), "matchConditions": conditions,
 	}}
@@ -96,7 +95,7 @@ func webhookClient() rule {
 func webhookService() rule {
 	return fields{"port": portNumber, "path": format{func(path string) bool {
 		segments := strings.Split(strings.TrimSuffix(path, "/"), "/")
-		return segments[0] == "" && !slices.ContainsFunc(segments[1:], func(segment string) bool { return !isSubdomain(segment) })
+		return segments[0] == "" && subdomain.acceptsAll(segments[1:])
 	}, "'/' and segments of lower-case letters, digits, '-' and '.'" + nameEnds}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -92,9 +93,7 @@ func checkStorageVersions(versions *place) {
 
 // checkConversionBundle keeps a placeholder from replacing the bundle, or the lack of one, of a CRD that is in use.
 func checkConversionBundle(bundle *place) {
-	isEstablished := slices.ContainsFunc(tree.GetList(bundle.OldStatus, "conditions"), func(condition any) bool {
-		return tree.GetString(condition, "type") == "Established" && tree.GetString(condition, "status") == "True"
-	})
+	isEstablished := strategy.HasCondition(bundle.OldStatus, "Established")
 	hasCertificate := encoded(func(text []byte) bool { return x509.NewCertPool().AppendCertsFromPEM(text) })
 	if old := tree.GetString(bundle.path().Get(bundle.Old, paths.Before)); isEstablished && (old == "" || hasCertificate(old)) {
 		format{hasCertificate, "certificates in PEM once the CRD is established: leave a placeholder out"}.apply(bundle)

@@ -50,17 +50,8 @@ func isTrustBundle(text string) bool {
 
 func isSignerName(name string) bool {
 	domain, path, _ := strings.Cut(name, "/")
-	for part := range strings.SplitSeq(domain, ".") {
-		if !dnsLabel.accepts(part) {
-			return false
-		}
-	}
-	for part := range strings.SplitSeq(path, ".") {
-		if !isSubdomain(part) {
-			return false
-		}
-	}
-	return strings.Contains(domain, ".") && isSubdomain(domain) && name != "kubernetes.io/legacy-unknown"
+	return strings.Contains(domain, ".") && isSubdomain(domain) && name != "kubernetes.io/legacy-unknown" &&
+		dnsLabel.acceptsAll(strings.Split(domain, ".")) && subdomain.acceptsAll(strings.Split(path, "."))
 }
 
 func isSigningRequest(text []byte) bool {

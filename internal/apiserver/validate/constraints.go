@@ -107,13 +107,11 @@ func IsInt32(t *catalog.Type, name string) bool {
 
 // constraintOn serves predictions, so it must not reach the tables of rules, which they do not link.
 func constraintOn(t *catalog.Type, name string) *constraint {
-	if all := cached(&constraintsByType, t.Def.GoType, constraintsOf); all != nil {
+	if all := constraintsByType.Get(t.Def.GoType, constraintsOf); all != nil {
 		return all.byField[name]
 	}
 	return nil
 }
-
-var constraintsByType sync.Map // of a Go type's name to *constraints
 
 func (c *constraints) checkRequired(p *place) {
 	for _, field := range c.required {

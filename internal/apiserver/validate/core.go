@@ -1,8 +1,6 @@
 package validate
 
-import (
-	"maps"
-)
+import "maps"
 
 // core joins the core group's files, one for each topic.
 func core() group {

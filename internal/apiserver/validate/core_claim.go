@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -50,11 +51,9 @@ func claims() group {
 
 // isDroppedSource is true of the data sources that the server may drop from a claim before it validates.
 func isDroppedSource(field *place) bool {
-	source := field.text("apiGroup") + "/" + field.text("kind")
-	isOriginal := source == "/PersistentVolumeClaim" || source == "snapshot.storage.k8s.io/VolumeSnapshot"
 	isAlone := field.key == "dataSource" && !field.parent.has("dataSourceRef")
 	isForeign := field.key == "dataSourceRef" && field.has("namespace") && !field.Release.Has(release.CrossNamespaceVolumeDataSource)
-	return field.isIn("PersistentVolumeClaim") && (isAlone && !isOriginal || isForeign)
+	return field.isIn("PersistentVolumeClaim") && (isAlone && !strategy.IsClaimOrSnapshot(field.value) || isForeign)
 }
 
 func checkSameSource(spec *place) {

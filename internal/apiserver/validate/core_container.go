@@ -11,8 +11,8 @@ import (
 
 func containers() group {
 	envName := all{
-		format{func(s string) bool { return len(validation.IsRelaxedEnvVarName(s)) == 0 }, "printable ASCII without '='"},
-		ifOff(release.RelaxedEnvironmentVariableValidation, format{func(s string) bool { return len(validation.IsEnvVarName(s)) == 0 }, "letters, digits, '_', '-' and '.', not starting with a digit"}),
+		checkedBy(validation.IsRelaxedEnvVarName, "printable ASCII without '='"),
+		ifOff(release.RelaxedEnvironmentVariableValidation, checkedBy(validation.IsEnvVarName, "letters, digits, '_', '-' and '.', not starting with a digit")),
 	}
 	keySelector := all{required{"name"}, fields{"name": subdomain, "key": configKey}}
 	envSource := all{required{"name"}, fields{"name": subdomain.asPrefix()}}
@@ -23,8 +23,8 @@ func containers() group {
 			uncheckedWithout(release.InPlacePodVerticalScaling, "resizePolicy"), uncheckedWithout(release.ContainerRestartRules, "restartPolicyRules"),
 			required{"image"},
 			fields{
-				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": gated(release.InPlacePodVerticalScaling, unique{"resourceName"}),
-				"volumeMounts": uniqueAmongKept(isDroppedMount, "mountPath"), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
+				"name": dnsLabel, "ports": uniqueIfSet("name"), "resizePolicy": gated(release.InPlacePodVerticalScaling, unique{"resourceName"}),
+				"volumeMounts": uniqueExcept(isDroppedMount, "mountPath"), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
 				"livenessProbe": succeedsOnce, "startupProbe": succeedsOnce, "readinessProbe": forbidden{"terminationGracePeriodSeconds"},
 			},
 			gated(release.ContainerRestartRules, with("restartPolicyRules", required{"restartPolicy"}),
@@ -73,7 +73,7 @@ func containers() group {
 		"LifecycleHandler": exactlyOne("exec", "httpGet", "tcpSocket", "sleep"),
 		"ExecAction":       required{"command"},
 		"HTTPGetAction":    fields{"port": portNumberOrName()},
-		"HTTPHeader":       fields{"name": format{func(s string) bool { return len(validation.IsHTTPHeaderName(s)) == 0 }, "letters, digits and '-'"}},
+		"HTTPHeader":       fields{"name": checkedBy(validation.IsHTTPHeaderName, "letters, digits and '-'")},
 		"TCPSocketAction":  fields{"port": portNumberOrName()},
 		"GRPCAction":       fields{"port": portNumber},
 		"SleepAction":      fields{"seconds": all{nonNegative, ifOff(release.PodLifecycleSleepActionAllowZero, positive)}},
@@ -99,10 +99,7 @@ func containerRole() check {
 }
 
 func checkDevicesAndMounts(container *place) {
-	deviceNames, devicePaths := container.names("volumeDevices"), map[string]bool{}
-	for device := range container.items("volumeDevices") {
-		devicePaths[device.text("devicePath")] = true
-	}
+	deviceNames, devicePaths := container.names("volumeDevices"), setOf(container.list("volumeDevices"), "devicePath")
 	for mount := range container.items("volumeMounts") {
 		if isDroppedMount(mount) {
 			continue

@@ -64,10 +64,7 @@ func checkMergedKeys(term *place) {
 	if !term.has("matchLabelKeys") || !term.isIn("Pod") {
 		return
 	}
-	selected := map[string]bool{}
-	for requirement := range term.items("labelSelector", "matchExpressions") {
-		selected[requirement.text("key")] = true
-	}
+	selected := setOf(term.list("labelSelector", "matchExpressions"), "key")
 	for key := range term.items("matchLabelKeys") {
 		name := key.text()
 		isSelected := selected[name] || term.get("labelSelector", "matchLabels", name) != nil

@@ -113,10 +113,7 @@ func isGatedImage(volume *place) bool {
 // isDroppedVolume is also true of a volume that a StatefulSet's claim template of the same name replaces.
 func isDroppedVolume(volume *place) bool {
 	if volume.claimTemplates == nil {
-		volume.claimTemplates = map[string]bool{}
-		for _, template := range tree.GetList(volume.Object, "spec", "volumeClaimTemplates") {
-			volume.claimTemplates[tree.GetString(template, "metadata", "name")] = true
-		}
+		volume.claimTemplates = setOf(tree.GetList(volume.Object, "spec", "volumeClaimTemplates"), "metadata", "name")
 	}
 	return isGatedImage(volume) || volume.claimTemplates[volume.text("name")]
 }
@@ -138,18 +135,6 @@ func isDroppedMount(mount *place) bool {
 func checkVolume(volume *place) {
 	dnsLabel.apply(volume.at("name"))
 	atMostOne(sourcesOf(volume)).apply(volume)
-}
-
-// uniqueAmongKept is unique among the items that the server does not drop.
-func uniqueAmongKept(isDropped dropped, key string) check {
-	return func(list *place) {
-		seen := distinct{}
-		for item := range list.items() {
-			if !isDropped(item) {
-				seen.add(item, key)
-			}
-		}
-	}
 }
 
 func checkProjectedPaths(projected *place) {

@@ -12,7 +12,7 @@ func discovery() group {
 		ofFamily := format{func(s string) bool { return familyOf(s) == family }, "an " + family + " address"}
 		return when("addressType", family, addresses(routableAddress, strictAddress(), ofFamily, all(rules)))
 	}
-	domain := format{func(s string) bool { return len(validation.IsFullyQualifiedDomainName(nil, s)) == 0 }, "a lower-case domain with at least one dot"}
+	domain := checkedAsField(validation.IsFullyQualifiedDomainName, "a lower-case domain with at least one dot")
 	hints := all{maxItems(8), unique{"name"}}
 	return group{
 		"EndpointSlice": all{

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // format is a set of strings, and the words for it.
@@ -20,6 +21,20 @@ func (f format) apply(p *place) {
 	if text, ok := p.value.(string); ok && !f.accepts(text) {
 		p.refuse(Invalid, "must be "+f.want)
 	}
+}
+
+func (f format) acceptsAll(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return !f.accepts(text) })
+}
+
+// checkedBy is the format of one of apimachinery's validators.
+func checkedBy(problems func(string) []string, want string) format {
+	return format{func(s string) bool { return len(problems(s)) == 0 }, want}
+}
+
+// checkedAsField is checkedBy for a validator that also takes the field's path.
+func checkedAsField(problems func(*field.Path, string) field.ErrorList, want string) format {
+	return format{func(s string) bool { return len(problems(nil, s)) == 0 }, want}
 }
 
 // keys is the rule that a map's keys have the format.
@@ -87,11 +102,8 @@ var (
 		},
 		"at most 63 lower-case letters, digits and '-'" + nameEnds,
 	}
-	letterLabel = format{
-		func(s string) bool { return len(validation.IsDNS1035Label(s)) == 0 },
-		"at most 63 lower-case letters, digits and '-', starting with a letter and ending with a letter or digit",
-	}
-	subdomain = format{
+	letterLabel = checkedBy(validation.IsDNS1035Label, "at most 63 lower-case letters, digits and '-', starting with a letter and ending with a letter or digit")
+	subdomain   = format{
 		isSubdomain,
 		"at most 253 lower-case letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",
 	}
@@ -110,18 +122,9 @@ var (
 		func(s string) bool { return s != "." && s != ".." && !strings.ContainsAny(s, "/%") },
 		"a name other than '.' and '..', without '/' or '%'",
 	}
-	portName = format{
-		func(s string) bool { return len(validation.IsValidPortName(s)) == 0 },
-		"a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)",
-	}
-	configKey = format{
-		func(s string) bool { return len(validation.IsConfigMapKey(s)) == 0 },
-		"at most 253 letters, digits, '-', '_' and '.', not '.' and not starting with '..'",
-	}
-	domainPath = format{
-		func(s string) bool { return len(validation.IsDomainPrefixedPath(nil, s)) == 0 },
-		"a lower-case domain, '/' and a path, like example.com/controller",
-	}
+	portName   = checkedBy(validation.IsValidPortName, "a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)")
+	configKey  = checkedBy(validation.IsConfigMapKey, "at most 253 letters, digits, '-', '_' and '.', not '.' and not starting with '..'")
+	domainPath = checkedAsField(validation.IsDomainPrefixedPath, "a lower-case domain, '/' and a path, like example.com/controller")
 	driverName = format{
 		func(s string) bool { return len(s) <= 63 && isSubdomain(strings.ToLower(s)) },
 		"at most 63 letters, digits, '-' and '.', each part between dots starting and ending with a letter or digit",

@@ -91,11 +91,11 @@ func (p *place) list(keys ...string) []any { return tree.GetList(p.value, keys..
 // lists reports whether the list under key has this string.
 func (p *place) lists(key, item string) bool { return slices.Contains(p.list(key), any(item)) }
 
-// setOf takes a list of strings.
-func setOf(items []any) map[string]bool {
+// setOf returns the strings that a list's items are, or have under keys.
+func setOf(items []any, keys ...string) map[string]bool {
 	set := map[string]bool{}
 	for _, item := range items {
-		set[tree.GetString(item)] = true
+		set[tree.GetString(item, keys...)] = true
 	}
 	return set
 }

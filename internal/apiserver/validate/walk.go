@@ -3,10 +3,10 @@ package validate
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/base/memo"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -60,31 +60,22 @@ type typeRules struct {
 
 // The tables are built on first use, one group and one type at a time.
 var (
-	rulesByType sync.Map // of *catalog.Fields to *typeRules
-	groupByName sync.Map // of string to group
+	rulesByType       memo.Map[*catalog.Fields, *typeRules]
+	groupByName       memo.Map[string, group]
+	constraintsByType memo.Map[string, *constraints]
 )
 
-// cached returns the value under key, and builds it if there is none.
-func cached[K comparable, V any](cache *sync.Map, key K, build func(K) V) V {
-	found, ok := cache.Load(key)
-	if !ok {
-		found, _ = cache.LoadOrStore(key, build(key))
-	}
-	value, _ := found.(V)
-	return value
-}
-
-func rulesOf(def *catalog.Fields) *typeRules { return cached(&rulesByType, def, newTypeRules) }
+func rulesOf(def *catalog.Fields) *typeRules { return rulesByType.Get(def, newTypeRules) }
 
 // newTypeRules gives no rules to a version that the standard release lacks:
 // the old betas were laxer, in many small ways.
 func newTypeRules(def *catalog.Fields) *typeRules {
-	generated := constraintsOf(def.GoType)
+	generated := constraintsByType.Get(def.GoType, constraintsOf)
 	if generated == nil {
 		return &typeRules{}
 	}
 	groupName, versioned, _ := strings.Cut(def.GoType, "/")
-	table := cached(&groupByName, groupName, newGroup)
+	table := groupByName.Get(groupName, newGroup)
 	row, ok := table[versioned]
 	if !ok {
 		_, name, _ := strings.Cut(versioned, ".")
