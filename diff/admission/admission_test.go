@@ -96,8 +96,8 @@ func requestOf(t testing.TB, c, pod tree.Map) *admit.Request {
 		if policy["mutations"] != nil {
 			kind, binding = "MutatingAdmissionPolicy", tree.Without(binding, "validationActions")
 		}
-		cluster.add(tree.Map{"apiVersion": policyGroup + "/v1", "kind": kind, "metadata": tree.Map{"name": "p"}, "spec": policy})
-		cluster.add(tree.Map{"apiVersion": policyGroup + "/v1", "kind": kind + "Binding", "metadata": tree.Map{"name": "b"}, "spec": binding})
+		cluster.add(tree.Map{"apiVersion": admit.Group + "/v1", "kind": kind, "metadata": tree.Map{"name": "p"}, "spec": policy})
+		cluster.add(tree.Map{"apiVersion": admit.Group + "/v1", "kind": kind + "Binding", "metadata": tree.Map{"name": "b"}, "spec": binding})
 	}
 	sent, old, operation := pod, tree.GetMap(c, "old"), admit.Create
 	switch count, repeats := c["repeat"].(int64); {

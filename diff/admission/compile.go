@@ -125,7 +125,7 @@ func (e *expression) problem(running release.Release) error {
 
 // checkCompiles refuses a policy that gains an expression which does not compile.
 func (r *review) checkCompiles() {
-	if r.ID.Group != policyGroup || !strings.HasSuffix(r.ID.Kind, "AdmissionPolicy") || tree.Equal(r.object["spec"], r.OldObject["spec"]) {
+	if r.ID.Group != admit.Group || !strings.HasSuffix(r.ID.Kind, "AdmissionPolicy") || tree.Equal(r.object["spec"], r.OldObject["spec"]) {
 		return
 	}
 	p := readPolicy(r.ID.Kind, r.object)

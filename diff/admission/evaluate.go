@@ -64,10 +64,8 @@ func (e *evaluation) eval(x *expression) (ref.Val, error) {
 
 func (e *evaluation) lookup(name string) (any, bool) {
 	switch name {
-	case "object", "oldObject", "request":
-		return e.review.input(name), true
-	case "namespaceObject":
-		if e.hidesNamespace {
+	case "object", "oldObject", "request", "namespaceObject":
+		if e.hidesNamespace && name == "namespaceObject" {
 			return nil, true
 		}
 		return e.review.input(name), true

@@ -2,7 +2,6 @@ package admission
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -96,11 +95,9 @@ func withAllocations(spec tree.Map) tree.Map {
 		}
 	}
 	if spec["type"] == "NodePort" || spec["type"] == "LoadBalancer" && spec["allocateLoadBalancerNodePorts"] != false {
-		ports := slices.Clone(tree.GetList(spec, "ports"))
-		for i, port := range ports {
-			ports[i] = tree.With(tree.GetMap(port), cmp.Or[any](tree.Get(port, "nodePort"), celenv.Unknown), "nodePort")
-		}
-		edit.Set("ports", ports)
+		edit.Set("ports", tree.MapItems(tree.GetList(spec, "ports"), func(_ int, port any) any {
+			return tree.With(tree.GetMap(port), cmp.Or[any](tree.Get(port, "nodePort"), celenv.Unknown), "nodePort")
+		}))
 	}
 	return edit.Map
 }
@@ -127,11 +124,7 @@ func withUnknowns(v any) any {
 		}
 		return out
 	case []any:
-		out := slices.Clone(v)
-		for i, item := range v {
-			out[i] = withUnknowns(item)
-		}
-		return out
+		return tree.MapItems(v, func(_ int, item any) any { return withUnknowns(item) })
 	}
 	return celenv.Unknown
 }

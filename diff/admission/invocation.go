@@ -61,7 +61,7 @@ func (r *review) fail(in invocation, path paths.Path, err error) {
 // isExempt reports whether no policy applies to a kind: the server keeps policies
 // themselves open to repair, and never stops a review of credentials.
 func isExempt(id object.ID) bool {
-	return id.Group == policyGroup && strings.Contains(id.Kind, "AdmissionPolicy") ||
+	return id.Group == admit.Group && strings.Contains(id.Kind, "AdmissionPolicy") ||
 		id.Group == "authentication.k8s.io" || id.Group == "authorization.k8s.io"
 }
 
@@ -72,7 +72,7 @@ func (r *review) invocations(set *policySet) (all []invocation) {
 	}
 	r.Unchecked = append(r.Unchecked, set.unchecked...)
 	for _, b := range set.unbound {
-		if (b.denies() || !r.isFinal) && r.match(&b.match).applies && !r.Cluster.IsAbsent(object.ID{Group: policyGroup, Kind: set.kind, Name: b.PolicyName}) {
+		if (b.denies() || !r.isFinal) && r.match(&b.match).applies && !r.Cluster.IsAbsent(object.ID{Group: admit.Group, Kind: set.kind, Name: b.PolicyName}) {
 			r.skip(fmt.Sprintf("%s %s is unchecked: only its binding %s is at hand", set.kind, b.PolicyName, b.name))
 		}
 	}
@@ -83,7 +83,7 @@ func (r *review) invocations(set *policySet) (all []invocation) {
 		if !matched.applies {
 			continue
 		}
-		if len(set.bindingTrees) == 0 && !r.Cluster.IsAbsent(object.ID{Group: policyGroup, Kind: set.kind + "Binding"}) {
+		if len(set.bindingTrees) == 0 && !r.Cluster.IsAbsent(object.ID{Group: admit.Group, Kind: set.kind + "Binding"}) {
 			r.skip(p.title + " is unchecked: no binding is at hand")
 		}
 		for _, b := range p.bindings {

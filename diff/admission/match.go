@@ -156,7 +156,7 @@ func (r *review) convertsByName() bool {
 }
 
 func (r *review) definition() tree.Map {
-	return r.Cluster.Get(object.ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: r.Resource + "." + r.ID.Group})
+	return r.Cluster.Get(object.ID{Group: catalog.CRDGroup, Kind: catalog.CRDKind, Name: r.Resource + "." + r.ID.Group})
 }
 
 func (r *review) isNamespace() bool { return r.ID.Group == "" && r.ID.Kind == "Namespace" }

@@ -11,10 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/base/memo"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-const policyGroup = "admissionregistration.k8s.io"
 
 // policySpec holds the fields of both kinds of policy.
 type policySpec struct {
@@ -84,7 +83,7 @@ func readSpec(object tree.Map, spec any) bool {
 type source struct {
 	kind string
 	// read holds each policy and binding by its tree's address, so that none is read or compiled twice.
-	read sync.Map
+	read memo.Map[any, any]
 	// latest serves until a request sees other policies, which only a deploy that changes them causes.
 	latest atomic.Pointer[policySet]
 }
@@ -97,7 +96,7 @@ type policySet struct {
 	// unbound holds the bindings of a dump that has no policies, and unchecked what cannot be read.
 	unbound   []*binding
 	unchecked []string
-	index     sync.Map // of target to []boundPolicy
+	index     memo.Map[target, []boundPolicy]
 }
 
 type boundPolicy struct {
@@ -107,7 +106,7 @@ type boundPolicy struct {
 
 // policies returns nil if the cluster has none.
 func (s *source) policies(cluster admit.Cluster) *policySet {
-	policies, bindings := cluster.List(policyGroup, s.kind, ""), cluster.List(policyGroup, s.kind+"Binding", "")
+	policies, bindings := cluster.List(admit.Group, s.kind, ""), cluster.List(admit.Group, s.kind+"Binding", "")
 	if len(policies)+len(bindings) == 0 {
 		return nil
 	}
@@ -143,12 +142,7 @@ func sameTrees(a, b []tree.Map) bool {
 }
 
 func readOnce[T any](s *source, object tree.Map, read func(kind string, object tree.Map) *T) *T {
-	key := reflect.ValueOf(object).UnsafePointer()
-	known, ok := s.read.Load(key)
-	if !ok {
-		known, _ = s.read.LoadOrStore(key, read(s.kind, object))
-	}
-	return known.(*T)
+	return s.read.Get(reflect.ValueOf(object).UnsafePointer(), func(any) any { return read(s.kind, object) }).(*T)
 }
 
 // target is what a rule matches, short of the version and the name.
@@ -159,10 +153,7 @@ type target struct {
 
 // candidates returns the policies that have a rule for a target.
 func (s *policySet) candidates(t target) []boundPolicy {
-	found, ok := s.index.Load(t)
-	if !ok {
-		found = slices.DeleteFunc(slices.Clone(s.all), func(p boundPolicy) bool { return !slices.ContainsFunc(p.match.ResourceRules, t.isIn) })
-		s.index.Store(t, found)
-	}
-	return found.([]boundPolicy)
+	return s.index.Get(t, func(t target) []boundPolicy {
+		return slices.DeleteFunc(slices.Clone(s.all), func(p boundPolicy) bool { return !slices.ContainsFunc(p.match.ResourceRules, t.isIn) })
+	})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/internal/apiserver/celenv"
 	"github.com/livediff/livediff/internal/apiserver/custom"
+	"github.com/livediff/livediff/internal/base/memo"
 )
 
 // New returns a value for [diff.Options.CEL]. It compiles a rule when an object
@@ -25,16 +26,14 @@ func New() *diff.CEL { return (*diff.CEL)(custom.NewCEL(&compiler{})) }
 
 // compiler compiles each expression once.
 type compiler struct {
-	programs sync.Map // of string to func() (custom.Program, error)
-	checked  sync.Map // of string to outline
+	programs memo.Map[string, func() (custom.Program, error)]
+	checked  memo.Map[string, outline]
 }
 
 func (c *compiler) Compile(expression string) (custom.Program, error) {
-	compiled, ok := c.programs.Load(expression)
-	if !ok {
-		compiled, _ = c.programs.LoadOrStore(expression, sync.OnceValues(func() (custom.Program, error) { return compile(expression) }))
-	}
-	return compiled.(func() (custom.Program, error))()
+	return c.programs.Get(expression, func(string) func() (custom.Program, error) {
+		return sync.OnceValues(func() (custom.Program, error) { return compile(expression) })
+	})()
 }
 
 type program struct {

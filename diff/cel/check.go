@@ -39,11 +39,7 @@ type outline struct {
 }
 
 func (c *compiler) Check(e validate.Expression) string {
-	known, ok := c.checked.Load(e.Text)
-	if !ok {
-		known, _ = c.checked.LoadOrStore(e.Text, outlineOf(e.Text))
-	}
-	found := known.(outline)
+	found := c.checked.Get(e.Text, outlineOf)
 	switch {
 	case found.lacksFunction && celenv.MayHaveMoreFunctions(e.Release):
 	case found.problem != "":

@@ -15,14 +15,14 @@ const jsonVersion = 1
 
 // jsonReport has the results as package diff encodes and decodes them.
 type jsonReport[Results any] struct {
-	Version  int           `json:"version"`
-	Status   diff.Status   `json:"status"`
-	Health   health.Status `json:"health"`
-	Results  Results       `json:"results"`
-	Warnings []jsonWarning `json:"warnings,omitempty"`
-	Errors   []jsonError   `json:"errors,omitempty"`
-	Tool     string        `json:"tool,omitempty"`
-	Findings []jsonFinding `json:"findings,omitempty"`
+	Version  int                  `json:"version"`
+	Status   diff.Status          `json:"status"`
+	Health   health.Status        `json:"health"`
+	Results  Results              `json:"results"`
+	Warnings []jsonWarning        `json:"warnings,omitempty"`
+	Errors   []outline.InputError `json:"errors,omitempty"`
+	Tool     string               `json:"tool,omitempty"`
+	Findings []jsonFinding        `json:"findings,omitempty"`
 }
 
 // jsonWarning is one about no object.
@@ -43,11 +43,6 @@ type jsonFinding struct {
 	Position diff.Position `json:"position,omitzero"`
 }
 
-type jsonError struct {
-	Message  string        `json:"message"`
-	Position diff.Position `json:"position,omitzero"`
-}
-
 func writeJSON(w io.Writer, r *diff.Report, opts Options) error {
 	results, err := r.MarshalResults(opts.Explain)
 	if err != nil {
@@ -57,9 +52,7 @@ func writeJSON(w io.Writer, r *diff.Report, opts Options) error {
 	for _, w := range r.Warnings {
 		out.Warnings = append(out.Warnings, jsonWarning{w.Code, w.Path.String(), w.Path.Pointer(), w.Message})
 	}
-	for _, err := range inputErrors(opts.InputErrors) {
-		out.Errors = append(out.Errors, jsonError{err.Message, err.Position})
-	}
+	out.Errors = inputErrors(opts.InputErrors)
 	if opts.Tool != outline.OwnName {
 		out.Tool = opts.Tool
 	}

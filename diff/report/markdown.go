@@ -70,7 +70,7 @@ func markdownTable(d *outline.Outline, blocks []*outline.Block) string {
 		for j, text := range shown {
 			shown[j] = markdownCode(text)
 		}
-		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+outline.AndMore(rest))
+		fmt.Fprintf(&table, "| %s | %s | %s |\n", subject, outcome, strings.Join(shown, "<br>")+display.AndMore(rest))
 	}
 	if rows < len(blocks) {
 		fmt.Fprintf(&table, "| %d more | | see below |\n", len(blocks)-rows)

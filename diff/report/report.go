@@ -146,7 +146,7 @@ func (o Options) forOutline() outline.Options {
 
 func inputErrors(errs []error) (located []outline.InputError) {
 	for _, err := range display.Errors(errs...) {
-		if in := new(manifest.Error); errors.As(err, &in) {
+		if in, ok := errors.AsType[*manifest.Error](err); ok {
 			located = append(located, outline.InputError{Position: in.Position, Message: in.Err.Error()})
 		} else {
 			located = append(located, outline.InputError{Message: err.Error()})

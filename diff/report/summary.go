@@ -23,7 +23,7 @@ func writeSummary(p printer, doc *outline.Outline) {
 			l.Spans = append(l.Spans, display.Plain.Span(", "), display.Notice.Span(doc.RestartWords()))
 		}
 		if shown, rest := doc.Gist(b); shown != nil {
-			l.Spans = append(l.Spans, display.Plain.Span(": "+strings.Join(shown, "; ")+outline.AndMore(rest)))
+			l.Spans = append(l.Spans, display.Plain.Span(": "+strings.Join(shown, "; ")+display.AndMore(rest)))
 		}
 		p.raw(l.Render(p.color))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/base/memo"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -115,7 +116,7 @@ type State struct {
 	allocations func() map[admit.Allocation][]*Object
 	makers      func() *makers
 	breakage    func() map[*Object][]Stall
-	ledgers     sync.Map // of a namespace to a func() *ledger
+	ledgers     memo.Map[string, func() ledger] // by namespace
 }
 
 // kindList is the objects of one kind in one namespace.
@@ -124,7 +125,7 @@ type kindList struct {
 	// turns holds the sorted turns at which they change.
 	turns []deployer.Turn
 	sort  sync.Once
-	lists sync.Map // of the number of turns that have passed to a []tree.Map
+	lists memo.Map[int, []tree.Map] // by the number of turns that have passed
 }
 
 // New indexes the objects.

@@ -13,11 +13,10 @@ import (
 
 // ledger follows one namespace's quotas through the deploy. What does not fit is not
 // charged, so that one fault gives one alarm.
-type ledger struct {
-	// used holds how much of a quota is in use when a request is sent. For a workload's
-	// children it is the most that is in use before any one of them is created.
-	used map[charge]admit.Resources
-}
+//
+// It holds how much of a quota is in use when a request is sent. For a workload's
+// children that is the most that is in use before any one of them is created.
+type ledger map[charge]admit.Resources
 
 // charge is a request under a quota: an object's own, or that for one sort of its children.
 type charge struct {
@@ -29,31 +28,30 @@ func chargeFor(quota, workload *Object, children workloads.Children) charge {
 	return charge{quota, workload, tree.GetString(children.Manifest, "kind") + children.Source.Pointer()}
 }
 
-func (s *State) ledger(namespace string) *ledger {
-	load, ok := s.ledgers.Load(namespace)
-	if !ok {
-		load, _ = s.ledgers.LoadOrStore(namespace, sync.OnceValue(func() *ledger {
-			l := &ledger{used: map[charge]admit.Resources{}}
-			for _, quota := range s.ofKind("", "ResourceQuota", namespace) {
-				a := account{state: s, ledger: l, quota: quota, spec: quota.after(), objects: s.inNamespace()[namespace]}
-				if a.spec == nil {
-					a.spec = quota.before()
-				}
-				a.open()
-				a.chargeObjects()
-				a.chargeChildren()
-			}
-			return l
-		}))
+func (s *State) ledger(namespace string) ledger {
+	return s.ledgers.Get(namespace, func(string) func() ledger {
+		return sync.OnceValue(func() ledger { return s.newLedger(namespace) })
+	})()
+}
+
+func (s *State) newLedger(namespace string) ledger {
+	l := ledger{}
+	for _, quota := range s.ofKind("", "ResourceQuota", namespace) {
+		a := account{state: s, ledger: l, quota: quota, spec: quota.after(), objects: s.inNamespace()[namespace]}
+		if a.spec == nil {
+			a.spec = quota.before()
+		}
+		a.open()
+		a.chargeObjects()
+		a.chargeChildren()
 	}
-	once, _ := load.(func() *ledger)
-	return once()
+	return l
 }
 
 // account is one quota, while the ledger is worked out.
 type account struct {
 	state      *State
-	ledger     *ledger
+	ledger     ledger
 	quota      *Object
 	spec       tree.Map
 	objects    []*Object
@@ -115,8 +113,8 @@ func (a *account) chargeObjects() {
 		if o.Next != nil {
 			next = a.usage(o.after(), o.Sees())
 		}
-		if a.ledger.used[charge{a.quota, o, ""}] = a.used; o.Recreated {
-			a.ledger.used[charge{a.quota, o, ""}] = a.used.Plus(-1, old)
+		if a.ledger[charge{a.quota, o, ""}] = a.used; o.Recreated {
+			a.ledger[charge{a.quota, o, ""}] = a.used.Plus(-1, old)
 		}
 		a.add(next.Plus(-1, old))
 	}
@@ -152,11 +150,11 @@ func (a *account) chargeChildren() {
 	for _, r := range rollouts {
 		switch start := a.used.Plus(-1, r.freed()); {
 		case r.charge.object.Sent.Phase == deployer.PreHooks:
-			a.ledger.used[r.charge] = base
+			a.ledger[r.charge] = base
 		case r.next.Finishes:
-			a.ledger.used[r.charge] = start
+			a.ledger[r.charge] = start
 		default:
-			a.ledger.used[r.charge] = r.peak(start)
+			a.ledger[r.charge] = r.peak(start)
 			a.add(r.change().Plus(-1, r.freed()))
 		}
 	}

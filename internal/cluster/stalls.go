@@ -53,7 +53,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 	}
 	for _, children := range o.created() {
 		cluster := s.at(o.Awaited)
-		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace).used[chargeFor(quota, o, children)] }
+		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
 		kind := tree.GetString(children.Manifest, "kind")
 		if kind == "ReplicaSet" && !s.hasAdmissionObjects && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
 			continue // it is as valid as its Deployment, and nothing else judges it

@@ -25,7 +25,7 @@ func (s *State) Before() admit.Cluster { return s.at(deployer.Start) }
 
 // For returns the cluster as an object's own request finds it.
 func (s *State) For(o *Object) admit.Cluster {
-	return &view{s, o.Sees(), o.Resolved, func(quota *Object) admit.Resources { return s.ledger(o.Namespace).used[charge{quota, o, ""}] }}
+	return &view{s, o.Sees(), o.Resolved, func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[charge{quota, o, ""}] }}
 }
 
 func (s *State) at(turn deployer.Turn) *view { return &view{state: s, turn: turn, resolved: turn} }
@@ -54,18 +54,14 @@ func (v *view) List(group, kind, namespace string) []tree.Map {
 	}
 	list := v.state.byKind[object.ID{Group: group, Kind: kind, Namespace: namespace}]
 	passed := sort.Search(len(list.turns), func(i int) bool { return !comesBefore(list.turns[i], turn) })
-	cached, ok := list.lists.Load(passed)
-	if !ok {
-		var present []tree.Map
+	return list.lists.Get(passed, func(int) (present []tree.Map) {
 		for _, o := range objects {
 			if obj := o.at(turn); obj != nil {
 				present = append(present, obj)
 			}
 		}
-		cached, _ = list.lists.LoadOrStore(passed, present)
-	}
-	present, _ := cached.([]tree.Map)
-	return present
+		return present
+	})
 }
 
 // quotas gives each quota the status that earlier requests leave.
@@ -87,6 +83,14 @@ func (v *view) IsAbsent(id object.ID) bool {
 	return v.state.isListed(id) && (id.Name == "" || !v.state.makers().makes(id))
 }
 
+// everPresent names, by kind, the objects that every cluster or namespace has.
+var everPresent = map[object.ID][]string{
+	{Kind: "ServiceAccount"}:                            {"default"},
+	{Kind: "ConfigMap"}:                                 {"kube-root-ca.crt"},
+	{Kind: "Namespace"}:                                 {"kube-system"},
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}: {"system-cluster-critical", "system-node-critical"},
+}
+
 // isListed also takes an object that every cluster has as a sign that its kind was listed.
 func (s *State) isListed(id object.ID) bool {
 	// One that has a manifest may have been fetched by its name.
@@ -96,19 +100,10 @@ func (s *State) isListed(id object.ID) bool {
 	has := func(name string) bool {
 		return isUndeclared(s.byID[object.ID{Group: id.Group, Kind: id.Kind, Namespace: id.Namespace, Name: name}])
 	}
-	switch (object.ID{Group: id.Group, Kind: id.Kind}) {
-	case object.ID{Kind: "ServiceAccount"}:
-		return has("default") || s.IsListed(id)
-	case object.ID{Kind: "ConfigMap"}:
-		return has("kube-root-ca.crt") || s.IsListed(id)
-	case object.ID{Kind: "Namespace"}:
-		return has("kube-system") || s.IsListed(id)
-	case object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}:
-		return has("system-cluster-critical") || has("system-node-critical") || s.IsListed(id)
-	case object.ID{Group: "node.k8s.io", Kind: "RuntimeClass"}: // none is built in, so any stands for the list
+	if id.Group == "node.k8s.io" && id.Kind == "RuntimeClass" { // none is built in, so any stands for the list
 		return slices.ContainsFunc(s.ofKind(id.Group, id.Kind, ""), isUndeclared) || s.IsListed(id)
 	}
-	return s.IsListed(id)
+	return slices.ContainsFunc(everPresent[object.ID{Group: id.Group, Kind: id.Kind}], has) || s.IsListed(id)
 }
 
 func (v *view) Holders(allocation admit.Allocation) (ids []object.ID) {

@@ -109,5 +109,13 @@ func Some(names []string) string {
 	if len(names) <= shown+1 {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return strings.Join(names[:shown], ", ") + AndMore(len(names)-shown)
+}
+
+// AndMore is as in " and 2 more", or "" for none.
+func AndMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", n)
 }

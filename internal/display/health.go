@@ -1,9 +1,6 @@
 package display
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // Grounds returns a verdict's reason and message as one phrase.
 func Grounds(reason, message string) string {
@@ -14,14 +11,6 @@ func Grounds(reason, message string) string {
 		return reason
 	}
 	return reason + ": " + message
-}
-
-// AndMore names the first of count objects, as in "Pod web-1 and 2 more".
-func AndMore(kind, name string, count int) string {
-	if count > 1 {
-		name += " and " + strconv.Itoa(count-1) + " more"
-	}
-	return kind + " " + name
 }
 
 // OfHealth returns the style of a verdict.

@@ -175,12 +175,7 @@ func asksForCopies(annotations tree.Map) bool {
 }
 
 func hasAny(m tree.Map, keys ...string) bool {
-	for _, key := range keys {
-		if m[key] != nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(keys, func(key string) bool { return m[key] != nil })
 }
 
 func certificate(c *creations) {

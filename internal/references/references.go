@@ -77,10 +77,6 @@ func (n *node) field(keys ...string) *node {
 
 // plain converts a value that was built by hand, such as a []map[string]any.
 func plain(value any) any {
-	switch value.(type) {
-	case string, bool, int64, []any, tree.Map:
-		return value
-	}
 	if converted, err := tree.Coerce(value); err == nil {
 		return converted
 	}

@@ -194,10 +194,7 @@ func subjectOf(b, parent *health.Branch) string {
 	case parent != nil && parent.Namespace == b.Namespace:
 		key.Group, key.Namespace = "", ""
 	}
-	if b.Count > 1 {
-		return fmt.Sprintf("%s and %d more", key, b.Count-1)
-	}
-	return key.String()
+	return key.String() + display.AndMore(b.Count-1)
 }
 
 // layOut aligns lines in columns, and ends each with a newline.

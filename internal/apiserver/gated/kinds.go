@@ -1,6 +1,10 @@
 package gated
 
-import "github.com/livediff/livediff/internal/apiserver/release"
+import (
+	"cmp"
+
+	"github.com/livediff/livediff/internal/apiserver/release"
+)
 
 // kinds is keyed by API group and kind, or by the group alone.
 var kinds = map[[2]string]*release.Gate{
@@ -24,8 +28,5 @@ var kinds = map[[2]string]*release.Gate{
 
 // GateOf returns the gate that a server needs in order to serve a kind, or nil.
 func GateOf(group, kind string) *release.Gate {
-	if gate := kinds[[2]string{group, kind}]; gate != nil {
-		return gate
-	}
-	return kinds[[2]string{group}]
+	return cmp.Or(kinds[[2]string{group, kind}], kinds[[2]string{group}])
 }

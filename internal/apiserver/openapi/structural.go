@@ -47,8 +47,7 @@ func (c *converter) convert(in tree.Map, isBranch bool) tree.Map {
 	}
 	// OpenAPI wraps a reference in allOf, so that a default may stand beside it.
 	if all := tree.GetList(in, "allOf"); len(all) == 1 && tree.Get(all[0], "$ref") != nil {
-		in = tree.With(in, tree.Get(all[0], "$ref"), "$ref")
-		delete(in, "allOf")
+		in = tree.With(tree.Without(in, "allOf"), tree.Get(all[0], "$ref"), "$ref")
 	}
 	if ref := tree.GetString(in, "$ref"); ref != "" {
 		return c.follow(ref, in, isBranch)

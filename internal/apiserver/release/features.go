@@ -47,7 +47,7 @@ func (r Release) WithGates(settings map[string]bool) (Release, error) {
 	r.overrides = map[*Gate]bool{}
 	others := strings.Fields(otherGates)
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		index := slices.IndexFunc(gates[:], func(gate *Gate) bool { return gate.Name == name })
+		index := slices.IndexFunc(gates, func(gate *Gate) bool { return gate.Name == name })
 		if index < 0 {
 			if slices.Contains(others, name) {
 				continue

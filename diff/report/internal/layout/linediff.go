@@ -55,14 +55,10 @@ func (n *numbered) add(id rune, index int) {
 
 func sharedLines(before, after []string) (old, current numbered) {
 	ids := make(map[string]rune, len(before))
-	var next rune
-	for _, text := range before {
-		if _, seen := ids[text]; !seen {
-			ids[text] = next
-			next++
-		}
+	for i, text := range before {
+		ids[text] = rune(i)
 	}
-	shared := make([]bool, next)
+	shared := make([]bool, len(before))
 	for i, text := range after {
 		if id, ok := ids[text]; ok {
 			shared[id] = true

@@ -3,8 +3,6 @@ package layout
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +16,7 @@ func Inline(value any) string {
 		return strconv.Quote(v)
 	case map[string]any:
 		members := make([]string, 0, len(v))
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		for _, key := range tree.SortedKeys(v) {
 			members = append(members, YAMLString(key)+": "+Inline(v[key]))
 		}
 		return "{" + strings.Join(members, ", ") + "}"
@@ -39,7 +37,7 @@ func Inline(value any) string {
 // it wraps long lines, and puts a whole file on one if a line ends in a space.
 func YAMLLines(value any) []string { return yamlWriter{}.value(nil, "", "", value) }
 
-// CompactLines is like yamlLines, with each map or list that is short on one line.
+// CompactLines is like YAMLLines, with each map or list that is short on one line.
 func CompactLines(value any) []string {
 	return yamlWriter{flowWidth: MaxInlineWidth * 3 / 4}.value(nil, "", "", value)
 }
@@ -74,7 +72,7 @@ func (l yamlWriter) value(lines []string, lead, indent string, value any) []stri
 	}
 	switch v := value.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		for _, key := range tree.SortedKeys(v) {
 			lines = l.member(lines, lead+YAMLString(key)+":", indent, v[key])
 			lead = indent
 		}
@@ -113,10 +111,10 @@ func (l yamlWriter) member(lines []string, label, indent string, value any) []st
 	if l.flows(value) {
 		return append(lines, label+" "+Inline(value))
 	}
-	if members, ok := value.(map[string]any); ok && len(members) > 0 {
+	if len(tree.GetMap(value)) > 0 {
 		return l.value(append(lines, label), indent+"  ", indent+"  ", value)
 	}
-	if items, ok := value.([]any); ok && len(items) > 0 {
+	if len(tree.GetList(value)) > 0 {
 		return l.value(append(lines, label), indent, indent, value)
 	}
 	return l.value(lines, label+" ", indent+"  ", value)

@@ -57,9 +57,13 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 	var found []Annotation
 	e := b.entries[0]
 	_, subject, outcome := d.Title(b)
+	var names []layout.Line
+	if b.IsShared() {
+		names = nameLines(b, 0)
+	}
 	add := func(kind AnnotationKind, severity Severity, path diff.Path, position diff.Position, lines []layout.Line, words string) {
 		message := display.Line(subject + words)
-		if len(lines) > 0 {
+		if lines = append(lines, names...); len(lines) > 0 {
 			message += "\n" + layout.Plain(lines)
 		}
 		if e.ownSeverity == ByController {
@@ -67,18 +71,12 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 		}
 		found = append(found, Annotation{kind, display.Line(e.Key.String()), path.String(), cmp.Or(position, e.Position), message, severity, len(found)})
 	}
-	ofObject := func(kind AnnotationKind, lines []layout.Line) {
-		add(kind, e.ownSeverity, diff.Path{}, e.Position, lines, " "+outcome.Text)
-	}
 	ofChange := func(c change, lines []layout.Line) {
 		severity := max(c.severity(), b.Severity)
 		if c.Immutable {
 			severity = b.Severity
 		} else if c.topic >= LabelChange || (c.topic != Image && len(found) > 0) { // a new image says more than another reason to restart
 			severity = max(severity, Image+1)
-		}
-		if b.IsShared() {
-			lines = append(lines, nameLines(b, 0)...)
 		}
 		add(d.changeKind(c), severity, c.Path, c.Position, lines, " "+outcome.Text)
 	}
@@ -88,21 +86,15 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 		if p.isStall {
 			kind, words = AnnotationKind{"stalled/" + p.reason, LevelError, "The deploy would stall"}, " would stall: "
 		}
-		var names []layout.Line
-		if b.IsShared() {
-			names = nameLines(b, 0)
-		}
-		add(kind, p.severity(), p.path, p.position, names, words+p.text())
+		add(kind, p.severity(), p.path, p.position, nil, words+p.text())
 	}
-	if !b.IsShared() {
-		if kind, ok := d.statusKind(e); ok {
-			lines := d.statusLines(e, 0)
-			if e.renamedFrom != nil && len(b.changes) > 0 { // its changes may be past the few that GitHub shows
-				shown, rest := d.Gist(b)
-				lines = []layout.Line{layout.NewLine(0, layout.Changed, display.Plain.Span(strings.Join(shown, "; ")+AndMore(rest)))}
-			}
-			ofObject(kind, lines)
+	if kind, ok := d.statusKind(e); ok && !b.IsShared() {
+		lines := d.statusLines(e, 0)
+		if e.renamedFrom != nil && len(b.changes) > 0 { // its changes may be past the few that GitHub shows
+			shown, rest := d.Gist(b)
+			lines = []layout.Line{layout.NewLine(0, layout.Changed, display.Plain.Span(strings.Join(shown, "; ")+display.AndMore(rest)))}
 		}
+		add(kind, e.ownSeverity, diff.Path{}, e.Position, lines, " "+outcome.Text)
 	}
 	schema, others := splitSchema(b.changes)
 	for _, c := range others {

@@ -22,7 +22,7 @@ func (d *Outline) changeLines(c change, depth int) []layout.Line {
 	if c.isDecoded {
 		asides = append(asides, "decoded")
 	}
-	found, IsFile := diffEmbedded(c)
+	found, isFile := diffEmbedded(c)
 	switch spans := inlineValues(c, d.Width); {
 	case len(c.follows) > 0:
 		asides = append(asides, c.followsText())
@@ -30,7 +30,7 @@ func (d *Outline) changeLines(c change, depth int) []layout.Line {
 		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
 	case spans != nil:
 		head.Spans = append(head.Spans, spans...)
-	case IsFile && !c.Masked:
+	case isFile && !c.Masked:
 		asides, values = append(asides, "the same "+found.language+", written differently"), valueLines(c, depth+1)
 	default:
 		values = valueLines(c, depth+1)

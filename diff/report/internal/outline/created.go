@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -214,7 +213,7 @@ func factsOfKind(key diff.Key, body tree.Map) (facts []fact) {
 	case holdsOnlyData(key):
 		add("type", tree.GetString(body, "type"))
 		for _, field := range []string{"data", "stringData", "binaryData"} {
-			add(field, slices.Sorted(maps.Keys(tree.GetMap(body, field)))...)
+			add(field, tree.SortedKeys(tree.GetMap(body, field))...)
 		}
 	case key.Group == "" && key.Kind == "Service":
 		add("type", tree.GetString(body, "spec", "type"))

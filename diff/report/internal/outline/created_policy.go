@@ -54,8 +54,8 @@ func portText(port any) string {
 }
 
 func peerText(peer tree.Map) string {
-	if Block := peer["ipBlock"]; Block != nil {
-		return strings.Join(append(words(tree.Get(Block, "cidr")), words(tree.Get(Block, "except"))...), " except ")
+	if block := peer["ipBlock"]; block != nil {
+		return strings.Join(append(words(tree.Get(block, "cidr")), words(tree.Get(block, "except"))...), " except ")
 	}
 	text := selected("pods", peer["podSelector"])
 	if namespaces := peer["namespaceSelector"]; namespaces != nil {

@@ -80,7 +80,7 @@ func healthLines(result *diff.Result, depth int) []layout.Line {
 	var causes []string
 	if result.Status != diff.Excluded {
 		for _, cause := range result.Causes() {
-			causes = append(causes, "cause: "+display.AndMore(cause.Kind, cause.Name, cause.Count)+": "+display.Grounds(cause.Reason, cause.Message))
+			causes = append(causes, "cause: "+cause.Kind+" "+cause.Name+display.AndMore(cause.Count-1)+": "+display.Grounds(cause.Reason, cause.Message))
 		}
 	}
 	if len(causes) == 0 && !needsAttention(result) {

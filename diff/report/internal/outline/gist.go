@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,14 +19,6 @@ const (
 // RestartsPods reports whether one of the block's changes does.
 func (b *Block) RestartsPods() bool {
 	return slices.ContainsFunc(b.changes, func(c change) bool { return c.RestartsPods })
-}
-
-// AndMore is "" for none.
-func AndMore(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", n)
 }
 
 // Gist returns the first things to know of a block, each in a few words, and how many others there are.

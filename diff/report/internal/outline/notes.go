@@ -113,7 +113,7 @@ func foldedMessage(topic diff.Warning, keys []diff.Key) string {
 		return fmt.Sprintf("no schema for %s (%s): defaults are unknown without the CRD", some, count)
 	case diff.WarnHook:
 		names := shortNames(keys[:min(len(keys), maxNameLines)])
-		some = strings.Join(names, ", ") + AndMore(len(keys)-len(names))
+		some = strings.Join(names, ", ") + display.AndMore(len(keys)-len(names))
 	case diff.WarnExcluded:
 		return fmt.Sprintf("not compared: %s: %s", some, topic.Message)
 	}

@@ -26,8 +26,8 @@ const OwnName = "livediff"
 
 // InputError tells of input that could not be read.
 type InputError struct {
-	Position diff.Position
-	Message  string
+	Message  string        `json:"message"`
+	Position diff.Position `json:"position,omitzero"`
 }
 
 func (e InputError) String() string {

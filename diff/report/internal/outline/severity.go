@@ -76,37 +76,34 @@ func isProse(field string, c diff.Change) bool {
 	return field == "description" && (fromText || toText)
 }
 
+// section holds the severities after the previous section's, up to last.
+type section struct {
+	last Severity
+	name string
+}
+
+var sections = []section{
+	{DeletionWithContents, "Deletions with contents"},
+	{Failure, "Refusals, stalls and errors"},
+	{Replacement, "Deletions and replacements"},
+	{Image, "Restarts and images"},
+	{Unhealthy, "Health"},
+	{Data, "Spec and data"},
+	{Creation, "New objects"},
+	{LongChange, "Long changes to spec and data"},
+	{AnnotationChange, "Annotations"},
+	{SchemaChange, "CRD schemas"},
+	{LabelChange, "Labels and prose"},
+	{ByController, "What controllers did"},
+	{Nothing, "Remarks"},
+}
+
 // Section names the blocks that are about as severe as this one.
 func (b *Block) Section() string {
-	switch {
-	case b.Findings != nil:
+	if b.Findings != nil {
 		return "Findings"
-	case b.Severity == DeletionWithContents:
-		return "Deletions with contents"
-	case b.Severity <= Failure:
-		return "Refusals, stalls and errors"
-	case b.Severity <= Replacement:
-		return "Deletions and replacements"
-	case b.Severity <= Image:
-		return "Restarts and images"
-	case b.Severity == Unhealthy:
-		return "Health"
-	case b.Severity <= Data:
-		return "Spec and data"
-	case b.Severity == Creation:
-		return "New objects"
-	case b.Severity == LongChange:
-		return "Long changes to spec and data"
-	case b.Severity == AnnotationChange:
-		return "Annotations"
-	case b.Severity == SchemaChange:
-		return "CRD schemas"
-	case b.Severity == LabelChange:
-		return "Labels and prose"
-	case b.Severity == ByController:
-		return "What controllers did"
 	}
-	return "Remarks"
+	return sections[slices.IndexFunc(sections, func(s section) bool { return b.Severity <= s.last })].name
 }
 
 // IsNotable reports whether even a short overview should have the block.
