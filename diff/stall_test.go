@@ -239,6 +239,8 @@ func TestWhatCannotStart(t *testing.T) {
 		{reason: "an empty tag", desired: texts(podWith("containers: [{name: a, image: 'web:'}]")), want: texts("Pod a stalled cannot-start")},
 		{reason: "a name too long for its Pods' label", desired: texts(running(statefulSet, strings.Repeat("a", 58), "", "", "")), want: texts("stalled invalid .metadata.name")},
 		{reason: "a broken Pod holds the rollout", live: texts(stuck), desired: texts(running(statefulSet, "data", "", "", "args: [a]")), want: texts("StatefulSet data stalled cannot-start")},
+		{reason: "revisions of the wrong type", desired: texts(running(statefulSet, "data", "", "", "args: [a]")),
+			live: texts(withStatus(running(statefulSet, "data", "", "", ""), "replicas: 1, currentRevision: {a: 1}, updateRevision: {a: 1}"))},
 	})
 }
 

@@ -58,7 +58,7 @@ func WaitsOnBrokenPod(id object.ID, old, next tree.Map, pods []tree.Map) bool {
 		return false
 	}
 	// A Pod may only be starting, unless an earlier rollout has not ended or the Pod says why.
-	return status["currentRevision"] != status["updateRevision"] || slices.ContainsFunc(pods, func(pod tree.Map) bool {
+	return !tree.Equal(status["currentRevision"], status["updateRevision"]) || slices.ContainsFunc(pods, func(pod tree.Map) bool {
 		return tree.GetString(pod, "metadata", "generateName") == id.Name+"-" && isBroken(pod)
 	})
 }

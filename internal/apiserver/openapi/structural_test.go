@@ -9,6 +9,7 @@ import (
 func FuzzStructural(f *testing.F) {
 	f.Add(`{"properties": {"a": {"$ref": "#/d/a"}, "b": {"type": ["null"], "const": 1}}, "d": {"a": {"items": {"allOf": [{"$ref": "#/d/a"}]}}}}`)
 	f.Add(`{"$ref": "#", "properties": 1, "anyOf": [1], "exclusiveMaximum": 2}`)
+	f.Add(`{"items": {"$ref": "#/d", "allOf": [{"$ref": "#/d"}]}, "d": {}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		value, _ := tree.ParseLike(text, nil)
 		untouched := tree.Copy(value)
