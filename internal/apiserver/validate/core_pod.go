@@ -41,7 +41,7 @@ func pods() group {
 			fields{
 				"nodeSelector": labels(), "serviceAccountName": subdomain, "nodeName": subdomain, "priorityClassName": subdomain,
 				"runtimeClassName": subdomain, "activeDeadlineSeconds": between{1, math.MaxInt32}, "overhead": containerResources(),
-				"volumes": uniqueExcept(isDroppedVolume, "name"), "schedulingGates": unique{"name"},
+				"volumes": uniqueAmongKept(isDroppedVolume, "name"), "schedulingGates": unique{"name"},
 				"topologySpreadConstraints": unique{"topologyKey", "whenUnsatisfiable"},
 			},
 			when("dnsPolicy", "None", required{"dnsConfig"}, fields{"dnsConfig": required{"nameservers"}}),

@@ -254,21 +254,16 @@ func (seen distinct) add(item *place, keys ...string) {
 	}
 }
 
-// uniqueExcept is unique among the items that are not skipped.
-func uniqueExcept(isSkipped func(item *place) bool, keys ...string) check {
-	return func(list *place) {
-		seen := distinct{}
-		for item := range list.items() {
-			if !isSkipped(item) {
-				seen.add(item, keys...)
-			}
+// uniqueIfSet is unique among the items that have the first of the fields.
+type uniqueIfSet []string
+
+func (keys uniqueIfSet) apply(p *place) {
+	seen := distinct{}
+	for item := range p.items() {
+		if item.has(keys[0]) {
+			seen.add(item, keys...)
 		}
 	}
-}
-
-// uniqueIfSet is unique among the items that have the first of the fields.
-func uniqueIfSet(keys ...string) check {
-	return uniqueExcept(func(item *place) bool { return !item.has(keys[0]) }, keys...)
 }
 
 // maxItems bounds a list or a map.
