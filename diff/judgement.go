@@ -44,6 +44,7 @@ func (p *pair) fillJudgement(j *judgement) error {
 		// The controller sends the prediction, which also undoes hand edits.
 		response = p.call.server.Write(p.putRequest(p.predicted))
 	case p.desiredSource != nil:
+		request.Original = p.original
 		outcome := p.plan.Deploy(p.call.server, request)
 		response, j.recreated = outcome.Response, outcome.Recreated
 	default:

@@ -18,6 +18,9 @@ func (p *pair) request(until apiserver.Stage) apiserver.Request {
 	if p.rewrites != nil {
 		request.Webhook = p.rewrite
 	}
+	if p.call.set != nil { // a pair that is compared alone is seldom validated
+		request.Memo = &p.memo
+	}
 	switch set := p.call.set; {
 	case set == nil:
 	case until != apiserver.Predict:

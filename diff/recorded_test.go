@@ -72,6 +72,20 @@ func recordedSchemas(tb testing.TB) *schema.Set {
 	return schemas
 }
 
+// A set reuses the prediction's merge when it validates, and a pair alone does not.
+func TestRecordedRefusalsAreTheSameInASet(t *testing.T) {
+	for _, manager := range []string{"deployer", "kubectl"} {
+		differ := must(diff.New(diff.Options{Schemas: recordedSchemas(t), FieldManager: manager}))
+		for _, c := range recordedCases(t) {
+			desired, live := &object{Object: c.Desired}, &object{Object: c.Live}
+			inSet := differ.CompareAll([]*object{desired}, diff.View{Objects: []*object{live}}).Results[0]
+			if d := cmp.Diff(must(differ.Compare(desired, live)).Refusals(), inSet.Refusals()); d != "" {
+				t.Errorf("%s as %s (-alone +in a set):\n%s", c.ID, manager, d)
+			}
+		}
+	}
+}
+
 func TestRecordedServerAnswers(t *testing.T) {
 	// The server counts a list's order, so the rules that dismiss it are off.
 	differ, err := diff.New(diff.Options{Schemas: recordedSchemas(t), FieldManager: "deployer", NoRecommended: true})

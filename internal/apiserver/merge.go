@@ -16,8 +16,15 @@ import (
 // merge brings the body together with the stored object.
 func (w *write) merge() {
 	r := &w.request
+	out := r.Memo.merge(r)
+	if r.Removals != nil {
+		out.Merged = r.Removals(out.Merged)
+	}
+	w.response.Merged, w.response.MaySkip, w.response.BadKeys, w.response.BadRecord = out.Merged, out.MaySkip, out.BadKeys, out.BadRecord
+}
+
+func (r *Request) merge() (out merge.Outcome) {
 	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
-	var out merge.Outcome
 	switch {
 	case !r.Live.TakesMerge() && r.setsLastApplied():
 		out.Merged = tree.GetMap(merge.WithoutNulls(merge.AsKubectlSends(r.Body)))
@@ -32,10 +39,7 @@ func (w *write) merge() {
 	default:
 		out = r.apply(in)
 	}
-	if r.Removals != nil {
-		out.Merged = r.Removals(out.Merged)
-	}
-	w.response.Merged, w.response.MaySkip, w.response.BadKeys, w.response.BadRecord = out.Merged, out.MaySkip, out.BadKeys, out.BadRecord
+	return out
 }
 
 // apply merges whether or not there is a conflict.

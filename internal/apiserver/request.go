@@ -100,6 +100,8 @@ type Request struct {
 	Removals func(merged tree.Map) tree.Map
 	// Like is a canonical object with which the response shares what it can. The default is Live.
 	Like tree.Map
+	// Memo may be nil.
+	Memo *Memo
 
 	// Webhook, which may be nil, does to a canonical object what the mutating webhooks are known to do.
 	Webhook func(tree.Map) tree.Map

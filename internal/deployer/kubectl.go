@@ -84,7 +84,10 @@ func (c *client) buildKubectlPatch() {
 		r.Body = merge.AsKubectlSends(r.Body)
 	}
 	var err error
-	if r.Original, err = r.Live.LastApplied(r.Body); err != nil {
+	if r.Original == nil { // the caller has it from an earlier Outcome, if at all
+		r.Original, err = r.Live.LastApplied(r.Body)
+	}
+	if err != nil {
 		c.note(BadRecord, paths.Of("metadata", "annotations", object.LastAppliedAnnotation), err.Error()+removalsUnseen)
 		if c.plan.Tool == Kubectl && !json.Valid([]byte(r.Live.LastAppliedText())) {
 			c.fails = "kubectl cannot read the live object's last-applied annotation: remove it, or run kubectl apply set-last-applied"
