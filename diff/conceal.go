@@ -3,6 +3,7 @@ package diff
 import (
 	"iter"
 
+	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -12,12 +13,9 @@ import (
 // in place, so it must be given only what is not shared yet.
 type concealer struct{ secrets *mask.Secrets }
 
+// result leaves out the changes, which are masked as they are made.
 func (c concealer) result(r *Result) {
 	r.Health.Reason, r.Health.Message = c.secrets.Verdict(r.Health.Reason, r.Health.Message)
-	for i := range r.Changes {
-		change := &r.Changes[i]
-		c.difference(&change.Path, &change.From, &change.To, &change.Masked)
-	}
 	c.warnings(r.Warnings)
 	if failure, ok := r.Err.(*Error); ok { //nolint:errorlint // describe has just made it
 		failure.Path, failure.Err = c.path(failure.Path), c.secrets.Error(failure.Err)
@@ -26,10 +24,9 @@ func (c concealer) result(r *Result) {
 
 func (c concealer) path(p Path) Path { return Path(c.secrets.Path(paths.Printed(p))) }
 
-func (c concealer) difference(path *Path, before, after *any, masked *bool) {
-	var hid bool
-	*before, *after, hid = c.secrets.Values(paths.Printed(*path), *before, *after)
-	*path, *masked = c.path(*path), *masked || hid
+func (c concealer) change(d compare.Difference) Change {
+	from, to, hid := c.secrets.Values(d.Path, d.From, d.To)
+	return Change{Op: Op(d.Op), Path: c.path(pathOf(d.Path)), From: from, To: to, Masked: d.Masked || hid, Manager: d.Manager}
 }
 
 func (c concealer) warnings(warnings []Warning) {
@@ -41,7 +38,8 @@ func (c concealer) warnings(warnings []Warning) {
 func (c concealer) dismissals(dismissals []Dismissal) {
 	for i := range dismissals {
 		d := &dismissals[i]
-		c.difference(&d.Path, &d.Live, &d.Desired, &d.Masked)
+		live, desired, hid := c.secrets.Values(d.Path.steps(), d.Live, d.Desired)
+		d.Path, d.Live, d.Desired, d.Masked = c.path(d.Path), live, desired, d.Masked || hid
 	}
 }
 

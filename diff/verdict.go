@@ -55,7 +55,7 @@ func (p *pair) changes(differences []compare.Difference) []Change {
 		restarts = strategy.CustomRestarts(p.Group, p.Kind)
 	}
 	for i, d := range differences {
-		change := Change{Op: Op(d.Op), Path: pathOf(d.Path), From: d.From, To: d.To, Masked: d.Masked, Manager: d.Manager}
+		change := p.conceal.change(d)
 		change.Immutable = p.isImmutable(apiserver.Change{Path: d.Path, Frozen: d.Immutable})
 		change.RestartsPods = restarts != nil && restarts(d.Path, p.predicted, p.live.Canonical, p.live.Status())
 		if p.options().Locate != nil {

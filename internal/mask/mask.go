@@ -193,11 +193,10 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 // Values masks what stands at a path before and after, whose secret places are
 // masked already. Either may be nil. A secret that only one side has is labelled
 // with that side.
-func (s *Secrets) Values(path paths.Printed, before, after any) (shownBefore, shownAfter any, masked bool) {
+func (s *Secrets) Values(steps paths.Path, before, after any) (shownBefore, shownAfter any, masked bool) {
 	if s == nil {
 		return before, after, false
 	}
-	steps := path.Path()
 	at, isAll := fieldAt(steps)
 	needsNeighbours := !isAll && (isInPatch(steps) || !tree.IsContainer(before) && !tree.IsContainer(after))
 	f := s.finder((needsNeighbours || mayRepeatSecret(before) || mayRepeatSecret(after)) && s.mayHoldSecret())
@@ -223,7 +222,7 @@ func (s *Secrets) Objects(before, after tree.Map) (shownBefore, shownAfter tree.
 			sides[i] = obj
 		}
 	}
-	old, next, _ := s.Values(paths.Printed{}, sides[0], sides[1])
+	old, next, _ := s.Values(nil, sides[0], sides[1])
 	return identifiedAs(before, tree.GetMap(old)), identifiedAs(after, tree.GetMap(next))
 }
 

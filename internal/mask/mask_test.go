@@ -39,8 +39,8 @@ func TestTheEasierAValueIsToGuessTheLessFarItIsFollowed(t *testing.T) {
 	} {
 		own, other := secretsOf(value)
 		text := "uses " + value + ":16"
-		_, _, inOwn := own.Values(paths.Printed{}, text, nil)
-		_, _, inOther := other.Values(paths.Printed{}, text, nil)
+		_, _, inOwn := own.Values(nil, text, nil)
+		_, _, inOther := other.Values(nil, text, nil)
 		if got := [4]bool{own.Message(text) != text, inOwn, other.Message(text) != text, inOther}; got != want {
 			t.Errorf("%s: got %v, want %v", value, got, want)
 		}
@@ -58,7 +58,7 @@ func TestTextKeepsWhatIsNotSecret(t *testing.T) {
 		"db://u:hunter2hunt3@host":                 "db://u:***@host",
 		reference:                                  reference,
 	} {
-		if got, _, _ := secrets.Values(paths.Printed{}, text, nil); got != want {
+		if got, _, _ := secrets.Values(nil, text, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -77,7 +77,7 @@ func TestBase64IsHiddenWhereItHoldsASecret(t *testing.T) {
 
 		"a: |\n  " + manifest[:64] + "\r\n  " + manifest[64:] + "\nb: c": "a: |\n  ***\nb: c",
 	} {
-		if got, _, _ := secrets.Values(paths.Printed{}, text, nil); got != want {
+		if got, _, _ := secrets.Values(nil, text, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -92,7 +92,7 @@ func TestAChangedCredentialKeepsItsHarmlessPart(t *testing.T) {
 		{`.env[name="DB_USER"].value`, "one", "two", "one", "two"},
 		{".spec.encryptedData.password", "AgBy3i4O", "AgCz9k1P", "AgBy3i4O", "AgCz9k1P"},
 	} {
-		if before, after, _ := secrets.Values(paths.NewPrinted(c[0], ""), c[1], c[2]); before != c[3] || after != c[4] {
+		if before, after, _ := secrets.Values(paths.NewPrinted(c[0], "").Path(), c[1], c[2]); before != c[3] || after != c[4] {
 			t.Errorf("%s: got %q and %q, want %q", c[0], before, after, c[3:])
 		}
 	}
@@ -113,7 +113,7 @@ func FuzzText(f *testing.F) {
 	f.Add("kind: Secret\ndata: &a {b: c}\nmetadata: {d: *a, e: ", "}...")
 	_, secrets := secretsOf(value)
 	f.Fuzz(func(t *testing.T, before, after string) {
-		shown, _, _ := secrets.Values(paths.Printed{}, before+value+after, after)
+		shown, _, _ := secrets.Values(nil, before+value+after, after)
 		if text := tree.GetString(shown) + secrets.Message(before+value+after); strings.Contains(text, value) {
 			t.Errorf("the value shows in %q", text)
 		}

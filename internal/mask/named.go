@@ -25,9 +25,10 @@ type field struct {
 // gzipInBase64 starts the record of a Helm release, which holds the release's Secrets.
 const gzipInBase64 = "H4sI"
 
-func (f field) child(key string, parent tree.Map) field {
+// child descends to v, the value of a key of parent.
+func (f field) child(key string, v any, parent tree.Map) field {
 	next := field{key: key, name: key, ofSecret: f.ofSecret && key != "op" && key != "path", sealed: f.key == "encryptedData"}
-	switch text := tree.GetString(parent[key]); {
+	switch text := tree.GetString(v); {
 	case key == "value":
 		pointer := tree.GetString(parent["path"]) // of a JSON patch
 		next.name = tree.GetString(parent["name"]) + tree.GetString(parent["key"])
@@ -68,7 +69,7 @@ func (f field) rewrite(v any, change func(at field, scalar any) any) any {
 	case tree.Map:
 		edit := tree.Edit{Map: v}
 		for key, child := range v {
-			if changed := f.child(key, v).rewrite(child, change); !tree.Same(changed, child) {
+			if changed := f.child(key, child, v).rewrite(child, change); !tree.Same(changed, child) {
 				edit.Set(key, changed)
 			}
 		}
@@ -88,7 +89,7 @@ func fieldAt(steps paths.Path) (f field, isAll bool) {
 			if i > 0 && step.Key == "value" {
 				keys = steps[i-1].Keys()
 			}
-			f = f.child(step.Key, keys)
+			f = f.child(step.Key, nil, keys)
 		}
 	}
 	return f, f.name != "" && f.key != "release" && !steps[len(steps)-1].IsItem && !isInPatch(steps)

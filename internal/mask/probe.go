@@ -29,13 +29,13 @@ type probe struct {
 func (p probe) finds(subject *rules.Subject) bool {
 	for _, root := range [...]tree.Map{subject.Live.Root, subject.Desired.Root} {
 		for key, v := range root {
-			if key != "metadata" && key != "status" && p.value(field{}.child(key, root), v) {
+			if key != "metadata" && key != "status" && p.value(field{}.child(key, v, root), v) {
 				return true
 			}
 		}
 		annotations := tree.GetMap(root, "metadata", "annotations")
 		for key, v := range annotations {
-			if p.forCredentials && !object.HoldsCopyOfObject(key) && p.value(field{}.child(key, annotations), v) {
+			if p.forCredentials && !object.HoldsCopyOfObject(key) && p.value(field{}.child(key, v, annotations), v) {
 				return true
 			}
 		}
@@ -50,7 +50,7 @@ func (p *probe) value(at field, v any) bool {
 	switch v := v.(type) {
 	case tree.Map:
 		for key, child := range v {
-			if p.value(at.child(key, v), child) || key == "kind" && object.IsSecret(v) {
+			if p.value(at.child(key, child, v), child) || key == "kind" && object.IsSecret(v) {
 				return true
 			}
 		}

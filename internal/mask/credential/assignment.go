@@ -123,10 +123,10 @@ func (s *scanner) value(from int, c certainty, toLineEnd bool) int {
 	}
 	from += len(scheme().FindString(s.window(from)))
 	// These separate the parts of a query, a connection string or a map, and may also be in a password.
-	const separators, endOfWord = "&;,", " \t\r\n\"'\\"
-	end := s.until(from, separators+endOfWord)
+	const separators, endOfValue = "&;,", " \t\r\n\"'\\"
+	end := s.until(from, separators+endOfValue)
 	for end < len(s.text) && strings.Contains(separators, s.text[end:end+1]) && !nextSetting().MatchString(s.window(end+1)) {
-		end = s.until(end+1, separators+endOfWord)
+		end = s.until(end+1, separators+endOfValue)
 	}
 	if value := s.text[from:end]; !strings.ContainsAny(value, "({[") {
 		end = from + len(strings.TrimRight(value, ")}]"))

@@ -38,12 +38,14 @@ var stemsByStart = func() (table [32][32]uint8) {
 
 // hasStem spares most names the split into words.
 func hasStem(name string) bool {
-	for i := range len(name) - 1 {
-		if stem := stemsByStart[name[i]&31][name[i+1]&31]; stem != 0 {
-			if word := stems[stem-1]; len(name)-i >= len(word) && strings.EqualFold(name[i:i+len(word)], word) {
+	var previous byte
+	for i, c := range []byte(name) {
+		if stem := stemsByStart[previous&31][c&31]; stem != 0 {
+			if word, rest := stems[stem-1], name[i-1:]; len(rest) >= len(word) && strings.EqualFold(rest[:len(word)], word) {
 				return true
 			}
 		}
+		previous = c
 	}
 	return false
 }

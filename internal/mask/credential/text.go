@@ -10,8 +10,8 @@ type Span struct{ From, To int }
 // Find returns the credentials in a text, such as a file, a script, a URL or an
 // argument. They may overlap. It takes time in proportion to the text.
 func Find(text string) []Span {
-	const shortest = len("pw=x")
-	if len(text) < shortest {
+	// Most values are one short word, which announces nothing and is no token.
+	if len(text) < minToken && endOfWord(text, 0) == len(text) {
 		return nil
 	}
 	s := scanner{text: text}
@@ -108,14 +108,19 @@ var issuedToken = lazy(`^(gh[opsur]_\w{30}|github_pat_|glpat-|glsa_|xox[abpr]-\d
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
 
+func endOfWord(text string, end int) int {
+	for end < len(text) && isNameByte(text[end]) {
+		end++
+	}
+	return end
+}
+
 // words looks at each word, and at what follows those that announce a credential.
 func (s *scanner) words() {
 	ofSecret := strings.Contains(s.text, "--from-literal") && strings.Contains(s.text, "secret ")
 	for end := 0; end < len(s.text); {
 		start := end
-		for end < len(s.text) && isNameByte(s.text[end]) {
-			end++
-		}
+		end = endOfWord(s.text, start)
 		switch word := s.text[start:end]; {
 		case word == "":
 			end++
