@@ -109,8 +109,8 @@ func Read(name string, r io.Reader, opts Options) (*Set, error) {
 }
 
 // Locate returns where the field at a JSON pointer is written, or its nearest
-// ancestor if the field is absent. The pointer "" is the object itself. The
-// position is zero unless obj is one of the pointers in s.Objects.
+// ancestor if the field is absent or inside managedFields. The pointer "" is the
+// object itself. The position is zero unless obj is one of the pointers in s.Objects.
 // It fits [diff.Options.Locate].
 func (s *Set) Locate(obj *unstructured.Unstructured, pointer string) diff.Position {
 	o, ok := s.origins[obj]

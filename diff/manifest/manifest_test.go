@@ -352,6 +352,8 @@ spec:
 		{"a List parsed whole", list(head+"x: &x 1", block+"y: *x"), 6, 2, inBlock},
 		{"a List in a List", list(list(block)), 4, 4, inBlock},
 		{"JSON", asJSON, 0, 0, map[string][2]int{"": {2, 3}, "/kind": {2, 24}, "/spec": {3, 14}, "/spec/1/a": {4, 7}}},
+		{"managedFields", "apiVersion: v1\nkind: A\nmetadata:\n  managedFields:\n  - manager: m\n  name: a\n", 0, 0,
+			map[string][2]int{"/metadata/managedFields/0/manager": {4, 3}, "/metadata/name": {6, 3}}},
 	} {
 		set := mustRead(t, c.text)
 		obj := set.Objects[len(set.Objects)-1]

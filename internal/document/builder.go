@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -24,6 +27,9 @@ type builder struct {
 	marks   []mark
 	remarks []Problem
 	failure *Problem
+	// These buffers are for JSON.
+	tokens   *jsontext.Decoder
+	unquoted []byte
 }
 
 // member is a map's entry, or with only a value, a list's item.
@@ -34,7 +40,7 @@ type member struct {
 	merged bool // it came by "<<", so it may override or be overridden
 }
 
-var builders = sync.Pool{New: func() any { return new(builder) }}
+var builders = sync.Pool{New: func() any { return &builder{tokens: new(jsontext.Decoder)} }}
 
 func (p *parser) newBuilder() *builder {
 	b := builders.Get().(*builder)
@@ -49,7 +55,8 @@ func (b *builder) finish(value any, at Place) Parsed {
 		slices.SortStableFunc(b.remarks, func(x, y Problem) int { return cmp.Compare(x.At.Line, y.At.Line) })
 		result = Parsed{Value: value, Remarks: b.remarks, Origin: Origin{At: at, path: rootPath, marks: &marks{all: slices.Clone(b.marks)}}}
 	}
-	*b = builder{open: b.open[:0], marks: b.marks[:0]}
+	b.tokens.Reset(strings.NewReader("")) // the pool must not keep the stream's text
+	*b = builder{open: b.open[:0], marks: b.marks[:0], tokens: b.tokens, unquoted: b.unquoted}
 	builders.Put(b)
 	return result
 }
@@ -60,9 +67,14 @@ func (b *builder) fail(at Place, err error) {
 	}
 }
 
-// mark records where a path is written, and returns the path.
+// mark records where a path is written, and returns the path for what lies inside.
 func (b *builder) mark(path pathHash, at Place) pathHash {
-	b.marks = append(b.marks, mark{path, at})
+	if path != unplaced {
+		b.marks = append(b.marks, mark{path, at})
+	}
+	if path == managedFields {
+		return unplaced
+	}
 	return path
 }
 

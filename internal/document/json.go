@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/livediff/livediff/internal/tree"
 )
 
 var (
@@ -20,16 +18,16 @@ var (
 // jsonReader builds values and their positions from the library's tokens.
 type jsonReader struct {
 	*builder
-	tokens *jsontext.Decoder
-	whole  fragment
+	whole fragment
 	// last is the last place that was asked for.
 	last       Place
 	lastOffset int
 }
 
 func (p *parser) fromJSON(f fragment) Parsed {
-	r := jsonReader{builder: p.newBuilder(), tokens: tree.NewDecoder(f.text), whole: f, last: f.at}
-	defer tree.Release(r.tokens)
+	r := jsonReader{builder: p.newBuilder(), whole: f, last: f.at}
+	// As for kubectl, a key may be repeated, and half a surrogate pair is U+FFFD.
+	r.tokens.Reset(strings.NewReader(f.text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	at := r.here()
 	value := r.value(rootPath, 1)
 	if r.failure == nil && strings.TrimLeft(f.text[r.tokens.InputOffset():], " \t\n") != "" {
@@ -95,12 +93,22 @@ func (r *jsonReader) bracket() {
 	}
 }
 
+// word returns the next token, unquoted if it is a string. It is a part of the text, unless it had escapes.
 func (r *jsonReader) word() (word string, isString bool) {
-	word, isString, err := tree.ReadScalar(r.tokens, r.whole.text)
+	raw, err := r.tokens.ReadValue()
 	if err != nil {
 		r.explain(err)
+		return "", false
 	}
-	return word, isString
+	end := int(r.tokens.InputOffset())
+	switch word = r.whole.text[end-len(raw) : end]; {
+	case word[0] != '"':
+		return word, false
+	case !strings.Contains(word, `\`):
+		return word[1 : len(word)-1], true
+	}
+	r.unquoted, _ = jsontext.AppendUnquote(r.unquoted[:0], raw) // it objects only to half a surrogate pair
+	return string(r.unquoted), true
 }
 
 func (r *jsonReader) scalar() any {

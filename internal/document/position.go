@@ -30,7 +30,15 @@ const (
 	fnvPrime pathHash = 1099511628211
 )
 
+// Half of a dump's keys lie inside managedFields, which nobody edits. They all have the path unplaced.
+var managedFields = rootPath.key("metadata").key("managedFields")
+
+const unplaced pathHash = 0
+
 func (h pathHash) key(key string) pathHash {
+	if h == unplaced {
+		return unplaced
+	}
 	for i := range len(key) {
 		h = (h ^ pathHash(key[i])) * fnvPrime
 	}
