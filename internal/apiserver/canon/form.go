@@ -58,7 +58,7 @@ func (f *Canonicalizer) value(v, done any, t *catalog.Type) any {
 		doneMap, _ := done.(tree.Map)
 		switch t.Form {
 		case catalog.Struct:
-			return shareMap(f.structure(typed, doneMap, t), doneMap)
+			return f.structure(typed, doneMap, t)
 		case catalog.Map:
 			return shareMap(f.dictionary(typed, doneMap, t.Elem), doneMap)
 		}
@@ -81,7 +81,7 @@ func (f *Canonicalizer) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 		m = def.Default(m)
 	}
 	edit := tree.Edit{Map: m}
-	filled := 0
+	filled, mayBeDone := 0, true
 	for key, child := range m {
 		mark := len(f.findings)
 		field := def.Find(key)
@@ -101,10 +101,13 @@ func (f *Canonicalizer) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 			if field.Form == catalog.String {
 				continue
 			}
-			out := f.value(child, done[key], field)
+			doneChild := done[key]
+			out := f.value(child, doneChild, field)
 			if field.ZeroIsUnset && field.Form == catalog.Map && tree.IsZero(out) {
 				edit.Delete(key)
-			} else if !tree.Same(out, child) {
+				break
+			}
+			if mayBeDone = mayBeDone && tree.Same(out, doneChild); !tree.Same(out, child) {
 				edit.Set(key, out)
 			}
 		}
@@ -112,6 +115,9 @@ func (f *Canonicalizer) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 	}
 	if filled < len(def.Filled) {
 		f.fill(&edit, done, def)
+	}
+	if mayBeDone {
+		return shareMap(edit.Map, done)
 	}
 	return edit.Map
 }

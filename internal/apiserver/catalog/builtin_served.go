@@ -70,10 +70,12 @@ func (s Served) Successor(minor int) string {
 	group, _ := object.SplitAPIVersion(s.APIVersion)
 	var best, bestVersion string
 	for _, other := range AllServed() {
-		otherGroup, otherVersion := object.SplitAPIVersion(other.APIVersion)
+		if other.Kind != s.Kind || !other.In(minor) {
+			continue
+		}
 		// The kinds of extensions moved to groups of their own.
-		related := otherGroup == group || group == "extensions"
-		if related && other.Kind == s.Kind && other.In(minor) && version.CompareKubeAwareVersionStrings(otherVersion, bestVersion) >= 0 {
+		otherGroup, otherVersion := object.SplitAPIVersion(other.APIVersion)
+		if (otherGroup == group || group == "extensions") && version.CompareKubeAwareVersionStrings(otherVersion, bestVersion) >= 0 {
 			best, bestVersion = other.APIVersion, otherVersion
 		}
 	}

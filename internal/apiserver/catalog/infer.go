@@ -30,6 +30,9 @@ func (t *Type) learnField(name string, node any, depth int) {
 	if t.Form != Struct {
 		t.Form, t.Def = Struct, &Fields{Open: true}
 	}
+	if len(tree.GetMap(node)) == 0 {
+		return // a leaf tells no more than that the struct is open
+	}
 	field := t.Def.Find(name)
 	if field == nil {
 		field = inferred()

@@ -110,7 +110,7 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 			continue
 		}
 		want, wanted := desired[key]
-		if !isField || (len(node) == 0 && want != nil && (!p.releasing || !tree.IsContainer(want))) {
+		if !isField || (want != nil && p.keeps(want, node)) {
 			continue
 		}
 		have, present := m[key]
@@ -137,6 +137,15 @@ func (p *pruner) object(m, desired tree.Map, t *catalog.Type, ours ownership.Nod
 		return edit.Map
 	}
 	return p.settleAliases(edit.Map, desired, t, func(keys ...string) bool { return ours.Under(keys...) != nil })
+}
+
+// keeps reports whether a value that the manifest sets has nothing to prune inside it. It reads
+// the node last: most are those of scalars, and fetching them would be a third of the walk.
+func (p *pruner) keeps(want any, ours ownership.Node) bool {
+	if p.releasing {
+		return len(ours) == 0 && !tree.IsContainer(want)
+	}
+	return !tree.IsContainer(want) || len(ours) == 0
 }
 
 // release takes out of one field what an update set there and the manifest lacks.

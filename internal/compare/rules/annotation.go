@@ -21,7 +21,7 @@ var annotationRule = &Rule{Label: "annotation " + IgnoreAnnotation}
 // ignoreAnnotated ignores what the annotations of both sides do. On one side alone, it
 // would let a pull request or a hand edit hide itself.
 func (a *Active) ignoreAnnotated(subject *Subject) error {
-	list, oldList := annotationOf(subject.Desired), annotationOf(subject.Live)
+	list := annotationOf(subject.Desired)
 	if list == "" {
 		return nil
 	}
@@ -29,6 +29,7 @@ func (a *Active) ignoreAnnotated(subject *Subject) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", paths.Of("metadata", "annotations", IgnoreAnnotation), err)
 	}
+	oldList := annotationOf(subject.Live)
 	if list == oldList {
 		return a.ignore(annotationRule, bothSides, wanted...)
 	}
