@@ -18,7 +18,7 @@ func (l *loader) readApplication(app setting) {
 		l.readApplicationIgnore(entry)
 	}
 	checkSyncPolicy(spec.get("syncPolicy"))
-	compare := app.get("metadata").get("annotations").get(compareOptionsAnnotation)
+	compare := app.get("metadata").get("annotations").get(deployer.ArgoCompareOptionsAnnotation)
 	for _, option := range deployer.ParseArgoOptions(compare.text()) {
 		switch name, value, _ := strings.Cut(option, "="); {
 		case option == ignoreExtraneous: // applies to the Application within a parent app

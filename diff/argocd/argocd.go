@@ -19,9 +19,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/deployer"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -40,61 +40,72 @@ type Settings struct {
 	sync   *deployer.ArgoSettings
 }
 
-// Load reads an argocd-cm ConfigMap, an Application, or both, in any order.
-// With no objects it returns Argo CD's defaults. Other objects beside those two
-// are listed in [Settings.Unused].
+// Load reads an argocd-cm ConfigMap, an Application, or both, in any order. The application
+// controller's StatefulSet or Deployment may be among them, to tell Argo CD's release.
+// With no objects it returns Argo CD's defaults. Other objects are listed in [Settings.Unused].
 //
 // It is an error to give two of a kind, only other objects, a setting of the
 // wrong shape or a jq expression that does not compile.
 func Load(objs ...*unstructured.Unstructured) (*Settings, error) {
-	return load(false, objs)
+	l := &loader{}
+	return l.load(l.classify(objs))
 }
 
-// Find is [Load] for a dump. It reads the one Application among the live objects that
-// tracks or lists any of the manifests, and argocd-cm if that is there too. If there is
-// none, or several, it returns nil. An object that the Application has never seen keeps
-// the deployer that it has.
+// Find is [Load] for a dump. It reads the Applications among the live objects that track
+// or list any of the manifests, and argocd-cm if that is there too. If there is no such
+// Application, it returns nil. An object that none has seen keeps the deployer that it has.
 //
 // CompareAll reads the sync options of a dump's Applications by itself. Find adds
-// ignoreDifferences, the destination namespace, and the rest of argocd-cm.
+// ignoreDifferences and the rest of argocd-cm and, if there is just one Application,
+// its destination namespace and what it prunes.
 func Find(desired, live []*unstructured.Unstructured) (*Settings, error) {
-	envelopes := func(objs []*unstructured.Unstructured) []*object.Object {
-		read := make([]*object.Object, len(objs))
-		for i, obj := range objs {
-			read[i] = envelope(obj)
-		}
-		return read
-	}
 	if !slices.ContainsFunc(live, func(obj *unstructured.Unstructured) bool { return obj != nil && obj.GetKind() == "Application" }) {
 		return nil, nil
 	}
-	application, configMap := deployer.FindArgoCD(envelopes(desired), envelopes(live))
-	if application == nil {
+	l, in := &loader{}, deployer.ArgoInput{Others: envelopes(live), FromDump: true}
+	claims, configMap := deployer.FindArgoCD(envelopes(desired), in.Others)
+	switch in.ConfigMap = configMap; len(claims) {
+	case 0:
 		return nil, nil
+	case 1:
+		in.Application = claims[0].Application
+	default:
+		for _, claim := range claims {
+			l.readClaim(claim)
+		}
 	}
-	objs := []*unstructured.Unstructured{{Object: application.Root}}
-	if configMap != nil {
-		objs = append(objs, &unstructured.Unstructured{Object: configMap.Root})
-	}
-	return load(true, objs)
+	return l.load(in)
 }
 
-func load(fromDump bool, objs []*unstructured.Unstructured) (_ *Settings, err error) {
-	l := &loader{}
-	configMap, application := l.classify(objs)
+// readClaim reads one of several Applications, whose rules must reach no object of the others.
+func (l *loader) readClaim(claim deployer.ArgoClaim) {
+	own := &loader{}
+	own.readApplication(own.root(claim.Application))
+	l.Unused = append(l.Unused, own.Unused...)
+	l.fail(own.err)
+	for _, rule := range own.rules {
+		selector := rules.NewSelector(rule.Match)
+		for _, id := range claim.Objects {
+			if selector.Matches(&rules.Subject{ID: id}) {
+				rule.Match = normalize.Selector{Groups: []string{id.Group}, Kinds: []string{id.Kind}, Namespaces: []string{id.Namespace}, Names: []string{id.Name}}
+				rule.Optional = true
+				l.rules = append(l.rules, rule)
+			}
+		}
+	}
+}
+
+func (l *loader) load(in deployer.ArgoInput) (_ *Settings, err error) {
 	// The Application comes first: its cluster decides which exclusions apply.
-	l.readApplication(application)
+	l.readApplication(l.root(in.Application))
 	own := len(l.rules)
-	l.readConfigMap(configMap)
+	l.readConfigMap(l.root(in.ConfigMap))
 	if l.err != nil {
 		return nil, l.err
 	}
 	// A preset is for what a controller puts back, and a mask hides no difference.
-	ignores := slices.DeleteFunc(slices.Clone(l.rules), func(rule normalize.Rule) bool { return rule.Preset != "" || rule.Mask != nil })
-	l.sync, err = deployer.ReadArgoCD(deployer.ArgoInput{
-		ConfigMap: tree.GetMap(configMap.value), Application: tree.GetMap(application.value), Ignores: ignores, FromDump: fromDump,
-	})
-	if err != nil {
+	in.Ignores = slices.DeleteFunc(slices.Clone(l.rules), func(rule normalize.Rule) bool { return rule.Preset != "" || rule.Mask != nil })
+	if l.sync, err = deployer.ReadArgoCD(in); err != nil {
 		return nil, err
 	}
 	l.addDefaultTypes()
@@ -143,36 +154,41 @@ func (l *loader) fail(err error) {
 	}
 }
 
-// classify finds the two objects. One that was not given is an absent setting.
-func (l *loader) classify(objs []*unstructured.Unstructured) (configMap, application setting) {
-	configMap, application = setting{loader: l}, setting{loader: l}
-	for i, obj := range objs {
-		if obj == nil {
-			continue
-		}
-		root := l.setting(fmt.Sprintf("object %d", i+1), "", obj.Object)
-		kind, name := root.get("kind").text(), root.get("metadata").get("name").text()
-		root.source = strings.TrimSpace(kind + " " + name)
-		group, _ := object.SplitAPIVersion(root.get("apiVersion").text())
-		switch id := (object.ID{Group: group, Kind: kind, Name: name}); {
-		case deployer.IsArgoConfigMap(id):
-			root.source = name
-			l.keepOne(&configMap, root)
-		case deployer.IsArgoApplication(id):
-			l.keepOne(&application, root)
+func (l *loader) classify(objs []*unstructured.Unstructured) (in deployer.ArgoInput) {
+	for _, obj := range envelopes(objs) {
+		root := l.root(obj)
+		switch root.get("metadata").get("name").text(); {
+		case obj.Root == nil:
+		case deployer.IsArgoConfigMap(obj.ID):
+			l.keepOne(&in.ConfigMap, obj)
+		case deployer.IsArgoApplication(obj.ID):
+			l.keepOne(&in.Application, obj)
+		case deployer.IsArgoController(obj):
+			in.Others = append(in.Others, obj)
 		default:
-			root.unused("only argocd-cm and an Application are read")
+			root.unused("only argocd-cm, an Application and the application controller are read")
 		}
 	}
-	if len(l.Unused) > 0 && configMap.absent() && application.absent() {
+	if len(l.Unused) > 0 && in.ConfigMap == nil && in.Application == nil {
 		l.fail(errors.New("found neither a ConfigMap named argocd-cm nor an argoproj.io Application"))
 	}
-	return configMap, application
+	return in
 }
 
-func (l *loader) keepOne(kept *setting, found setting) {
-	if !kept.absent() {
-		l.fail(fmt.Errorf("found both %s and %s: give one argocd-cm and one Application at a time", kept.source, found.source))
+func (l *loader) keepOne(kept **object.Object, found *object.Object) {
+	if *kept != nil {
+		l.fail(fmt.Errorf("found both %s and %s: give one argocd-cm and one Application at a time", l.root(*kept), l.root(found)))
 	}
 	*kept = found
+}
+
+// root returns an absent setting for nil.
+func (l *loader) root(obj *object.Object) setting {
+	switch {
+	case obj == nil:
+		return setting{loader: l}
+	case deployer.IsArgoConfigMap(obj.ID):
+		return l.setting(obj.Name, "", obj.Root)
+	}
+	return l.setting(strings.TrimSpace(obj.Kind+" "+obj.Name), "", obj.Root)
 }

@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	compareOptionsAnnotation = "argocd.argoproj.io/compare-options"
-	ignoreHealthAnnotation   = "argocd.argoproj.io/ignore-healthcheck"
+	ignoreHealthAnnotation = "argocd.argoproj.io/ignore-healthcheck"
 
 	ignoreExtraneous = "IgnoreExtraneous"
 )
@@ -27,7 +26,7 @@ func (s *Settings) policy(base diff.Options, desired, live *unstructured.Unstruc
 	}
 	either := envelope(cmp.Or(desired, live))
 	p.Exclude = cmp.Or(p.Exclude, s.filter.reason(either.Group, either.Kind))
-	if desired == nil && deployer.ParseArgoOptions(annotation(live, compareOptionsAnnotation)).Has(ignoreExtraneous) {
+	if desired == nil && deployer.ParseArgoOptions(annotation(live, deployer.ArgoCompareOptionsAnnotation)).Has(ignoreExtraneous) {
 		p.OmitStatus = true
 	}
 	if annotation(live, ignoreHealthAnnotation) == "true" || annotation(desired, ignoreHealthAnnotation) == "true" {
@@ -46,6 +45,14 @@ func envelope(obj *unstructured.Unstructured) *object.Object {
 	}
 	read, _ := object.Read(obj.Object)
 	return &read
+}
+
+func envelopes(objs []*unstructured.Unstructured) []*object.Object {
+	read := make([]*object.Object, len(objs))
+	for i, obj := range objs {
+		read[i] = envelope(obj)
+	}
+	return read
 }
 
 func annotation(obj *unstructured.Unstructured, key string) string {

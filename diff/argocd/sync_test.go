@@ -191,7 +191,7 @@ func TestForceAndReplace(t *testing.T) {
 		{"Force fails server-side", syncing("ServerSideApply=true"), nil, settingsMap(withOptions("Force=true"), ""),
 			`Missing, refused: invalid .metadata.annotations["sync-options"]`},
 		{"releases differ on the live object's option", syncing("ServerSideApply=true"), play(t, syncedBy(t, plain, settingsMap(withOptions("Force=true"), ""))),
-			settingsMap("", ""), "OutOfSync, " + removesOptions + ", unchecked"},
+			settingsMap("", ""), "OutOfSync, " + removesOptions + `, unchecked .metadata.annotations["sync-options"]`},
 		{"a replace drops a claim's volume", syncing("Replace=true"), bound, claim(""), "InSync, refused: immutable .spec.volumeName"},
 		{"unless the claim is not sent", syncing("Replace=true, ApplyOutOfSyncOnly=true"), bound, claim(""), "InSync"},
 		{"Argo CD's diff misses a removal after a replace", syncing("Replace=true, ApplyOutOfSyncOnly=true"),
@@ -209,7 +209,7 @@ func TestAuthReconcile(t *testing.T) {
 		{"unless it is protected", plain, play(t, syncedBy(t, plain, binding(protected, "a"))), binding(protected, "b"),
 			"OutOfSync, replace .roleRef.name, refused: immutable .roleRef.name"},
 		{"server-side, releases differ", syncing("ServerSideApply=true"), play(t, syncedBy(t, plain, binding("", "a"))), binding("", "b"),
-			"OutOfSync, recreated, replace .roleRef.name, unchecked"},
+			"OutOfSync, recreated, replace .roleRef.name, unchecked .roleRef.name"},
 		{"so they do on a new one under Replace", syncing("Replace=true"), nil, binding("", "a"), "Missing, unchecked"},
 		{"a finalizer keeps the old one in the way", plain, play(t, syncedBy(t, plain, binding("finalizers: [a.io/b]", "a"))), binding("finalizers: [a.io/b]", "b"),
 			"OutOfSync, recreated, replace .roleRef.name, refused: conflict .roleRef"},
@@ -370,5 +370,31 @@ func TestApplicationInTheDump(t *testing.T) {
 	}
 	if _, err := argocd.Find(objects(t, a), dump(application("syncPolicy: {syncOptions: 1}"))); err == nil || !strings.Contains(err.Error(), "Application shop spec.syncPolicy.syncOptions") {
 		t.Errorf("got %v; the error must name the setting", err)
+	}
+}
+
+func TestSeveralApplicationsKeepTheirOwnIgnores(t *testing.T) {
+	const ignores = "ignoreDifferences: [{kind: ConfigMap, jsonPointers: [/data/a], jqPathExpressions: [.data.b]}]"
+	named := func(name, text string) string { return strings.Replace(text, "name: shop", "name: "+name, 1) }
+	shop, blog, wiki := syncing("RespectIgnoreDifferences=true", ignores), named("blog", syncing("")), named("wiki", syncing("", ignores))
+	all := func(data string) (manifests []string) {
+		for _, name := range []string{"c1", "c2", "c3"} {
+			manifests = append(manifests, object("v1", "ConfigMap", name, "", fmt.Sprintf("immutable: %t, data: {%s}", name == "c1", data)))
+		}
+		return manifests
+	}
+	old, desired := all("a: x, b: x"), objects(t, all("a: z, b: z")...)
+	live := append(play(t, syncedBy(t, shop, old[0]), syncedBy(t, blog, old[1]), syncedBy(t, wiki, old[2])), objects(t, shop, blog, wiki)...)
+	settings, err := argocd.Find(desired, live)
+	if err != nil || settings == nil {
+		t.Fatalf("got %v and %v", settings, err)
+	}
+	d, err := diff.New(settings.Apply(diff.Options{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "InSync; OutOfSync, replace .data.a, replace .data.b; InSync, ignored-but-sent .data.a, ignored-but-sent .data.b"
+	if got := summary(d.CompareAll(desired, diff.View{Objects: live})); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,8 @@ import (
 const (
 	argoWay              = "argocd"
 	applicationsPerRound = 24
+	// engineRelease is the release of Argo CD whose engine hack/bench pins.
+	engineRelease = "v3.2.2"
 )
 
 // argoKinds are what Applications are made of. Argo CD treats RBAC apart, and a replace
@@ -26,24 +29,36 @@ const (
 var argoKinds = regexp.MustCompile(`^(v1/(ConfigMap|Secret|Service|ServiceAccount|PersistentVolumeClaim)|apps/v1/(Deployment|StatefulSet|DaemonSet)|batch/v1/(Job|CronJob)|` +
 	`rbac\.authorization\.k8s\.io/v1/.*|networking\.k8s\.io/v1/(Ingress|NetworkPolicy)|policy/v1/PodDisruptionBudget|autoscaling/v2/.*|.*/(Pipeline|Volume))$`)
 
+var syncWay = &way{name: argoWay}
+
 // argoSuite is the Applications of one run.
 type argoSuite struct {
 	*suite
-	way *way
 	// makers grow and edit manifests. Their own cases are played by the other ways.
 	makers  []*player
 	random  *rand.Rand
-	tally   tally
 	program *argoProgram
 
-	syncs, failedSyncs, foreseenSyncs int
+	subjects           map[string]*subject
+	syncs, failedSyncs int
+	// Each sync is previewed twice: with the engine's release among the settings, and without.
+	judges [2]argoJudge
+	// kept and failed are the syncs for -save and -failures.
+	kept, failed []exchange
+}
+
+func (s *suite) newArgoSuite() *argoSuite {
+	return &argoSuite{
+		suite: s, random: rand.New(rand.NewPCG(s.seed, 0)), subjects: map[string]*subject{},
+		judges: [2]argoJudge{{suite: s, release: engineRelease, tally: newTally()}, {suite: s, tally: newTally()}},
+	}
 }
 
 func (c config) playsArgoCD() bool { return c.replay == "" && c.ways.MatchString(argoWay) }
 
 // playArgoCD returns nil if -kind leaves no kind for it.
 func (s *suite) playArgoCD(ctx context.Context, rounds int) (_ *argoSuite, err error) {
-	a := &argoSuite{suite: s, way: &way{name: argoWay}, random: rand.New(rand.NewPCG(s.seed, 0)), tally: newTally()}
+	a := s.newArgoSuite()
 	for _, p := range s.players {
 		if !argoKinds.MatchString(p.id) {
 			continue
@@ -80,15 +95,58 @@ func (s *suite) withArgoCD(r *report) *report {
 	if len(s.chosenWays()) == 0 {
 		r = &report{passed: true}
 	}
-	othersPassed := r.passed
-	r.say("\nArgo CD: %d kinds", len(a.makers))
-	for _, group := range groupByPlace(a.tally.failures) {
-		r.say("\n%s", reproduction(group))
+	for _, j := range a.judges {
+		othersPassed := r.passed
+		r.say("\nArgo CD, whose release is %s: %d kinds", cmp.Or(j.release, "not told"), len(a.subjects))
+		for _, group := range groupByPlace(j.tally.failures) {
+			r.say("\n%s", reproduction(group))
+		}
+		r.summarize([]*tally{&j.tally}, a.verbose)
+		r.say("%d syncs, of which %d failed; livediff foresaw %d of those", a.syncs, a.failedSyncs, j.foreseenSyncs)
+		r.passed = r.passed && othersPassed
 	}
-	r.summarize([]*tally{&a.tally}, a.verbose)
-	r.say("%d syncs, of which %d failed; livediff foresaw %d of those", a.syncs, a.failedSyncs, a.foreseenSyncs)
-	r.passed = r.passed && othersPassed
 	return r
+}
+
+// syncRecord is one sync and what it did. Like an exchange, it holds nothing of livediff's.
+type syncRecord struct {
+	// Number counts the syncs of one Application.
+	Number  int
+	Request syncRequest
+	Answer  syncAnswer
+	// Objects holds those that the sync came to.
+	Objects []exchange
+}
+
+// hear judges livediff by one sync.
+func (a *argoSuite) hear(e exchange) error {
+	for _, obj := range e.Sync.Objects {
+		if a.subjects[obj.Kind] == nil {
+			p, err := a.newPlayer(kind{id: obj.Kind})
+			if err != nil {
+				return err
+			}
+			a.subjects[obj.Kind] = p.subject
+		}
+	}
+	if a.syncs++; e.Sync.Answer.failed() {
+		a.failedSyncs++
+	}
+	for i := range a.judges {
+		j := &a.judges[i]
+		before := len(j.tally.failures)
+		j.hear(e, a.subjects)
+		for _, f := range j.tally.failures[before:] {
+			e.Problem = f.name + ": " + f.detail
+		}
+	}
+	if e.Problem != "" {
+		a.failed = append(a.failed, e)
+	}
+	if a.saveFile != "" {
+		a.kept = append(a.kept, e)
+	}
+	return nil
 }
 
 // argoProgram is hack/bench/argosync, which runs gitops-engine's sync.

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -108,7 +110,7 @@ func (a *application) addMember(ctx context.Context) (err error) {
 	}
 	maker.histories++
 	*maker.serial++
-	m := &member{history: &history{player: maker, way: a.way}}
+	m := &member{history: &history{player: maker, way: syncWay}}
 	if m.desired, err = named(maker.grown.template, *maker.serial); err != nil {
 		return err
 	}
@@ -256,17 +258,20 @@ func (a *application) syncOnce(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
-	preview := a.preview(request, number%2 == 1)
-	a.count(&answer, preview)
+	record, told := &syncRecord{Number: number, Request: *request, Answer: answer}, a.told()
+	record.Request.SyncOptions, record.Request.Ignored = slices.Clone(a.options), maps.Clone(a.ignored)
 	for _, m := range a.members {
 		e := exchange{ID: fmt.Sprintf("%s/%s/%d/%s", argoWay, a.name, number, m.id), Way: argoWay, Kind: m.id, Desired: m.manifest(), Live: m.live}
-		e.Story = a.told() + " | " + strings.Join(m.story, "; ")
+		e.Story = told + " | " + strings.Join(m.story, "; ")
 		if e.Stored, err = m.afterSync(ctx, &answer); err != nil {
 			return err
 		}
 		isReached, failure := answer.about(m.gvk().Kind)
+		if failure != "" {
+			e.Stored, e.Refusal = nil, causesOf(errors.New(failure))
+		}
 		if isReached && (e.Desired != nil || e.Live != nil) {
-			a.hear(m, e, failure, preview, answer.failed())
+			record.Objects = append(record.Objects, e)
 		}
 		m.prefix = ""
 		if m.tell("sync: %s", answer.Phase); failure == "" && isReached {
@@ -274,8 +279,16 @@ func (a *application) syncOnce(ctx context.Context, number int) error {
 		} else if failure != "" {
 			a.recover(m)
 		}
+		// No manifest mends a live object that Argo CD cannot compare.
+		if strings.HasPrefix(failure, diffFails) && m.live != nil {
+			if err := m.delete(ctx, nameOf(m.desired)); err != nil {
+				return err
+			}
+			m.live = nil
+			m.tell("live: deleted")
+		}
 	}
-	return nil
+	return a.hear(exchange{ID: fmt.Sprintf("%s/%s/%d", argoWay, a.name, number), Way: argoWay, Story: told, Sync: record})
 }
 
 // afterSync reads the live object, and returns what the sync has stored for the manifest, or nil.

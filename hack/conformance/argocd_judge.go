@@ -27,14 +27,25 @@ var (
 	wrongIgnored    = fault("the warning ignored-but-sent is missing or false")
 
 	liveOptions = cause(4, "Replace or Force on the live object alone, which Argo CD reads from 3.3")
-	reconciled  = cause(3, "unchecked: auth reconcile where Argo CD runs it only up to 3.2")
-	endless     = cause(1, "unchecked: a sync that waits for an object with no name")
-	diffFails   = cause(1, "unchecked: Argo CD's own diff fails on an object")
+	byRelease   = cause(3, "unchecked: a failure of only some releases")
+	newField    = cause(1, "unchecked: a field that is newer than the schema of Argo CD's diff")
+	notReached  = cause(1, "a new object would fail the next step, and the sync has failed on another")
 	putBack     = cause(2, "a claim's finalizer, which its controller puts back")
 	sameBinding = cause(8, "a binding whose roleRef has no apiGroup, and so is made anew as it was")
 )
 
-var saysReconciled = regexp.MustCompile(`auth reconcile|rbac.* already exists`)
+const diffFails = "the diff fails"
+
+var failsNextStep = regexp.MustCompile(`^Argo CD cannot (compare|find)`)
+
+// argoJudge holds livediff's previews to the syncs.
+type argoJudge struct {
+	*suite
+	// release is what livediff is told of Argo CD's, or "".
+	release       string
+	tally         tally
+	foreseenSyncs int
+}
 
 // preview is what livediff says of one sync.
 type preview struct {
@@ -43,8 +54,10 @@ type preview struct {
 	err    error
 }
 
-// settings returns argocd-cm and the Application.
-func (r *syncRequest) settings() []*unstructured.Unstructured {
+// settings returns argocd-cm and the Application. The release stands by turns where Argo CD's
+// chart puts it and where its plain manifests do.
+func (j *argoJudge) settings(s *syncRecord) []*unstructured.Unstructured {
+	r := &s.Request
 	var options, ignores, resources []any
 	for _, option := range r.SyncOptions {
 		options = append(options, option)
@@ -57,7 +70,7 @@ func (r *syncRequest) settings() []*unstructured.Unstructured {
 	for _, obj := range slices.Concat(r.Manifests, r.Live) {
 		resources = append(resources, object{"group": wrap(obj).GroupVersionKind().Group, "kind": obj["kind"], "name": nameOf(obj)})
 	}
-	return []*unstructured.Unstructured{
+	settings := []*unstructured.Unstructured{
 		wrap(object{"apiVersion": "v1", "kind": "ConfigMap", "metadata": object{"name": "argocd-cm", "namespace": "argocd"},
 			"data": object{"application.resourceTrackingMethod": r.TrackingMethod}}),
 		wrap(object{"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": object{"name": r.Name, "namespace": "argocd"},
@@ -67,6 +80,19 @@ func (r *syncRequest) settings() []*unstructured.Unstructured {
 			},
 			"status": object{"resources": resources}}),
 	}
+	switch {
+	case j.release == "":
+	case s.Number < syncsPerApplication/2:
+		settings[0].SetLabels(map[string]string{"app.kubernetes.io/version": j.release})
+	default:
+		const name = "argocd-application-controller"
+		labels := object{"app.kubernetes.io/name": name, "app.kubernetes.io/part-of": "argocd"}
+		settings = append(settings, wrap(object{
+			"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": object{"name": name, "namespace": "argocd", "labels": labels},
+			"spec": object{"template": object{"spec": object{"containers": []any{object{"name": name, "image": "quay.io/argoproj/argocd:" + j.release}}}}},
+		}))
+	}
+	return settings
 }
 
 func pathOfKeys(keys []string) (at path) {
@@ -76,8 +102,9 @@ func pathOfKeys(keys []string) (at path) {
 	return at
 }
 
-// preview gives livediff the settings as --argocd does or, where that finds them, in the dump.
-func (a *application) preview(r *syncRequest, inDump bool) *preview {
+// preview gives livediff the settings by turns as --argocd does and, where that finds them, in the dump.
+func (j *argoJudge) preview(s *syncRecord) *preview {
+	r := &s.Request
 	var desired, live []*unstructured.Unstructured
 	for _, manifest := range r.Manifests {
 		desired = append(desired, wrap(manifest))
@@ -85,10 +112,10 @@ func (a *application) preview(r *syncRequest, inDump bool) *preview {
 	for _, obj := range r.Live {
 		live = append(live, wrap(obj))
 	}
-	given, err := argocd.Load(r.settings()...)
+	given, err := argocd.Load(j.settings(s)...)
 	settings := given
-	if inDump && err == nil {
-		live = append(live, r.settings()...)
+	if s.Number%2 == 1 && err == nil {
+		live = append(live, j.settings(s)...)
 		if settings, err = argocd.Find(desired, live); settings == nil {
 			settings = given
 		}
@@ -96,7 +123,7 @@ func (a *application) preview(r *syncRequest, inDump bool) *preview {
 	if err != nil {
 		return &preview{err: err}
 	}
-	options := diff.Options{Schemas: a.schemas, NoRecommended: true, KubeVersion: fmt.Sprintf("1.%d", a.minor), FeatureGates: a.FeatureGates, CEL: evaluator}
+	options := diff.Options{Schemas: j.schemas, NoRecommended: true, KubeVersion: fmt.Sprintf("1.%d", j.minor), FeatureGates: j.FeatureGates, CEL: evaluator}
 	whole, err := diff.New(settings.Apply(options))
 	if err != nil {
 		return &preview{err: err}
@@ -106,27 +133,23 @@ func (a *application) preview(r *syncRequest, inDump bool) *preview {
 	return p
 }
 
-// count also judges a failure that the engine lays on no object.
-func (a *application) count(answer *syncAnswer, p *preview) {
-	if a.syncs++; !answer.failed() {
+// hear judges each object of a sync, and then a failure that the engine lays on none.
+func (j *argoJudge) hear(e exchange, subjects map[string]*subject) {
+	answer, p := &e.Sync.Answer, j.preview(e.Sync)
+	for _, obj := range e.Sync.Objects {
+		j.hearObject(&trial{exchange: obj, subject: subjects[obj.Kind], way: syncWay}, e.Sync, p)
+	}
+	if !answer.failed() {
 		return
 	}
-	a.failedSyncs++
 	if p.err == nil && slices.ContainsFunc(p.report.Results, func(r *diff.Result) bool { return len(r.Refusals()) > 0 }) {
-		a.foreseenSyncs++
+		j.foreseenSyncs++
 		return
 	}
 	if slices.ContainsFunc(answer.Results, syncResult.failed) {
 		return
 	}
-	why := missedRefusal
-	if answer.Phase == "Running" {
-		why = endless
-	} else if strings.HasPrefix(answer.Message, "the diff fails") {
-		why = diffFails
-	}
-	c := &trial{exchange: exchange{ID: argoWay + "/" + a.name, Way: argoWay, Story: a.told()}, subject: a.makers[0].subject}
-	a.tally.add(c, verdict{{why, nil, abridge(answer.Message, 400)}})
+	j.tally.add(&trial{exchange: e, subject: &subject{root: &shape{}}}, verdict{{missedRefusal, nil, abridge(answer.Message, 400)}})
 }
 
 // syncTrial is one object's part in a sync.
@@ -139,25 +162,23 @@ type syncTrial struct {
 	result *diff.Result
 }
 
-func (a *application) hear(m *member, e exchange, failure string, p *preview, isCutShort bool) {
-	if failure != "" {
-		e.Stored, e.Refusal = nil, causesOf(errors.New(failure))
-	}
-	c := &syncTrial{trial: &trial{exchange: e, subject: m.subject, way: a.way}, ignored: a.ignored[m.gvk().Kind], isCutShort: isCutShort}
+func (j *argoJudge) hearObject(t *trial, s *syncRecord, p *preview) {
+	kind := (&kind{id: t.Kind}).gvk().Kind
+	c := &syncTrial{trial: t, ignored: s.Request.Ignored[kind], isCutShort: s.Answer.failed()}
 	if p.err != nil {
-		a.tally.add(c.trial, verdict{{failed, nil, p.err.Error()}})
+		j.tally.add(c.trial, verdict{{failed, nil, p.err.Error()}})
 		return
 	}
 	for _, result := range p.report.Results {
-		if result.Key.Kind == m.gvk().Kind && result.Key.Namespace != "argocd" {
+		if result.Key.Kind == kind && result.Key.Namespace != "argocd" {
 			c.result = result
 		}
 	}
 	v := c.judgeSync(p.differ)
-	if v.class() == disagreed && c.hasLiveOptions() {
+	if v.class() == disagreed && j.release == "" && c.hasLiveOptions() {
 		v = verdict{{liveOptions, v[0].at, v[0].name}}
 	}
-	a.tally.add(c.trial, v)
+	j.tally.add(c.trial, v)
 }
 
 func (c *syncTrial) hasLiveOptions() bool {
@@ -179,8 +200,12 @@ func (c *syncTrial) judgeSync(differ *diff.Differ) verdict {
 	isGone := c.Live != nil && uidOf(c.Stored) != uidOf(c.Live)
 	isHook := result != nil && slices.ContainsFunc(result.Warnings, func(w diff.Warning) bool { return w.Code == diff.WarnHook })
 	switch {
-	case c.Refusal != nil && p.refusals == nil && saysReconciled.MatchString(c.Refusal[0].Message) && c.doubts("up to 3.2"):
-		return is(reconciled)
+	case c.Refusal != nil && p.refusals == nil && c.doubts("nothing tells Argo CD's release"):
+		return is(byRelease)
+	case c.Refusal != nil && p.refusals == nil && c.hasNewField():
+		return is(newField)
+	case c.Refusal == nil && c.Live == nil && c.isCutShort && len(p.refusals) == 1 && failsNextStep.MatchString(p.refusals[0].message):
+		return is(notReached)
 	case c.Refusal != nil || p.refusals != nil || p.err != nil:
 		return c.judge(p)
 	case p.status == diff.Extraneous && isGone && c.Stored == nil:
@@ -211,6 +236,15 @@ func (c *syncTrial) judgeSync(differ *diff.Differ) verdict {
 
 func (c *syncTrial) doubts(text string) bool {
 	return c.result != nil && slices.ContainsFunc(c.result.Unchecked(), func(w diff.Warning) bool { return strings.Contains(w.Message, text) })
+}
+
+// hasNewField holds if the diff does not know a field that the server does.
+func (c *syncTrial) hasNewField() bool {
+	rest, isUndeclared := strings.CutSuffix(c.Refusal[0].Message, ": field not declared in schema")
+	name := rest[strings.LastIndex(rest, ".")+1:]
+	return isUndeclared && strings.HasPrefix(rest, diffFails) && slices.ContainsFunc(routes(c.root), func(route []*field) bool {
+		return route[len(route)-1].name == name
+	})
 }
 
 // wasHook holds unless the hook has taken the place of an ordinary object, which livediff must report.

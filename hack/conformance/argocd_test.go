@@ -1,9 +1,9 @@
 package main
 
 import (
+	"errors"
 	"testing"
 
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/schema"
 )
 
@@ -31,19 +31,19 @@ func TestJudgeOfASync(t *testing.T) {
 		{"it is pruned", nil, nil, "", agreedPruned},
 		{"it is not", nil, live, "", falseDeletion},
 	} {
-		app := &application{argoSuite: &argoSuite{suite: &suite{schemas: schema.Builtin(), minor: 34}, way: &way{name: argoWay}, tally: newTally()}}
-		request := &syncRequest{Name: "app", Namespace: namespace, TrackingMethod: "annotation", Live: []object{live}}
+		j := &argoJudge{suite: &suite{schemas: schema.Builtin(), minor: 34}, tally: newTally()}
+		record := &syncRecord{Request: syncRequest{Name: "app", Namespace: namespace, TrackingMethod: "annotation", Live: []object{live}}, Answer: syncAnswer{Phase: "Succeeded"}}
 		if c.desired != nil {
-			request.Manifests = []object{c.desired}
+			record.Request.Manifests = []object{c.desired}
 		}
-		p := app.preview(request, false)
-		if p.err != nil || p.report.Status != diff.OutOfSync {
-			t.Fatalf("%s: got %+v", c.reason, p)
+		e := exchange{Kind: "v1/ConfigMap", Desired: c.desired, Live: live, Stored: c.stored}
+		if c.failure != "" {
+			e.Stored, e.Refusal = nil, causesOf(errors.New(c.failure))
 		}
-		m := &member{history: &history{player: &player{kind: kind{id: "v1/ConfigMap"}, generator: &generator{subject: &subject{root: &shape{}, custom: true}}}}}
-		app.hear(m, exchange{Desired: c.desired, Live: live, Stored: c.stored}, c.failure, p, false)
-		if app.tally.outcomes[c.want] != 1 {
-			t.Errorf("%s: got %v, want %q", c.reason, app.tally.outcomes, c.want.name)
+		record.Objects = []exchange{e}
+		j.hear(exchange{Sync: record}, map[string]*subject{e.Kind: {root: &shape{}, custom: true}})
+		if j.tally.outcomes[c.want] != 1 {
+			t.Errorf("%s: got %v, want %q", c.reason, j.tally.outcomes, c.want.name)
 		}
 	}
 }

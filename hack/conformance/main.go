@@ -93,7 +93,7 @@ func run(ctx context.Context, c config) (err error) {
 			return releasesErr
 		}
 		defer func() { err = cmp.Or(err, releasesErr) }()
-	case len(c.chosenWays()) == 0 && !c.playsArgoCD():
+	case len(c.chosenWays()) == 0 && !c.ways.MatchString(argoWay):
 		return fmt.Errorf("no way matches %q", c.ways)
 	}
 	var s *suite

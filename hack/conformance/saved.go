@@ -26,14 +26,13 @@ func (s *suite) save() error {
 	for _, p := range s.players {
 		all = append(all, p.tally.kept...)
 	}
-	failures := s.failures()
-	if s.applications != nil {
-		failures = append(failures, s.applications.tally.failures...)
-	}
-	for _, f := range failures {
+	for _, f := range s.failures() {
 		e := f.exchange
 		e.Problem = f.name + ": " + f.detail
 		failed = append(failed, e)
+	}
+	if s.applications != nil {
+		all, failed = append(all, s.applications.kept...), append(failed, s.applications.failed...)
 	}
 	return errors.Join(s.saveTo(s.saveFile, all), s.saveTo(s.failuresFile, failed), s.saveRecording())
 }
@@ -68,10 +67,18 @@ func replay(c config) (_ *suite, err error) {
 	players := map[string]*player{}
 	for lines.Scan() {
 		var e exchange
-		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || wayNamed(e.Way) == nil && e.Way != argoWay {
+		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || wayNamed(e.Way) == nil && e.Sync == nil {
 			return nil, errors.Join(fmt.Errorf("%s: a line is no saved case", c.replay), err)
 		}
-		if e.Way == argoWay || !c.kinds.MatchString(e.Kind) || !c.ways.MatchString(e.Way) {
+		if e.Sync != nil && c.ways.MatchString(e.Way) {
+			if s.applications == nil {
+				s.applications = s.newArgoSuite()
+			}
+			if err := s.applications.hear(e); err != nil {
+				return nil, err
+			}
+		}
+		if e.Sync != nil || !c.kinds.MatchString(e.Kind) || !c.ways.MatchString(e.Way) {
 			continue
 		}
 		if players[e.Kind] == nil {

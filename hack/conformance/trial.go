@@ -20,6 +20,8 @@ type exchange struct {
 	// The server answers with one of these.
 	Stored  object               `json:"stored,omitempty"`
 	Refusal []metav1.StatusCause `json:"refusal,omitempty"`
+	// Sync takes the place of all those in the way argocd.
+	Sync *syncRecord `json:"sync,omitempty"`
 }
 
 // trial is an exchange with what the judge must know of it.

@@ -31,7 +31,7 @@ var ArgoCD = &Tool{
 	prepare:  prepareForArgoCD,
 	send:     sendArgoCD,
 	adopts:   argoAdopts,
-	keeps:    func(obj *object.Object) string { return whyArgoKeeps(obj, nil) },
+	keeps:    func(obj *object.Object) string { return whyArgoKeeps(obj, "") },
 }
 
 // argoPlan is the part of a Plan that only Argo CD has.
@@ -40,16 +40,21 @@ type argoPlan struct {
 	application *argoApplication
 	marks       argoMarks
 	hook        argoHook
-	// diffMode, unless 0, is the merge by which Argo CD decides whether to send the object at all.
+	release     argoRelease
+	// diffMode is the merge of Argo CD's own diff, or 0 for an object that it does not compare.
 	diffMode Mode
+	// isSurelyCompared says that this sync runs that diff on the object, with no setting that is not at hand.
+	isSurelyCompared bool
 	// migrated is the manager whose client-side fields a server-side apply takes over, or "".
 	migrated string
+	// reconciles says that auth reconcile first updates the live object.
+	reconciles bool
 	// mayLackKind says that the object's CRD may come from elsewhere during the sync.
 	mayLackKind bool
 	// isUnsent narrows a replace, which is not made, to the fields that Argo CD holds.
 	isUnsent bool
-	// older is the plan of the releases before 3.3, where it is another.
-	older *Plan
+	// others holds the plans of other releases, if the release is not known and matters.
+	others []Plan
 }
 
 // inform says that Argo CD deploys the object, if its settings or the manifest show that.
@@ -71,80 +76,95 @@ func (s *ArgoSettings) suggestsArgoCD(e *Evidence) bool {
 }
 
 func planArgoCD(e Evidence, p Plan) Plan {
-	onLive := syncOptionsOf(e.Live)
-	// Releases before 3.3 read Replace and Force from the manifest alone.
-	newest := e.planSync(p, onLive)
-	if onLive.Has(optionReplace) || onLive.Has(optionForce) {
-		if older := e.planSync(p, nil); older.Mode != newest.Mode || older.Recreates != newest.Recreates ||
-			older.RecreatesIfRefused != newest.RecreatesIfRefused || len(older.Refusals) != len(newest.Refusals) {
-			newest.argo.older = &older
+	settings := cmp.Or(e.Settings.argoCD, &noArgoSettings)
+	plan := e.planSync(p, settings, cmp.Or(settings.release, assumedRelease))
+	if !settings.release.isKnown() && e.dependsOnRelease(&plan) {
+		for _, release := range otherReleases {
+			plan.argo.others = append(plan.argo.others, e.planSync(p, settings, release))
 		}
 	}
-	return newest
+	return plan
 }
 
-// planSync completes p, given the options of the live object that count.
-func (e *Evidence) planSync(p Plan, onLive ArgoOptions) Plan {
-	settings, own := cmp.Or(e.Settings.argoCD, &noArgoSettings), syncOptionsOf(e.Desired)
+// dependsOnRelease reports whether a sync may fail in some releases only.
+func (e *Evidence) dependsOnRelease(p *Plan) bool {
+	own, onLive := syncOptionsOf(e.Desired), syncOptionsOf(e.Live)
+	return (onLive.Has(optionReplace) && !own.Has(optionReplace)) || (onLive.Has(optionForce) && !own.Has(optionForce)) ||
+		p.argo.migrated != "" || (e.Desired.Group == rbacGroup && (p.Recreates || p.AlwaysCreates || len(p.Refusals) > 0))
+}
+
+// planSync completes p as one release would.
+func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease) Plan {
+	own, onLive := syncOptionsOf(e.Desired), syncOptionsOf(e.Live)
+	asks := func(option string) bool { return own.Has(option) || (release.readsLiveOptions() && onLive.Has(option)) }
 	app, _ := settings.applicationOf(e)
-	p.argo = &argoPlan{application: app, hook: argoHookOf(e.Desired)}
+	p.argo = &argoPlan{application: app, hook: argoHookOf(e.Desired), release: release}
 	p.Owner.Name, p.Forces = app.instanceOn(e.Live), true
 	if app.malformed != nil {
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; its settings are not used"})
 	}
-	e.chooseSyncMode(&p, own, onLive)
-	e.planForce(&p, own.Has(optionForce) || onLive.Has(optionForce))
-	if p.argo.hook.why == "" {
-		e.planRBAC(&p)
-	}
+	e.chooseSyncMode(&p, own, asks(optionReplace))
+	e.planForce(&p, asks(optionForce) && release.readsForce())
 	if !app.isManagedNamespace(e.Desired) {
 		settings.tracking.planMarks(e, &p)
 	}
-	switch {
-	case p.argo.hook.why != "":
-		e.planArgoHook(&p, !e.Renders || settings.isGiven)
-	case e.Desired.HasGeneratedName() && p.Mode == Put:
-		p.doubt("Argo CD cannot find an object with no name again, so a sync that has a later wave or hook waits for it for ever")
-	case e.Desired.HasGeneratedName():
-		p.refuseAt(paths.Of("metadata", "generateName"), apiserver.Invalid,
-			"Argo CD cannot apply an object with no name: give it one, make it a hook, or set the sync option "+optionReplace)
+	step, last := Turn{Wave: argoWaveOf(e.Desired)}, Start
+	if app == settings.application && settings.lastStep != nil {
+		last = *settings.lastStep
 	}
-	if e.Desired.Group == rbacGroup && p.Mode == Put && (e.Live.Root == nil || (p.HookEvents != nil && p.AlwaysCreates)) {
-		p.doubt("Argo CD up to 3.2 creates a role or a binding twice under " + optionReplace + ", and the sync fails")
+	switch nameless := paths.Of("metadata", "generateName"); {
+	case p.argo.hook.why != "":
+		e.planArgoHook(&p, settings)
+	case !e.Desired.HasGeneratedName():
+		p.argo.isSurelyCompared = app.isRead && !app.hasUnreadIgnores && !app.diffsOnServer && !e.Renders &&
+			(e.Live.Root != nil || step.Compare(last) < 0)
+	case p.Mode != Put:
+		p.refuseAt(nameless, apiserver.Invalid, "Argo CD cannot apply an object with no name: give it one, make it a hook, or set the sync option "+optionReplace)
+	case step.Compare(Turn{Phase: last.Phase, Wave: last.Wave}) < 0:
+		p.refuseAt(nameless, apiserver.Invalid, "Argo CD cannot find an object with no name again, so the sync never gets to its later waves and hooks: give it a name, or make it a hook")
+	default:
+		p.doubt("Argo CD cannot find an object with no name again, so a sync that has a later wave or hook waits for it for ever")
+	}
+	if e.Desired.APIVersion == rbacGroup+"/v1" && release.reconciles(p.Mode) && (p.argo.hook.why == "" || p.HookEvents != nil) {
+		e.planReconcile(&p)
 	}
 	if settings.lacksNamespace(e.Desired) {
 		p.refuseAt(paths.Of("metadata", "namespace"), apiserver.Invalid, "neither the manifest nor the Application's destination names a namespace")
 	}
-	p.argo.mayLackKind = own.Has(optionSkipDryRun) || app.options.Has(optionSkipDryRun)
-	p.AlwaysCreates, p.LosesData = p.AlwaysCreates || p.Recreates, p.Recreates && holdsData(e.Live) && p.argo.diffMode == 0
+	p.argo.mayLackKind = own.Has(optionSkipDryRun) || (app.options.Has(optionSkipDryRun) && release.readsSharedSkipDryRun())
+	p.AlwaysCreates, p.LosesData = p.AlwaysCreates || p.Recreates, p.Recreates && holdsData(e.Live) && !p.argo.sendsOnlyChanges()
 	return p
 }
 
 // chooseSyncMode goes by the sync options. If the Application is not at hand, the last sync shows its options.
-func (e *Evidence) chooseSyncMode(p *Plan, own, onLive ArgoOptions) {
-	app := p.argo.application
+func (e *Evidence) chooseSyncMode(p *Plan, own ArgoOptions, replaces bool) {
+	app, release := p.argo.application, p.argo.release
 	shared, isKnown := app.mode(), app.isRead
 	if !isKnown {
 		shared, isKnown = e.modeOfLastSync(p)
 	}
-	merge := ClientSide
-	if !own.Has(optionClientSide) && (shared == ServerSide || app.options.Has(optionServerSide) || own.Has(optionServerSide)) {
-		merge = ServerSide
+	// The diff knows of no opting out.
+	diffMode, optsOut := ClientSide, own.Has(optionClientSide) && release.readsOptOutAndConfirm()
+	if shared == ServerSide || app.options.Has(optionServerSide) || own.Has(optionServerSide) {
+		diffMode = ServerSide
 	}
-	mode := merge
-	if shared == Put || own.Has(optionReplace) || onLive.Has(optionReplace) {
+	mode, manager := diffMode, argoManager
+	if shared == Put || replaces {
 		mode = Put
+	} else if optsOut {
+		mode = ClientSide
 	}
-	p.Mode, p.Manager = cmp.Or(e.Mode, mode), cmp.Or(e.Manager, argoManager)
-	p.modeIsOwn, p.isKnownClientSide = !isKnown || mode != shared, isKnown || own.Has(optionClientSide)
-	if p.Mode == Put {
-		p.Manager = cmp.Or(e.Manager, argoController)
+	if p.Mode = cmp.Or(e.Mode, mode); p.Mode == Put {
+		manager = argoController
 	}
-	if !app.options.Has(optionNoMigration) {
-		p.argo.migrated = cmp.Or(app.migratedManager, ClientSideManager)
+	p.Manager, p.modeIsOwn, p.isKnownClientSide = cmp.Or(e.Manager, manager), !isKnown || mode != shared, isKnown || optsOut
+	migrated := cmp.Or(app.migratedManager, ClientSideManager)
+	if (p.Mode == ServerSide || (diffMode == ServerSide && !optsOut)) && release.migrates() && !app.options.Has(optionNoMigration) &&
+		slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return entry.Manager == migrated }) {
+		p.argo.migrated = migrated
 	}
-	if app.options.Has(optionOutOfSyncOnly) && p.argo.hook.why == "" && !app.isManagedNamespace(e.Desired) {
-		p.argo.diffMode = merge
+	if p.argo.hook.why == "" && !app.isManagedNamespace(e.Desired) {
+		p.argo.diffMode = diffMode
 	}
 }
 
@@ -191,32 +211,30 @@ func (e *Evidence) planForce(p *Plan, forces bool) {
 
 const rbacGroup = "rbac.authorization.k8s.io"
 
-// reconcilesRBAC reports whether a sync runs kubectl auth reconcile on an object before it sends it.
-func reconcilesRBAC(manifest, live *object.Object) bool {
-	return manifest.APIVersion == rbacGroup+"/v1" && live.Root != nil && annotation(live, "rbac.authorization.kubernetes.io/autoupdate") != "false"
-}
-
-// planRBAC finds the binding that auth reconcile deletes and creates, because its role changes.
-// From 3.3, only a client-side sync runs that.
-func (e *Evidence) planRBAC(p *Plan) {
+// planReconcile follows kubectl auth reconcile, which creates a role or a binding that is absent,
+// and deletes and creates a binding whose role changes.
+func (e *Evidence) planReconcile(p *Plan) {
+	isHook := p.HookEvents != nil
+	if e.Live.Root == nil || (isHook && p.AlwaysCreates) {
+		if p.Mode == Put {
+			p.refuse(apiserver.Conflict, "under "+optionReplace+", Argo CD before 3.3.13 creates a new role or binding twice, and fails the second time")
+		}
+		return
+	}
+	p.argo.reconciles = annotation(e.Live, "rbac.authorization.kubernetes.io/autoupdate") != "false"
 	changes := func(field string) bool {
 		return tree.GetString(e.Desired.Root, "roleRef", field) != tree.GetString(e.Live.Root, "roleRef", field)
 	}
-	// auth reconcile fills in no default, so it also recreates a binding that leaves out apiGroup. That loses nothing.
+	// It fills in no default, so it also recreates a binding that leaves out apiGroup. That loses nothing.
 	changesRole := changes("kind") || changes("name")
-	if !reconcilesRBAC(e.Desired, e.Live) || (!changesRole && (e.Renders || !changes("apiGroup"))) {
+	if !p.argo.reconciles || (!changesRole && (e.Renders || !changes("apiGroup"))) {
 		return
 	}
-	const held = "deletes the binding to give it the manifest's roleRef, and fails to create it while a finalizer holds the old one"
-	switch isHeld := len(tree.GetList(e.Live.Metadata, "finalizers")) > 0; {
-	case isHeld && (p.Mode == ClientSide || (changesRole && !p.Recreates)):
-		p.refuseAt(paths.Of("roleRef"), apiserver.Conflict, "Argo CD "+held)
-	case isHeld:
-		p.doubt("Argo CD up to 3.2 " + held)
-	case changesRole && p.Mode != ClientSide && !p.Recreates:
-		p.doubt("Argo CD up to 3.2 deletes and creates a binding whose roleRef changes; from 3.3 it does so only client-side, and this sync fails")
+	if len(tree.GetList(e.Live.Metadata, "finalizers")) > 0 {
+		p.refuseAt(paths.Of("roleRef"), apiserver.Conflict,
+			"Argo CD deletes the binding to give it the manifest's roleRef, and fails to create it while a finalizer holds the old one")
 	}
-	p.Recreates = p.Recreates || changesRole
+	p.Recreates, p.AlwaysCreates = p.Recreates || (changesRole && !isHook), changesRole
 }
 
 // controlPlane holds the managers that put their fields back after a replace.
@@ -236,15 +254,15 @@ func argoAdopts(p *Plan, entry *ownership.Entry) bool {
 }
 
 func (a *argoPlan) migrates(entry *ownership.Entry) bool {
-	return entry.Manager == a.migrated && !entry.IsApply && entry.Subresource == ""
+	return a.migrated != "" && entry.Manager == a.migrated && !entry.IsApply && entry.Subresource == ""
 }
 
 // planArgoPrune plans for a live object that has no manifest.
 func planArgoPrune(e Evidence, p Plan) Plan {
 	settings := cmp.Or(e.Settings.argoCD, &noArgoSettings)
 	app, _ := settings.applicationOf(&e)
-	own := syncOptionsOf(e.Live)
-	if p.Skip = whyArgoKeeps(e.Live, app.options); cmp.Or(own.Value("Prune"), app.options.Value("Prune")) == "confirm" {
+	own, shared := syncOptionsOf(e.Live), settings.sharedPrune(app)
+	if p.Skip = whyArgoKeeps(e.Live, shared); cmp.Or(own.Value("Prune"), shared) == "confirm" && settings.release.readsOptOutAndConfirm() {
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "the whole sync waits until someone confirms this deletion (Prune=confirm)"})
 	}
 	if !own.Has(optionPruneLast) && !app.options.Has(optionPruneLast) {
@@ -253,13 +271,21 @@ func planArgoPrune(e Evidence, p Plan) Plan {
 	return p
 }
 
+// sharedPrune returns the Application's option Prune, if the release reads it.
+func (s *ArgoSettings) sharedPrune(app *argoApplication) string {
+	if !s.release.readsApplicationsPrune() {
+		return ""
+	}
+	return app.options.Value("Prune")
+}
+
 // whyArgoKeeps returns why a sync does not prune an object, or "". Helm's resource-policy
 // holds only when the whole Application is deleted.
-func whyArgoKeeps(live *object.Object, ofApplication ArgoOptions) string {
+func whyArgoKeeps(live *object.Object, sharedPrune string) string {
 	switch own := syncOptionsOf(live).Value("Prune"); {
 	case own == "false":
 		return "it has no manifest, but Argo CD keeps it (Prune=false)"
-	case own == "" && ofApplication.Value("Prune") == "false":
+	case own == "" && sharedPrune == "false":
 		return "it has no manifest, but Argo CD 3.4 and later keep it (the Application's Prune=false)"
 	}
 	return argoHookOf(live).why

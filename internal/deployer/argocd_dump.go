@@ -2,7 +2,6 @@ package deployer
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +17,9 @@ type argoDump struct {
 	byResource map[object.ID][]listedResource // the ID has no namespace
 	// pruneWaves holds the waves of the tracked objects that have no manifest, in order.
 	pruneWaves []int
+	// lastStep, unless nil, is the last phase and wave that the Application's sync is sure to have.
+	// Its Kind is 1 if a hook is waited for there.
+	lastStep *Turn
 	// needsNamespace, unless nil, tells the kinds whose manifests must name their namespace.
 	needsNamespace func(group, kind string) (namespaced, known bool)
 }
@@ -51,22 +53,24 @@ func IsArgoConfigMap(id object.ID) bool {
 	return id.Group == "" && id.Kind == "ConfigMap" && strings.HasSuffix(id.Name, "argocd-cm")
 }
 
-// FindArgoCD returns the only Application among the live objects that has any of the
-// manifests, and its argocd-cm. Either may be nil.
-func FindArgoCD(desired, live []*object.Object) (application, configMap *object.Object) {
+// ArgoClaim is an Application that has some of the manifests, and their live objects.
+type ArgoClaim struct {
+	Application *object.Object
+	Objects     []object.ID
+}
+
+// FindArgoCD returns the Applications among the live objects that have any of the
+// manifests, and their argocd-cm, which may be nil.
+func FindArgoCD(desired, live []*object.Object) (claims []ArgoClaim, configMap *object.Object) {
 	var s ArgoSettings
-	return s.find(newManifestSet(desired), live)
+	return s.find(newManifestSet(desired), live), soleConfigMap(live)
 }
 
 // find indexes the dump's Applications, and reads its argocd-cm unless one has been read.
-func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (only, configMap *object.Object) {
-	configMap = soleConfigMap(live)
-	var malformed error
-	if configMap != nil && !s.tracking.isRead {
-		malformed = s.tracking.read(configMap.Root)
-	}
+func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (claims []ArgoClaim) {
+	malformed := s.readInstallation(soleConfigMap(live), live)
 	if s.isGiven && s.application.isRead {
-		return nil, configMap
+		return nil
 	}
 	s.byInstance, s.byResource = map[string]*argoApplication{}, map[object.ID][]listedResource{}
 	sources := map[*argoApplication]*object.Object{}
@@ -77,21 +81,26 @@ func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (only,
 		}
 	}
 	if len(sources) == 0 {
-		return nil, configMap
+		return nil
 	}
-	claimants := map[*argoApplication]bool{}
+	claimed := map[*argoApplication][]object.ID{}
+	for id := range manifests {
+		claimed[s.claimantOf(id, &object.Object{}, &s.tracking)] = nil
+	}
 	for _, obj := range live {
 		if manifests.has(obj.ID) {
-			claimants[s.claimantOf(obj.ID, obj, &s.tracking)] = true
+			app := s.claimantOf(obj.ID, obj, &s.tracking)
+			claimed[app] = append(claimed[app], obj.ID)
 		}
 	}
-	for id := range manifests {
-		claimants[s.claimantOf(id, &object.Object{}, &s.tracking)] = true
+	delete(claimed, nil)
+	for app, objects := range claimed {
+		if claims = append(claims, ArgoClaim{sources[app], objects}); len(claimed) == 1 {
+			s.application = app
+		}
 	}
-	if delete(claimants, nil); len(claimants) == 1 {
-		s.application = slices.Collect(maps.Keys(claimants))[0]
-	}
-	return sources[s.application], configMap
+	slices.SortFunc(claims, func(a, b ArgoClaim) int { return a.Application.Compare(b.Application.ID) })
+	return claims
 }
 
 // soleConfigMap returns nil if the cluster has several installations.
@@ -108,11 +117,11 @@ func soleConfigMap(live []*object.Object) (found *object.Object) {
 }
 
 func (s *ArgoSettings) index(obj *object.Object) *argoApplication {
-	app := readArgoApplication(obj.Root, s.tracking.home)
+	app := readArgoApplication(obj, s.tracking.home)
 	if s.HasApplication() && slices.Equal(app.instances, s.application.instances) {
 		app = s.application // which has its ignoreDifferences
 	} else if s.application != nil && !s.HasApplication() {
-		app.ignores = s.application.ignores // argocd-cm's
+		app.ignores, app.hasUnreadIgnores = s.application.ignores, app.hasUnreadIgnores && s.isGiven
 	}
 	for _, instance := range app.instances {
 		s.byInstance[instance] = app
@@ -161,6 +170,7 @@ func completeArgoCD(settings *Settings, in *Inputs) {
 	if s.application == nil {
 		return
 	}
+	s.lastStep = new(s.findLastStep(in.Desired))
 	if s.isGiven && s.application.hasDestination && cmp.Or(in.Namespace, s.application.namespace) == "" {
 		s.needsNamespace = in.Server.Schemas.Scope
 	}
@@ -192,6 +202,23 @@ func (s *ArgoSettings) wavesToPrune(manifests manifestSet, live []*object.Object
 	}
 	slices.Sort(waves)
 	return slices.Compact(waves)
+}
+
+func (s *ArgoSettings) findLastStep(manifests []*object.Object) Turn {
+	steps, options := []Turn{Start}, s.application.options
+	for _, wave := range s.pruneWaves {
+		if steps = append(steps, Turn{Wave: wave}); options.Has(optionPruneLast) {
+			steps = append(steps, Turn{Phase: Prune})
+		}
+	}
+	for _, manifest := range manifests {
+		if hook := argoHookOf(manifest); hook.phases != nil {
+			steps = append(steps, Turn{Phase: argoPhases[hook.phases[len(hook.phases)-1]], Wave: argoWaveOf(manifest), Kind: 1})
+		} else if hook.why == "" && !options.Has(optionOutOfSyncOnly) {
+			steps = append(steps, Turn{Wave: argoWaveOf(manifest)})
+		}
+	}
+	return slices.MaxFunc(steps, Turn.Compare)
 }
 
 // pruneTurn comes first in its wave. The waves of pruned objects swap places, so that the last goes first.

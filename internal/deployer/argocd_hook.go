@@ -68,27 +68,30 @@ func deletesHook(hook *object.Object) (before, after bool) {
 	return before || (!after && !own.Has("HookFailed") && !helms.Has("hook-failed")), after
 }
 
-// planArgoHook completes the plan for a hook, or an object that is skipped. excludes says to leave it out of the comparison.
-func (e *Evidence) planArgoHook(p *Plan, excludes bool) {
+// planArgoHook completes the plan for a hook, or an object that is skipped.
+func (e *Evidence) planArgoHook(p *Plan, settings *ArgoSettings) {
 	hook, exists := &p.argo.hook, e.Live.Root != nil && !e.Renders
 	if p.HookEvents = hook.phases; hook.phases == nil {
 		p.Refusals, p.Recreates = nil, false // they are of a request that is not sent
 	}
 	// A hook is no manifest of the object that has its name, so the sync prunes that, tracked or not.
 	isOrdinary := exists && argoHookOf(e.Live).why == ""
-	isPruned := isOrdinary && !hook.isSkipped && whyArgoKeeps(e.Live, p.argo.application.options) == ""
+	isPruned := isOrdinary && !hook.isSkipped && whyArgoKeeps(e.Live, settings.sharedPrune(p.argo.application)) == ""
 	before, after := deletesHook(e.Desired)
 	isDeleted := before || p.Recreates || (isPruned && !slices.Contains(hook.phases, "PreSync"))
+	if isDeleted {
+		p.argo.migrated = ""
+	}
 	switch {
 	case hook.phases == nil && isPruned:
 		*p = planArgoPrune(*e, *p)
 		p.delete("its manifest has become a hook that no sync runs, so the sync prunes the object")
 	case hook.phases != nil && exists && (isDeleted || after) && (isOrdinary || holdsData(e.Live)):
-		p.Recreates = true
+		p.Recreates, p.AlwaysCreates = true, isDeleted
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "its manifest is a hook, so the sync deletes the object that has its name"})
 	default:
 		p.Recreates, p.AlwaysCreates = false, !exists || isDeleted || hook.phases == nil
-		if excludes {
+		if !e.Renders || settings.isGiven {
 			p.Skip, p.RunsAsHook = hook.why, hook.phases != nil
 			p.IsUnsent = hook.phases == nil && p.argo.application.isRead
 		}

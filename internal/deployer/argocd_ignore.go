@@ -36,27 +36,6 @@ func (r manifestRecord) Written() (last, next tree.Map) { return nil, r.manifest
 
 func (manifestRecord) Holds(string) bool { return false }
 
-// isSent is false if the sync sends only what is out of sync, and Argo CD's own diff finds no change.
-// That diff knows of no replace, and of no move to server-side apply.
-func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool, error) {
-	if p.argo.diffMode == 0 || !request.Live.TakesMerge() {
-		return true, nil
-	}
-	request.Until, request.AsIntended, request.Cluster = apiserver.Predict, false, nil
-	request.Body = request.Manifest.Checked.Map()
-	c := client{plan: &Plan{Mode: p.argo.diffMode, Manager: argoManager}, server: server, request: request}
-	if c.request.Body, c.request.FieldManager = p.argo.mark(&request), argoManager; p.argo.diffMode == ServerSide {
-		c.buildApply()
-	} else {
-		c.buildKubectlPatch()
-	}
-	if c.write(); c.outcome.Err != nil {
-		return false, c.outcome.Err
-	}
-	config, err := p.argo.application.comparison(&request, c.outcome.Requested)
-	return len(config.Compare(request.Live.Canonical, c.outcome.Requested).Changes) > 0, err
-}
-
 // aroundIgnored deploys a request. ignoreDifferences hides a field from Argo CD's diff,
 // but only RespectIgnoreDifferences keeps a sync from changing it.
 func (p *Plan) aroundIgnored(server *apiserver.Server, request apiserver.Request) Outcome {

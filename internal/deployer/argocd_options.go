@@ -9,6 +9,9 @@ import (
 
 const argoSyncOptionsAnnotation = "argocd.argoproj.io/sync-options"
 
+// ArgoCompareOptionsAnnotation holds the options of Argo CD's diff.
+const ArgoCompareOptionsAnnotation = "argocd.argoproj.io/compare-options"
+
 // The sync options that change what a sync sends.
 const (
 	optionClientSide      = "ServerSideApply=false"

@@ -16,6 +16,7 @@ import (
 // ArgoSettings is what argocd-cm and Applications say of a sync.
 type ArgoSettings struct {
 	tracking argoTracking
+	release  argoRelease
 	// application is the one that the caller gave, or the only one in the dump that has any of the manifests.
 	application *argoApplication
 	// isGiven says that the caller gave the settings, and so says that Argo CD deploys.
@@ -25,10 +26,13 @@ type ArgoSettings struct {
 
 var noArgoSettings ArgoSettings
 
-// ArgoInput is the objects that ArgoSettings are read from. Either may be nil.
+// ArgoInput is the objects that ArgoSettings are read from. Each may be nil.
 type ArgoInput struct {
-	ConfigMap, Application tree.Map
-	// Ignores is the ignoreDifferences and the known types of both.
+	ConfigMap, Application *object.Object
+	// Others may have the application controller.
+	Others []*object.Object
+	// Ignores is the ignoreDifferences and the known types of both or, with no
+	// Application and FromDump, of all the Applications that have any of the manifests.
 	Ignores []rules.Spec
 	// FromDump says that the objects were found, and not given.
 	FromDump bool
@@ -37,7 +41,7 @@ type ArgoInput struct {
 // ReadArgoCD reads the settings that bear on a sync. An error names the object and the field.
 func ReadArgoCD(in ArgoInput) (*ArgoSettings, error) {
 	s := &ArgoSettings{isGiven: !in.FromDump, application: &argoApplication{}}
-	if err := s.tracking.read(in.ConfigMap); err != nil {
+	if err := s.readInstallation(in.ConfigMap, in.Others); err != nil {
 		return nil, err
 	}
 	if in.Application != nil {
@@ -48,6 +52,20 @@ func ReadArgoCD(in ArgoInput) (*ArgoSettings, error) {
 		s.application.ignores = &ignores
 	}
 	return s, cmp.Or(s.application.malformed, err)
+}
+
+// readInstallation reads argocd-cm, which may be nil, and the release, unless they have been read.
+func (s *ArgoSettings) readInstallation(configMap *object.Object, others []*object.Object) (err error) {
+	if configMap != nil && !s.tracking.isRead {
+		err = s.tracking.read(configMap)
+	}
+	s.release = cmp.Or(s.release, releaseOf(configMap, others))
+	if s.tracking.isRead && s.tracking.method == "" && s.release.isKnown() {
+		if s.tracking.method = trackByLabel; s.release.tracksByAnnotation() {
+			s.tracking.method = trackByAnnotation
+		}
+	}
+	return err
 }
 
 // Namespace returns the Application's destination namespace, or "".
@@ -77,7 +95,9 @@ type argoApplication struct {
 	// ignores is nil if nothing is ignored. Only package argocd reads ignoreDifferences, since that needs jq.
 	ignores          *rules.Set
 	hasUnreadIgnores bool
-	malformed        error
+	// diffsOnServer says that a dry run takes the place of Argo CD's own diff.
+	diffsOnServer bool
+	malformed     error
 }
 
 var unknownApplication argoApplication
@@ -104,18 +124,18 @@ type applicationSpec struct {
 }
 
 // readArgoApplication is given Argo CD's own namespace, if that is known.
-func readArgoApplication(root tree.Map, home string) *argoApplication {
-	obj, _ := object.Read(root) // one that is given as Go values may lack a name
-	app := &argoApplication{instances: instanceNames(&obj, home)}
+func readArgoApplication(obj *object.Object, home string) *argoApplication {
+	app := &argoApplication{instances: instanceNames(obj, home)}
 	var spec applicationSpec
-	if err := decodeSettings(root["spec"], &spec); err != nil {
+	if err := decodeSettings(obj.Root["spec"], &spec); err != nil {
 		app.malformed = fmt.Errorf("%s: spec: %w", obj.ID, err)
 		return app
 	}
 	destination, policy := spec.Destination, spec.SyncPolicy
 	app.isRead, app.options, app.hasUnreadIgnores = true, policy.SyncOptions, len(spec.IgnoreDifferences) > 0
 	app.namespace, app.hasDestination = destination.Namespace, destination.Server != "" || destination.Name != ""
-	app.migratedManager = annotation(&obj, "argocd.argoproj.io/client-side-apply-migration-manager")
+	app.migratedManager = annotation(obj, "argocd.argoproj.io/client-side-apply-migration-manager")
+	app.diffsOnServer = ParseArgoOptions(annotation(obj, ArgoCompareOptionsAnnotation)).Has("ServerSideDiff=true")
 	switch {
 	case len(spec.Sources) > 0: // several sources have no one revision
 	case spec.Source.Chart != "":

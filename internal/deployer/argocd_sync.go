@@ -10,25 +10,37 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// syncArgoCD refuses only what every release of Argo CD does.
+// syncArgoCD refuses only what the release does or, if that is not known, what all of them do.
 func syncArgoCD(p *Plan, server *apiserver.Server, request apiserver.Request) Outcome {
 	out := p.sync(server, request)
-	if request.Until == apiserver.Predict || p.argo.older == nil {
+	if request.Until == apiserver.Predict {
 		return out
 	}
-	doubt := func(message string) { out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Message: message}) }
-	const cause = " the sync options of the live object, and the sync then fails: "
-	switch older := p.argo.older.sync(server, request); {
-	case len(out.Refusals) > 0 && len(older.Refusals) == 0:
-		out.Response, older.Response = older.Response, out.Response
-		doubt("from 3.3 Argo CD reads" + cause + older.Refusals[0].Message)
-	case len(out.Refusals) == 0 && len(older.Refusals) > 0:
-		doubt("before 3.3 Argo CD does not read" + cause + older.Refusals[0].Message)
+	for i := range p.argo.others {
+		other := &p.argo.others[i]
+		answer, failing := other.sync(server, request), other.argo.release
+		if (len(answer.Refusals) == 0) == (len(out.Refusals) == 0) {
+			continue
+		}
+		if len(out.Refusals) > 0 {
+			out.Response, answer.Response, failing = answer.Response, out.Response, p.argo.release
+		}
+		out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Path: answer.Refusals[0].Path,
+			Message: "nothing tells Argo CD's release, and some fail here, as " + failing.String() + " does: " + answer.Refusals[0].Message})
+		break
 	}
 	return out
 }
 
 func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome {
+	out := p.syncIfChanged(server, request)
+	if request.Until != apiserver.Predict && len(out.Refusals) == 0 && p.argo.diffMode != 0 && request.Kind.Builtin {
+		p.argo.checkDiff(&request, &out)
+	}
+	return out
+}
+
+func (p *Plan) syncIfChanged(server *apiserver.Server, request apiserver.Request) Outcome {
 	sent := *p
 	switch isSent, err := p.isSent(server, request); {
 	case err != nil:
@@ -41,6 +53,14 @@ func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome
 		sent.Mode, sent.argo, argo.isUnsent = Update, &argo, !isSent
 	}
 	out := sent.aroundIgnored(server, request)
+	// auth reconcile has dealt with all that a role or a binding could be refused for.
+	if request.Until != apiserver.Predict && len(out.Refusals) == 0 && p.argo.migrated != "" && p.argo.release.migratesByApplying() && !p.argo.reconciles {
+		first := Plan{Tool: p.Tool, Mode: ClientSide, Manager: p.argo.migrated, argo: p.argo, isKnownClientSide: true}
+		for _, refusal := range first.aroundIgnored(server, request).Refusals {
+			refusal.Message += " (Argo CD first applies client-side as " + first.Manager + ", unless the Application has " + optionNoMigration + ")"
+			out.Stored, out.Refusals = nil, append(out.Refusals, refusal)
+		}
+	}
 	if out.Recreated && len(tree.GetList(request.Live.Metadata, "finalizers")) > 0 {
 		out.Stored, out.Refusals = nil, append(out.Refusals, apiserver.Refusal{Path: paths.Of("metadata", "finalizers"), Reason: apiserver.Conflict,
 			Message: optionForce + " deletes the object and does not wait for its finalizers, so the sync fails before it creates the new one"})
@@ -78,8 +98,9 @@ func unsent(request apiserver.Request) Outcome {
 }
 
 func prepareForArgoCD(p *Plan, r apiserver.Request) apiserver.Request {
-	if p.Mode != ServerSide {
-		r.FieldValidation = apiserver.Ignore // it runs kubectl's code, but does not ask for strict decoding
+	// It runs kubectl's code, but does not ask for strict decoding. Its structured diff is strict.
+	if p.Mode != ServerSide && (p.argo.diffMode != ServerSide || !p.argo.isSurelyCompared || r.Until == apiserver.Predict) {
+		r.FieldValidation = apiserver.Ignore
 	}
 	if r.Body = p.argo.mark(&r); p.argo.namesHook(&r) {
 		r.Body = tree.With(r.Body, tree.GetString(r.Body, "metadata", "generateName")+p.argo.nameSuffix(), "metadata", "name")
@@ -117,32 +138,25 @@ func (c *client) buildArgoUpdate() {
 	case r.Verb == apiserver.Apply && slices.ContainsFunc(r.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) }):
 		r.LastApplied = apiserver.RemoveLastApplied // it goes with its writer's other fields
 	}
-	if c.plan.Mode == ClientSide && reconcilesRBAC(&r.Manifest.Object, &r.Live.Object) && r.Body["aggregationRule"] == nil {
+	if c.plan.argo.reconciles && r.Body["aggregationRule"] == nil {
 		r.Removals = func(merged tree.Map) tree.Map { return tree.Without(merged, "aggregationRule") }
 	}
 }
 
 // tryFirstApply lets the first of two applies decide. kubectl's code takes over the
 // writer of last-applied only after one has succeeded, and only warns if the second fails.
-// From 3.3, Argo CD takes over the migrated manager before either.
+// The migrated manager's fields are Argo CD's before either, unless it moves them by applying.
 func (c *client) tryFirstApply() {
 	argo, first := c.plan.argo, c.request
-	first.LastApplied = apiserver.KeepLastApplied
-	if slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
-		first.Adopts = argo.migrates
-		if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
-			c.outcome.Response = answer
-		}
-	}
-	refusals := c.outcome.Refusals
-	if len(refusals) == 0 || !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return argo.migrates(&e) }) {
+	first.LastApplied, first.Adopts = apiserver.KeepLastApplied, argo.migrates
+	// A client-side apply has made the manifest's removals by then, so this one need not pass without them.
+	if argo.migrated != "" && argo.release.migratesByApplying() && len(c.outcome.Refusals) > 0 {
+		first.Adopts = nil
+	} else if !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
 		return
 	}
-	first.Adopts = nil
-	if answer := c.server.Write(first); len(answer.Refusals) == 0 {
+	if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
 		c.outcome.Response = answer
-		c.outcome.Unchecked = append(c.outcome.Unchecked, apiserver.Unchecked{Path: refusals[0].Path,
-			Message: "from 3.3 Argo CD first takes over the fields of " + argo.migrated + ", and the sync then fails: " + refusals[0].Message})
 	}
 }
 

@@ -31,8 +31,8 @@ func ArgoMarkPaths() []string {
 	}
 }
 
-// trackingMethod is a value of application.resourceTrackingMethod. If it is not set, it
-// was the label until Argo CD 3.0 and is the annotation since, so the objects must tell.
+// trackingMethod is a value of application.resourceTrackingMethod. If it is not set,
+// the release tells, or else the objects must.
 type trackingMethod string
 
 const (
@@ -53,17 +53,13 @@ type argoTracking struct {
 	example *object.Object
 }
 
-func (t *argoTracking) read(configMap tree.Map) error {
-	if configMap == nil {
-		return nil
-	}
+func (t *argoTracking) read(obj *object.Object) error {
 	var data struct {
 		Method       trackingMethod `json:"application.resourceTrackingMethod"`
 		LabelKey     string         `json:"application.instanceLabelKey"`
 		Installation string         `json:"installationID"`
 	}
-	obj, _ := object.Read(configMap) // one that is given as Go values has no apiVersion
-	err := decodeSettings(configMap["data"], &data)
+	err := decodeSettings(obj.Root["data"], &data)
 	if err == nil && !slices.Contains([]trackingMethod{"", trackByLabel, trackByAnnotation, trackByBoth}, data.Method) {
 		err = errors.New("application.resourceTrackingMethod: must be label, annotation or annotation+label")
 	}

@@ -62,20 +62,21 @@ func (r *request) manages(live *unstructured.Unstructured) bool {
 	return hasManifest || (r.ownerOf(live) == r.Name && len(live.GetOwnerReferences()) == 0)
 }
 
+func failure(obj *unstructured.Unstructured, message string) *answer {
+	result := common.ResourceSyncResult{ResourceKey: kube.GetResourceKey(obj), Status: common.ResultCodeSyncFailed, Message: message}
+	return &answer{Phase: common.OperationFailed, Message: message, Results: []common.ResourceSyncResult{result}}
+}
+
 // prepare marks the manifests. It returns why the sync does not start, or nil.
 func (r *request) prepare() *answer {
-	fail := func(obj *unstructured.Unstructured, message string) *answer {
-		result := common.ResourceSyncResult{ResourceKey: kube.GetResourceKey(obj), Status: common.ResultCodeSyncFailed, Message: message}
-		return &answer{Phase: common.OperationFailed, Message: message, Results: []common.ResourceSyncResult{result}}
-	}
 	for _, manifest := range r.Manifests {
 		if err := r.mark(manifest); err != nil {
-			return fail(manifest, "the tracking mark cannot be set: "+err.Error())
+			return failure(manifest, "the tracking mark cannot be set: "+err.Error())
 		}
 	}
 	for _, live := range r.Live {
 		if owner := r.ownerOf(live); r.has("FailOnSharedResource=true") && r.manages(live) && owner != "" && owner != r.Name {
-			return fail(live, "a shared resource")
+			return failure(live, "a shared resource")
 		}
 	}
 	return nil

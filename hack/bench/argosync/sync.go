@@ -110,21 +110,24 @@ func (c *cluster) sync(ctx context.Context, r *request) (_ *answer, err error) {
 		}
 		time.Sleep(liftEvery)
 	}
-	if slices.ContainsFunc(a.Results, func(result common.ResourceSyncResult) bool { return result.ResourceKey.Name == "" }) {
-		return a, nil // it waits for ever for an object that it cannot find
+	if i := slices.IndexFunc(r.Manifests, func(m *unstructured.Unstructured) bool { return m.GetName() == "" && !hook.IsHook(m) }); i >= 0 {
+		return failure(r.Manifests[i], "the sync waits for ever for an object with no name"), nil
 	}
 	return nil, fmt.Errorf("the sync does not end: %s", a.Message)
 }
 
-func (c *cluster) round(r *request, live map[kube.ResourceKey]*unstructured.Unstructured, a *answer, started metav1.Time) (err error) {
+func (c *cluster) round(r *request, live map[kube.ResourceKey]*unstructured.Unstructured, a *answer, started metav1.Time) error {
 	pairs := sync.Reconcile(r.Manifests, live, r.Namespace, c)
+	// Argo CD compares before every round, whatever the options, and an error ends the sync.
 	modified := &diff.DiffResultList{}
-	if r.has(common.SyncOptionApplyOutOfSyncOnly) {
-		modified, err = diff.DiffArray(pairs.Target, pairs.Live, diff.WithLogr(logr.Discard()), diff.WithNormalizer(r),
+	for i, manifest := range pairs.Target {
+		result, err := diff.Diff(manifest, pairs.Live[i], diff.WithLogr(logr.Discard()), diff.WithNormalizer(r),
 			diff.WithGVKParser(c.parser), diff.WithManager(manager), diff.WithStructuredMergeDiff(r.has(common.SyncOptionServerSideApply)))
 		if err != nil {
-			return fmt.Errorf("the diff fails: %w", err)
+			*a = *failure(manifest, "the diff fails: "+err.Error())
+			return nil
 		}
+		modified.Diffs = append(modified.Diffs, *result)
 	}
 	for i, manifest := range pairs.Target {
 		if r.has("RespectIgnoreDifferences=true") && manifest != nil && pairs.Live[i] != nil {

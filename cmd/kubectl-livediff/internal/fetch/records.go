@@ -38,7 +38,11 @@ func (p *preview) addRecords(ctx context.Context) error {
 		p.namespace = cmp.Or(tree.GetString(applications[0].Root, "spec", "destination", "namespace"), p.namespace)
 	}
 	owners := append(foundBy(queries), applications...)
-	if err := p.run(ctx, settingsOf(owners)...); err != nil {
+	settings := settingsOf(owners)
+	if err := p.run(ctx, settings...); err != nil {
+		return err
+	}
+	if err := p.addArgoController(ctx, foundBy(settings)); err != nil {
 		return err
 	}
 	p.manifests = p.place(p.built(), p.namespace)
@@ -125,6 +129,25 @@ func (p *preview) addApplications(ctx context.Context) ([]*object.Object, error)
 		}
 	}
 	return nil, nil
+}
+
+// addArgoController looks for the workload whose image tells Argo CD's release, unless argocd-cm does.
+// A denial goes unmentioned, since a result that needs the release says so itself.
+func (p *preview) addArgoController(ctx context.Context, settings []*object.Object) error {
+	var queries []*query
+	for _, obj := range settings {
+		if deployer.IsArgoConfigMap(obj.ID) && !deployer.TellsArgoRelease(obj) {
+			queries = append(queries, listing(obj.Namespace, forContext, inGroup("apps", "StatefulSet", "Deployment")...)...)
+		}
+	}
+	for _, q := range queries {
+		q.Labels, q.keep = "app.kubernetes.io/component=application-controller", deployer.IsArgoController
+	}
+	err := p.run(ctx, queries...)
+	for _, q := range queries {
+		delete(p.unread, q.ID)
+	}
+	return err
 }
 
 func byName(name string) string { return fields.OneTermEqualSelector("metadata.name", name).String() }
