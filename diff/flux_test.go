@@ -195,6 +195,7 @@ func TestFluxBuilds(t *testing.T) {
 			conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: "https://example.com", `+bundle+`}}}}`)
 	}
 	encrypted := at(secret, "shop/db", `{data: {a: "ENC[AES256_GCM,data:q]"}, sops: {mac: m}}`)
+	patching := func(patch string) string { return "patches: [{target: {kind: ConfigMap}, patch: '" + patch + "'}]" }
 	reconcile(t, []reconciliation{
 		{reason: "targetNamespace moves what Kustomize does", spec: "targetNamespace: shop",
 			deployed: objectsOf(settings, binding("shop"), at("v1 Namespace", "shop", ""), at("v1 ServiceAccount", "shop/own", "")),
@@ -207,7 +208,15 @@ func TestFluxBuilds(t *testing.T) {
 		{reason: "there is no default namespace", deployed: objectsOf(settings), desired: objectsOf(settings, at(configMap, "new", "")), want: texts("new Missing", "Flux has no default namespace")},
 		{reason: "commonMetadata overrides", spec: "commonMetadata: {labels: {team: a}, annotations: {note: b}}", deployed: objectsOf(put(clone(settings), "a", "metadata", "labels", "team")),
 			desired: objectsOf(put(clone(settings), "z", "metadata", "labels", "team")), want: texts("OutOfSync, .metadata.annotations")},
-		{reason: "patches are not applied", spec: "patches: [{patch: x}]", deployed: objectsOf(settings), desired: objectsOf(settings), want: texts("has patches, which count only if")},
+		{reason: "a patch is no drift", spec: patching("{data: {a: z}}"), deployed: objectsOf(settingsWith("a: z")), desired: objectsOf(settings)},
+		{reason: "one that is not applied yet is", spec: patching("{data: {a: z}}"), deployed: objectsOf(settings), desired: objectsOf(settings), want: texts(`.data.a: "z"`)},
+		{reason: "flux build has applied it", spec: patching("[{op: remove, path: /data/b}]"), deployed: objectsOf(settings), desired: objectsOf(ownedBy("apps", settings))},
+		{reason: "one that does not fit", spec: patching("[{op: remove, path: /data/b}]"), deployed: objectsOf(settings), desired: objectsOf(settings), want: texts("Flux fails on .spec.patches[0]")},
+		{reason: "one that drops objects", spec: "prune: true, " + patching("{$patch: delete}"), deployed: objectsOf(settings), desired: objectsOf(settings, at(configMap, "shop/new", "")),
+			want: texts("new Excluded: a patch drops it", "settings Extraneous")},
+		{reason: "one that is malformed", spec: "patches: [{patch: x}]", deployed: objectsOf(settings), desired: objectsOf(settings), want: texts("apps Unknown", ".spec.patches[0].patch is not used")},
+		{reason: "a renamed object is not missing", spec: "prune: true, namePrefix: eu-", deployed: objectsOf(at(configMap, "shop/eu-settings", "")), desired: objectsOf(settings),
+			want: texts("eu-settings Unknown", "has namePrefix")},
 		{reason: "SOPS needs decryption", deployed: objectsOf(settings), desired: objectsOf(settings, encrypted), want: texts("db Missing", "has no spec.decryption")},
 		{reason: "and has it", spec: "decryption: {provider: sops}", deployed: objectsOf(settings), desired: objectsOf(settings, encrypted), want: texts("db Missing")},
 		{reason: "a placeholder caBundle", spec: "-", deployed: objectsOf(crd("")), desired: objectsOf(crd("caBundle: Cg=="))},
@@ -242,7 +251,7 @@ func TestFluxPrunesByItsInventory(t *testing.T) {
 		{reason: "nor what another has taken over", spec: "prune: true", options: all, deployed: kept, gone: texts("shop_web_apps_Deployment"), others: objectsOf(appliedByFlux("infra", web)), desired: kept},
 		{reason: "an object on the move is no build of its old owner", spec: "prune: true", deployed: objectsOf(settings, at(configMap, "shop/b", "")), desired: append(objectsOf(at(configMap, "shop/b", "")), both...),
 			others: objectsOf(appliedByFlux("infra", web), kustomization("infra", "prune: true", "shop_web_apps_Deployment", "shop_a__Service", "shop_b__Service"))},
-		{reason: "a component may add the object", spec: "prune: true, components: [../a]", deployed: both, desired: kept, want: texts("has components")},
+		{reason: "a component may add the object", spec: "prune: true, components: [../a]", deployed: both, desired: kept, want: texts("settings Unknown", "what is deployed is unknown, as the Kustomization flux-system/apps has components")},
 		{reason: "the manifests are of something else", spec: "prune: true", deployed: both, desired: objectsOf(at(configMap, "shop/new", "")), want: texts("new Missing")},
 	})
 }

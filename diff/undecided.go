@@ -122,7 +122,10 @@ func (p *pair) requireKnown(content tree.Map) error {
 }
 
 func (p *pair) unknownError(found compare.Unknowns, consequence string) error {
-	path := p.conceal.path(pathOf(found.Path))
+	path, what := p.conceal.path(pathOf(found.Path)), "what is deployed"
+	if len(found.Path) > 0 {
+		what = path.String() + andMore(found.Count) + ": the value"
+	}
 	return &Error{Key: Key(p.ID), Path: path, Position: p.position(found.Path), Err: errorOf(
-		ErrUnknownValue, "%s%s: the value is unknown, as %s, so %s", path, andMore(found.Count), p.conceal.secrets.Text(found.Why), consequence)}
+		ErrUnknownValue, "%s is unknown, as %s, so %s", what, p.conceal.secrets.Text(found.Why), consequence)}
 }

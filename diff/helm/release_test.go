@@ -285,6 +285,9 @@ func TestHelmRelease(t *testing.T) {
 			"spec: {releaseName: shop, targetNamespace: prod, " + spec + "}}"
 		return deploy{reason: reason, unnamed: true, render: append(render, template(web)), live: append(live, release, byFlux, helm3), want: want}
 	}
+	patching := func(name, patch string) string {
+		return "postRenderers: [{kustomize: {patches: [{target: {name: " + name + "}, patch: '" + patch + "'}]}}]"
+	}
 	type list = []string
 	shared, foreign := list{template(rendered("shared", ""))}, list{byHand(rendered("shared", ""))}
 	newCRD, oldCRD := list{inCRDs(crd("", "v1", "v2"))}, list{with("uid: u, labels: {"+origin+"}", crd("", "v1"))}
@@ -302,6 +305,11 @@ func TestHelmRelease(t *testing.T) {
 		flux("an old one is left", "", newCRD, oldCRD, name+"Excluded"),
 		flux("or replaced", "upgrade: {crds: CreateReplace}", newCRD, oldCRD, name+`OutOfSync add.spec.versions[name="v2"]`),
 		flux("its post-renderer takes no object twice", "", list{template(web)}, nil, "web InSync refused:duplicate"),
+		flux("postRenderers patch", patching("web", "{data: {c: x}}"), nil, nil, "web OutOfSync add.data.c"),
+		flux("and may fail", patching("web", "[{op: remove, path: /data/c}]"), nil, nil, "web InSync refused:invalid"),
+		flux("or drop another's object", patching("shared", "{$patch: delete}"), shared, foreign, "shared Excluded"),
+		flux("or one of the release", patching("web", "{$patch: delete}"), nil, nil, "web Extraneous"),
+		flux("suspended", "suspend: true", shared, nil, "shared Missing stall:skipped"),
 		flux("a malformed setting is an error of its own", "upgrade: {force: 'yes'}", nil, nil, "store Unknown"),
 		flux("one for another cluster does not count", "kubeConfig: {}, upgrade: {force: true}", nil, nil),
 	})

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
@@ -64,7 +63,11 @@ func planFlux(e Evidence, p Plan) Plan {
 		isUnbuilt: member == nil && !isMarkedByFlux(e.Desired) && !disablesSubstitution(e.Desired),
 	}
 	if member != nil {
-		member.plan(&p)
+		p.Owner, p.Paused, p.RecreatesIfRefused = member.owner(), member.pause, p.RecreatesIfRefused || member.forces
+		if p.Refusals = slices.Concat(p.Refusals, member.refusals); member.isDropped {
+			p.drop(e.Live.Root != nil && member.prunes && member.inventory[e.Live.ID] != "" && whyFluxKeeps(e.Live) == "")
+			return p
+		}
 	}
 	if e.Renders {
 		return p // between renders the change counts, since a new cluster would get it
@@ -77,16 +80,6 @@ func planFlux(e Evidence, p Plan) Plan {
 		p.Skip = "Flux leaves it alone (" + setting + ")"
 	}
 	return p
-}
-
-func (m *fluxMember) plan(p *Plan) {
-	p.Owner, p.Paused, p.RecreatesIfRefused = m.owner(), m.pause, p.RecreatesIfRefused || m.forces
-	p.Refusals = slices.Concat(p.Refusals, m.refusals)
-	if len(m.overlays) > 0 && !m.isPrebuilt {
-		p.Unchecked = append(slices.Clip(p.Unchecked), apiserver.Unchecked{
-			Message: m.title() + " has " + strings.Join(m.overlays, " and ") + ", which count only if the manifests have them: render with flux build kustomization",
-		})
-	}
 }
 
 // fluxSetting returns the setting as text if obj has it, as a label or an annotation.

@@ -23,6 +23,8 @@ type fluxMember struct {
 	substitutes bool
 	// failsBuild says that Flux fails on the manifest even if it would not apply it.
 	failsBuild bool
+	// isDropped says that a patch takes the manifest out of the build.
+	isDropped  bool
 	refusals   []apiserver.Refusal
 	unknownKey compare.Unknowns
 }
@@ -38,11 +40,19 @@ func (k *kustomization) identify(manifest *object.Object) object.ID {
 	if id.Namespace = cmp.Or(k.targetNamespace, id.Namespace); isNamespace(id) {
 		id.Name = cmp.Or(k.targetNamespace, id.Name)
 	}
+	id.Name = k.rename(id)
 	if k.variables != nil && !disablesSubstitution(manifest) {
 		s := substitution{fluxVariables: k.variables}
 		id.Name, id.Namespace = tree.GetString(s.value(id.Name, nil)), tree.GetString(s.value(id.Namespace, nil))
 	}
 	return id.Stored()
+}
+
+func (k *kustomization) rename(id object.ID) string {
+	if isNamespace(id) || id.Kind == catalog.CRDKind || id.Kind == "APIService" {
+		return id.Name
+	}
+	return k.prefix + id.Name + k.suffix
 }
 
 func isNamespace(id object.ID) bool { return id.Group == "" && id.Kind == "Namespace" }
@@ -56,6 +66,9 @@ func (k *kustomization) build(manifest *object.Object, rendered manifestIndex, s
 	}
 	root, built := checked.Map(), &object.Built{}
 	namespaced, isKnown := schemas.Scope(manifest.Group, manifest.Kind)
+	if !member.isPrebuilt {
+		root = member.patch(root, manifest.ID, schemas)
+	}
 	if !member.isPrebuilt && k.targetNamespace != "" {
 		if _, isListedBare := k.inventory[withoutNamespace(manifest.ID)]; namespaced || (!isKnown && !isListedBare) {
 			root = tree.With(root, k.targetNamespace, "metadata", "namespace")
@@ -65,9 +78,9 @@ func (k *kustomization) build(manifest *object.Object, rendered manifestIndex, s
 	if member.substitutes = !member.isPrebuilt && k.variables != nil && !disablesSubstitution(manifest); member.substitutes && holdsText(root, isRewritten) {
 		s := substitution{fluxVariables: k.variables, hidesNames: manifest.IsSecret()}
 		root = withKnownIdentity(s.fields(root, nil), root)
-		member.refusals, member.unknownKey, built.SecretPaths = s.refusals, s.unknownKey, s.secretPaths
-		member.failsBuild = len(s.refusals) > 0
+		member.refusals, member.unknownKey, built.SecretPaths = append(member.refusals, s.refusals...), s.unknownKey, s.secretPaths
 	}
+	member.failsBuild = len(member.refusals) > 0
 	root = withCommon(withCommon(root, "labels", k.labels), "annotations", k.annotations)
 	if next, err := object.Read(root); err == nil && !tree.SameMap(root, manifest.Root) {
 		next.Chart, next.Built = manifest.Chart, built
@@ -81,6 +94,19 @@ func (k *kustomization) build(manifest *object.Object, rendered manifestIndex, s
 		member.refuse(paths.Of("sops"), "the Secret is encrypted with SOPS, and "+k.title()+" has no spec.decryption")
 	}
 	return member
+}
+
+func (m *fluxMember) patch(root tree.Map, id object.ID, schemas *catalog.Set) tree.Map {
+	patched, failure := m.overlay.apply(root, schemas)
+	if m.isDropped = patched == nil; m.isDropped {
+		return root
+	} else if failure != "" {
+		m.refuse(nil, failure)
+	}
+	if name := m.rename(id); name != id.Name {
+		return tree.With(patched, name, "metadata", "name")
+	}
+	return patched
 }
 
 func (m *fluxMember) refuse(path paths.Path, message string) {

@@ -20,6 +20,8 @@ type fluxDump struct {
 	deployed map[object.ID][]fluxDeployed
 	// members has the manifests of a Kustomization at hand, by their IDs as built.
 	members map[object.ID]*fluxMember
+	// renames says that some Kustomization changes its manifests' names.
+	renames bool
 	// isWhole says that every manifest is a member, so that nothing else prunes.
 	isWhole bool
 	// consulted holds the Kustomizations and their sources, which are in the dump to be read.
@@ -108,6 +110,7 @@ func newFluxDump(in *Inputs) *fluxDump {
 		}
 	}
 	for _, k := range d.kustomizations {
+		d.renames = d.renames || k.prefix+k.suffix != ""
 		for id := range k.inventory {
 			if obj := d.live[id.Stored()]; !k.isRemote && (obj == nil || !isMarkedByFlux(obj)) {
 				add(id.Stored(), k, obj != nil)
@@ -199,7 +202,7 @@ func (d *fluxDump) claimantOf(manifest *object.Object, all []*kustomization) (cl
 		return d.kustomizations[fluxOwnerOf(manifest)]
 	}
 	candidates := all
-	if !hasExpression(manifest.Name) {
+	if !hasExpression(manifest.Name) && !d.renames {
 		candidates = nil
 		for _, entry := range d.deployed[withoutNamespace(manifest.Stored())] {
 			candidates = append(candidates, entry.by)

@@ -18,7 +18,7 @@ import (
 type fluxIgnore struct {
 	// pointers holds the tokens of each JSON pointer.
 	pointers [][]string
-	target   []func(object.Object) bool
+	target   func(object.Object) bool
 }
 
 var targetFields = []struct {
@@ -32,10 +32,11 @@ var targetFields = []struct {
 	{"name", func(o object.Object) string { return o.Name }},
 }
 
-// readFluxIgnore returns a rule that ignores nothing if its target is malformed.
-func readFluxIgnore(field specField) (rule fluxIgnore) {
+// readTarget reads a selector of Kustomize's. One that is malformed selects nothing.
+func readTarget(target specField) func(object.Object) bool {
 	var malformed error
-	target := field.at("target")
+	var tests []func(object.Object) bool
+	report := target.report
 	target.err = &malformed
 	for _, part := range targetFields {
 		if text := valueOf[string](target.at(part.name)); text != "" {
@@ -43,7 +44,7 @@ func readFluxIgnore(field specField) (rule fluxIgnore) {
 			if err != nil {
 				target.at(part.name).malformed("a regular expression")
 			}
-			rule.target = append(rule.target, func(o object.Object) bool { return pattern.MatchString(part.of(o)) })
+			tests = append(tests, func(o object.Object) bool { return pattern.MatchString(part.of(o)) })
 		}
 	}
 	for _, metadata := range [...]string{"label", "annotation"} {
@@ -51,7 +52,7 @@ func readFluxIgnore(field specField) (rule fluxIgnore) {
 		if err != nil {
 			target.at(metadata + "Selector").malformed("a label selector")
 		}
-		rule.target = append(rule.target, func(o object.Object) bool {
+		tests = append(tests, func(o object.Object) bool {
 			set := labels.Set{}
 			for key, value := range tree.GetMap(o.Metadata, metadata+"s") {
 				set[key] = tree.GetString(value)
@@ -59,22 +60,30 @@ func readFluxIgnore(field specField) (rule fluxIgnore) {
 			return selector.Matches(set)
 		})
 	}
-	if field.report(malformed); malformed != nil {
-		return fluxIgnore{}
+	report(malformed)
+	return func(o object.Object) bool {
+		return malformed == nil && !slices.ContainsFunc(tests, func(matches func(object.Object) bool) bool { return !matches(o) })
 	}
+}
+
+func readFluxIgnore(field specField) fluxIgnore {
+	rule := fluxIgnore{target: readTarget(field.at("target"))}
 	for _, pointer := range field.at("paths").items() {
-		text, isPointer := strings.CutPrefix(valueOf[string](pointer), "/")
-		if !isPointer {
+		if tokens, isPointer := tokensOf(valueOf[string](pointer)); isPointer {
+			rule.pointers = append(rule.pointers, tokens)
+		} else {
 			pointer.malformed("a JSON pointer, such as /spec/replicas")
-			continue
 		}
-		tokens := strings.Split(text, "/")
-		for i := range tokens {
-			tokens[i] = strings.ReplaceAll(strings.ReplaceAll(tokens[i], "~1", "/"), "~0", "~")
-		}
-		rule.pointers = append(rule.pointers, tokens)
 	}
 	return rule
+}
+
+func tokensOf(pointer string) (tokens []string, isPointer bool) {
+	text, isPointer := strings.CutPrefix(pointer, "/")
+	for token := range strings.SplitSeq(text, "/") {
+		tokens = append(tokens, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+	}
+	return tokens, isPointer
 }
 
 // keepIgnored follows Flux in sending the live value of each ignored field that its dry run
@@ -94,7 +103,7 @@ func (c *client) keepIgnored(rules []fluxIgnore) {
 	}
 	subject, _ := object.Read(dryRun.Object) // it has been read before
 	for _, rule := range rules {
-		if slices.ContainsFunc(rule.target, func(matches func(object.Object) bool) bool { return !matches(subject) }) {
+		if !rule.target(subject) {
 			continue
 		}
 		for _, pointer := range rule.pointers {

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
@@ -27,6 +28,8 @@ func (p *Plan) Resolve(manifest, live *object.Object, kind *catalog.Kind) (unkno
 		return unknown
 	}
 	switch member := p.flux.member; {
+	case member != nil && member.unapplied != nil && !member.isPrebuilt:
+		return compare.Unknowns{Count: 1, Why: member.title() + " has " + strings.Join(member.unapplied, " and ") + " (render with flux build kustomization)"}
 	case member != nil && member.substitutes:
 		unknown = member.unknownKey
 	case p.flux.isUnbuilt && holdsText(manifest.Root, isRewritten):

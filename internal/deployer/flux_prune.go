@@ -18,7 +18,7 @@ func (d *fluxDump) inventoryOf(k *kustomization) (identities []tree.Map) {
 	for id, member := range d.members {
 		switch {
 		case member.kustomization != k:
-		case !member.isPrebuilt && slices.ContainsFunc(k.overlays, changesInventory):
+		case !member.isPrebuilt && k.unapplied != nil:
 			return nil
 		case hasExpression(id.Name) || hasExpression(id.Namespace):
 			unnamed[object.ID{Group: id.Group, Kind: id.Kind}] = true
@@ -33,11 +33,6 @@ func (d *fluxDump) inventoryOf(k *kustomization) (identities []tree.Map) {
 		identities = append(identities, withCommon(withCommon(identity, "labels", k.labels), "annotations", k.annotations))
 	}
 	return identities
-}
-
-// changesInventory reports whether a setting of the build adds objects, or renames them.
-func changesInventory(overlay string) bool {
-	return overlay == "components" || overlay == "namePrefix" || overlay == "nameSuffix"
 }
 
 // Spares reports whether a deployer's own record shows that it does not delete a live

@@ -50,9 +50,9 @@ type helmPlan struct {
 	isModeKnown bool
 	// isUnmarked says that the object is no part of the release.
 	isUnmarked bool
-	// origin and commonMetadata are what helm-controller adds.
-	origin         Owner
-	commonMetadata tree.Map
+	// origin, labels and annotations are what helm-controller adds.
+	origin              Owner
+	labels, annotations map[string]string
 
 	// isPrepared says that the object is sent before Helm looks up any kind, and
 	// resolvesFirst that its own kind must be served by then.
@@ -121,7 +121,8 @@ func planHelm(e Evidence, p Plan) Plan {
 	p.helm.isModeKnown = p.Mode != 0 || (p.Manager != "" && e.Manager == "" && !u.installs)
 	flags := u.flags(e.Settings.helmFlags)
 	if u.flux != nil {
-		p.Manager, p.helm.origin, p.helm.commonMetadata = cmp.Or(e.Manager, helmController), u.flux.origin, u.flux.commonMetadata
+		p.Manager, p.Paused = cmp.Or(e.Manager, helmController), u.flux.pause
+		p.helm.origin, p.helm.labels, p.helm.annotations = u.flux.origin, u.flux.labels, u.flux.annotations
 	} else if p.Manager == helmController || (p.Manager == "" && label(e.Live, helmReleaseLabel) != "") {
 		p.Manager, p.helm.origin, flags.TakeOwnership = helmController, originOf(e.Live), true
 	}
@@ -138,7 +139,9 @@ func planHelm(e Evidence, p Plan) Plan {
 	case hook.isHook:
 		e.planHook(&p, hook)
 	default:
-		e.planTemplate(&p, flags)
+		if e.planTemplate(&p, flags); u.flux != nil {
+			u.flux.plan(&e, &p)
+		}
 	}
 	return p
 }
@@ -225,15 +228,10 @@ func whyNotAdopted(live *object.Object, release Owner) string {
 }
 
 func markForHelm(p *Plan, r apiserver.Request) apiserver.Request {
-	manifest, live := r.Body, &r.Live.Object
+	manifest, live := withCommon(withCommon(r.Body, "labels", p.helm.labels), "annotations", p.helm.annotations), &r.Live.Object
 	release := ReleaseOf(live)
 	release = Owner{Namespace: cmp.Or(p.Owner.Namespace, release.Namespace), Name: cmp.Or(p.Owner.Name, release.Name)}
 	labels, annotations := marksOf(manifest, "labels"), marksOf(manifest, "annotations")
-	for _, marks := range []*marks{&labels, &annotations} {
-		for key, value := range tree.GetMap(p.helm.commonMetadata, marks.field) {
-			marks.Set(key, tree.GetString(value))
-		}
-	}
 	labels.override(helmReleaseLabel, p.helm.origin.Name)
 	labels.override(helmNamespaceLabel, p.helm.origin.Namespace)
 	if !p.helm.isUnmarked && (live.Root == nil || release.Name != "" || label(live, managedByLabel) == "Helm") {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/object"
@@ -31,8 +31,13 @@ type helmControllerSettings struct {
 	// mode is 0 unless the HelmRelease chooses one.
 	mode Mode
 	// crds is the policy for the crds folder. The default is Create.
-	crds           string
-	commonMetadata tree.Map
+	crds string
+	// labels and annotations are its commonMetadata.
+	labels, annotations map[string]string
+	// pause says why Flux does not reconcile it, if it does not.
+	pause        string
+	overlay      overlay
+	postRendered map[object.ID]postRendered
 	// err names a setting that is malformed. The default stands in for it.
 	err error
 }
@@ -74,52 +79,59 @@ func manages(helmRelease *object.Object, release Owner) bool {
 }
 
 func readHelmRelease(helmRelease *object.Object, installs bool) *helmControllerSettings {
-	s := &helmControllerSettings{origin: Owner{helmRelease.Namespace, helmRelease.Name}, helmRelease: helmRelease}
-	checked, err := canon.Check(helmRelease.Root["spec"], catalog.Unknown)
-	if err != nil {
-		s.err = fmt.Errorf("the HelmRelease's settings cannot be used: %w", err)
-	}
-	spec, action := checked.Map(), "upgrade"
-	if installs {
-		action = "install"
-	}
-	setting[tree.Map](s, spec, action)
-	isOn := func(key string) bool { return setting[bool](s, spec, action, key) }
-	choice := func(key string, choices ...string) string {
-		value := setting[string](s, spec, action, key)
-		if value != "" && !slices.Contains(choices, value) {
-			s.malformed([]string{action, key}, "one of "+strings.Join(choices, ", "))
-		}
-		return value
-	}
+	s := &helmControllerSettings{origin: Owner{helmRelease.Namespace, helmRelease.Name}, helmRelease: helmRelease, postRendered: map[object.ID]postRendered{}}
+	spec := rootField(helmRelease, &s.err).at("spec")
+	action := spec.at(map[bool]string{true: "install", false: "upgrade"}[installs])
+	isOn := func(key string) bool { return valueOf[bool](action.at(key)) }
 	s.flags = HelmFlags{TakeOwnership: !isOn("disableTakeOwnership"), ForceReplace: isOn("force"), NoHooks: isOn("disableHooks"), CreateNamespace: isOn("createNamespace")}
-	s.crds = choice("crds", "Skip", "Create", "CreateReplace")
-	if !installs {
-		s.mode = map[string]Mode{"enabled": ServerSide, "disabled": ClientSide}[choice("serverSideApply", "auto", "enabled", "disabled")]
-	} else if tree.Get(spec, action, "serverSideApply") != nil { // the default varies with Flux's version
-		s.mode = map[bool]Mode{true: ServerSide, false: ClientSide}[isOn("serverSideApply")]
+	if crds := action.at("crds"); !tree.IsZero(crds.value) {
+		s.crds = crds.oneOf("Skip", "Create", "CreateReplace")
 	}
-	s.commonMetadata = setting[tree.Map](s, spec, "commonMetadata")
-	for _, field := range []string{"labels", "annotations"} {
-		for _, key := range tree.SortedKeys(setting[tree.Map](s, spec, "commonMetadata", field)) {
-			setting[string](s, spec, "commonMetadata", field, key)
-		}
+	switch method := action.at("serverSideApply"); {
+	case method.value == nil || method.value == "": // an install's default varies with Flux's version
+	case installs:
+		s.mode = map[bool]Mode{true: ServerSide, false: ClientSide}[valueOf[bool](method)]
+	default:
+		s.mode = map[string]Mode{"enabled": ServerSide, "disabled": ClientSide}[method.oneOf("auto", "enabled", "disabled")]
+	}
+	s.labels, s.annotations = spec.at("commonMetadata").at("labels").texts(), spec.at("commonMetadata").at("annotations").texts()
+	s.pause = whyPaused(helmRelease, spec)
+	for _, renderer := range spec.at("postRenderers").items() {
+		s.overlay = append(s.overlay, readOverlay(renderer.at("kustomize"))...)
 	}
 	return s
 }
 
-// setting returns a field of a HelmRelease's spec, and notes if it is of another type.
-func setting[T any](s *helmControllerSettings, spec tree.Map, keys ...string) T {
-	value := tree.Get(spec, keys...)
-	typed, ok := value.(T)
-	if !ok && value != nil {
-		s.malformed(keys, tree.Describe(typed))
+// postRender replaces a template by what the HelmRelease's post-renderers make of it. One
+// that has helm-controller's labels has been through them.
+func (s *helmControllerSettings) postRender(manifest *object.Object, schemas *catalog.Set) {
+	if s == nil || s.overlay == nil || hookOf(manifest).isHook || isInCRDsFolder(manifest) || originOf(manifest).Name != "" {
+		return
 	}
-	return typed
+	checked, err := canon.Check(manifest.Root, catalog.Unknown)
+	if err != nil {
+		return // the comparison reports it
+	}
+	root, failure := s.overlay.apply(checked.Map(), schemas)
+	if next, err := object.Read(root); err == nil {
+		next.Chart, next.Built = manifest.Chart, &object.Built{}
+		*manifest = next
+	}
+	s.postRendered[manifest.ID] = postRendered{root == nil, failure}
 }
 
-func (s *helmControllerSettings) malformed(keys []string, expected string) {
-	if s.err == nil {
-		s.err = fmt.Errorf("the HelmRelease's .spec.%s is not used: expected %s", strings.Join(keys, "."), expected)
+type postRendered struct {
+	isDropped bool
+	failure   string
+}
+
+// plan completes the plan for a template of the release, of which the last revision may have the object.
+func (s *helmControllerSettings) plan(e *Evidence, p *Plan) {
+	switch outcome := s.postRendered[e.Desired.ID]; {
+	case outcome.isDropped:
+		p.Refusals = nil
+		p.drop(e.released != nil && !isKept(e.Live))
+	case outcome.failure != "":
+		p.refuse(apiserver.Invalid, outcome.failure)
 	}
 }

@@ -68,13 +68,16 @@ func helmKeeps(obj *object.Object) string {
 	return ""
 }
 
-// planLeftover is for an object with no manifest that only a failed revision has. No
-// upgrade deletes it, so it counts only under Strict.
+// planLeftover is for an object with no manifest. No upgrade deletes one that only a
+// failed revision has, so that counts only under Strict.
 func (s HelmSettings) planLeftover(live *object.Object, p *Plan) {
 	if len(s.upgrades) == 0 || p.Skip != "" {
 		return
 	}
 	u := s.upgrades[ReleaseOf(live)]
+	if u != nil && u.flux != nil {
+		p.Paused = u.flux.pause
+	}
 	if u == nil || u.leftovers[live.ID] == 0 {
 		return
 	}

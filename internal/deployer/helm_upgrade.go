@@ -128,6 +128,7 @@ func (s *Settings) completeHelm(in *Inputs) {
 			u = newHelmUpgrade(owner, s.helm.Releases, cluster)
 			s.helm.upgrades[owner], upgrades = u, append(upgrades, u)
 		}
+		u.flux.postRender(manifest, in.Server.Schemas)
 		id := u.place(manifest)
 		s.helm.members[manifest.ID], u.manifests, u.byID[id] = u, append(u.manifests, manifest), append(u.byID[id], manifest)
 	}
