@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/argoproj/gitops-engine/pkg/diff"
@@ -203,7 +204,12 @@ const liftEvery = 20 * time.Millisecond
 func (c *cluster) liftFinalizers(ctx context.Context, objects []*unstructured.Unstructured) error {
 	// Force and auth reconcile look at once whether the object has gone. To lift a finalizer
 	// in that moment would make their outcome a matter of chance.
-	const pollsToWait = 6
+	pollsToWait := func(obj *unstructured.Unstructured) int {
+		if strings.HasSuffix(obj.GetKind(), "Binding") {
+			return 24 // auth reconcile tries three times
+		}
+		return 6
+	}
 	waited := map[string]int{}
 	for ; ctx.Err() == nil; time.Sleep(5 * liftEvery) {
 		for _, obj := range objects {
@@ -217,7 +223,7 @@ func (c *cluster) liftFinalizers(ctx context.Context, objects []*unstructured.Un
 			}
 			live, err := resource.Get(ctx, obj.GetName(), metav1.GetOptions{})
 			if err == nil && live.GetDeletionTimestamp() != nil && !hook.HasHookFinalizer(live) {
-				if waited[obj.GetKind()]++; waited[obj.GetKind()]%pollsToWait != 0 {
+				if waited[obj.GetKind()]++; waited[obj.GetKind()]%pollsToWait(obj) != 0 {
 					continue
 				}
 				_, err = resource.Patch(ctx, obj.GetName(), types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`), metav1.PatchOptions{})
