@@ -80,6 +80,8 @@ func TestItsOwnDiffFails(t *testing.T) {
 		{"a repeated key", both, hasTwice, twice, "InSync, refused: invalid .template.spec.hostAliases"},
 		{"which only the structured diff minds", replace, hasTwice, twice, "InSync"},
 		{"as it does an unknown field", both, play(t, syncedBy(t, both, account(""))), account("typo: 1"), "InSync, refused: unknown-field .typo, unknown-field .typo"},
+		{"a field that its schema lacks", charted("v3.4.0", both), nil, pod("hostnameOverride: a"), "Missing, unchecked .template.spec.hostnameOverride"},
+		{"and later has", charted("v3.5.0", both), nil, pod("hostnameOverride: a"), "Missing"},
 		{"a new object is compared only after its step", plain, nil, nameless, "Missing, unchecked .secrets"},
 		{"so before a later wave", plain, nil, nameless + later, "Missing; Missing, refused: invalid .secrets"},
 		{"or while a hook runs", plain, nil, nameless + hook, "Excluded; Missing, refused: invalid .secrets"},

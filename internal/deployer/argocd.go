@@ -7,6 +7,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -43,6 +44,8 @@ type argoPlan struct {
 	release     argoRelease
 	// diffMode is the merge of Argo CD's own diff, or 0 for an object that it does not compare.
 	diffMode Mode
+	// schema is the release whose types the structured diff knows, if that is known.
+	schema release.Release
 	// isSurelyCompared says that this sync runs that diff on the object, with no setting that is not at hand.
 	isSurelyCompared bool
 	// migrated is the manager whose client-side fields a server-side apply takes over, or "".
@@ -99,6 +102,9 @@ func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease)
 	asks := func(option string) bool { return own.Has(option) || (release.readsLiveOptions() && onLive.Has(option)) }
 	app, _ := settings.applicationOf(e)
 	p.argo = &argoPlan{application: app, hook: argoHookOf(e.Desired), release: release}
+	if settings.release.isKnown() && !app.diffsOnServer {
+		p.argo.schema = release.schema()
+	}
 	p.Owner.Name, p.Forces = app.instanceOn(e.Live), true
 	if app.malformed != nil {
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; its settings are not used"})

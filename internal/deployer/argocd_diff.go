@@ -5,6 +5,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -40,53 +41,66 @@ func (a *argoPlan) sendsOnlyChanges() bool {
 	return a.diffMode != 0 && a.application.options.Has(optionOutOfSyncOnly)
 }
 
-// checkDiff finds the lists on which the diff gives an error. That ends the sync of the whole Application.
-func (a *argoPlan) checkDiff(r *apiserver.Request, out *Outcome) {
-	manifest, isReported := r.Manifest.Checked.Map(), false
-	sides := [...]struct {
-		name    string
-		content tree.Map
-	}{{"the manifest", manifest}, {"the live object", r.Live.Canonical}}
-	for _, side := range sides {
-		a.findBadItems(nil, side.content, r.Kind.Root, func(fault string, items ...paths.Path) {
-			if isReported {
-				return
-			}
-			config, err := a.application.comparison(r, manifest)
-			isIgnored := func(item paths.Path) bool { _, ignored := config.Name(item, side.content); return ignored }
-			if isReported = err == nil && !slices.ContainsFunc(items, isIgnored); !isReported {
-				return // the comparison has reported any error
-			}
-			list, _ := r.Observer.Name(items[0][:len(items[0])-1], side.content)
-			message := "Argo CD cannot compare the object, and then syncs nothing: in " + side.name + ", " + fault
-			if a.isSurelyCompared {
-				out.Stored, out.Refusals = nil, []apiserver.Refusal{{Path: list, Reason: apiserver.Invalid, Message: message}}
-			} else {
-				out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Path: list, Message: "it may be that " + message})
-			}
-		})
-	}
+// diffCheck finds a place on which the diff gives an error. That ends the sync of the whole Application.
+type diffCheck struct {
+	*argoPlan
+	request *apiserver.Request
+	out     *Outcome
+	// content is the manifest or the live object, as side says.
+	side    string
+	content tree.Map
 }
 
-// findBadItems reports the items that lose their key in their Go type, which no diff can
-// pair, and those that repeat one, which the structured diff refuses.
-func (a *argoPlan) findBadItems(path paths.Path, v any, t *catalog.Type, report func(fault string, items ...paths.Path)) {
-	for key, child := range tree.GetMap(v) {
-		if childType, isDeclared := t.Child(key); isDeclared && tree.IsContainer(child) {
-			a.findBadItems(append(path, paths.Field(key)), child, childType, report)
+func (a *argoPlan) checkDiff(r *apiserver.Request, out *Outcome) {
+	c := diffCheck{argoPlan: a, request: r, out: out, side: "the manifest", content: r.Manifest.Checked.Map()}
+	c.walk(nil, c.content, r.Kind.Root)
+	c.side, c.content = "the live object", r.Live.Canonical
+	c.walk(nil, c.content, r.Kind.Root)
+}
+
+func (c *diffCheck) walk(path paths.Path, v any, t *catalog.Type) {
+	isStructured := c.diffMode == ServerSide
+	for _, key := range tree.SortedKeys(tree.GetMap(v)) {
+		child := tree.Get(v, key)
+		childType, isDeclared := t.Child(key)
+		if isDeclared && isStructured && t.Form == catalog.Struct && c.schema.IsKnown() && validate.IsTooNew(t, key, c.schema) {
+			// With server-side diff, which the controller's flags may turn on, the schema is the cluster's.
+			c.report(false, append(path, paths.Field(key)), "this field is newer than the schema of its diff for "+optionServerSide)
+		} else if isDeclared && tree.IsContainer(child) {
+			c.walk(append(path, paths.Field(key)), child, childType)
 		}
 	}
 	items := tree.GetList(v)
 	index := t.Index(items, t.Keys, nil)
 	for i, item := range items {
 		for _, key := range t.MergeKey {
+			// Its Go type leaves out an empty key.
 			if keyType, _ := t.Item().Child(key); keyType.Blank == nil && tree.IsZero(tree.Get(item, key)) {
-				report("an item of this list has no "+key, below(path, paths.Item(i)))
+				c.report(c.isSurelyCompared, path, "an item of this list has no "+key, i)
 			}
 		}
-		if first := index.Find(t.Identify(item, t.Keys)); a.diffMode == ServerSide && t.IsAssociative() && first != i {
-			report("this list has an item twice, which the diff for "+optionServerSide+" refuses", below(path, paths.Item(first)), below(path, paths.Item(i)))
+		if first := index.Find(index.IDs[i]); isStructured && t.IsAssociative() && first != i {
+			c.report(c.isSurelyCompared, path, "this list has an item twice, which its diff for "+optionServerSide+" refuses", first, i)
 		}
-		a.findBadItems(append(path, paths.Item(i)), item, t.Item(), report)
+		c.walk(append(path, paths.Item(i)), item, t.Item())
+	}
+}
+
+// report passes over a fault that ignoreDifferences hides. items are those at fault in the list at path.
+func (c *diffCheck) report(isSure bool, path paths.Path, fault string, items ...int) {
+	if len(c.out.Refusals) > 0 {
+		return
+	}
+	config, err := c.application.comparison(c.request, c.request.Manifest.Checked.Map())
+	isIgnored := func(at paths.Path) bool { _, ignored := config.Name(at, c.content); return ignored }
+	if err != nil || isIgnored(path) || slices.ContainsFunc(items, func(i int) bool { return isIgnored(below(path, paths.Item(i))) }) {
+		return // the comparison has reported any error
+	}
+	named, _ := c.request.Observer.Name(path, c.content)
+	message := "Argo CD cannot compare the object, and then syncs nothing: in " + c.side + ", " + fault
+	if isSure {
+		c.out.Stored, c.out.Refusals = nil, []apiserver.Refusal{{Path: named, Reason: apiserver.Invalid, Message: message}}
+	} else if !slices.ContainsFunc(c.out.Unchecked, func(u apiserver.Unchecked) bool { return u.Path.String() == named.String() }) {
+		c.out.Unchecked = append(c.out.Unchecked, apiserver.Unchecked{Path: named, Message: "it may be that " + message})
 	}
 }

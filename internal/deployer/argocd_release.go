@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -46,6 +47,16 @@ func (r argoRelease) reconciles(mode Mode) bool {
 	return mode == ClientSide || !r.since(3, 3, 13)
 }
 
+// schema returns the release of Kubernetes whose types the structured diff knows.
+func (r argoRelease) schema() release.Release {
+	for _, row := range [...]struct{ major, minor, kubernetes int }{{3, 5, 36}, {3, 1, 33}, {3, 0, 32}, {2, 13, 31}} {
+		if r.since(row.major, row.minor) {
+			return release.Release{Minor: row.kubernetes}
+		}
+	}
+	return release.Release{Minor: 29}
+}
+
 const argoControllerSuffix = "application-controller"
 
 // IsArgoController reports whether an object is the workload of Argo CD's application controller.
@@ -57,7 +68,7 @@ func IsArgoController(obj *object.Object) bool {
 func TellsArgoRelease(configMap *object.Object) bool { return releaseOf(configMap, nil).isKnown() }
 
 // releaseOf prefers the image of the controller beside argocd-cm, which may be nil, to that one's label.
-func releaseOf(configMap *object.Object, objects []*object.Object) (release argoRelease) {
+func releaseOf(configMap *object.Object, objects []*object.Object) (found argoRelease) {
 	for _, obj := range objects {
 		if !IsArgoController(obj) || (configMap != nil && configMap.Namespace != obj.Namespace) {
 			continue
@@ -67,16 +78,16 @@ func releaseOf(configMap *object.Object, objects []*object.Object) (release argo
 				continue
 			}
 			own := parseArgoRelease(tree.GetString(container, "image"))
-			if release.isKnown() && own != release {
+			if found.isKnown() && own != found {
 				return argoRelease{} // there are several installations
 			}
-			release = own
+			found = own
 		}
 	}
-	if !release.isKnown() && configMap != nil {
+	if !found.isKnown() && configMap != nil {
 		return parseArgoRelease(label(configMap, "app.kubernetes.io/version"))
 	}
-	return release
+	return found
 }
 
 // releaseTag passes over 0.x and 1.x, which are some vendor's own numbers.
