@@ -79,7 +79,7 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}
-			if t.isUnsent = p.plan.IsUnsent; p.plan.RunsAsHook {
+			if t.isUnsent = p.plan.IsUnsent; p.plan.HookEvents != nil {
 				c.noteHook(p, warn)
 				hook := c.runHook(t, p)
 				result.hook = func() *Result { return hook }
@@ -113,8 +113,8 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 
 // noteHook says so if the deploy runs the manifest as a hook.
 func (c *call) noteHook(p *pair, warn *warnings) {
-	if p.plan.RunsHook() && !c.validates && !p.Desired.FromCluster() {
-		warn.add(WarnHook, nil, "would run as a hook ("+cmp.Or(strings.Join(p.plan.HookEvents, ","), deployer.HookEvents(&p.Desired))+")")
+	if p.plan.HookEvents != nil && !c.validates && !p.Desired.FromCluster() {
+		warn.add(WarnHook, nil, "would run as a hook ("+strings.Join(p.plan.HookEvents, ",")+")")
 	}
 }
 

@@ -82,7 +82,7 @@ func TestLoadErrors(t *testing.T) {
 		{"YAML that is not in a string", configMap() + "  " + key + ": {a: hunter2}", key + ": must be a string, not a map"},
 		{"bad YAML in a string", configMap(key, "jsonPointers: []\na: b: hunter2"), key + ": line 2: invalid YAML"},
 		{"an alias bomb", configMap(key, bomb), "aliases"},
-		{"an unknown tracking method", configMap(method, "hunter2"), "must be label, annotation or annotation+label"},
+		{"an unknown tracking method", configMap(method, "hunter2"), "expected label or annotation or annotation+label"},
 		{"bad jq", jq(".a | | hunter2"), "jqPathExpressions[0]: the jq expression has a syntax error near character 6"},
 		{"jq that closes path()", jq(".a) | path(.b"), "syntax error"},
 		{"empty jq", jq(""), "empty"},

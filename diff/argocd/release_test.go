@@ -89,3 +89,18 @@ func TestItsOwnDiffFails(t *testing.T) {
 		{"a hook of its own wave does not", replace, nil, generated + hook, "Excluded; Missing, unchecked"},
 	})
 }
+
+func TestItsOwnDiffFindsTooMuch(t *testing.T) {
+	const options = "ApplyOutOfSyncOnly=true, ServerSideApply=true"
+	run := func(source string) string {
+		return job("name: j, "+withOptions("Force=true,Replace=true"), "Never", "a, env: [{name: A, valueFrom: {resourceFieldRef: {"+source+"}}}]")
+	}
+	bare, whole := run("resource: limits.cpu"), run("resource: limits.cpu, divisor: '1'")
+	const ignores = "ignoreDifferences: [{group: batch, kind: Job, jsonPointers: [/spec/template/spec/containers/0/env/0/valueFrom/resourceFieldRef/divisor]}]"
+	checkSyncs(t, []nextSync{
+		{"the server writes a divisor of 0, so the object is always sent", syncing(options), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync, recreated"},
+		{"not if the manifest has one", syncing(options), play(t, syncedBy(t, syncing(""), whole)), whole, "InSync"},
+		{"nor if it is ignored", syncing(options, ignores), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync"},
+		{"nor client-side, which merges there", syncing("ApplyOutOfSyncOnly=true"), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync"},
+	})
+}

@@ -107,7 +107,7 @@ func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease)
 	}
 	p.Owner.Name, p.Forces = app.instanceOn(e.Live), true
 	if app.malformed != nil {
-		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; its settings are not used"})
+		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; nor are its other settings"})
 	}
 	e.chooseSyncMode(&p, own, asks(optionReplace))
 	e.planForce(&p, asks(optionForce) && release.readsForce())

@@ -34,7 +34,32 @@ func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool
 		next = c.outcome.Merged // it knows no CRD's defaults
 	}
 	config, err := p.argo.application.comparison(&request, next)
-	return len(config.Compare(request.Live.Canonical, next).Changes) > 0, err
+	manifest := request.Manifest.Checked.Map()
+	counts := func(path paths.Path) bool { _, isIgnored := config.Name(path, manifest); return !isIgnored }
+	return len(config.Compare(request.Live.Canonical, next).Changes) > 0 || (request.Kind.Builtin && p.argo.lacksBlank(nil, manifest, request.Kind.Root, false, counts)), err
+}
+
+// lacksBlank finds what is out of sync for ever to that diff: a value that it replaces as a whole, and that lacks
+// a field which the server writes even when it is unset, such as a resourceFieldRef's divisor.
+func (a *argoPlan) lacksBlank(path paths.Path, v any, t *catalog.Type, isWhole bool, counts func(paths.Path) bool) bool {
+	if a.diffMode == ServerSide {
+		isWhole = isWhole || t.Atomic || (t.Form == catalog.List && !t.IsAssociative())
+	} else if t.Name != "volumeClaimTemplates" { // of which it compares only what the manifest has
+		isWhole = isWhole || t.PatchReplace || (t.Form == catalog.List && !t.PatchMerge)
+	}
+	for i, item := range tree.GetList(v) {
+		if a.lacksBlank(append(path, paths.Item(i)), item, t.Item(), isWhole, counts) {
+			return true
+		}
+	}
+	fields := tree.GetMap(v)
+	return fields != nil && t.Form == catalog.Struct && slices.ContainsFunc(t.Def.All, func(field *catalog.Type) bool {
+		at := append(path, paths.Field(field.Name))
+		if child, isSet := fields[field.Name]; isSet {
+			return a.lacksBlank(at, child, field, isWhole, counts)
+		}
+		return isWhole && (field.Blank != nil || field.BlankIsNull) && field.Default == nil && counts(at)
+	})
 }
 
 func (a *argoPlan) sendsOnlyChanges() bool {

@@ -92,8 +92,7 @@ func (e *Evidence) planArgoHook(p *Plan, settings *ArgoSettings) {
 	default:
 		p.Recreates, p.AlwaysCreates = false, !exists || isDeleted || hook.phases == nil
 		if !e.Renders || settings.isGiven {
-			p.Skip, p.RunsAsHook = hook.why, hook.phases != nil
-			p.IsUnsent = hook.phases == nil && p.argo.application.isRead
+			p.Skip, p.IsUnsent = hook.why, hook.phases == nil && p.argo.application.isRead
 		}
 	}
 }

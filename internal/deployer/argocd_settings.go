@@ -2,12 +2,8 @@ package deployer
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 
-	"github.com/livediff/livediff/internal/apiserver/canon"
-	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -102,81 +98,39 @@ type argoApplication struct {
 
 var unknownApplication argoApplication
 
-// applicationSpec is the part of an Application's spec that bears on a sync.
-type applicationSpec struct {
-	Destination struct {
-		Server    string `json:"server"`
-		Name      string `json:"name"`
-		Namespace string `json:"namespace"`
-	} `json:"destination"`
-	Source struct {
-		Chart string `json:"chart"`
-	} `json:"source"`
-	Sources           []struct{} `json:"sources"`
-	IgnoreDifferences []struct{} `json:"ignoreDifferences"`
-	SyncPolicy        struct {
-		SyncOptions              []string `json:"syncOptions"`
-		ManagedNamespaceMetadata *struct {
-			Labels      map[string]string `json:"labels"`
-			Annotations map[string]string `json:"annotations"`
-		} `json:"managedNamespaceMetadata"`
-	} `json:"syncPolicy"`
-}
-
 // readArgoApplication is given Argo CD's own namespace, if that is known.
 func readArgoApplication(obj *object.Object, home string) *argoApplication {
-	app := &argoApplication{instances: instanceNames(obj, home)}
-	var spec applicationSpec
-	if err := decodeSettings(obj.Root["spec"], &spec); err != nil {
-		app.malformed = fmt.Errorf("%s: spec: %w", obj.ID, err)
-		return app
+	var err error
+	spec := fieldOf(obj, "spec", &err)
+	destination, policy := spec.at("destination"), spec.at("syncPolicy")
+	app := &argoApplication{
+		isRead: true, instances: instanceNames(obj, home), hasUnreadIgnores: spec.at("ignoreDifferences").items() != nil,
+		namespace: destination.text("namespace"), hasDestination: destination.text("server")+destination.text("name") != "",
+		migratedManager: annotation(obj, "argocd.argoproj.io/client-side-apply-migration-manager"),
+		diffsOnServer:   ParseArgoOptions(annotation(obj, ArgoCompareOptionsAnnotation)).Has("ServerSideDiff=true"),
 	}
-	destination, policy := spec.Destination, spec.SyncPolicy
-	app.isRead, app.options, app.hasUnreadIgnores = true, policy.SyncOptions, len(spec.IgnoreDifferences) > 0
-	app.namespace, app.hasDestination = destination.Namespace, destination.Server != "" || destination.Name != ""
-	app.migratedManager = annotation(obj, "argocd.argoproj.io/client-side-apply-migration-manager")
-	app.diffsOnServer = ParseArgoOptions(annotation(obj, ArgoCompareOptionsAnnotation)).Has("ServerSideDiff=true")
+	for _, option := range policy.at("syncOptions").items() {
+		app.options = append(app.options, valueOf[string](option))
+	}
 	switch {
-	case len(spec.Sources) > 0: // several sources have no one revision
-	case spec.Source.Chart != "":
+	case spec.at("sources").items() != nil: // several sources have no one revision
+	case spec.at("source").text("chart") != "":
 		app.revisionLength = len("1.0.0")
 	default:
 		app.revisionLength = shortCommitLength
 	}
-	if !app.options.Has(optionCreateNamespace) || app.namespace == "" {
-		return app
+	managed := policy.at("managedNamespaceMetadata")
+	namespace := tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": tree.Map{"name": app.namespace}}
+	if managed.value != nil {
+		namespace = tree.With(withCommon(namespace, managed.metadata()), optionServerSide, "metadata", "annotations", argoSyncOptionsAnnotation)
 	}
-	metadata := tree.Map{"name": app.namespace}
-	if managed := policy.ManagedNamespaceMetadata; managed != nil {
-		app.managesNamespace = true
-		metadata["annotations"] = tree.With(treeOfStrings(managed.Annotations), optionServerSide, argoSyncOptionsAnnotation)
-		if len(managed.Labels) > 0 {
-			metadata["labels"] = treeOfStrings(managed.Labels)
-		}
+	if app.options.Has(optionCreateNamespace) && app.namespace != "" {
+		app.namespaceManifest, app.managesNamespace = namespace, managed.value != nil
 	}
-	app.namespaceManifest = tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
-	return app
-}
-
-func treeOfStrings(values map[string]string) tree.Map {
-	m := make(tree.Map, len(values))
-	for key, value := range values {
-		m[key] = value
-	}
-	return m
-}
-
-// decodeSettings fills a struct from a tree. Its error quotes no value.
-func decodeSettings(value, into any) error {
-	checked, err := canon.Check(value, catalog.Unknown)
 	if err != nil {
-		return err
+		return &argoApplication{instances: app.instances, malformed: fmt.Errorf("%s: %w", obj.ID, err)}
 	}
-	err = json.Unmarshal(tree.AppendJSON(nil, checked.Value), into)
-	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(err, &wrong) {
-		return fmt.Errorf("%s has the wrong type", cmp.Or(wrong.Field, "it"))
-	}
-	return err
+	return app
 }
 
 // instanceNames puts an Application's namespace before its name, unless that is Argo CD's own.

@@ -2,7 +2,6 @@ package deployer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
@@ -160,9 +159,6 @@ func (c *client) tryFirstApply() {
 	}
 }
 
-// controlPlaneAnnotations are the prefixes of those that a dump without managedFields still shows to be the control plane's.
-var controlPlaneAnnotations = []string{"deployment.kubernetes.io/", "pv.kubernetes.io/", "kubernetes.io/service-account.uid"}
-
 // withControlPlaneFields adds what Kubernetes' controllers put back straight after a
 // replace. Without it, each sync would leave drift.
 func withControlPlaneFields(body tree.Map, live *apiserver.Live) tree.Map {
@@ -171,20 +167,7 @@ func withControlPlaneFields(body tree.Map, live *apiserver.Live) tree.Map {
 			body = withHeld(body, live.Canonical, entry.Fields)
 		}
 	}
-	for key, value := range tree.GetMap(live.Canonical, "metadata", "annotations") {
-		if slices.ContainsFunc(controlPlaneAnnotations, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) &&
-			tree.Get(body, "metadata", "annotations", key) == nil {
-			body = tree.With(body, value, "metadata", "annotations", key)
-		}
-	}
-	// Admission adds these to a new claim or volume, so no manager holds them.
-	for _, finalizer := range tree.GetList(live.Canonical, "metadata", "finalizers") {
-		own := tree.GetList(body, "metadata", "finalizers")
-		if name := tree.GetString(finalizer); (name == "kubernetes.io/pvc-protection" || name == "kubernetes.io/pv-protection") && !slices.Contains(own, any(name)) {
-			body = tree.With(body, append(slices.Clip(own), finalizer), "metadata", "finalizers")
-		}
-	}
-	return body
+	return withClusterFields(body, live.ID, live.Canonical) // no manager holds what admission adds
 }
 
 // withHeld copies the fields that a manager holds in live, where body lacks them.

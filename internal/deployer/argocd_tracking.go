@@ -2,7 +2,6 @@ package deployer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,19 +53,14 @@ type argoTracking struct {
 }
 
 func (t *argoTracking) read(obj *object.Object) error {
-	var data struct {
-		Method       trackingMethod `json:"application.resourceTrackingMethod"`
-		LabelKey     string         `json:"application.instanceLabelKey"`
-		Installation string         `json:"installationID"`
-	}
-	err := decodeSettings(obj.Root["data"], &data)
-	if err == nil && !slices.Contains([]trackingMethod{"", trackByLabel, trackByAnnotation, trackByBoth}, data.Method) {
-		err = errors.New("application.resourceTrackingMethod: must be label, annotation or annotation+label")
-	}
+	var err error
+	data := fieldOf(obj, "data", &err)
+	read := argoTracking{isRead: true, home: obj.Namespace, labelKey: data.text("application.instanceLabelKey"), installation: data.text("installationID")}
+	read.method = trackingMethod(data.at("application.resourceTrackingMethod").choice(string(trackByLabel), string(trackByAnnotation), string(trackByBoth)))
 	if err != nil {
-		return fmt.Errorf("%s %w", obj.Name, err)
+		return fmt.Errorf("%s: %w", obj.Name, err)
 	}
-	*t = argoTracking{isRead: true, home: obj.Namespace, method: data.Method, labelKey: data.LabelKey, installation: data.Installation}
+	*t = read
 	return nil
 }
 

@@ -107,9 +107,8 @@ type Plan struct {
 	Skip string
 	// IsUnsent says that a skipped manifest is surely never sent, so the cluster keeps what it has, or lacks.
 	IsUnsent bool
-	// RunsAsHook says that the object is skipped only as a hook, which the deploy still creates.
-	RunsAsHook bool
 	// HookEvents holds the events at which this deploy runs the object as a hook, in the tool's words.
+	// Such a hook is sent even if it has a Skip.
 	HookEvents []string
 	// Refusals says why the deployer itself would fail on the object.
 	Refusals []apiserver.Refusal

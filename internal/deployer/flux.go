@@ -119,3 +119,14 @@ func scheduleFlux(_ *Plan, manifest *object.Object, _ int) Schedule {
 	}
 	return Schedule{Sent: turn, Resolved: turn, Awaited: End}
 }
+
+// whyPaused returns why Flux does not reconcile a Kustomization or a HelmRelease, or "".
+func whyPaused(obj *object.Object, spec specField) string {
+	switch title := "the " + obj.Kind + " " + obj.Namespace + "/" + obj.Name; {
+	case valueOf[bool](spec.at("suspend")):
+		return title + " is suspended, so Flux changes nothing until it is resumed"
+	case obj.Metadata["deletionTimestamp"] != nil:
+		return title + " is being deleted, so Flux applies nothing more"
+	}
+	return ""
+}

@@ -81,7 +81,7 @@ func (k *kustomization) build(manifest *object.Object, rendered manifestIndex, s
 		member.refusals, member.unknownKey, built.SecretPaths = append(member.refusals, s.refusals...), s.unknownKey, s.secretPaths
 	}
 	member.failsBuild = len(member.refusals) > 0
-	root = withCommon(withCommon(root, "labels", k.labels), "annotations", k.annotations)
+	root = withCommon(root, k.common)
 	if next, err := object.Read(root); err == nil && !tree.SameMap(root, manifest.Root) {
 		next.Chart, next.Built = manifest.Chart, built
 		*manifest = next
@@ -123,12 +123,15 @@ func withKnownIdentity(built, written tree.Map) tree.Map {
 	return built
 }
 
-func withCommon(root tree.Map, field string, common map[string]string) tree.Map {
-	if own := tree.Get(root, "metadata", field); own != nil && tree.GetMap(own) == nil {
-		return root // the comparison reports it
-	}
-	for key, value := range common {
-		root = tree.With(root, value, "metadata", field, key)
+func withCommon(root tree.Map, common commonMetadata) tree.Map {
+	for i, values := range [...]map[string]string{common.labels, common.annotations} {
+		field := [...]string{"labels", "annotations"}[i]
+		if own := tree.Get(root, "metadata", field); own != nil && tree.GetMap(own) == nil {
+			continue // the comparison reports it
+		}
+		for key, value := range values {
+			root = tree.With(root, value, "metadata", field, key)
+		}
 	}
 	return root
 }

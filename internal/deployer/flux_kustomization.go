@@ -16,8 +16,7 @@ type kustomization struct {
 	// pause says why Flux does not reconcile it, if it does not.
 	pause           string
 	targetNamespace string
-	// labels and annotations are its commonMetadata.
-	labels, annotations map[string]string
+	common          commonMetadata
 	// variables is nil if nothing is substituted.
 	variables *fluxVariables
 	ignores   []fluxIgnore
@@ -41,17 +40,16 @@ func (k *kustomization) title() string { return "the Kustomization " + k.Namespa
 
 func readKustomization(obj *object.Object, dump *fluxDump) *kustomization {
 	k := &kustomization{ID: obj.ID}
-	root := rootField(obj, &k.err)
-	spec := root.at("spec")
+	spec := fieldOf(obj, "spec", &k.err)
 	k.forces, k.prunes = valueOf[bool](spec.at("force")), valueOf[bool](spec.at("prune"))
 	k.decrypts, k.isRemote = spec.at("decryption").value != nil, spec.at("kubeConfig").value != nil
 	if k.decrypts {
 		spec.at("decryption").at("provider").oneOf("sops")
 	}
 	k.pause, k.overlay = whyPaused(obj, spec), readOverlay(spec)
-	k.prefix, k.suffix = valueOf[string](spec.at("namePrefix")), valueOf[string](spec.at("nameSuffix"))
-	k.targetNamespace = valueOf[string](spec.at("targetNamespace"))
-	k.labels, k.annotations = spec.at("commonMetadata").at("labels").texts(), spec.at("commonMetadata").at("annotations").texts()
+	k.prefix, k.suffix = spec.text("namePrefix"), spec.text("nameSuffix")
+	k.targetNamespace = spec.text("targetNamespace")
+	k.common = spec.at("commonMetadata").metadata()
 	if postBuild := spec.at("postBuild"); postBuild.value != nil {
 		k.readVariables(postBuild, dump)
 	}
@@ -63,7 +61,7 @@ func readKustomization(obj *object.Object, dump *fluxDump) *kustomization {
 			k.unapplied = append(k.unapplied, name)
 		}
 	}
-	if inventory := root.at("status").at("inventory"); inventory.value != nil {
+	if inventory := fieldOf(obj, "status", &k.err).at("inventory"); inventory.value != nil {
 		k.readInventory(inventory.at("entries"))
 	}
 	return k
@@ -73,7 +71,7 @@ func readKustomization(obj *object.Object, dump *fluxDump) *kustomization {
 func (k *kustomization) readInventory(entries specField) {
 	k.inventory = map[object.ID]string{}
 	for _, entry := range entries.items() {
-		parts, version := strings.Split(valueOf[string](entry.at("id")), "_"), valueOf[string](entry.at("v"))
+		parts, version := strings.Split(entry.text("id"), "_"), entry.text("v")
 		last := len(parts) - 1
 		switch {
 		case last < 3 || parts[1] == "" || parts[last] == "":

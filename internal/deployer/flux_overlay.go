@@ -27,7 +27,7 @@ const (
 func readOverlay(spec specField) (o overlay) {
 	for _, entry := range spec.at("patches").items() {
 		target := readTarget(entry.at("target"))
-		for parsed := range (&document.Reader{Limit: maxPatchBytes}).Documents(valueOf[string](entry.at("patch"))) {
+		for parsed := range (&document.Reader{Limit: maxPatchBytes}).Documents(entry.text("patch")) {
 			o = append(o, readPatch(entry, parsed, target)...)
 		}
 	}
@@ -183,9 +183,8 @@ func withOperation(root, operation any) any {
 }
 
 func readImage(entry specField) func(image string) string {
-	text := func(key string) string { return valueOf[string](entry.at(key)) }
-	newName, newTag, digest := text("newName"), text("newTag"), text("digest")
-	pattern, err := regexp.Compile("^(?P<name>" + text("name") + `)(?P<version>(:[\w.{}-]*)?(@sha256:[\w.{}-]*)?)$`)
+	newName, newTag, digest := entry.text("newName"), entry.text("newTag"), entry.text("digest")
+	pattern, err := regexp.Compile("^(?P<name>" + entry.text("name") + `)(?P<version>(:[\w.{}-]*)?(@sha256:[\w.{}-]*)?)$`)
 	if err != nil {
 		entry.at("name").malformed("the name of an image")
 	}

@@ -30,7 +30,7 @@ func (d *fluxDump) inventoryOf(k *kustomization) (identities []tree.Map) {
 		}
 		labels := tree.Map{fluxNameLabel: k.Name, fluxNamespaceLabel: k.Namespace}
 		identity := tree.Map{"apiVersion": k.inventory[id], "kind": id.Kind, "metadata": tree.Map{"name": id.Name, "namespace": id.Namespace, "labels": labels}}
-		identities = append(identities, withCommon(withCommon(identity, "labels", k.labels), "annotations", k.annotations))
+		identities = append(identities, withCommon(identity, k.common))
 	}
 	return identities
 }

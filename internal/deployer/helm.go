@@ -50,9 +50,9 @@ type helmPlan struct {
 	isModeKnown bool
 	// isUnmarked says that the object is no part of the release.
 	isUnmarked bool
-	// origin, labels and annotations are what helm-controller adds.
-	origin              Owner
-	labels, annotations map[string]string
+	// origin and common are what helm-controller adds.
+	origin Owner
+	common commonMetadata
 
 	// isPrepared says that the object is sent before Helm looks up any kind, and
 	// resolvesFirst that its own kind must be served by then.
@@ -121,8 +121,7 @@ func planHelm(e Evidence, p Plan) Plan {
 	p.helm.isModeKnown = p.Mode != 0 || (p.Manager != "" && e.Manager == "" && !u.installs)
 	flags := u.flags(e.Settings.helmFlags)
 	if u.flux != nil {
-		p.Manager, p.Paused = cmp.Or(e.Manager, helmController), u.flux.pause
-		p.helm.origin, p.helm.labels, p.helm.annotations = u.flux.origin, u.flux.labels, u.flux.annotations
+		p.Manager, p.Paused, p.helm.origin, p.helm.common = cmp.Or(e.Manager, helmController), u.flux.pause, u.flux.origin, u.flux.common
 	} else if p.Manager == helmController || (p.Manager == "" && label(e.Live, helmReleaseLabel) != "") {
 		p.Manager, p.helm.origin, flags.TakeOwnership = helmController, originOf(e.Live), true
 	}
@@ -228,7 +227,7 @@ func whyNotAdopted(live *object.Object, release Owner) string {
 }
 
 func markForHelm(p *Plan, r apiserver.Request) apiserver.Request {
-	manifest, live := withCommon(withCommon(r.Body, "labels", p.helm.labels), "annotations", p.helm.annotations), &r.Live.Object
+	manifest, live := withCommon(r.Body, p.helm.common), &r.Live.Object
 	release := ReleaseOf(live)
 	release = Owner{Namespace: cmp.Or(p.Owner.Namespace, release.Namespace), Name: cmp.Or(p.Owner.Name, release.Name)}
 	labels, annotations := marksOf(manifest, "labels"), marksOf(manifest, "annotations")

@@ -31,9 +31,8 @@ type helmControllerSettings struct {
 	// mode is 0 unless the HelmRelease chooses one.
 	mode Mode
 	// crds is the policy for the crds folder. The default is Create.
-	crds string
-	// labels and annotations are its commonMetadata.
-	labels, annotations map[string]string
+	crds   string
+	common commonMetadata
 	// pause says why Flux does not reconcile it, if it does not.
 	pause        string
 	overlay      overlay
@@ -80,21 +79,17 @@ func manages(helmRelease *object.Object, release Owner) bool {
 
 func readHelmRelease(helmRelease *object.Object, installs bool) *helmControllerSettings {
 	s := &helmControllerSettings{origin: Owner{helmRelease.Namespace, helmRelease.Name}, helmRelease: helmRelease, postRendered: map[object.ID]postRendered{}}
-	spec := rootField(helmRelease, &s.err).at("spec")
+	spec := fieldOf(helmRelease, "spec", &s.err)
 	action := spec.at(map[bool]string{true: "install", false: "upgrade"}[installs])
 	isOn := func(key string) bool { return valueOf[bool](action.at(key)) }
 	s.flags = HelmFlags{TakeOwnership: !isOn("disableTakeOwnership"), ForceReplace: isOn("force"), NoHooks: isOn("disableHooks"), CreateNamespace: isOn("createNamespace")}
-	if crds := action.at("crds"); !tree.IsZero(crds.value) {
-		s.crds = crds.oneOf("Skip", "Create", "CreateReplace")
-	}
-	switch method := action.at("serverSideApply"); {
-	case method.value == nil || method.value == "": // an install's default varies with Flux's version
-	case installs:
+	s.crds = action.at("crds").choice("Skip", "Create", "CreateReplace")
+	if method := action.at("serverSideApply"); !installs {
+		s.mode = map[string]Mode{"enabled": ServerSide, "disabled": ClientSide}[method.choice("auto", "enabled", "disabled")]
+	} else if method.value != nil { // the default varies with Flux's version
 		s.mode = map[bool]Mode{true: ServerSide, false: ClientSide}[valueOf[bool](method)]
-	default:
-		s.mode = map[string]Mode{"enabled": ServerSide, "disabled": ClientSide}[method.oneOf("auto", "enabled", "disabled")]
 	}
-	s.labels, s.annotations = spec.at("commonMetadata").at("labels").texts(), spec.at("commonMetadata").at("annotations").texts()
+	s.common = spec.at("commonMetadata").metadata()
 	s.pause = whyPaused(helmRelease, spec)
 	for _, renderer := range spec.at("postRenderers").items() {
 		s.overlay = append(s.overlay, readOverlay(renderer.at("kustomize"))...)

@@ -112,5 +112,5 @@ func (s Settings) LeavesInventory(manifest *object.Object) bool {
 }
 
 func (p *Plan) delete(reason string) {
-	p.Deletes, p.Skip, p.RunsAsHook, p.Notes = true, "", false, append(p.Notes, Note{Problem: Skipped, Message: reason})
+	p.Deletes, p.Skip, p.Notes = true, "", append(p.Notes, Note{Problem: Skipped, Message: reason})
 }

@@ -118,7 +118,7 @@ func (e *Evidence) planHook(p *Plan, hook helmHook) {
 	p.AlwaysCreates, p.Forces, p.helm.isUnmarked, p.helm.isHook = true, false, true, true
 	p.helm.hookTurn = Turn{Phase: PostHooks, Wave: hook.weight, Name: e.Desired.Name}
 	if label(e.Live, helmReleaseLabel) == "" && e.Live.Root != nil {
-		p.helm.origin, p.helm.labels, p.helm.annotations = Owner{}, nil, nil // whether hooks get these varies with Flux's version
+		p.helm.origin, p.helm.common = Owner{}, commonMetadata{} // whether hooks get these varies with Flux's version
 	}
 	runs := e.hookRuns()
 	for _, run := range runs {
@@ -135,7 +135,7 @@ func (e *Evidence) planHook(p *Plan, hook helmHook) {
 	case p.HookEvents == nil:
 		p.Skip = "a Helm hook that an " + action + " does not run"
 	case e.Live.Root == nil:
-		p.Skip, p.RunsAsHook = "a Helm hook, which need not be in the cluster", true
+		p.Skip = "a Helm hook, which need not be in the cluster"
 	}
 	if p.HookEvents != nil {
 		e.planRuns(p, hook, runs)
@@ -250,9 +250,4 @@ func (e *Evidence) planBesideHooks(p *Plan) {
 	if e.Live.Root == nil && last.phase == PostHooks && last.deletesAfter {
 		p.Notes = append(p.Notes, Note{Problem: Skipped, Message: "it is deleted again at once: " + deletedAsHook})
 	}
-}
-
-// RunsHook reports whether the deploy runs the manifest as a hook, be it compared or not.
-func (p *Plan) RunsHook() bool {
-	return p.RunsAsHook || p.HookEvents != nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// specField is a place in a Kustomization or a HelmRelease. Reading it as what it is not sets the first error.
+// specField is a place in an object that holds a deployer's settings. Reading it as what it is not sets the first error.
 type specField struct {
 	kind  string
 	value any
@@ -19,13 +19,14 @@ type specField struct {
 	err   *error
 }
 
-// rootField returns an object less its metadata.
-func rootField(obj *object.Object, err *error) specField {
-	checked, fault := canon.Check(tree.Without(obj.Root, "metadata"), catalog.Unknown)
+// fieldOf returns a top-level field of an object.
+func fieldOf(obj *object.Object, key string, err *error) specField {
+	checked, fault := canon.Check(obj.Root[key], catalog.Unknown)
+	f := specField{obj.Kind, checked.Value, paths.Of(key), err}
 	if fault != nil {
-		*err = fmt.Errorf("the %s's settings cannot be used: %w", obj.Kind, fault)
+		f.report(fmt.Errorf("the %s's settings cannot be used: %w", obj.Kind, fault))
 	}
-	return specField{kind: obj.Kind, value: checked.Value, err: err}
+	return f
 }
 
 func (f specField) malformed(expected string) {
@@ -57,6 +58,15 @@ func (f specField) items() (items []specField) {
 	return items
 }
 
+func (f specField) text(key string) string { return valueOf[string](f.at(key)) }
+
+// commonMetadata is the labels and annotations that a setting gives to objects.
+type commonMetadata struct{ labels, annotations map[string]string }
+
+func (f specField) metadata() commonMetadata {
+	return commonMetadata{f.at("labels").texts(), f.at("annotations").texts()}
+}
+
 // texts leaves out the values that are no strings.
 func (f specField) texts() map[string]string {
 	texts := map[string]string{}
@@ -79,17 +89,14 @@ func (f specField) oneOf(choices ...string) string {
 	return ""
 }
 
-func below(path paths.Path, step paths.Step) paths.Path {
-	return append(path[:len(path):len(path)], step)
+// choice is oneOf for a setting that may be left out.
+func (f specField) choice(choices ...string) string {
+	if f.value == nil || f.value == "" {
+		return ""
+	}
+	return f.oneOf(choices...)
 }
 
-// whyPaused returns why Flux does not reconcile a Kustomization or a HelmRelease, or "".
-func whyPaused(obj *object.Object, spec specField) string {
-	switch title := "the " + obj.Kind + " " + obj.Namespace + "/" + obj.Name; {
-	case valueOf[bool](spec.at("suspend")):
-		return title + " is suspended, so Flux changes nothing until it is resumed"
-	case obj.Metadata["deletionTimestamp"] != nil:
-		return title + " is being deleted, so Flux applies nothing more"
-	}
-	return ""
+func below(path paths.Path, step paths.Step) paths.Path {
+	return append(path[:len(path):len(path)], step)
 }
