@@ -76,6 +76,7 @@ func TestItsOwnDiffFails(t *testing.T) {
 		{"in the live object alone", replace, hasNameless, account(""), `OutOfSync, remove .secrets[name=""], refused: invalid .secrets`},
 		{"though nothing is sent", syncing("Replace=true, ApplyOutOfSyncOnly=true"), hasNameless, nameless, "InSync, refused: invalid .secrets"},
 		{"unless it is ignored", syncing("Replace=true", "ignoreDifferences: [{kind: '*', jsonPointers: [/secrets]}]"), hasNameless, nameless, "InSync"},
+		{"by jq too", syncing("Replace=true", "ignoreDifferences: [{kind: '*', jqPathExpressions: ['.secrets[]?']}]"), hasNameless, account(""), "InSync, ignored-but-sent .secrets[name=\"\"]"},
 		{"as it may be, with no Application at hand", "", hasNameless, nameless, "InSync, unchecked .secrets"},
 		{"a repeated key", both, hasTwice, twice, "InSync, refused: invalid .template.spec.hostAliases"},
 		{"which only the structured diff minds", replace, hasTwice, twice, "InSync"},

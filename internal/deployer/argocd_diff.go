@@ -34,9 +34,9 @@ func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool
 		next = c.outcome.Merged // it knows no CRD's defaults
 	}
 	config, err := p.argo.application.comparison(&request, next)
-	manifest := request.Manifest.Checked.Map()
-	counts := func(path paths.Path) bool { _, isIgnored := config.Name(path, manifest); return !isIgnored }
-	return len(config.Compare(request.Live.Canonical, next).Changes) > 0 || (request.Kind.Builtin && p.argo.lacksBlank(nil, manifest, request.Kind.Root, false, counts)), err
+	counts := func(path paths.Path) bool { return !p.argo.application.isIgnored(&request, next, path) }
+	return len(config.Compare(request.Live.Canonical, next).Changes) > 0 ||
+		(request.Kind.Builtin && p.argo.lacksBlank(nil, request.Manifest.Checked.Map(), request.Kind.Root, false, counts)), err
 }
 
 // lacksBlank finds what is out of sync for ever to that diff: a value that it replaces as a whole, and that lacks
@@ -113,13 +113,9 @@ func (c *diffCheck) walk(path paths.Path, v any, t *catalog.Type) {
 
 // report passes over a fault that ignoreDifferences hides. items are those at fault in the list at path.
 func (c *diffCheck) report(isSure bool, path paths.Path, fault string, items ...int) {
-	if len(c.out.Refusals) > 0 {
+	isIgnored := func(at paths.Path) bool { return c.application.isIgnored(c.request, c.content, at) }
+	if len(c.out.Refusals) > 0 || isIgnored(path) || slices.ContainsFunc(items, func(i int) bool { return isIgnored(below(path, paths.Item(i))) }) {
 		return
-	}
-	config, err := c.application.comparison(c.request, c.request.Manifest.Checked.Map())
-	isIgnored := func(at paths.Path) bool { _, ignored := config.Name(at, c.content); return ignored }
-	if err != nil || isIgnored(path) || slices.ContainsFunc(items, func(i int) bool { return isIgnored(below(path, paths.Item(i))) }) {
-		return // the comparison has reported any error
 	}
 	named, _ := c.request.Observer.Name(path, c.content)
 	message := "Argo CD cannot compare the object, and then syncs nothing: in " + c.side + ", " + fault

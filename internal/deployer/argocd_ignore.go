@@ -1,6 +1,8 @@
 package deployer
 
 import (
+	"maps"
+
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/compare/rules"
@@ -27,6 +29,13 @@ func (a *argoApplication) comparison(r *apiserver.Request, next tree.Map) (confi
 		err = config.CallFuncs(next, paths.After)
 	}
 	return config, err
+}
+
+// isIgnored reports whether ignoreDifferences covers a place in content. The comparison reports any error.
+func (a *argoApplication) isIgnored(r *apiserver.Request, content tree.Map, path paths.Path) bool {
+	config, err := a.comparison(r, maps.Clone(content)) // a copy, since no rule is looked up for the live object itself
+	_, isIgnored := config.Name(path, content)
+	return isIgnored || err != nil
 }
 
 // manifestRecord is a compare.Record that knows only the manifest.
