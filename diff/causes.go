@@ -94,23 +94,16 @@ func (s *liveSet) causes(id object.ID, secrets *mask.Secrets) []health.Cause {
 	return causes
 }
 
-// conceal masks words about the object at fault. A Pod may quote what is masked in its owners.
+// conceal masks words about the object at fault.
 func (s *liveSet) conceal(cause health.Cause, reason, message string) (shownReason, shownMessage string) {
-	// Real owner chains are short, and a long one would take quadratic time.
-	const maxOwners = 8
 	m := s.members()[object.ID{Group: cause.Group, Kind: cause.Kind, Namespace: cause.Namespace, Name: cause.Name}.Stored()]
-	reason, message = s.secretsOf(m).Verdict(reason, message)
-	for n := 0; m != nil && m.owner != nil && n < maxOwners; m, n = m.owner, n+1 {
-		secrets := s.secretsOf(m.owner)
-		reason, message = secrets.Message(reason), secrets.Message(message)
-	}
-	return reason, message
+	return mask.OwnedVerdict(m, s.secretsOf, reason, message)
 }
 
-func (s *liveSet) secretsOf(m *liveMember) *mask.Secrets {
+func (s *liveSet) secretsOf(m *liveMember) (secrets *mask.Secrets, owner *liveMember) {
 	var t task
 	if m != nil {
-		t.id, t.err = m.group.id, s.differ.choose(&t, m.group) // it is a member because this gives no error
+		owner, t.id, t.err = m.owner, m.group.id, s.differ.choose(&t, m.group) // it is a member because this gives no error
 	}
-	return s.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object})
+	return s.masks.For(&rules.Subject{ID: t.id, Desired: t.desired.Object, Live: t.live.Object}), owner
 }

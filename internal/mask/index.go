@@ -185,11 +185,17 @@ func isWholeWord(text string, at span) bool {
 type finder struct {
 	own, shared           *index
 	ownGrade, sharedGrade grade
+	// scattered takes a look at every object, so only a text that may repeat a credential calls it.
+	scattered func() *index
 }
 
 // find returns the places of the secrets, which may overlap.
 func (f finder) find(text string) []span {
-	return f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
+	found := f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
+	if f.scattered != nil && mayRepeatIn(text) {
+		return f.scattered().find(found, text, f.sharedGrade)
+	}
+	return found
 }
 
 // join puts places in order, and makes one of those that overlap.

@@ -27,6 +27,8 @@ import (
 type Set struct {
 	rules  rules.Masks
 	shared func() *index
+	// scattered holds the credentials of the objects that have no secret places.
+	scattered func() *index
 }
 
 // NewSet returns a Set in which each object keeps only its own secrets.
@@ -40,16 +42,22 @@ func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
 	if s == nil {
 		return nil
 	}
-	return &Set{rules: s.rules, shared: sync.OnceValue(func() *index {
-		found, names := newIndex(), map[string]bool{}
-		for subject := range subjects {
-			names[subject.Name], names[subject.Namespace] = true, true
-			if masks := s.rules.For(&subject); hasSecretPlaces(&subject, masks) {
-				found.collect(&subject, masks)
+	of := func(chosen func(*rules.Subject, rules.State) bool) func() *index {
+		return sync.OnceValue(func() *index {
+			found, names := newIndex(), map[string]bool{}
+			for subject := range subjects {
+				names[subject.Name], names[subject.Namespace] = true, true
+				if masks := s.rules.For(&subject); chosen(&subject, masks) {
+					found.collect(&subject, masks)
+				}
 			}
-		}
-		found.finish(func(value string) bool { return names[value] })
-		return found
+			found.finish(func(value string) bool { return names[value] })
+			return found
+		})
+	}
+	return &Set{rules: s.rules, shared: of(hasSecretPlaces), scattered: of(func(subject *rules.Subject, masks rules.State) bool {
+		// A CRD is large, and its credentials are examples.
+		return !hasSecretPlaces(subject, masks) && subject.Kind != "CustomResourceDefinition" && probe{maxProbed, true}.finds(subject)
 	})}
 }
 
@@ -106,7 +114,7 @@ type Secrets struct {
 // finder returns the values to look for in what an author wrote. suspect says
 // that the pair may hold a Secret.
 func (s *Secrets) finder(suspect bool) finder {
-	f := finder{shared: s.set.shared(), sharedGrade: unguessable, ownGrade: telling}
+	f := finder{shared: s.set.shared(), scattered: s.set.scattered, sharedGrade: unguessable, ownGrade: telling}
 	if s.expected || suspect {
 		s.once.Do(func() {
 			s.own = newIndex()
@@ -159,6 +167,21 @@ func (s *Secrets) Verdict(reason, message string) (shownReason, shownMessage str
 	return s.message(reason, suspect), s.message(message, suspect)
 }
 
+// OwnedVerdict is Verdict for the first of some objects, each of which the next owns. A Pod
+// may quote what is masked in its owners. The zero T ends them, or stands for an unknown object.
+func OwnedVerdict[T comparable](obj T, describe func(T) (secrets *Secrets, owner T), reason, message string) (shownReason, shownMessage string) {
+	// Real owner chains are short, and a long one would take quadratic time.
+	const maxOwners = 8
+	var none T
+	secrets, owner := describe(obj)
+	reason, message = secrets.Verdict(reason, message)
+	for n := 0; owner != none && n < maxOwners; n++ {
+		secrets, owner = describe(owner)
+		reason, message = secrets.Message(reason), secrets.Message(message)
+	}
+	return reason, message
+}
+
 // Error masks an error's text. errors.Is and errors.As still see what it wraps.
 func (s *Secrets) Error(err error) error {
 	if s == nil || err == nil {
@@ -177,6 +200,7 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 	}
 	// The pointer has the keys without quotes.
 	f := s.finder(path.Pointer() == "" || !pointerAlphabet.spells(path.Pointer()) || strings.Contains(path.Pointer(), "~0"))
+	f.scattered = nil // each filter of a path looks random
 	if len(f.find(path.Dotted())) == 0 {
 		return path
 	}

@@ -119,3 +119,49 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestACredentialIsKnownByWhatStandsAroundIt(t *testing.T) {
+	// Each has its credential between « and ».
+	for _, marked := range []string{
+		`{"command":["/usr/bin/redis-cli","-p","6379","-a",«"tulip"»,"ping"]}`,
+		`{"command":["mysqladmin","ping",«"-ptulip"»,"-p$(PW)"]}`,
+		`{"command":["curl","-u",«"app:tulip"»,"host"]}`,
+		`{"command":["ls","-a","tulip"]}`,
+		`{"password":{"value":«"tulip"»},"user":{"value":"app"}}`,
+		`{"params":[{"default":«"tulip"»,"name":"password"},{"default":"app","name":"user"}]}`,
+		`{"stringData":{"db":«"tulip"»,"url":"{{ .url }}"}}`,
+		`{"properties":{"stringData":{"type":"object"}}}`,
+		`{"secrets":{"db":«"k3Jx9Qab7Zt"»,"tls":"web-tls"}}`,
+	} {
+		before, rest, isSecret := strings.Cut(marked, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		want := marked
+		if isSecret {
+			want = before + `"***"` + after
+		}
+		value, err := tree.ParseLike(before+secret+after, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		shown, _ := mask.NewSet(rules.Set{}).ForObject(&unstructured.Unstructured{Object: tree.GetMap(value)}).Objects(tree.GetMap(value), nil)
+		if got := string(tree.AppendJSON(nil, shown)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestACredentialThatIsHardToGuessIsFollowedIntoOtherObjects(t *testing.T) {
+	object := func(spec tree.Map) *unstructured.Unstructured {
+		return &unstructured.Unstructured{Object: tree.Map{"apiVersion": "example.com/v1", "kind": "App", "spec": spec}}
+	}
+	other := object(nil)
+	secrets := mask.NewSet(rules.Set{}).AmongObjects([]*unstructured.Unstructured{
+		object(tree.Map{"password": "k3Jx9Qab7Zt", "dbPassword": "postgres"}),
+		object(tree.Map{"manifest": tree.Map{"kind": "Secret", "data": tree.Map{"a": base64.StdEncoding.EncodeToString([]byte("w8Rn2Lcd5Yp"))}}}),
+		other,
+	}).ForObject(other)
+	const text, want = "postgres k3Jx9Qab7Zt w8Rn2Lcd5Yp", "postgres *** ***"
+	if field, _, _ := secrets.Values(nil, text, nil); field != want || secrets.Message(text) != want {
+		t.Errorf("got the field %q and the message %q, want %q", field, secrets.Message(text), want)
+	}
+}

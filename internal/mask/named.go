@@ -18,6 +18,8 @@ type field struct {
 	key, name string
 	// ofSecret says that the value is written into a Secret.
 	ofSecret bool
+	// isPassword says that a program takes the value as one.
+	isPassword bool
 	// sealed says that the value is ciphertext, as in a SealedSecret.
 	sealed bool
 }
@@ -29,13 +31,22 @@ const gzipInBase64 = "H4sI"
 func (f field) child(key string, v any, parent tree.Map) field {
 	next := field{key: key, name: key, ofSecret: f.ofSecret && key != "op" && key != "path", sealed: f.key == "encryptedData"}
 	switch text := tree.GetString(v); {
+	case key == "default" && parent["name"] != nil: // of a parameter
+		next.name = tree.GetString(parent["name"])
 	case key == "value":
 		pointer := tree.GetString(parent["path"]) // of a JSON patch
 		next.name = tree.GetString(parent["name"]) + tree.GetString(parent["key"])
+		if !credential.IsName(next.name) && credential.IsName(f.name) {
+			next.name = f.name // as in password: {value: x}
+		}
 		if parent["op"] != nil {
 			next.name = path.Base(pointer)
 			next.ofSecret = next.ofSecret && !strings.HasPrefix(pointer, "/metadata/") || strings.HasPrefix(pointer, "/stringData")
 		}
+	case f.key == "stringData" && key != "type" && key != "description": // but not its schema in a CRD
+		next.name = "password"
+	case holdsSecrets(f.key) && !credential.IsName(key) && !strings.HasSuffix(strings.ToLower(key), "name"):
+		next.name = "secret"
 	case key == "release":
 		next.ofSecret = next.ofSecret || strings.HasPrefix(text, gzipInBase64)
 	case isPatch(key):
@@ -45,9 +56,19 @@ func (f field) child(key string, v any, parent tree.Map) field {
 	return next
 }
 
+// holdsSecrets reports whether charts make a Secret of a map with this key.
+func holdsSecrets(key string) bool {
+	switch key {
+	case "secrets", "secretEnv", "secretEnvs", "secretEnvVars", "secretData", "envSecrets", "envRenderSecret", "extraSecretEnv":
+		return true
+	}
+	return false
+}
+
 func isPatch(key string) bool { return strings.HasPrefix(key, "patch") }
 
 func (f field) item(items []any, i int) field {
+	f.isPassword = i > 0 && credential.IsArgument(tree.GetString(items[0]), tree.GetString(items[i-1]), tree.GetString(items[i]))
 	if i > 0 && !strings.HasPrefix(tree.GetString(items[i]), "-") {
 		if flag := tree.GetString(items[i-1]); strings.HasPrefix(flag, "-") && !strings.ContainsAny(flag, "= ") {
 			f.name = flag
@@ -60,7 +81,7 @@ func (f field) holdsCredential(v any) bool {
 	if v == nil || tree.IsPlaceholder(v) || f.sealed {
 		return false
 	}
-	return f.ofSecret || credential.IsName(f.name) && credential.Is(f.name, scalarText(v))
+	return f.ofSecret || f.isPassword || credential.IsName(f.name) && credential.Is(f.name, scalarText(v))
 }
 
 // rewrite returns v with each scalar passed through change. What does not change is shared.
@@ -86,7 +107,7 @@ func fieldAt(steps paths.Path) (f field, isAll bool) {
 	for i, step := range steps {
 		if !step.IsItem {
 			var keys tree.Map
-			if i > 0 && step.Key == "value" {
+			if i > 0 && (step.Key == "value" || step.Key == "default") {
 				keys = steps[i-1].Keys()
 			}
 			f = f.child(step.Key, nil, keys)

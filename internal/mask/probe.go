@@ -104,13 +104,16 @@ func mayRepeatSecret(v any) bool {
 			return true
 		}
 	}
-	text := tree.GetString(v)
+	return mayRepeatIn(tree.GetString(v)) || slices.ContainsFunc(tree.GetList(v), mayRepeatSecret)
+}
+
+func mayRepeatIn(text string) bool {
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '.' || r == '/' || r == ':' || r == '_' }) {
 		if len(part) >= minPhrase || len(part) >= minNamedPhrase && !strings.Contains(part, "-") {
 			return true
 		}
 	}
-	return looksRandom(text) || slices.ContainsFunc(tree.GetList(v), mayRepeatSecret)
+	return looksRandom(text)
 }
 
 type probed struct {

@@ -19,19 +19,14 @@ func masksAmong(objects []*unstructured.Unstructured, from []normalize.Rule, sho
 	return mask.NewSet(compiled).AmongObjects(objects), nil
 }
 
-// conceal masks a verdict on v, or a remark about it. A Pod may quote what is
-// masked in its owners.
+// conceal masks a verdict on v, or a remark about it.
 func (r *healthReport) conceal(v *verdict, reason, message string) (shownReason, shownMessage string) {
-	if v == nil {
-		return r.masks.ForObject(&unstructured.Unstructured{}).Verdict(reason, message)
-	}
-	reason, message = v.secrets.Verdict(reason, message)
-	// Real owner chains are short, and a long one would take quadratic time.
-	const maxOwners = 8
-	for owner, n := v.Owner, 0; owner != nil && n < maxOwners; owner, n = owner.Owner, n+1 {
-		reason, message = r.of[owner].secrets.Message(reason), r.of[owner].secrets.Message(message)
-	}
-	return reason, message
+	return mask.OwnedVerdict(v, func(v *verdict) (*mask.Secrets, *verdict) {
+		if v == nil {
+			return r.masks.ForObject(&unstructured.Unstructured{}), nil
+		}
+		return v.secrets, r.of[v.Owner]
+	}, reason, message)
 }
 
 // concealed masks a cause, or any other line of the tree.

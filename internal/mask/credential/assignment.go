@@ -11,13 +11,22 @@ var (
 	// A flag's value is the next word, or the next item of a list.
 	nextArgument = lazy(`^(?:\\*["'], *|["']?\r?\n *- +|[ \t]+(?:\\\r?\n[ \t]*)?)`)
 	// A variable or a property is a name and a value, in YAML, JSON or XML.
-	valueField   = lazy(`^(?:\\*["']?,?\s*\\*["']?value\\*["']?[ \t]*[:=][ \t]*|</name>\s*<value>)`)
+	valueField   = lazy(`^(?:\\*["']?[,:]?\s*\\*["']?value\\*["']?[ \t]*[:=][ \t]*|</name>\s*<value>)`)
 	blanks       = lazy(`^[ \t]+`)
-	identifiedBy = lazy(`^ (?:WITH \w+ )?BY `)
-	userAndColon = lazy(`^[ =]["']?[A-Za-z][\w.@-]*:`)
-	literalKey   = lazy(`^[ =](["']?)[\w.-]+=`)
-	scheme       = lazy(`^(?:Bearer|Basic|Token|token) +`)
-	blockHeader  = lazy(`^[|>][-+\d]*\r?\n`)
+	identifiedBy = lazy(`^(?i: (?:WITH \w+ )?BY )`)
+	oneWord      = lazy(`^(?: +[\w.-]+ +|[ =]+)`)
+	oracleUser   = lazy(`^:\w+/`)
+	// The keys of a map in JSON: after the map's own key, and after a value.
+	firstKey = lazy(`^\\*": *\{ *\\*"[\w.-]+\\*": *`)
+	nextKey  = lazy(`^\\*", *\\*"[\w.-]+\\*": *`)
+	// The end of an XML tag, or of one whose attribute is the name.
+	tagEnd = lazy(`^"?>(?:<!\[CDATA\[)?`)
+	// The second argument of a call, as in define('DB_PASSWORD', 'x').
+	secondArgument = lazy(`^(["'], *)["'][^"']+["'] *\)`)
+	userAndColon   = lazy(`^[ =]["']?[A-Za-z][\w.@-]*:`)
+	literalKey     = lazy(`^[ =](["']?)[\w.-]+=`)
+	scheme         = lazy(`^(?:Bearer|Basic|Token|token) +`)
+	blockHeader    = lazy(`^[|>][-+\d]*\r?\n`)
 )
 
 // assignment finds the value of the name at start:end, and returns where to go on.
@@ -28,10 +37,20 @@ func (s *scanner) assignment(start, end int, c certainty) int {
 	if between := valueField().FindString(rest); between != "" {
 		return s.value(end+len(between), c, strings.Contains(between, "\n") && !strings.ContainsAny(between, `,<`))
 	}
-	if strings.HasSuffix(before, "<") && strings.HasPrefix(rest, ">") {
-		return s.take(end+1, s.until(end, "<"), c)
+	if strings.HasSuffix(before, "<") || strings.HasSuffix(before, `key="`) || strings.HasSuffix(before, `name="`) {
+		if from := end + len(tagEnd().FindString(rest)); from > end {
+			text, _, _ := strings.Cut(s.text[from:s.until(from, "<")], "]]>")
+			return s.take(from, from+len(text), c)
+		}
 	}
-	if strings.HasSuffix(before, "${") || strings.HasSuffix(before, "$") { // a variable is read, not set
+	if strings.HasSuffix(before, "('") || strings.HasSuffix(before, `("`) || strings.HasSuffix(before, "( '") {
+		if match := secondArgument().FindStringSubmatch(rest); match != nil {
+			return s.value(end+len(match[1]), c, false)
+		}
+	}
+	// A variable is read, unless PHP or Perl sets it.
+	if strings.HasSuffix(before, "${") || strings.HasSuffix(before, "$") && !strings.HasPrefix(rest, " = '") && !strings.HasPrefix(rest, ` = "`) ||
+		strings.HasSuffix(lead, "[ $") || strings.HasSuffix(lead, `[ "$`) {
 		return end
 	}
 	between := operator().FindString(rest)
@@ -42,11 +61,13 @@ func (s *scanner) assignment(start, end int, c certainty) int {
 			return s.value(end+n, c, false)
 		}
 	case between == "":
-		// Without an operator, only a quoted value or a directive such as "requirepass x" is no sentence.
+		// Without an operator, only a quoted or random value, or a directive such as "requirepass x", is no sentence.
 		line, _, _ := strings.Cut(rest, "\n")
 		if words := strings.Fields(line); c == always && len(words) > 0 &&
-			(startsLine && isFile && len(words) == 1 && isDirective(name, words[0]) && !strings.ContainsAny(lead, "#;") || name == "PASSWORD" && words[0][0] == '\'') {
+			(startsLine && isFile && len(words) == 1 && isDirective(name, words[0]) && !strings.ContainsAny(lead, "#;") || strings.EqualFold(name, "password") && words[0][0] == '\'') {
 			return s.after(end, blanks(), c)
+		} else if c == always && len(words) > 0 && !strings.ContainsAny(words[0], "=$") && isRandom(words[0]) {
+			return s.after(end, blanks(), ifRandom)
 		}
 	case strings.HasPrefix(next, "=") || strings.HasPrefix(next, "~") || strings.HasPrefix(next, ":"): // a comparison, or a scope
 	case strings.ContainsAny(between[:1], `\"'`) && !strings.HasSuffix(before, strings.Trim(between, "\\] \t:=>")): // the name only ends a string
@@ -57,7 +78,7 @@ func (s *scanner) assignment(start, end int, c certainty) int {
 	case startsLine && isFile && !strings.Contains(lead, "#") && len(between) > 1:
 		return s.value(from, c, true)
 	case start == 0 && len(between) > 1 && (scheme().MatchString(next) || !strings.Contains(next, " ")),
-		strings.HasSuffix(before, "{"), strings.HasSuffix(before, ", ") && strings.Contains(lead, "{"):
+		strings.HasSuffix(before, `-H "`), strings.HasSuffix(before, "-H '"), strings.HasSuffix(before, "{"), strings.HasSuffix(before, ", ") && strings.Contains(lead, "{"):
 		return s.value(from, c, false)
 	case len(between) > 1: // perhaps a sentence, as in "invalid token: expired"
 		return s.value(from, ifRandom, false)

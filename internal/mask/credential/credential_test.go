@@ -16,6 +16,8 @@ func TestNamedValues(t *testing.T) {
 			"passphrase=my-secret-password", "GITHUB_TOKEN=abc", "apiKey=abc", "X-API-Key=abc", "APIKey=abc", "clientSecret=abc", "SECRET_KEY=abc",
 			"AWS_SECRET_ACCESS_KEY=/k3Jx9Qa/b7Zt", "secretKey=k3Jx9Qab7Zt", "secret=6f1c2a9e-7b3d-4c55-9a10-2e8f6d4b7c31", "PASSWORD_2=abc",
 			"DB_PASSWORD_PROD=k3Jx9Qab7Zt", "--admin-password=abc", "Authorization=Bearer abc", "webhookSecret=s3cr3t!",
+			"DBPASS=abc", "-storepass=abc", "NEO4J_AUTH=neo4j/abc", "STRIPE_KEY=k3Jx9Qab7Zt", "ERLANG_COOKIE=k3Jx9Qab7Zt", "HASH_SALT=k3Jx9Qab7Zt",
+			"client-key-data=k3Jx9Qab7Zt", "WEBHOOK_SECRET=Summer-2024",
 		},
 		false: {
 			"password=", "password=***", "usePassword=true", "PASSWORD=$(DB_PASSWORD)", "password=${PW}", "password=$PW", "password={{ .pw }}",
@@ -23,6 +25,7 @@ func TestNamedValues(t *testing.T) {
 			"secretKey=DB_PASSWORD", "existingSecret=k3jx9qab7zt", "secret=login-88gtcf87d8", "secretName=k3jx9qab7zt", "tokenTTL=3600",
 			"checksum/secret=9a102e8f6d4b7c31", "token_url=https://a/b", "password=vault:db#pw", "bypass=all", "key=k3Jx9Qab7Zt", "max_token=100",
 			"password=ENC[AES256_GCM,data:a]", "passwordEncryption=scram-sha-256", "topologyKey=zone", "proxy_pass=backend",
+			"SORT_KEY=name", "cookie=session", "basicAuth=login", "secretKey=adminPassword", "secretKey=ClientID", "compass=north",
 		},
 	} {
 		for _, pair := range pairs {
@@ -48,6 +51,13 @@ var texts = []string{
 	`export PASSWORD="$(< "${FILE}")"`, "to put the\ntoken into.\n", `password="password-placeholder"`,
 	"invalid token: expired", "Secret: db was not found", "# password: the one to use\n", `echo "Enter the password": now`,
 	"kubectl create secret generic a --from-literal=login=«two words» --from-literal 'b=«c d»' --record=true", "kubectl create configmap a --from-literal=level=info",
+	"mysqladmin ping -uroot -p«abc» && mkdir -p a", "mysql -u a \\\n  -p'«a b»' shop", "mysql -p shop", `mysql -p"$PW"`, "find /var/lib/mysql -print", "psql -h mysql -p5432",
+	"redis-cli -h mongo -p 6379 -a «abc» ping", "redis-cli ping; ls -a b", "sshpass -p «abc» ssh -p 2222 host", "docker login -u a -p «abc» registry",
+	"password: ${DB_PASSWORD:«abc»}\n", `PW="${PASSWORD:-«abc»}"`, "${PASSWORD:?unset} ${TOKEN:0:4} ${PASSWORD:-$OTHER} ${HOST:-db}", `[ "$PASSWORD" = "x" ]`,
+	"define('DB_PASSWORD', '«abc»');", `login("password", "user", true)`, "$password = '«abc»';", `<entry key="db.password">«abc»</entry>`, "<password><![CDATA[«abc»]]></password>",
+	"create user a password '«abc»';", "create user a identified by '«abc»';", "it is identified by name", "jdbc:oracle:thin:app/«abc»@db:1521/shop", "https://a/b?sv=1&sig=«k3Jx9Qab7Zt»&key=name",
+	"machine a login b password «k3Jx9Qab7Zt»", "proxy_set_header X-Api-Key «k3Jx9Qab7Zt»;", "sentinel auth-pass main «abc»\n", "password:\n  value: «abc»\n",
+	`kubectl patch secret a -p '{"stringData":{"a":"«abc»","b":"$B","c":"«def»"}}'`, `kubectl patch configmap a -p '{"data":{"a":"b"}}'`,
 	"a: |\n  -----BEGIN RSA PRIVATE" + " KEY-----\n  «Proc-Type: 4,ENCRYPTED\n\n  ab+/\n  cd==»\n  -----END RSA PRIVATE KEY-----\n", "-----BEGIN CERTIFICATE-----\nabcd\n-----END CERTIFICATE-----",
 }
 
@@ -81,7 +91,7 @@ func FuzzFind(f *testing.F) {
 }
 
 func BenchmarkFind(b *testing.B) {
-	for _, part := range []string{"level: info\n", "password=$a", "pw=a&b=", "a://b:", "token: |\n "} {
+	for _, part := range []string{"level: info\n", "password=$a", "pw=a&b=", "a://b:", "token: |\n ", "mysql -p$", "${pw:a", `<pw>`} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(part, size/len(part))
 			b.Run(fmt.Sprintf("%q/%d", part, size), func(b *testing.B) {

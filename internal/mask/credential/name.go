@@ -26,7 +26,7 @@ const (
 const maxName = 128
 
 // stems has a part of each word that certaintyOf looks for.
-var stems = []string{"pass", "pw", "token", "secret", "key", "auth", "cred"}
+var stems = []string{"pass", "pw", "token", "secret", "key", "auth", "cred", "salt", "cookie", "psk"}
 
 // stemsByStart holds 1 + a stem's index, under its first two letters in either case. No two stems share them.
 var stemsByStart = func() (table [32][32]uint8) {
@@ -67,6 +67,7 @@ func certaintyOf(name string) certainty {
 	}
 	switch {
 	case isPassword(last), hasSuffix(last, "token", "apikey", "apikeys", "clientsecret"), last == "authorization",
+		last == "auth" && isOneOf("basic", "redis", "j")(previous) && strings.ToUpper(name) == name, // j ends NEO4J
 		last == "pass" && !hasSuffix(previous, "proxy", "cgi", "wsgi", "grpc"),
 		last == "secret" && isOneOf("client", "app", "api", "jwt", "cookie", "session", "shared", "signing", "hmac", "consumer")(previous),
 		last == "key" && isOneOf("api", "encryption", "license", "master", "signing")(previous),
@@ -77,7 +78,9 @@ func certaintyOf(name string) certainty {
 		return unlessName
 	case last == "hash" && !isPassword(previous), isOneOf("name", "names", "ref", "id", "file", "path", "dir", "url", "regex", "pattern", "version")(last):
 		return never
-	case last == "key" && isOneOf("account", "auth", "app", "routing", "service", "shared", "storage")(previous), last == "auth",
+	case last == "key" && isOneOf("account", "auth", "app", "routing", "service", "shared", "preshared", "storage")(previous),
+		last == "key" && previous != "" && strings.ToUpper(name) == name, last == "data" && previous == "key",
+		isOneOf("auth", "authkey", "creds", "salt", "cookie", "psk")(last),
 		slices.ContainsFunc(words, func(word string) bool { return isPassword(word) || hasSuffix(word, "token", "tokens", "secret") }):
 		return ifRandom
 	}
@@ -85,7 +88,8 @@ func certaintyOf(name string) certainty {
 }
 
 func isPassword(word string) bool {
-	return word == "pw" || hasSuffix(word, "password", "passwords", "passwd", "passphrase", "pwd", "requirepass", "masterauth", "bindpw", "rootpw")
+	return word == "pw" || hasSuffix(word, "password", "passwords", "passwd", "passphrase", "pwd", "requirepass", "masterauth", "bindpw", "rootpw",
+		"passcode", "dbpass", "pgpass", "sqlpass", "adminpass", "rootpass", "userpass", "smtppass", "storepass", "keypass")
 }
 
 func isOneOf(words ...string) func(string) bool {

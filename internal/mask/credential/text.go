@@ -17,6 +17,7 @@ func Find(text string) []Span {
 	s := scanner{text: text}
 	s.privateKeys()
 	s.urls()
+	s.defaults()
 	s.words()
 	return s.found
 }
@@ -24,6 +25,8 @@ func Find(text string) []Span {
 type scanner struct {
 	text  string
 	found []Span
+	// flag announces the password of the command that is being read.
+	flag string
 }
 
 func (s *scanner) add(from, to int) {
@@ -100,11 +103,23 @@ func (s *scanner) urls() {
 	}
 }
 
+// A variable's default, in a shell or in Spring. A digit and a colon cut a substring.
+var variableDefault = lazy(`\$\{([\w.-]+):[-=]?([^\s}?+:=-][^\n}:]*)\}`)
+
+func (s *scanner) defaults() {
+	if !strings.Contains(s.text, "${") {
+		return
+	}
+	for _, match := range variableDefault().FindAllStringSubmatchIndex(s.text, -1) {
+		s.take(match[4], match[5], certaintyOf(s.text[match[2]:match[3]]))
+	}
+}
+
 // minToken is the least length of a token that no name announces.
 const minToken = 20
 
 // Issuers give their tokens a prefix, so that they can be found. eyJ starts a JSON Web Token.
-var issuedToken = lazy(`^(gh[opsur]_\w{30}|github_pat_|glpat-|glsa_|xox[abpr]-\d|[sr]k_live_|hvs\.\w{20}|AGE-SECRET-KEY-1|AIza[\w-]{35}$|eyJ[\w-]+\.eyJ[\w-]+\.)`)
+var issuedToken = lazy(`^(gh[opsur]_\w{30}|github_pat_|glpat-|glsa_|xox[abpr]-\d|[sr]k_live_|sk-(proj|ant)-|(npm|hf)_[A-Za-z\d]{30}|SG\.[\w-]{22}\.|hvs\.\w{20}|AGE-SECRET-KEY-1|AIza[\w-]{35}$|eyJ[\w-]+\.eyJ[\w-]+\.)`)
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
 
@@ -117,27 +132,45 @@ func endOfWord(text string, end int) int {
 
 // words looks at each word, and at what follows those that announce a credential.
 func (s *scanner) words() {
+	patchesSecret := strings.Contains(s.text, "patch secret")
 	ofSecret := strings.Contains(s.text, "--from-literal") && strings.Contains(s.text, "secret ")
 	for end := 0; end < len(s.text); {
 		start := end
 		end = endOfWord(s.text, start)
 		switch word := s.text[start:end]; {
 		case word == "":
+			if s.flag != "" && strings.Contains("|;&\n", s.text[end:end+1]) && s.text[end-1] != '\\' {
+				s.flag = ""
+			}
 			end++
-		case len(word) >= minToken && strings.IndexByte("gxsrhAe", word[0]) >= 0 && issuedToken().MatchString(word):
+		case len(word) >= minToken && strings.IndexByte("gxsrhnASe", word[0]) >= 0 && issuedToken().MatchString(word):
 			s.add(start, end)
 		case word == "--from-literal" && ofSecret:
 			end = s.literal(end)
+		case patchesSecret && (word == "data" || word == "stringData"):
+			for key := firstKey(); key.MatchString(s.window(end)); key = nextKey() {
+				end = s.after(end, key, always)
+			}
 		case word == "Bearer" || word == "Basic":
 			end = s.after(end, blanks(), ifRandom)
-		case word == "IDENTIFIED":
+		case word == "IDENTIFIED" || word == "identified" && strings.HasPrefix(s.text[end:], " by '"):
 			end = s.after(end, identifiedBy(), always)
+		case word == "auth-pass": // of Redis Sentinel, after the master's name
+			end = s.after(end, oneWord(), always)
+		case word == "thin" && strings.HasSuffix(s.text[:start], "oracle:"):
+			if user := oracleUser().FindString(s.window(end)); user != "" {
+				end = s.take(end+len(user), s.until(end, "@"+endOfURL), always)
+			}
+		case (word == "key" || word == "sig") && start > 0 && strings.Contains("?&", s.text[start-1:start]):
+			end = s.after(end, operator(), ifRandom)
 		case word == "-u" || word == "--user":
 			end = s.after(end, userAndColon(), unlessName)
 		case word == "tcp" && strings.HasSuffix(s.text[:start], "@") && strings.HasPrefix(s.text[end:], "("):
 			s.dataSource(start - 1)
 		default:
-			if c := certaintyOf(word); c != never {
+			if next := s.command(start, end); next > end {
+				end = next
+			} else if c := certaintyOf(word); c != never {
 				end = s.assignment(start, end, c)
 			}
 		}

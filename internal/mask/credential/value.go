@@ -35,7 +35,8 @@ var (
 		`^([a-z][a-z0-9+]*://|(vault|arn|file|env|secret|secretref|ssm):|os\.environ|process\.env)|^([A-Z]+_)+(PASSWORD|TOKEN|SECRET|KEY)$`)
 	pathOrVariable = lazy(`^(\.{0,2}/|~/|\$)[A-Za-z_.][\w.:/@$-]*$`)
 	objectName     = lazy(`^[a-z][a-z0-9]*([-./][a-z0-9]+)+$`)
-	keyName        = lazy(`^[\w./:-]+$`)
+	// The name of a key is in one style: lower case, upper case or camel case.
+	keyName = lazy(`^([a-z\d_./:-]+|[A-Z\d_./:-]+|[a-z\d]*([A-Z]?[a-z]+|[_./:-]|ID|URL|API)+)$`)
 )
 
 // isReference reports whether a value only says whether there is a credential, or where.
