@@ -45,7 +45,7 @@ type Server struct {
 // Upgrade renders an upgrade with Helm's own dry run, which reuses values as the real one would.
 func (h Helm) Upgrade(ctx context.Context, u *Upgrade) (Render, error) {
 	// First, so that no flag of the user's can take it for its value.
-	out, err := h.run(ctx, append([]string{"upgrade", "--dry-run=server", "--output=json"}, u.words()...))
+	out, err := h.dryRun(ctx, append([]string{"upgrade", "--dry-run=server", "--output=json"}, u.words()...))
 	if err != nil {
 		return Render{}, err
 	}
@@ -77,7 +77,7 @@ func (h Helm) Install(ctx context.Context, u *Upgrade, server Server) (Render, e
 		args = append(args, "--api-versions="+strings.Join(versions, ","))
 	}
 	args = append(args, u.words(upgradeOnly...)...)
-	text, err := h.run(ctx, append([]string{"template", "--dry-run=server"}, args...))
+	text, err := h.dryRun(ctx, append([]string{"template", "--dry-run=server"}, args...))
 	// Helm 4 looks the kinds up here too. Without the server, the chart's lookups find nothing.
 	if err != nil && strings.Contains(err.Error(), "ensure CRDs are installed first") && !slices.ContainsFunc(args, readsOnce) {
 		text, err = h.run(ctx, append([]string{"template", "--dry-run=client"}, args...))
@@ -88,6 +88,19 @@ func (h Helm) Install(ctx context.Context, u *Upgrade, server Server) (Render, e
 	choices := u.values("server-side")
 	isServerSide := !bytes.HasPrefix(version, []byte("v3")) && (choices == nil || choices[len(choices)-1] != "false")
 	return Render{text, u.settings(isServerSide)}, err
+}
+
+// dryRun gets past an object that is not the release's. Helm stops at the first, and the
+// report refuses each, since its settings are the user's.
+func (h Helm) dryRun(ctx context.Context, args []string) ([]byte, error) {
+	out, err := h.run(ctx, args)
+	if err != nil && strings.Contains(err.Error(), "cannot be imported into the current release") && !slices.ContainsFunc(args, readsOnce) {
+		// Helm has this flag since 3.17. Its first complaint is the one that matters.
+		if out, again := h.run(ctx, append(args, "--take-ownership")); again == nil {
+			return out, nil
+		}
+	}
+	return out, err
 }
 
 // readsOnce detects values from a pipe, which a second run would find empty.
