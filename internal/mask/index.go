@@ -185,15 +185,17 @@ func isWholeWord(text string, at span) bool {
 type finder struct {
 	own, shared           *index
 	ownGrade, sharedGrade grade
-	// scattered takes a look at every object, so only a text that may repeat a credential calls it.
+	// scattered takes a look at every object, so only a text with something random calls it.
 	scattered func() *index
 }
 
 // find returns the places of the secrets, which may overlap.
 func (f finder) find(text string) []span {
 	found := f.shared.find(f.own.find(nil, text, f.ownGrade), text, f.sharedGrade)
-	if f.scattered != nil && mayRepeatIn(text) {
-		return f.scattered().find(found, text, f.sharedGrade)
+	for part := range strings.SplitSeq(text, "=") { // a setting is not random for its operator
+		if f.scattered != nil && looksRandom(part) {
+			return f.scattered().find(found, text, f.sharedGrade)
+		}
 	}
 	return found
 }

@@ -200,7 +200,6 @@ func (s *Secrets) Path(path paths.Printed) paths.Printed {
 	}
 	// The pointer has the keys without quotes.
 	f := s.finder(path.Pointer() == "" || !pointerAlphabet.spells(path.Pointer()) || strings.Contains(path.Pointer(), "~0"))
-	f.scattered = nil // each filter of a path looks random
 	if len(f.find(path.Dotted())) == 0 {
 		return path
 	}

@@ -104,16 +104,13 @@ func mayRepeatSecret(v any) bool {
 			return true
 		}
 	}
-	return mayRepeatIn(tree.GetString(v)) || slices.ContainsFunc(tree.GetList(v), mayRepeatSecret)
-}
-
-func mayRepeatIn(text string) bool {
+	text := tree.GetString(v)
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '.' || r == '/' || r == ':' || r == '_' }) {
 		if len(part) >= minPhrase || len(part) >= minNamedPhrase && !strings.Contains(part, "-") {
 			return true
 		}
 	}
-	return looksRandom(text)
+	return looksRandom(text) || slices.ContainsFunc(tree.GetList(v), mayRepeatSecret)
 }
 
 type probed struct {
