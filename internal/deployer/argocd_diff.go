@@ -54,11 +54,10 @@ func (a *argoPlan) lacksBlank(path paths.Path, v any, t *catalog.Type, isWhole b
 	}
 	fields := tree.GetMap(v)
 	return fields != nil && t.Form == catalog.Struct && slices.ContainsFunc(t.Def.All, func(field *catalog.Type) bool {
-		at := append(path, paths.Field(field.Name))
 		if child, isSet := fields[field.Name]; isSet {
-			return a.lacksBlank(at, child, field, isWhole, counts)
+			return a.lacksBlank(append(path, paths.Field(field.Name)), child, field, isWhole, counts)
 		}
-		return isWhole && (field.Blank != nil || field.BlankIsNull) && field.Default == nil && counts(at)
+		return isWhole && (field.Blank != nil || field.BlankIsNull) && field.Default == nil && counts(append(path, paths.Field(field.Name)))
 	})
 }
 

@@ -170,7 +170,9 @@ func completeArgoCD(settings *Settings, in *Inputs) {
 	if s.application == nil {
 		return
 	}
-	s.lastStep = new(s.findLastStep(in.Desired))
+	if s.HasApplication() {
+		s.lastStep = new(s.findLastStep(in.Desired))
+	}
 	if s.isGiven && s.application.hasDestination && cmp.Or(in.Namespace, s.application.namespace) == "" {
 		s.needsNamespace = in.Server.Schemas.Scope
 	}

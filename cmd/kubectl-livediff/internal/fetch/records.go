@@ -84,7 +84,8 @@ func (p *preview) fluxObjects() (queries []*query) {
 	if queries == nil && (p.Deployer == diff.Flux || (isUnplaced && p.mayBeBy(diff.Flux))) {
 		listsManifest := p.listsManifest()
 		return []*query{{ID: kustomizationKind, purpose: forContext, keep: func(k *object.Object) bool {
-			return tree.Get(k.Root, "spec", "targetNamespace") != nil && listsManifest(k)
+			spec := tree.GetMap(k.Root, "spec")
+			return (spec["targetNamespace"] != nil || spec["namePrefix"] != nil || spec["nameSuffix"] != nil) && listsManifest(k)
 		}}}
 	}
 	return queries
@@ -95,7 +96,8 @@ func (p *preview) listsManifest() func(*object.Object) bool {
 	declared := groupBy(p.manifests, func(manifest *object.Object) object.ID { return one(manifest.ID, "", manifest.Name) })
 	return func(owner *object.Object) bool {
 		return slices.ContainsFunc(references.Of(*owner, false), func(ref references.Reference) bool {
-			return ref.Use == references.Deployed && declared[one(ref.ID, "", ref.Name)] != nil
+			name := strings.TrimSuffix(strings.TrimPrefix(ref.Name, tree.GetString(owner.Root, "spec", "namePrefix")), tree.GetString(owner.Root, "spec", "nameSuffix"))
+			return ref.Use == references.Deployed && declared[one(ref.ID, "", name)] != nil
 		})
 	}
 }
