@@ -87,7 +87,7 @@ func TestConflictingEvidenceIsNotHealthy(t *testing.T) {
 		"example.com/v1 KilnBackup": {
 			{"a task that runs", Progressing, statusOf("Running True"), ""},
 			{"ready, but not complete", Progressing, statusOf("Ready True", "Complete False"), ""},
-			{"valid and started", Progressing, "status: {startTime: '2026-01-01T10:00:00Z', " + conditionsOf("Validated True") + "}", "not finished"},
+			{"valid and started", Progressing, "status: {startTime: '2026-01-01T10:00:00Z', " + conditionsOf("Valid True") + "}", "not finished"},
 		},
 		"postgresql.cnpg.io/v1 Cluster": {
 			{"a rule's Healthy beside counts that fall short", Progressing, "spec: {instances: 3}, status: {phase: Cluster in healthy state, readyInstances: 2}", "2 of 3"},

@@ -36,7 +36,7 @@ func TestStatusesThatFollowNoConvention(t *testing.T) {
 			{"started", Progressing, "status: {startTime: " + noon + "}", "not finished"},
 			{"ended, so that a pause means nothing", Healthy, "spec: {shutdown: true}, status: {finishTime: " + dusk + "}", ""},
 			{"ended with failures", Degraded, "status: {finishTime: " + dusk + ", failed: [a]}", ""},
-			{"ended with an exit code", None, "status: {finishTime: " + dusk + ", exitCode: 2}", ""},
+			{"ended with an exit code", Degraded, "status: {finishTime: " + dusk + ", exitCode: 2}", "exitCode is 2"},
 			{"succeeded, with its steps left as they were", Healthy, statusOf("Progressing True Started", "Shelf False Pending", "Succeeded True"), ""},
 		},
 	})

@@ -82,6 +82,9 @@ func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Res
 	if judge := kinds.Find(kinds.Builtin, o); judge != nil {
 		return checked(o, judge(o)), BasisBuiltin
 	}
+	if kinds.IsConfiguration(o) {
+		return Result{Status: None}, ""
+	}
 	if result, ok := knownKind(o); ok {
 		return checked(o, generic.WithDetail(o, result)), BasisRule
 	}

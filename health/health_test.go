@@ -142,6 +142,7 @@ func BenchmarkAssess(b *testing.B) {
 		{"Service", "v1 Service", "spec: {type: ClusterIP}"},
 		{"ConfigMap", "v1 ConfigMap", "data: {a: b}"},
 		{"Role", "rbac.authorization.k8s.io/v1 Role", ""},
+		{"NetworkPolicy", "networking.k8s.io/v1 NetworkPolicy", "spec: {podSelector: {}, policyTypes: [Ingress]}"},
 		{"Rule", "cert-manager.io/v1 Certificate", "status: {conditions: [{type: Ready, status: 'True', reason: Ready}]}"},
 		{"Generic", "example.com/v1 Kiln", "status: {phase: Running, conditions: [{type: Ready, status: 'True', reason: Ready}]}"},
 	} {

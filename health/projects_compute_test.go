@@ -45,6 +45,14 @@ func computeCases() map[string][]verdictCase {
 			{"starting", Progressing, "status: {printableStatus: Starting, " + conditionsOf("Ready False VMINotExists") + "}", ""},
 			{"a volume migration broke off", Degraded, "status: {printableStatus: Running, " + conditionsOf("Ready True", "ManualRecoveryRequired True") + "}", ""},
 		},
+		"management.cattle.io/v3 Cluster": {
+			{"every step is over", Healthy, statusOf("Pending True", "Waiting True", "NoDiskPressure True", "Ready True"), ""},
+			{"not ready", Progressing, statusOf("Pending True", "Ready False"), ""},
+			{"an update runs", Progressing, statusOf("Pending True", "Updated Unknown", "Ready True"), ""},
+			{"a step has failed", Degraded, statusOf("Pending True", "AgentDeployed False Error", "Ready True"), ""},
+			{"its agent is not connected", Progressing, statusOf("Connected False", "Ready True"), ""},
+			{"stalled", Degraded, statusOf("Stalled True", "Ready True"), ""},
+		},
 		"kubevirt.io/v1 VirtualMachineInstance": {
 			{"shut down", Suspended, "status: {phase: Succeeded}", ""},
 			{"running, after other phases", Healthy, "status: {phase: Running, phaseTransitionTimestamps: [{phase: Pending}], " + conditionsOf("Ready True") + "}", ""},

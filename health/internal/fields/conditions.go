@@ -51,9 +51,23 @@ func (m *Map) Condition() Condition {
 	return c
 }
 
+// IsCondition reports whether m is itself a condition.
+func (m *Map) IsCondition() bool {
+	_, hasType := m.Get("type").(string)
+	return hasType && IsTruth(m.Text("status")) && !m.Has("conditions")
+}
+
+// IsTruth reports whether text is a condition's status.
+func IsTruth(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "unknown")
+}
+
 // Conditions reads the field "conditions" of a custom resource: a list, a
-// map by type, or a lone condition. Where a type repeats, as in a history, only the last one counts.
+// map by type, or a lone condition, which may also be m itself. Where a type repeats, as in a history, only the last one counts.
 func (m *Map) Conditions() []Condition {
+	if m.IsCondition() {
+		return []Condition{m.Condition()}
+	}
 	var all []Condition
 	if keyed, ok := m.Get("conditions").(map[string]any); ok {
 		byType := m.Map("conditions")
@@ -88,7 +102,7 @@ func (m *Map) Conditions() []Condition {
 // Remark returns m's message, under any of the keys that operators use for one.
 func (m *Map) Remark() string {
 	for _, key := range [...]string{"message", "errorMessage", "error", "errorDescription", "failureMessage", "failureReason", "phaseReason", "statusMessage", "stateMessage", "msg", "reason", "description",
-		"statusReason", "stateReason", "phaseMessage", "healthMessage", "Message"} {
+		"statusReason", "stateReason", "phaseMessage", "healthMessage", "Message", "statusDetails", "stateDetails", "stateDescription", "lastMessage"} {
 		if text, ok := m.Get(key).(string); ok && text != "" {
 			return text
 		}

@@ -16,6 +16,7 @@ func (r *reading) conditions(conditions []fields.Condition) {
 	allTrue, completed := true, false
 	for i, c := range conditions {
 		roles[i], allTrue = r.roleOf(c.Type), allTrue && c.IsTrue()
+		r.atRest = r.atRest || roles[i] == words.Work && c.IsFalse()
 		if c.IsTrue() && (roles[i] == words.Summary || roles[i] == words.Completion && words.ToneOf(c.Reason) != words.Failure) {
 			r.summarized = r.summarized || roles[i] == words.Summary
 			r.succeeded = r.succeeded || strings.HasPrefix(c.Type, "Succe")
@@ -33,7 +34,7 @@ func (r *reading) conditions(conditions []fields.Condition) {
 	for i, c := range conditions {
 		switch role := roles[i]; {
 		case c.Type == "" && c.Status == "":
-		case !words.IsTruth(c.Status) && words.PhaseTone(c.Status) != words.Neutral && role.IsGoal():
+		case !fields.IsTruth(c.Status) && words.PhaseTone(c.Status) != words.Neutral && role.IsGoal():
 			r.stateCondition(c)
 		case !c.IsTrue() && words.SaysSkipped(c.Reason) && role != words.Summary && role != words.Required:
 		case !c.IsTrue() && r.finished && r.nature == words.Task && role != words.Summary && role != words.Required && causeOf(c) != words.Failure: // A step on the way.

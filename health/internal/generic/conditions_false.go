@@ -17,7 +17,7 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
 			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
-		if words.ToneOf(c.Reason) != words.Failure || strings.Contains(c.Reason, c.Type) {
+		if r.nature != words.Task && (words.ToneOf(c.Reason) != words.Failure || strings.Contains(c.Reason, c.Type) && !words.QuotesError(c.Message)) {
 			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 		}
 	case words.Setup:
@@ -27,9 +27,9 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 	case words.Work:
 		// A rollout can fail while the old version stays available.
 		switch tone := words.ToneOf(c.Reason); {
-		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure:
+		case (c.Type == "Progressing" || !r.summarized) && tone == words.Failure && causeOf(c) == words.Failure:
 			r.note(failing, verdict.Degraded.Because(c))
-		case tone == words.Good && words.IsFinished(c.Reason) && r.nature != words.Task:
+		case r.nature != words.Task && (words.SaysDone(c.Reason) || tone == words.Neutral && words.SaysDone(c.Message)):
 			r.note(partsWork, verdict.Result{Status: verdict.Healthy})
 		case c.Type != "Progressing" || r.summarized:
 		case tone == words.Paused:
@@ -58,6 +58,10 @@ func (r *reading) outweighsSummary(c fields.Condition, role words.Role) bool {
 }
 
 func (r *reading) falsePart(c fields.Condition, role words.Role) {
+	doubt := partInDoubt
+	if words.SaysReady(c.Type) || words.IsAboutValidity(c.Type) {
+		doubt = r.doubt(c.Type)
+	}
 	switch cause := causeOf(c); {
 	case role == words.Unrelated || role == words.Activity:
 		r.falseUnrelated(c, role, cause)
@@ -67,12 +71,12 @@ func (r *reading) falsePart(c fields.Condition, role words.Role) {
 		r.note(unexplained, verdict.Degraded.Because(c)) // The reason only says "not ready", and the message why.
 	case cause == words.Paused: // The part is turned off.
 	case cause == words.Good && role == words.Done: // Its polarity was guessed wrong.
-	case cause == words.Neutral && role == words.Part && c.Reason+c.Message != "":
-		r.note(partInDoubt, verdict.Degraded.Because(c))
+	case cause == words.Neutral && role == words.Part && (c.Reason+c.Message != "" || words.IsAboutValidity(c.Type)):
+		r.note(doubt, verdict.Degraded.Because(c))
 	case (role == words.Part || role == words.Done) && cause != words.Neutral, role == words.Completion && r.summarized:
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	default:
-		r.note(partInDoubt, verdict.Progressing.Because(c))
+		r.note(doubt, verdict.Progressing.Because(c))
 	}
 }
 
@@ -85,7 +89,7 @@ func (r *reading) falseUnrelated(c fields.Condition, role words.Role, cause word
 		r.note(partInDoubt, verdict.Progressing.Because(c))
 	case cause == words.Failure:
 		r.note(hint, verdict.Degraded.Because(c))
-	case role == words.Activity && words.PhaseTone(c.Reason) == words.Paused:
+	case role == words.Activity && words.PhaseTone(c.Reason) == words.Paused, c.Type == "Enabled" && tone == words.Neutral:
 		r.note(hint, verdict.Suspended.Because(c))
 	case tone == words.Busy || tone == words.Unready:
 		r.note(hint, verdict.Progressing.Because(c))
@@ -102,7 +106,7 @@ func (r *reading) undecidedCondition(c fields.Condition, role words.Role) {
 	case c.Type == "Progressing" && c.Reason+c.Message != "":
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	case c.Status == "" && role == words.Trouble, // It is listed only while it holds.
-		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step || !r.summarized && (role == words.Part || role == words.Done)):
+		words.SaysFailed(c.Reason) && (role == words.Summary || role == words.Required || role == words.Step || !r.summarized && role.IsGoal()):
 		r.note(failing, verdict.Degraded.Because(c))
 	case (role == words.Unrelated || role == words.Step) && words.ToneOf(c.Reason) == words.Busy, role == words.Done, role == words.Running:
 		r.note(partInDoubt, verdict.Progressing.Because(c))
@@ -153,6 +157,8 @@ func causeOf(c fields.Condition) words.Tone {
 		return tone
 	case c.Severity == "Info":
 		return words.Busy
+	case words.RoleOf(c.Reason) == words.Trouble:
+		return words.Failure
 	}
 	// In a message, "stopped" and "disabled" are too ambiguous to mean a pause.
 	if tone = words.ToneOf(c.Message); tone != words.Paused && tone > words.Good {

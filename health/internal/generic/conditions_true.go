@@ -10,18 +10,24 @@ import (
 
 func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 	tone := words.ToneOf(c.Reason)
+	// A step's reason is often left as it was, so it counts only while nothing speaks for the whole.
+	isStep := role == words.Required || role == words.Part || role == words.Step || role == words.Completion
+	if role.IsGoal() && role != words.Unrelated && (!isStep || !r.summarized && !r.finished) {
+		r.doubtReason(c, tone)
+	}
+	if r.nature == words.Task && role.IsGoal() && role != words.Step && words.IsUnfinished(c.Type) {
+		r.note(hint, verdict.Progressing.Because(c)) // A task that is accepted or active has yet to end.
+		return
+	}
 	switch role {
 	case words.Summary:
-		r.doubtReason(c, tone)
 		r.note(works, verdict.Healthy.Because(c))
 	case words.Running:
 		if strings.Contains(strings.ToLower(c.Message), "reconcil") && c.Reason == "Running" { // The Ansible operator SDK at work.
 			r.note(underWay, verdict.Progressing.Because(c))
 		}
-		r.doubtReason(c, tone)
 		r.note(partsWork, verdict.Healthy.Because(c))
-	case words.Done:
-		r.doubtReason(c, tone)
+	case words.Done, words.Activity:
 		r.note(noTrouble, verdict.Healthy.Because(c))
 	case words.NotSummary:
 		r.unmet(c)
@@ -40,9 +46,6 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		r.note(works, verdict.Healthy.Because(c))
 	case words.Required, words.Part:
 		r.partReady = r.partReady || words.SaysReady(c.Type)
-		if !r.summarized {
-			r.doubtReason(c, tone)
-		}
 		if c.Type == "Synced" && c.Reason == "ReconcileSuccess" { // Crossplane, which goes on to set Ready.
 			r.note(earlyStep, verdict.Progressing.With("NoStatus", "waiting for the Ready condition"))
 			return
@@ -53,7 +56,7 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		switch {
 		case c.Reason == "Successful" || c.Reason == "Healthy":
 			r.note(partsWork, verdict.Healthy.Because(c))
-		case r.isDone(c.Type):
+		case r.isDone(c.Type), r.nature != words.Task && (c.Reason == "OK" || r.atRest && !r.asksForPods):
 			r.note(noTrouble, verdict.Healthy.Because(c))
 		default:
 			r.note(earlyStep, verdict.Progressing.Because(c))
@@ -62,7 +65,7 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		if isRetrying(c) {
 			r.note(failing, verdict.Degraded.Because(c))
 		}
-		if !isFinishedRollout(c) {
+		if !isFinishedRollout(c) && (!r.summarized || !words.SaysDone(c.Reason)) {
 			r.note(underWay, verdict.Progressing.Because(c))
 		}
 	case words.Pause:
@@ -73,9 +76,6 @@ func (r *reading) trueCondition(c fields.Condition, role words.Role) {
 		r.note(paused, verdict.Suspended.Because(c))
 	case words.Trouble:
 		r.note(failing, verdict.Degraded.Because(c))
-	case words.Activity:
-		r.doubtReason(c, tone)
-		r.note(noTrouble, verdict.Healthy.Because(c))
 	case words.Unrelated:
 		r.unrelated(c, tone)
 	}
@@ -89,12 +89,12 @@ func (r *reading) isDone(step string) bool {
 // unrelated reads a true condition of no known type by its reason, or else by its type as a phase.
 func (r *reading) unrelated(c fields.Condition, tone words.Tone) {
 	switch own := words.PhaseTone(c.Type); {
-	case tone == words.Failure:
+	case tone == words.Failure || words.RoleOf(c.Reason) == words.Trouble:
 		r.note(partInDoubt, verdict.Degraded.Because(c))
 	case tone == words.Busy || tone == words.Unready:
 		r.note(partInDoubt, verdict.Progressing.Because(c))
 	case own == words.Failure: // A warning, whatever its reason.
-	case tone == words.Good, tone == words.Neutral && own != words.Busy && words.RoleOf(c.Reason) == words.Done && words.PhaseTone(c.Reason) == words.Good,
+	case tone == words.Good, tone == words.Neutral && (own != words.Busy || strings.HasSuffix(c.Type, "ing")) && words.RoleOf(c.Reason) == words.Done && words.PhaseTone(c.Reason) == words.Good,
 		c.Reason+c.Message == "" && strings.HasSuffix(c.Type, "tion"),
 		tone == words.Neutral && words.IsNoun(c.Type) && (own == words.Good || words.Opening(c.Message) == words.Good && words.ToneOf(c.Message) == words.Good):
 		r.note(noTrouble, verdict.Healthy.Because(c))
@@ -109,7 +109,7 @@ func (r *reading) doubtReason(c fields.Condition, tone words.Tone) {
 	case tone == words.Unready && strings.HasPrefix(c.Reason, "Partial"):
 		r.note(fallsShort, verdict.Progressing.Because(c))
 	case !words.IsUnmixed(c.Reason):
-	case tone == words.Failure && (words.SaysFailed(c.Reason) || c.Reason == "Degraded"):
+	case tone == words.Failure && (words.SaysFailed(c.Reason) || words.Opening(c.Reason) == words.Failure):
 		r.note(failing, verdict.Degraded.Because(c))
 	case strings.HasSuffix(c.Reason, "Paused") || strings.HasSuffix(c.Reason, "Suspended"):
 		if tone == words.Paused && words.RoleOf(c.Type) == words.Summary {

@@ -1,14 +1,19 @@
 package generic
 
 import (
+	"cmp"
+
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/generic/words"
 	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// errors reads the fields that hold an error's text.
+// errors reads the fields that hold an error's text or code.
 func (r *reading) errors(holder *fields.Map, keys []key) {
 	for _, k := range keys {
+		if n, _ := fields.Int(holder.Get(k.name)); r.depth == 0 && !r.summarized && r.weight != underWay && words.IsFailureCode(k.name, n) {
+			r.note(failing, verdict.Degraded.With("Error", cmp.Or(holder.Remark(), k.name+" is "+verdict.Itoa(n))))
+		}
 		if !words.NamesError(k.words) {
 			continue
 		}

@@ -50,6 +50,8 @@ type reading struct {
 	succeeded bool
 	// deniesTrouble and deniesWork say that Degraded and Progressing are false.
 	deniesTrouble, deniesWork bool
+	// atRest says that a condition such as UpgradeInProgress is false.
+	atRest bool
 	// asksForPods says that the spec is that of a workload.
 	asksForPods bool
 	// queued says that the phase or a condition puts the object in a queue.
@@ -78,6 +80,15 @@ func (r *reading) note(w weight, result verdict.Result) {
 	if w > r.weight {
 		r.weight, r.result = w, result
 	}
+}
+
+// doubt is the weight of a part that is not well. It outweighs a good phase, which is often written
+// once and left, but not a summary condition or the end of the work.
+func (r *reading) doubt(part string) weight {
+	if r.summarized || r.finished || r.nature == words.Recurring || words.IsAboutExtra(part) {
+		return partInDoubt
+	}
+	return fallsShort
 }
 
 // Judge returns None if it finds no sign at all.
@@ -160,16 +171,13 @@ func (k key) last() string  { return k.words[len(k.words)-1] }
 func splitKeys(holder *fields.Map) []key {
 	keys := make([]key, 0, len(holder.Fields()))
 	for name := range holder.Fields() {
-		if name == "conditions" && !holdsStates(holder) || name == "observedGeneration" {
+		if name == "conditions" && !holdsStates(holder) || name == "observedGeneration" || name == "status" && holder.IsCondition() {
 			continue
 		}
-		k := key{name, words.Split(name)}
-		if len(k.words) == 0 {
-			k.words = []string{""} // A map's parts may be numbered.
-		}
+		k := key{name, words.OfField(name)}
 		_, isCount := fields.Int(holder.Get(name))
 		wished := (k.first() == "desired" || k.first() == "target") && !isCount
-		if !wished && name != "lastState" && !slices.ContainsFunc(k.words, words.IsNotAboutNow) {
+		if !wished && name != "lastState" && !words.IsNotAboutNow(k.words) {
 			keys = append(keys, k)
 		}
 	}

@@ -25,7 +25,7 @@ func (r *reading) lastResort(status *fields.Map, keys []key, conditions []fields
 		r.note(partInDoubt, verdict.Degraded.With("Error", remark))
 	case opening == words.Busy && tone == words.Busy:
 		r.note(partInDoubt, verdict.Progressing.With("InProgress", remark))
-	case tone == words.Good && (opening == words.Good || !hasState && (words.IsFinished(remark) || words.SaysReady(remark))):
+	case tone == words.Good && (opening == words.Good || !hasState && (words.IsFinished(remark) || words.SaysReady(remark) || r.nature == words.Passive && !r.asksForPods)):
 		r.note(noTrouble, verdict.Healthy.With("", remark))
 	case !hasState && tone <= words.Good && !slices.ContainsFunc(conditions, func(c fields.Condition) bool { return words.RoleOf(c.Type).IsGoal() }):
 		r.looseStates(status, keys, words.StateIn)
@@ -83,7 +83,7 @@ func timesOf(status *fields.Map, keys []key) (latest moments) {
 // times reads when work was scheduled, began, ended, worked and failed, as a CronJob's status is read.
 func (r *reading) times(status *fields.Map, at moments) {
 	good := at[words.Worked]
-	if good.IsZero() && r.nature == words.Task && fields.Lenient(status.Fields()).Int("exitCode") == 0 {
+	if good.IsZero() && r.nature == words.Task {
 		good = at[words.Ended]
 	}
 	switch {

@@ -11,7 +11,7 @@ import (
 )
 
 // maxPartDepth is how far into a status the reader looks, in maps.
-const maxPartDepth = 3
+const maxPartDepth = 4
 
 // parts reads the maps inside a status, and the items of its lists, each as a
 // small status of its own.
@@ -52,7 +52,7 @@ func (r *reading) steps(items []map[string]any) {
 	}
 }
 
-// partsAt returns the map in a field, or the maps in its list.
+// partsAt returns the map in a field, or the maps in its list, but none that is turned off.
 func partsAt(holder *fields.Map, name string) []map[string]any {
 	items, isList := holder.Get(name).([]any)
 	if !isList {
@@ -60,7 +60,7 @@ func partsAt(holder *fields.Map, name string) []map[string]any {
 	}
 	var parts []map[string]any
 	for _, item := range items {
-		if part, ok := fields.Plain(item).(map[string]any); ok {
+		if part, ok := fields.Plain(item).(map[string]any); ok && part["enabled"] != false {
 			parts = append(parts, part)
 		}
 	}
@@ -69,11 +69,10 @@ func partsAt(holder *fields.Map, name string) []map[string]any {
 
 func (r *reading) readPart(o *fields.Object, holder *fields.Map, k key) *reading {
 	part := newReading(k.name, r.depth+1)
-	conditions := holder.Conditions()
-	if holder.Has("type") && holder.Has("status") && words.IsTruth(holder.Text("status")) {
-		conditions, holder = []fields.Condition{holder.Condition()}, fields.Lenient(nil) // A condition under another name.
+	if r.nature == words.Task && !r.finished && !r.ended {
+		part.nature = words.Task // A task whose part runs is not done.
 	}
-	part.conditions(slices.DeleteFunc(conditions, func(c fields.Condition) bool { return c.OlderThan(o.Generation) }))
+	part.conditions(slices.DeleteFunc(holder.Conditions(), func(c fields.Condition) bool { return c.OlderThan(o.Generation) }))
 	keys := splitKeys(holder)
 	part.fields(o, holder, keys, nil)
 	// A map such as {api: Ready, db: Failed} holds nothing but states.
@@ -81,7 +80,10 @@ func (r *reading) readPart(o *fields.Object, holder *fields.Map, k key) *reading
 	if words.NamesState(k.last()) || k.last() == "statuses" || k.last() == "states" {
 		toneOf = words.ListedState
 	}
-	if part.weight == noSign && !slices.ContainsFunc(keys, func(k key) bool { return toneOf(holder.Text(k.name)) == words.Neutral }) {
+	isOther := func(k key) bool {
+		return toneOf(holder.Text(k.name)) == words.Neutral && !fields.Empty(holder.Get(k.name))
+	}
+	if part.weight == noSign && !slices.ContainsFunc(keys, isOther) {
 		part.looseStates(holder, keys, toneOf)
 	}
 	if part.result.Status != verdict.Healthy && part.result.Message != "" {

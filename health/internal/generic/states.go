@@ -50,7 +50,8 @@ func (r *reading) otherPhases(holder *fields.Map, keys []key) {
 	alone := r.weight <= unclearState
 	for _, k := range keys {
 		text, isText := holder.Get(k.name).(string)
-		if !isText || !words.NamesState(k.last()) || r.isPhase(k) || words.PhaseTone(text) == words.Neutral {
+		isState := words.NamesState(k.last()) || text == "Failed" && r.depth == 0 && !slices.ContainsFunc(k.words, words.IsAboutSetting)
+		if !isText || !isState || r.isPhase(k) || words.PhaseTone(text) == words.Neutral {
 			continue
 		}
 		r.badResult = r.badResult || words.NamesResult(k.name) && words.PhaseTone(fields.AsReason(text)) == words.Failure
@@ -74,13 +75,16 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 	explained := func(status verdict.Status) verdict.Result {
 		return status.With(fields.AsReason(value), cmp.Or(holder.Remark(), "the "+name+" is "+value))
 	}
-	tone := words.PhaseTone(value)
-	switch remark := holder.Remark(); {
+	tone, remark := words.PhaseTone(value), holder.Remark()
+	switch opensBadly := words.Opening(remark) == words.Failure; {
 	case words.SaysQueued(value) && words.SaysScarce(remark):
 	case r.nature == words.Recurring && strings.EqualFold(value, "scheduled"):
 		tone = words.Good
-	case tone != words.Good && (words.Opening(remark) == words.Failure || words.QuotesError(remark)):
+	case tone != words.Good && (opensBadly || words.QuotesError(remark)),
+		!r.summarized && (opensBadly && words.QuotesError(remark) || verdict.CannotStart(remark) || remark == "CrashLoopBackOff"):
 		tone = words.Failure // Some controllers keep the phase while they retry.
+	case tone == words.Good && slices.ContainsFunc(strings.Fields(value), isShortRatio):
+		tone = words.Unready
 	case (tone == words.Unready || tone == words.Paused || words.SaysRetrying(value)) && words.ToneOf(remark) == words.Failure:
 		tone = words.Failure
 	}
@@ -105,6 +109,12 @@ func (r *reading) phase(holder *fields.Map, name, value string) {
 			r.note(unclearState, explained(verdict.Unknown))
 		}
 	}
+}
+
+// isShortRatio reports whether a word of a state counts too few, as in "Running (1/3)".
+func isShortRatio(word string) bool {
+	have, want, isRatio := fields.Ratio(strings.Trim(word, "()[],"))
+	return isRatio && have < want
 }
 
 // containerState reads the kubelet's form of a state, which operators copy from their Pod.
@@ -189,9 +199,9 @@ func (r *reading) lists(holder *fields.Map, keys []key) {
 		case tone == words.Good:
 			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 		case tone == words.Failure:
-			r.note(partInDoubt, verdict.Degraded.With("Failed", k.name+" lists "+name))
+			r.note(r.doubt(k.name), verdict.Degraded.With("Failed", k.name+" lists "+name))
 		default:
-			r.note(partInDoubt, verdict.Progressing.With("NotReady", k.name+" lists "+name))
+			r.note(r.doubt(k.name), verdict.Progressing.With("NotReady", k.name+" lists "+name))
 		}
 	}
 }

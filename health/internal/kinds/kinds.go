@@ -50,3 +50,14 @@ func Find(table []Code, o *fields.Object) func(*fields.Object) verdict.Result {
 	}
 	return nil
 }
+
+// IsConfiguration reports whether o has no status and is in a built-in group whose kinds, but for those
+// in Builtin, wait for no controller. It spares a NetworkPolicy or a Role the generic reader.
+func IsConfiguration(o *fields.Object) bool {
+	switch o.Group {
+	case "", "rbac.authorization.k8s.io", "networking.k8s.io", "admissionregistration.k8s.io", "storage.k8s.io", "scheduling.k8s.io", "node.k8s.io",
+		"coordination.k8s.io", "discovery.k8s.io", "flowcontrol.apiserver.k8s.io":
+		return o.Version != "" && fields.Empty(o.Root.Get("status"))
+	}
+	return false
+}

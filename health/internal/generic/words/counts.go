@@ -108,5 +108,9 @@ func isWorker(noun string) bool {
 
 // CountsWorkers reports whether a word in a ratio's name means that it counts ready replicas.
 func CountsWorkers(word string) bool {
+	return isAboutReplicas(word) || strings.HasSuffix(word, "s") && isWorker(word[:len(word)-1])
+}
+
+func isAboutReplicas(word string) bool {
 	return word == "ready" || word == "healthy" || word == "replicas" || word == "available"
 }

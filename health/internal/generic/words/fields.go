@@ -3,18 +3,38 @@ package words
 import (
 	"slices"
 	"strings"
+
+	"github.com/livediff/livediff/health/internal/fields"
 )
 
-// IsNotAboutNow reports whether a word in a field's name marks history, desired state or
-// another object's state.
-func IsNotAboutNow(word string) bool {
-	switch word {
-	case "history", "histories", "previous", "prev", "past", "old", "recent", "events", "log", "logs", "transitions", "timestamps", "times", "attempts",
-		"requested", "next", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider", "inventory",
-		"related", "deprecated", "interfaces", "hardware", "updates", "recommendation", "recommendations":
+// IsNotAboutNow reports whether a field's name marks history, desired state or another object's state.
+// Some words do so only at the end: config is a copy of the spec, and configStatus is a state.
+func IsNotAboutNow(name []string) bool {
+	switch name[len(name)-1] {
+	case "events", "log", "logs", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider", "inventory",
+		"interfaces", "hardware", "upgrades", "versions":
 		return true
 	}
-	return false
+	return slices.ContainsFunc(name, func(word string) bool {
+		switch word {
+		case "history", "histories", "previous", "prev", "past", "old", "recent", "transitions", "timestamps", "times", "attempts", "requested", "next",
+			"related", "deprecated", "updates", "recommendation", "recommendations":
+			return true
+		}
+		return false
+	})
+}
+
+// OfField returns the words of a field's name, but for an ending that adds nothing, as in stateName.
+func OfField(name string) []string {
+	list := Split(name)
+	if n := len(list); n > 1 && NamesState(list[n-2]) && slices.Contains([]string{"name", "text", "string", "value"}, list[n-1]) {
+		return list[:n-1]
+	}
+	if len(list) == 0 {
+		return []string{""} // A map's parts may be numbered.
+	}
+	return list
 }
 
 // IsAboutLastRun reports whether a field that starts with word records the latest of many runs.
@@ -23,13 +43,13 @@ func IsAboutLastRun(word string) bool { return word == "last" || word == "latest
 // IsFinished reports whether a good state says that work has ended.
 func IsFinished(state string) bool { return slices.ContainsFunc(Split(state), isEnd) }
 
-// IsUnfinished reports whether a state, such as Running, means that a task is not done.
+// IsUnfinished reports whether a state, such as Running or JobAccepted, means that a task is not done.
 func IsUnfinished(state string) bool {
-	switch state = strings.ToLower(state); state {
-	case "allocated", "assigned", "running", "started", "active", "accepted", "initialized", "created", "admitted", "approved", "working", "validated", "configured", "deployed":
-		return true
-	}
-	return strings.HasSuffix(state, "running") || strings.HasSuffix(state, "jobcreated") || strings.HasSuffix(state, "podcreated")
+	state = strings.ToLower(state)
+	return state == "created" || slices.ContainsFunc([]string{
+		"allocated", "assigned", "running", "started", "active", "accepted", "initialized", "admitted", "approved", "working", "validated", "configured",
+		"deployed", "jobcreated", "podcreated",
+	}, func(end string) bool { return strings.HasSuffix(state, end) })
 }
 
 // AsksForPause reports whether an annotation stops the object's controller.
@@ -46,11 +66,6 @@ func TurnsOffController(annotation, value string) bool {
 	return (value == "disabled" || value == "paused") && strings.HasPrefix(annotation[strings.LastIndexByte(annotation, '/')+1:], "reconcil")
 }
 
-// IsTruth reports whether text is a condition's status.
-func IsTruth(text string) bool {
-	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false") || strings.EqualFold(text, "unknown")
-}
-
 // NamesError reports whether a field of this name holds an error's text.
 func NamesError(name []string) bool {
 	for i, word := range name {
@@ -59,7 +74,7 @@ func NamesError(name []string) bool {
 			continue
 		}
 		switch strings.Join(name[i+1:], " ") {
-		case "", "message", "messages", "msg", "reason", "description", "details", "text", "info", "summary", "detail", "string", "cause":
+		case "", "message", "messages", "msg", "reason", "description", "details", "text", "info", "summary", "detail", "string", "cause", "code":
 			return true
 		case "status":
 			return word == "error"
@@ -95,28 +110,27 @@ const (
 // FlagOf classifies a boolean field by its name.
 func FlagOf(name []string) Flag {
 	switch strings.TrimSpace(strings.TrimPrefix(strings.Join(name, " "), "is")) {
-	case "ready", "ready to use", "available", "readyz", "operational", "online", "able to scale":
+	case "ready", "ready to use", "available", "readyz", "operational", "online", "able to scale", "status":
 		return ReadyFlag
-	case "healthy", "valid", "healthz", "livez", "ok", "health", "reachable", "compliant":
+	case "healthy", "valid", "healthz", "livez", "ok", "health", "reachable", "compliant", "spec valid", "config valid":
 		return SoundFlag
-	case "success", "successful", "succeeded", "pass", "passed":
+	case "success", "successful", "succeeded", "pass", "passed", "all checks passed", "checks passed", "validation passed":
 		return OutcomeFlag
 	case "synced", "reconciled", "applied", "provisioned", "deployed", "installed", "complete", "completed", "done", "connected", "bound", "established",
-		"finished", "finish", "configured", "accepted", "registered", "up to date", "in sync":
+		"finished", "finish", "configured", "accepted", "registered", "up to date", "in sync", "enforced", "programmed", "realized":
 		return StepFlag
 	case "failed", "error", "degraded", "has errors", "has error", "errored", "invalid", "unhealthy", "stalled":
 		return FailureFlag
-	case "paused", "suspended", "hibernated", "stopped":
+	case "paused", "suspended", "hibernated", "stopped", "reconciliation paused", "reconciliation suspended":
 		return PauseFlag
+	case "rolling update":
+		return WorkFlag
 	}
 	if len(name) > 1 && name[len(name)-1] == "failed" && !IsAboutLastRun(name[0]) {
 		return FailureFlag
 	}
 	if last := name[len(name)-1]; wordTone(last) == Busy && (len(name) == 1 || last == "progress") && last != "wait" && last != "init" && last != "retry" {
 		return WorkFlag
-	}
-	if len(name) == 2 && name[1] == "valid" && (name[0] == "spec" || name[0] == "config") {
-		return SoundFlag
 	}
 	if last := name[len(name)-1]; len(name) > 1 && (last == "ready" || last == "healthy") && !slices.ContainsFunc(name, isNegation) {
 		return StepFlag
@@ -156,7 +170,7 @@ func ListTone(name []string) Tone {
 		return Neutral
 	}
 	switch name[0] {
-	case "ready", "healthy", "unready", "unavailable", "pending", "failed", "unhealthy", "degraded", "unreachable", "failing", "invalid", "broken", "problems":
+	case "ready", "healthy", "unready", "unavailable", "pending", "failed", "unhealthy", "degraded", "unreachable", "failing", "invalid", "broken", "problems", "errored", "rejected":
 		return wordTone(name[0])
 	}
 	return Neutral
@@ -208,7 +222,7 @@ func StateIn(text string) Tone {
 
 // ListedState returns the tone of a text in a map that is named for states.
 func ListedState(text string) Tone {
-	if IsTruth(text) || strings.Contains(text, " ") {
+	if fields.IsTruth(text) || strings.Contains(text, " ") {
 		return Neutral
 	}
 	return PhaseTone(text)
@@ -252,10 +266,15 @@ func MomentOf(name []string) Moment {
 // PauseFlags are the fields of a spec that stop an object or its controller when they are true.
 var PauseFlags = [...]string{
 	"suspend", "suspended", "paused", "pause", "stopped", "shutdown", "hibernate", "hibernated", "halted", "stop", "offline", "unmanaged",
-	"pauseReconciliation", "reconciliationPaused", "pauseReconcile", "suspendReconciliation", "isPaused", "isStopped", "isSuspended",
+	"shutdownCluster", "pauseReconciliation", "reconciliationPaused", "pauseReconcile", "suspendReconciliation", "isPaused", "isStopped", "isSuspended",
 }
 
 // NamesResult reports whether a field holds how finished work came out.
 func NamesResult(name string) bool {
 	return name == "verdict" || name == "result" || name == "outcome" || name == "conclusion"
+}
+
+// IsFailureCode reports whether a number in a field of this name is an exit code or an HTTP status that means failure.
+func IsFailureCode(name string, n int64) bool {
+	return name == "exitCode" && n != 0 || (name == "code" || name == "statusCode") && n >= 400 && n < 600
 }

@@ -31,7 +31,9 @@ func NatureOf(name string) Nature {
 		return Definition
 	case slices.ContainsFunc(list, isRecurring):
 		return Recurring
-	case isRun(last) || strings.HasSuffix(name, "OpsRequest") || last == "request" && len(list) > 1 && isRun(list[len(list)-2]):
+	case strings.HasSuffix(name, "ServiceExport") || strings.HasSuffix(name, "ServiceImport") || strings.HasSuffix(name, "PoolImport"):
+		return Passive // It shares something between clusters for as long as it exists.
+	case isRun(last) || (last == "request" || last == "session") && len(list) > 1 && isRun(list[len(list)-2]):
 		return Task
 	case takesTime(last):
 		return Service
@@ -66,7 +68,8 @@ func isRun(word string) bool {
 	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test", "operation", "upgrade", "scan",
 		"import", "export", "promotion", "execution", "rollback", "switchover", "transfer", "benchmark", "analysis", "training", "trial", "evaluation",
 		"simulation", "conversion", "dump", "upload", "download", "ops", "repair", "cleanup", "migrate", "restoration", "rebalance", "clone", "copy", "move",
-		"expansion", "eviction", "evacuation", "capture", "restart", "reboot", "load", "prefetch":
+		"expansion", "eviction", "evacuation", "capture", "restart", "reboot", "load", "prefetch", "maintenance", "remediation", "verification", "command", "step",
+		"invocation", "diagnostic", "diagnosis", "inspection", "gather", "drain", "compaction":
 		return true
 	}
 	return false

@@ -13,7 +13,7 @@ func SaysFailed(reason string) bool {
 }
 
 func isFailure(word string) bool {
-	return word == "failed" || word == "failure" || word == "error" || word == "err" || word == "fail"
+	return word == "failed" || word == "failure" || word == "error" || word == "err" || word == "fail" || word == "timeout"
 }
 
 // QuotesError reports whether a message says that an attempt failed, and not only that something is lacking.
@@ -34,14 +34,23 @@ func SaysWaiting(reason string) bool {
 	return len(list) > 0 && isWait(list[0])
 }
 
-// SaysHowFar reports whether a reason beside a false condition names a stage of the work: JobCreated, BuildComplete, Snapshotting.
+// SaysHowFar reports whether a reason beside a false condition names a stage of the work, and no fault:
+// JobCreated, BuildComplete, SpecChanged, Snapshotting, NotEnoughReplicas.
 func SaysHowFar(reason string) bool {
 	list := Split(reason)
-	if len(list) == 0 || slices.ContainsFunc(list, isNegation) {
+	if len(list) == 0 {
 		return false
 	}
-	return RoleOf(reason) == Step || len(list) > 1 && isEnd(list[len(list)-1]) || len(list) < 3 && PhaseTone(reason) == Busy
+	last := list[len(list)-1]
+	if last == "replicas" || last == "endpoints" || reason == "Unknown" {
+		return true
+	}
+	isStage := last == "running" || len(list) > 1 && (isEnd(last) || last == "changed" || wordTone(last) == Good && strings.HasSuffix(last, "ed"))
+	return !slices.ContainsFunc(list, isNegation) && (isStage || roleOf(list) == Step || len(list) < 3 && PhaseTone(reason) == Busy)
 }
+
+// SaysDone reports whether a text says that work has ended well, and nothing else.
+func SaysDone(text string) bool { return ToneOf(text) == Good && IsFinished(text) }
 
 // SaysAbsent reports whether a reason says only that something is not there.
 func SaysAbsent(reason string) bool {

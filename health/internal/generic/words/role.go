@@ -32,7 +32,10 @@ func (r Role) IsGoal() bool { return r < Work && r != NotSummary }
 
 // RoleOf classifies a condition's type. A prefix such as "example.com/" is ignored.
 func RoleOf(conditionType string) Role {
-	list := Split(conditionType[strings.LastIndexAny(conditionType, "/.")+1:])
+	return roleOf(Split(conditionType[strings.LastIndexAny(conditionType, "/.")+1:]))
+}
+
+func roleOf(list []string) Role {
 	if len(list) == 0 {
 		return Unrelated
 	}
@@ -55,53 +58,61 @@ func RoleOf(conditionType string) Role {
 		return Work
 	case "creating", "initializing", "provisioning", "installing", "pending", "starting", "deploying":
 		return Setup
-	case "update available", "upgrade available", "updates available", "new version available":
+	case "update available", "upgrade available", "updates available", "new version available", "load balancing", "auto scaling":
 		return Unrelated
 	case "paused", "suspended", "stopped", "hibernated", "hibernating", "halted", "reconciliation paused", "reconcile paused":
 		return Pause
 	}
-	last := list[len(list)-1]
-	switch last {
-	case "initialized", "created", "scheduled", "launched", "registered", "started", "approved":
-		return Step
-	case "active", "enabled", "running", "idle":
-		return Activity
-	case "exists":
-		if (toneOf(list[:len(list)-1]) == Failure || slices.Contains(list, "already")) && !negatesLast(list) {
-			return Trouble
-		}
-	case "progress":
-		if len(list) > 1 && list[len(list)-2] == "in" && !negatesLast(list) {
-			return Work // Whatever the work is on, as in OfflineUpgradeInProgress.
-		}
-	case "health", "readiness":
-		return Part
-	case "paused", "suspended", "hibernated":
-		if !negatesLast(list) && !IsAboutExtra(conditionType) {
-			return Pause
-		}
-	case "pressure":
-		return Trouble
-	case "required", "needed":
-		if slices.Contains(list, "manual") || slices.Contains(list, "intervention") || slices.Contains(list, "action") {
-			return Trouble
-		}
+	if isNegation(list[0]) && roleOf(list[1:]) == Trouble {
+		return Part // NoDiskPressure
 	}
-	switch whole := toneOf(list); {
-	case list[0] == "no" && toneOf(list[1:]) == Failure:
-		return Part
+	if role := roleByEnding(list); role != Unrelated && !negatesLast(list) {
+		return role
+	}
+	switch whole, last := toneOf(list), list[len(list)-1]; {
 	case whole <= Good && namesHardship(list):
 		return Trouble
-	case whole == Good || wordTone(last) == Good && !negatesLast(list):
+	case whole == Good || wordTone(last) == Good && !negatesLast(list) && list[0] != "insufficient":
 		return Part
 	case whole == Failure:
 		return Trouble
-	case whole == Unready && list[0] != "no", len(list) > 1 && list[len(list)-2] == "not" && (isGoalWord(last) || phaseWord(last) == Good):
+	case whole == Unready && list[0] != "no", whole != Paused && len(list) > 1 && list[len(list)-2] == "not" && (isGoalWord(last) || phaseWord(last) == Good):
 		return Shortfall
 	case whole == Busy && (wordTone(last) == Busy || last == "up" || last == "down" || last == "out" || wordTone(list[0]) == Busy && !strings.HasSuffix(last, "ed")):
 		return Work
 	case whole == Neutral && isGoalWord(last) && !slices.ContainsFunc(list, isNegation):
 		return Done
+	}
+	return Unrelated
+}
+
+// roleByEnding knows the last words that decide a role, whatever comes before them.
+func roleByEnding(list []string) Role {
+	switch rest := list[:len(list)-1]; list[len(rest)] {
+	case "initialized", "created", "scheduled", "launched", "registered", "started", "approved":
+		return Step
+	case "active", "enabled", "running", "idle":
+		return Activity
+	case "health", "readiness", "free":
+		return Part
+	case "pressure":
+		return Trouble
+	case "exists":
+		if toneOf(rest) == Failure || slices.Contains(rest, "already") {
+			return Trouble
+		}
+	case "progress":
+		if len(rest) > 0 && rest[len(rest)-1] == "in" {
+			return Work // Whatever the work is on, as in OfflineUpgradeInProgress.
+		}
+	case "paused", "suspended", "hibernated":
+		if !slices.ContainsFunc(rest, isExtra) {
+			return Pause
+		}
+	case "required", "needed":
+		if slices.Contains(rest, "manual") || slices.Contains(rest, "intervention") || slices.Contains(rest, "action") {
+			return Trouble
+		}
 	}
 	return Unrelated
 }
@@ -133,10 +144,10 @@ func isNotice(word string) bool {
 		"ignored", "locked", "fenced", "cordoned", "drained", "required", "needed", "requested", "restarted", "reached", "triggered", "interrupted",
 		"disrupted", "removed", "pruned", "restricted", "delayed", "deferred", "superseded", "overloaded", "exposed", "unused", "used", "allowed",
 		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired", "recovered",
-		"detached", "deprovisioned", "expected", "elapsed", "trimmed", "demoted", "marked":
+		"detached", "deprovisioned", "expected", "elapsed", "trimmed", "demoted", "marked", "discarded", "dismissed", "displaced", "discouraged", "discontinued", "disassociated":
 		return true
 	}
-	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis") || strings.HasPrefix(word, "dis")
+	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis")
 }
 
 // IsNoun reports whether a condition's type only names a thing, as GatewayStatus does, and claims nothing
@@ -150,13 +161,15 @@ func IsNoun(conditionType string) bool {
 
 // IsAboutExtra reports whether a condition's type is about something that an object works without.
 func IsAboutExtra(conditionType string) bool {
-	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
-		switch word {
-		case "backup", "backups", "snapshot", "metrics", "monitoring", "monitor", "telemetry", "dashboard", "alerts", "optional", "test", "last", "latest":
-			return true
-		}
-		return false
-	})
+	return slices.ContainsFunc(Split(conditionType), isExtra)
+}
+
+func isExtra(word string) bool {
+	switch word {
+	case "backup", "backups", "snapshot", "metrics", "monitoring", "monitor", "telemetry", "dashboard", "alerts", "optional", "test", "last", "latest":
+		return true
+	}
+	return false
 }
 
 func negatesLast(list []string) bool {
@@ -182,7 +195,10 @@ func CreatesPassiveThing(conditionType string) bool {
 	return len(list) > 0 && (list[len(list)-1] == "created" || list[len(list)-1] == "registered") && !slices.ContainsFunc(list, takesTime)
 }
 
-// IsAboutValidity reports whether a condition's type gives a judgement, so that waiting does not mend a false one.
+// IsAboutValidity reports whether a condition's type gives a judgement, as SpecValid and NoDiskPressure do,
+// so that waiting does not mend a false one.
 func IsAboutValidity(conditionType string) bool {
-	return slices.ContainsFunc([]string{"Valid", "Healthy", "Accepted", "Admitted", "Succeeded"}, func(name string) bool { return name == conditionType })
+	list := Split(conditionType[strings.LastIndexByte(conditionType, '/')+1:])
+	return len(list) > 0 && (list[0] == "no" || list[len(list)-1] == "valid" ||
+		len(list) == 1 && slices.Contains([]string{"healthy", "accepted", "admitted", "succeeded"}, list[0]))
 }

@@ -38,7 +38,8 @@ func listedTone(word string) Tone {
 		"unacceptable", "incompatibility", "unmatched", "unmatch", "inexistent", "oversized", "overlap", "overlapping", "overlaps", "collision", "circular",
 		"overflow", "breach", "breached", "unparseable", "unreadable", "unwritable", "undefined", "unlicensed", "unimplemented", "ineligible", "misconfig",
 		"corruption", "inconsistency", "unrepairable", "unfixable", "disappeared", "vanished", "hung", "wedged", "died", "faulting", "degradation",
-		"degrading", "unsuccessfully", "unprocessible", "disapproved", "unschedule":
+		"degrading", "unsuccessfully", "unprocessible", "disapproved", "unschedule", "erroring", "crashlooping", "reject", "deny", "imbalance", "imbalanced",
+		"skew", "missmatch", "malfunctioning", "stalling", "panicking", "unauthorised", "unrecognised", "inoperative":
 		return Failure
 	case "paused", "suspended", "stopped", "hibernated", "disabled", "halted", "hibernating", "sleeping", "asleep", "deactivated", "suspend", "pause",
 		"hibernate", "unmanaged", "poweredoff", "hibernation", "parked":
@@ -54,7 +55,8 @@ func listedTone(word string) Tone {
 		"converging", "stabilizing", "warming", "booting", "adding", "removing", "destroying", "generating", "checking", "await", "waits", "cleaning",
 		"evicting", "canceling", "cancelling", "aborting", "snapshotting", "uploading", "downloading", "compiling", "rendering", "submitting", "requesting",
 		"adopting", "patching", "resetting", "rebooting", "shutting", "powering", "spawning", "populating", "hydrating", "mounting", "enabling", "disabling",
-		"electing", "negotiating", "approving", "relocating", "evacuating", "purging", "rollingupdate", "inflight":
+		"electing", "negotiating", "approving", "relocating", "evacuating", "purging", "rollingupdate", "inflight", "initiating", "initialize", "downgrading", "quiescing",
+		"querying", "reserving", "fencing", "leaving", "gathering", "seeding", "sealing", "formatting", "compacting", "discovering":
 		return Busy
 	case "incomplete", "partial", "partially", "outdated", "outofsync", "unscheduled", "unassigned", "unfinished", "stale", "lagging", "lagged", "behind":
 		return Unready
@@ -93,7 +95,7 @@ func phaseWord(word string) Tone {
 		"bootstrapped", "fine", "nominal", "optimal", "balanced", "aligned", "matched", "found", "exposed", "served", "written", "copied", "cloned",
 		"transferred", "archived", "rotated", "refreshed", "recovered", "resumed", "indexed", "scanned", "evaluated", "mirrored", "paired", "onboarded",
 		"licenced", "acknowledged", "confirmed", "committed", "added", "patched", "expanded", "resized", "bind", "binded", "mirroring", "protecting",
-		"forwarding", "leading", "following", "observing":
+		"forwarding", "leading", "following", "observing", "ran", "snapshotted", "settled", "schedulable", "placed":
 		return Good
 	}
 	return Neutral
@@ -105,7 +107,7 @@ func pairTone(first, second string) Tone {
 	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
 		[2]string{"could", "not"}, [2]string{"can", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
 		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"},
-		[2]string{"time", "out"}, [2]string{"too", "few"}, [2]string{"too", "large"}, [2]string{"too", "long"}, [2]string{"too", "small"}, [2]string{"too", "old"},
+		[2]string{"timing", "out"}, [2]string{"time", "out"}, [2]string{"too", "few"}, [2]string{"too", "large"}, [2]string{"too", "long"}, [2]string{"too", "small"}, [2]string{"too", "old"},
 		[2]string{"max", "retries"}, [2]string{"max", "restarts"}, [2]string{"is", "down"}, [2]string{"are", "down"}, [2]string{"no", "space"}, [2]string{"must", "be"},
 		[2]string{"action", "required"}, [2]string{"intervention", "required"}, [2]string{"needs", "attention"}, [2]string{"workflow", "terminated"}:
 		return Failure

@@ -87,7 +87,7 @@ func PhaseTone(text string) Tone {
 	list := Split(text)
 	// These mean something else inside a longer state, as in ScalingDown.
 	switch strings.Join(list, " ") {
-	case "down", "out of service", "terminated abnormally", "link down", "cluster down", "service down", "node down", "no data":
+	case "down", "out of service", "terminated abnormally", "link down", "cluster down", "service down", "node down", "no data", "not healthy":
 		return Failure
 	case "off", "stop", "halt", "hold", "held", "sleep", "disable", "scaled down", "power off":
 		return Paused
@@ -126,12 +126,15 @@ func toneOf(list []string) Tone {
 		if i > 0 {
 			own = max(own, pairTone(list[i-1], word))
 		}
-		if word == "insufficient" && slices.ContainsFunc(list[i+1:], CountsWorkers) {
+		if word == "insufficient" && slices.ContainsFunc(list[i+1:], isAboutReplicas) || word == "mismatch" && i > 0 && list[i-1] == "replicas" {
 			own = Unready // InsufficientReadyPods is a rollout; InsufficientMemory is not.
 		}
 		if sinceNegation++; isNegation(word) {
 			tone, sinceNegation = max(tone, own), 0
 			continue
+		}
+		if word == "found" && sinceNegation <= reach && isUnwanted(list[i-1]) {
+			continue // NoErrorsFound, unlike NoSecretFound.
 		}
 		if sinceNegation <= reach || sinceNegation <= reachForGood && own == Good && list[i-sinceNegation+1] == "all" {
 			if own = negate(word, own); own == Failure && slices.Contains(list, "yet") {
@@ -151,7 +154,7 @@ func toneOf(list []string) Tone {
 func endsWork(list []string) bool {
 	return isEnd(list[len(list)-1]) && !slices.ContainsFunc(list, func(word string) bool {
 		switch word {
-		case "for", "until", "to", "init", "initial", "initializing", "initialization", "prepare", "preparing", "scheduling", "validating", "checking", "planning":
+		case "for", "until", "to", "init", "initial", "initialize", "initializing", "initialization", "prepare", "preparing", "scheduling", "validating", "checking", "planning":
 			return true
 		}
 		return isNegation(word) || isWait(word)
@@ -179,4 +182,9 @@ func negate(word string, tone Tone) Tone {
 		return Unready
 	}
 	return Neutral // NoErrors, NotPaused
+}
+
+// isUnwanted reports whether a word names something that it is good not to find.
+func isUnwanted(word string) bool {
+	return wordTone(word) == Failure || slices.Contains([]string{"issue", "issues", "warnings", "drift", "changes", "updates"}, word)
 }
