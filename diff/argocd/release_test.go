@@ -70,6 +70,7 @@ func TestItsOwnDiffFails(t *testing.T) {
 	nameless, twice := account("secrets: [{}]"), pod("hostAliases: [{ip: 192.0.2.1}, {ip: 192.0.2.1}]")
 	hasNameless, hasTwice := play(t, syncedBy(t, replace, nameless)), play(t, syncedBy(t, replace, twice))
 	later, hook := "\n---\n"+settingsMap("annotations: {argocd.argoproj.io/sync-wave: '1'}", ""), "\n---\n"+settingsMap("annotations: {argocd.argoproj.io/hook: Sync}", "")
+	pull := pod("imagePullSecrets: [{name: ''}]")
 	generated := job("generateName: run-", "Never", "a")
 	checkSyncs(t, []nextSync{
 		{"an item with no key", replace, hasNameless, nameless, "InSync, refused: invalid .secrets"},
@@ -78,6 +79,9 @@ func TestItsOwnDiffFails(t *testing.T) {
 		{"unless it is ignored", syncing("Replace=true", "ignoreDifferences: [{kind: '*', jsonPointers: [/secrets]}]"), hasNameless, nameless, "InSync"},
 		{"by jq too", syncing("Replace=true", "ignoreDifferences: [{kind: '*', jqPathExpressions: ['.secrets[]?']}]"), hasNameless, account(""), "InSync, ignored-but-sent .secrets[name=\"\"]"},
 		{"as it may be, with no Application at hand", "", hasNameless, nameless, "InSync, unchecked .secrets"},
+		{"the structured diff passes a pull secret with no name", both, play(t, syncedBy(t, replace, pull)), pull, "InSync, unchecked .template.spec.imagePullSecrets"},
+		{"until something changes", both, play(t, syncedBy(t, replace, pull)), pod("hostname: a, imagePullSecrets: [{name: ''}]"),
+			"OutOfSync, add .template.spec.hostname, refused: invalid .template.spec.imagePullSecrets"},
 		{"a repeated key", both, hasTwice, twice, "InSync, refused: invalid .template.spec.hostAliases"},
 		{"which only the structured diff minds", replace, hasTwice, twice, "InSync"},
 		{"as it does an unknown field", both, play(t, syncedBy(t, both, account(""))), account("typo: 1"), "InSync, refused: unknown-field .typo, unknown-field .typo"},

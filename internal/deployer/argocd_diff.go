@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
@@ -13,11 +14,16 @@ import (
 // Argo CD compares each manifest with its live object before a sync, and again before each further step.
 
 // isSent is false if the sync sends only what is out of sync, and Argo CD's own diff finds no change.
-// That diff knows of no replace, and of no move to server-side apply.
 func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool, error) {
 	if !p.argo.sendsOnlyChanges() || !request.Live.TakesMerge() {
 		return true, nil
 	}
+	return p.differs(server, request, true)
+}
+
+// differs runs that diff, which knows of no replace, and of no move to server-side apply. Its last step
+// fills in the defaults of built-in kinds, and withDefaults says to take that too.
+func (p *Plan) differs(server *apiserver.Server, request apiserver.Request, withDefaults bool) (bool, error) {
 	request.Until, request.AsIntended, request.Cluster = apiserver.Predict, false, nil
 	request.Body = request.Manifest.Checked.Map()
 	c := client{plan: &Plan{Mode: p.argo.diffMode, Manager: argoManager}, server: server, request: request}
@@ -34,14 +40,20 @@ func (p *Plan) isSent(server *apiserver.Server, request apiserver.Request) (bool
 		next = c.outcome.Merged // it knows no CRD's defaults
 	}
 	config, err := p.argo.application.comparison(&request, next)
-	counts := func(path paths.Path) bool { return !p.argo.application.isIgnored(&request, next, path) }
+	counts := func(path paths.Path, field *catalog.Type) bool {
+		isWritten := field.Blank != nil || field.BlankIsNull
+		if field.Default != nil {
+			isWritten = !withDefaults
+		}
+		return isWritten && !p.argo.application.isIgnored(&request, next, path)
+	}
 	return len(config.Compare(request.Live.Canonical, next).Changes) > 0 ||
 		(request.Kind.Builtin && p.argo.lacksBlank(nil, request.Manifest.Checked.Map(), request.Kind.Root, false, counts)), err
 }
 
 // lacksBlank finds what is out of sync for ever to that diff: a value that it replaces as a whole, and that lacks
 // a field which the server writes even when it is unset, such as a resourceFieldRef's divisor.
-func (a *argoPlan) lacksBlank(path paths.Path, v any, t *catalog.Type, isWhole bool, counts func(paths.Path) bool) bool {
+func (a *argoPlan) lacksBlank(path paths.Path, v any, t *catalog.Type, isWhole bool, counts func(paths.Path, *catalog.Type) bool) bool {
 	if a.diffMode == ServerSide {
 		isWhole = isWhole || t.Atomic || (t.Form == catalog.List && !t.IsAssociative())
 	} else if t.Name != "volumeClaimTemplates" { // of which it compares only what the manifest has
@@ -57,7 +69,7 @@ func (a *argoPlan) lacksBlank(path paths.Path, v any, t *catalog.Type, isWhole b
 		if child, isSet := fields[field.Name]; isSet {
 			return a.lacksBlank(append(path, paths.Field(field.Name)), child, field, isWhole, counts)
 		}
-		return isWhole && (field.Blank != nil || field.BlankIsNull) && field.Default == nil && counts(append(path, paths.Field(field.Name)))
+		return isWhole && counts(append(path, paths.Field(field.Name)), field)
 	})
 }
 
@@ -68,6 +80,7 @@ func (a *argoPlan) sendsOnlyChanges() bool {
 // diffCheck finds a place on which the diff gives an error. That ends the sync of the whole Application.
 type diffCheck struct {
 	*argoPlan
+	differs func() bool
 	request *apiserver.Request
 	out     *Outcome
 	// content is the manifest or the live object, as side says.
@@ -75,8 +88,12 @@ type diffCheck struct {
 	content tree.Map
 }
 
-func (a *argoPlan) checkDiff(r *apiserver.Request, out *Outcome) {
-	c := diffCheck{argoPlan: a, request: r, out: out, side: "the manifest", content: r.Manifest.Checked.Map()}
+func (p *Plan) checkDiff(server *apiserver.Server, r *apiserver.Request, out *Outcome) {
+	c := diffCheck{argoPlan: p.argo, request: r, out: out, side: "the manifest", content: r.Manifest.Checked.Map()}
+	c.differs = sync.OnceValue(func() bool {
+		differs, err := p.differs(server, *r, false) // the comparison reports an error
+		return differs && err == nil && r.Live.TakesMerge()
+	})
 	c.walk(nil, c.content, r.Kind.Root)
 	c.side, c.content = "the live object", r.Live.Canonical
 	c.walk(nil, c.content, r.Kind.Root)
@@ -100,7 +117,9 @@ func (c *diffCheck) walk(path paths.Path, v any, t *catalog.Type) {
 		for _, key := range t.MergeKey {
 			// Its Go type leaves out an empty key.
 			if keyType, _ := t.Item().Child(key); keyType.Blank == nil && tree.IsZero(tree.Get(item, key)) {
-				c.report(c.isSurelyCompared, path, "an item of this list has no "+key, i)
+				// The structured diff has a default for this one key, and trips only as it fills in the defaults of a changed object.
+				passes := isStructured && t.Item().Def.GoType == "core/v1.LocalObjectReference" && !c.differs()
+				c.report(c.isSurelyCompared && !passes, path, "an item of this list has no "+key, i)
 			}
 		}
 		if first := index.Find(index.IDs[i]); isStructured && t.IsAssociative() && first != i {

@@ -2,6 +2,7 @@ package deployer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
@@ -24,8 +25,9 @@ func syncArgoCD(p *Plan, server *apiserver.Server, request apiserver.Request) Ou
 		if len(out.Refusals) > 0 {
 			out.Response, answer.Response, failing = answer.Response, out.Response, p.argo.release
 		}
-		out.Unchecked = append(out.Unchecked, apiserver.Unchecked{Path: answer.Refusals[0].Path,
-			Message: "nothing tells Argo CD's release, and some fail here, as " + failing.String() + " does: " + answer.Refusals[0].Message})
+		first := answer.Refusals[0]
+		out.Unchecked = append(slices.DeleteFunc(out.Unchecked, func(u apiserver.Unchecked) bool { return strings.HasSuffix(u.Message, first.Message) }),
+			apiserver.Unchecked{Path: first.Path, Message: "nothing tells Argo CD's release, and some fail here, as " + failing.String() + " does: " + first.Message})
 		break
 	}
 	return out
@@ -34,7 +36,7 @@ func syncArgoCD(p *Plan, server *apiserver.Server, request apiserver.Request) Ou
 func (p *Plan) sync(server *apiserver.Server, request apiserver.Request) Outcome {
 	out := p.syncIfChanged(server, request)
 	if request.Until != apiserver.Predict && len(out.Refusals) == 0 && p.argo.diffMode != 0 && request.Kind.Builtin {
-		p.argo.checkDiff(&request, &out)
+		p.checkDiff(server, &request, &out)
 	}
 	return out
 }
@@ -154,8 +156,13 @@ func (c *client) tryFirstApply() {
 	} else if !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
 		return
 	}
-	if answer := c.server.Write(first); len(answer.Refusals) > 0 || len(c.outcome.Refusals) > 0 {
+	answer, second := c.server.Write(first), c.outcome.Refusals
+	if len(answer.Refusals) > 0 || len(second) > 0 {
 		c.outcome.Response = answer
+	}
+	if len(answer.Refusals) == 0 && len(second) > 0 {
+		c.outcome.Unchecked = append(c.outcome.Unchecked, apiserver.Unchecked{Path: second[0].Path,
+			Message: "the move to server-side apply may leave this as it is, and a later sync then fails: " + second[0].Message})
 	}
 }
 
