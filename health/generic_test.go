@@ -79,6 +79,9 @@ func TestGenericReader(t *testing.T) {
 
 			{"an error beside a good phase", Degraded, "status: {phase: Running, syncError: no clay}", "no clay"},
 			{"an error explains a failed phase", Degraded, "status: {phase: Failed, validationErrors: [no clay]}", "Failed: no clay"},
+			{"a flag and a reason that names a failure", Degraded, "status: {ready: false, reason: FiringFailure, message: no gas today}", "no gas"},
+			{"Invalid is false, as if it were the outcome", Degraded, "status: {conditions: [{type: Invalid, status: 'False', message: 'the kiln was not accepted'}]}", "not accepted"},
+			{"Invalid is false, and says so", Healthy, "status: {conditions: [{type: Invalid, status: 'False', message: 'the kiln is not invalid'}]}", ""},
 			{"an error that says none", Healthy, "status: {phase: Running, error: <nil>}", ""},
 			{"an error left beside Ready", Healthy, "status: {error: no clay, conditions: [" + ready + "]}", ""},
 			{"a failed result beside a good phase", Degraded, "status: {phase: Completed, result: Failed}", ""},

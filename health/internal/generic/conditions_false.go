@@ -14,7 +14,7 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		r.unmet(c)
 	case words.Trouble, words.NotSummary, words.Shortfall:
 		// Some operators set the status to whether all went well, whatever the type.
-		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") {
+		if strings.HasPrefix(strings.ToLower(c.Message), "error: ") || c.Type == "Invalid" && words.ToneOf(c.Message) == words.Failure {
 			r.note(partInDoubt, verdict.Degraded.Because(c))
 		}
 		if r.nature != words.Task && (words.ToneOf(c.Reason) != words.Failure || strings.Contains(c.Reason, c.Type) && !words.QuotesError(c.Message)) {

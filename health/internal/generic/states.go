@@ -172,7 +172,7 @@ func (r *reading) flag(holder *fields.Map, k key, isTrue bool) {
 		r.partReady = r.partReady || meaning != words.StepFlag
 		r.finished = r.finished || r.depth == 0 && words.IsFinished(k.name)
 		r.note(partsWork, verdict.Result{Status: verdict.Healthy})
-	case words.ToneOf(holder.Remark()) == words.Failure && (meaning != words.StepFlag || r.weight < works):
+	case (words.ToneOf(holder.Remark()) == words.Failure || words.SaysFailed(holder.Text("reason"))) && (meaning != words.StepFlag || r.weight < works):
 		r.note(failing, said(verdict.Degraded, "Error"))
 	case meaning == words.SoundFlag, meaning == words.OutcomeFlag && (r.finished || r.ended):
 		r.note(unexplained, said(verdict.Degraded, "Unhealthy"))
