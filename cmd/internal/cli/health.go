@@ -41,6 +41,9 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 		return health.Unknown, ErrReported
 	}
 	if len(in.Objects) == 0 && !flags.AllowEmpty { // nothing to judge must not pass a gate
+		if in.Coverage != nil {
+			return health.Unknown, errors.New(in.name + " has nothing to judge: check the namespace, or add --allow-empty")
+		}
 		return health.Unknown, fmt.Errorf("%s: %w", in.name, manifest.ErrEmpty)
 	}
 	objects := c.newest(in.Objects)

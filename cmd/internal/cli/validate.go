@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/kustomize"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/diff/report"
 )
@@ -21,7 +22,7 @@ func (r *Comparison) Validate() (failed bool, err error) {
 		return false, oneOf("--mode", r.flags.Mode, ApplyModes...)
 	}
 	var in input
-	r.whileShowing(func() string { return "reading the manifests" }, func() { in = load(r.read, r.paths...) })
+	r.whileShowing(func() string { return "reading the manifests" }, func() { in = load(r.read, withPartsBuilt(r.paths)...) })
 	r.tell(input{Set: in.Set})
 	opts, err := r.optionsFor(sides{desired: in, live: input{Set: &manifest.Set{}}})
 	if err != nil {
@@ -49,6 +50,19 @@ func (r *Comparison) Validate() (failed bool, err error) {
 		err = ErrReported
 	}
 	return result.Fails(diff.FailOnRefused | diff.FailOnStall), err
+}
+
+// withPartsBuilt puts a kustomization's folder in place of its patches, which a pre-commit
+// hook names like any other file. Alone, a patch would be refused for all that it leaves out.
+func withPartsBuilt(paths []string) (whole []string) {
+	for _, path := range paths {
+		if folder := kustomize.FolderOfPart(path); folder == "" {
+			whole = append(whole, path)
+		} else if !slices.Contains(whole, folder) {
+			whole = append(whole, folder)
+		}
+	}
+	return whole
 }
 
 func kindsWithoutCRD(results []*diff.Result) (kinds []string) {

@@ -27,7 +27,8 @@ func passwordFlag(program string) string {
 
 // IsArgument reports whether a program takes an argument, which follows another, as a password.
 func IsArgument(program, previous, argument string) bool {
-	switch flag := passwordFlag(path.Base(program)); {
+	program = path.Base(program[max(0, len(program)-maxName):]) // it is read again for each argument
+	switch flag := passwordFlag(program); {
 	case flag == attached:
 		return strings.HasPrefix(argument, "-p") && always.holds(argument[len("-p"):])
 	case program == "curl" && (previous == "-u" || previous == "--user"):
