@@ -22,6 +22,14 @@ const (
 
 type replacement func(interpreter.InterpretableV2) interpreter.InterpretableV2
 
+// freeCall implements a call that livediff has added.
+func freeCall(function functions.UnaryOp) replacement {
+	return func(step interpreter.InterpretableV2) interpreter.InterpretableV2 {
+		call := step.(interpreter.InterpretableCall)
+		return &meteredCall{call, call.Args(), &functions.Overload{Unary: function}, free}
+	}
+}
+
 // markLoops puts a call around each loop's range, and returns by ID the steps to replace.
 func markLoops(expression *cel.Ast) map[int64]replacement {
 	steps := map[int64]replacement{}
@@ -34,10 +42,7 @@ func markLoops(expression *cel.Ast) map[int64]replacement {
 		loop := e.AsComprehension()
 		e.SetKindCase(factory.NewComprehensionTwoVar(e.ID(), factory.NewCall(id, loopRange, loop.IterRange()),
 			loop.IterVar(), loop.IterVar2(), loop.AccuVar(), loop.AccuInit(), loop.LoopCondition(), loop.LoopStep(), loop.Result()))
-		steps[id] = func(step interpreter.InterpretableV2) interpreter.InterpretableV2 {
-			call := step.(interpreter.InterpretableCall)
-			return &meteredCall{call, call.Args(), &functions.Overload{Unary: inOrder}, free}
-		}
+		steps[id] = freeCall(inOrder)
 		steps[loop.LoopCondition().ID()] = func(step interpreter.InterpretableV2) interpreter.InterpretableV2 { return loopCondition{step} }
 	}
 	return steps

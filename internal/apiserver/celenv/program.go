@@ -73,9 +73,10 @@ func newProgram(env *cel.Env, expression *cel.Ast, decorator cel.ProgramOption) 
 }
 
 func decorate(expression *cel.Ast) cel.ProgramOption {
-	loops := markLoops(expression)
+	steps := markLoops(expression)
+	markFallbacks(expression, steps)
 	return cel.CustomDecoratorV2(func(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-		if replace := loops[step.ID()]; replace != nil {
+		if replace := steps[step.ID()]; replace != nil {
 			return replace(step), nil
 		}
 		return meter(step), nil

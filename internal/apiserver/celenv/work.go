@@ -171,6 +171,8 @@ func work(function string, args []ref.Val) int64 {
 	switch function {
 	case "startsWith", "endsWith":
 		return length(first)/8 + length(second)
+	case toOptional:
+		return 0
 	case "size":
 		return length(first) / itemWork
 	case operators.Add:
