@@ -145,3 +145,33 @@ func TestBadFeatureGates(t *testing.T) {
 		t.Errorf("a gate that no manifest meets: %v", err)
 	}
 }
+
+// kube-apiserver 1.34.3 answered kubectl so.
+func TestRefusalsBesideAGatedField(t *testing.T) {
+	web := func(source string) string {
+		return running(deployment, "web", "", "volumes: [{name: v, "+source+"}],", "")
+	}
+	claim := func(more string) string {
+		return inShop("v1 PersistentVolumeClaim", "a", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSourceRef: {kind: PersistentVolumeClaim, name: b, "+more+"}}")
+	}
+	for _, c := range []struct {
+		reason          string
+		first, then     string
+		wantRefusalPath string
+	}{
+		{"a dropped volume gets another source", web("image: {reference: a}"), web("emptyDir: {}"), `.spec.template.spec.volumes[name="v"]`},
+		{"it loses a field", web("image: {reference: a, pullPolicy: Always}"), web("image: {reference: a}"), `.spec.template.spec.volumes[name="v"]`},
+		{"it only changes", web("image: {reference: a}"), web("image: {reference: b}"), ""},
+		{"a stored volume gets another source", web("hostPath: {path: /a}"), web("emptyDir: {}"), ""},
+		{"a claim with a source is given its namespace", claim(""), claim("namespace: c"), ".spec.dataSourceRef.namespace"},
+	} {
+		differ, got := newDiffer(onServer("1.34")), ""
+		live := snapshot("1", must(differ.Apply(parse(c.first), nil)))
+		for _, refusal := range must(differ.Compare(parse(c.then), live)).Refusals() {
+			got += refusal.Path.String()
+		}
+		if got != c.wantRefusalPath {
+			t.Errorf("%s: refused at %q, want %q", c.reason, got, c.wantRefusalPath)
+		}
+	}
+}

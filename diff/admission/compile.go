@@ -46,9 +46,6 @@ func (p *policy) compile() *programs {
 	if p.ParamKind != nil {
 		env, envErr = paramsEnv()
 	}
-	if len(p.Variables) > 0 && envErr == nil {
-		env, envErr = declare(env, map[string]*servercel.DeclType{"variables": out.variablesType})
-	}
 	add := func(to *[]*expression, list, field, text string, results ...*cel.Type) *expression {
 		place := append(paths.Of("spec", list), paths.Item(len(*to)))
 		e := &expression{text: text, place: append(place, paths.Of(strings.Split(field, ".")...)...), result: cel.DynType}
@@ -60,13 +57,16 @@ func (p *policy) compile() *programs {
 		*to = append(*to, e)
 		return e
 	}
+	for _, condition := range p.MatchConditions {
+		add(&out.conditions, "matchConditions", "expression", condition.Expression, cel.BoolType)
+	}
+	if len(p.Variables) > 0 && envErr == nil {
+		env, envErr = declare(env, map[string]*servercel.DeclType{"variables": out.variablesType})
+	}
 	for _, variable := range p.Variables {
 		// Each sees those before it.
 		e := add(&out.variables, "variables", "expression", variable.Expression)
 		out.variablesType.Fields[variable.Name] = servercel.NewDeclField(variable.Name, declType(e.result, maxTypeDepth), true, nil, nil)
-	}
-	for _, condition := range p.MatchConditions {
-		add(&out.conditions, "matchConditions", "expression", condition.Expression, cel.BoolType)
 	}
 	for _, validation := range p.Validations {
 		add(&out.validations, "validations", "expression", validation.Expression, cel.BoolType)

@@ -68,6 +68,9 @@ func (w *write) checkMerge() {
 	if w.response.BadKeys && !slices.ContainsFunc(w.response.Refusals, func(f Refusal) bool { return f.Reason == Duplicate }) {
 		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, so it cannot be merged")
 	}
+	if r.Verb == StrategicMergePatch && r.FieldValidation == Strict && w.old() != nil && !r.Live.IsEarlier {
+		w.checkRetainKeys(nil, r.Body, r.Original, w.old(), r.Kind.Root)
+	}
 	// Beside an earlier render, what another manager holds may fill a null.
 	if r.Verb != Apply || (r.Live.IsEarlier && w.old() != nil) {
 		return

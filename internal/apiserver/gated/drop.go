@@ -65,7 +65,7 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 		f, needed := d.unmet(t, key, child, path)
 		var kept any
 		switch {
-		case needed == (need{}) || d.isInUse(needed):
+		case needed == (need{}) || (f.staysInOldStruct && old != nil) || d.isInUse(needed):
 			if !tree.IsContainer(child) {
 				continue
 			}

@@ -21,6 +21,8 @@ type feature struct {
 	resetsTo any
 	// takesStruct says that the whole struct goes with the field.
 	takesStruct bool
+	// staysInOldStruct says that the feature counts as in use if the old object has the struct at all.
+	staysInOldStruct bool
 }
 
 func behind(gate *release.Gate, fields ...string) feature { return feature{gate: gate, fields: fields} }
@@ -104,7 +106,7 @@ var features = map[[2]string][]feature{
 	{"core", "PersistentVolumeClaimSpec"}: {behind(release.VolumeAttributesClass, "volumeAttributesClassName").in("PersistentVolumeClaim")},
 	{"core", "TypedObjectReference"}: {{
 		gate: release.CrossNamespaceVolumeDataSource, fields: []string{"namespace"}, kinds: []string{"PersistentVolumeClaim"},
-		guards: func(namespace any, _ paths.Path, _ release.Release) bool { return !tree.IsZero(namespace) }, takesStruct: true,
+		guards: func(namespace any, _ paths.Path, _ release.Release) bool { return !tree.IsZero(namespace) }, takesStruct: true, staysInOldStruct: true,
 	}},
 	{"core", "ServiceSpec"}: {behind(release.ServiceTrafficDistribution, "trafficDistribution")},
 	{"core", "NodeSpec"}:    {behind(release.InPlacePodVerticalScalingSchedulerPreemption, "podPreemptionPolicy")},

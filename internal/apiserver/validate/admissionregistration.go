@@ -26,6 +26,8 @@ func admissionregistration() group {
 	}}
 	policy := all{check(checkExpressions), required{"matchConstraints"}, fields{"matchConstraints": required{"resourceRules"}, "matchConditions": conditions}}
 	binding := all{required{"policyName"}, fields{"policyName": subdomain}}
+	// There is no object to mutate in a deletion.
+	mutates := fields{"resourceRules": each(fields{"operations": each(enum{"CREATE", "UPDATE", "CONNECT", "*"})})}
 	return group{
 		"ValidatingWebhookConfiguration": webhooks,
 		"MutatingWebhookConfiguration":   webhooks,
@@ -58,12 +60,12 @@ func admissionregistration() group {
 			fields{"name": pathSegment, "parameterNotFoundAction": enum{"Allow", "Deny"}},
 		},
 
-		"MutatingAdmissionPolicySpec":        all{policy, required{"mutations", "reinvocationPolicy"}, fields{"failurePolicy": enum{"Fail", "Ignore"}}},
+		"MutatingAdmissionPolicySpec":        all{policy, required{"mutations", "reinvocationPolicy"}, fields{"failurePolicy": enum{"Fail", "Ignore"}, "matchConstraints": mutates}},
 		"MatchResources":                     fields{"matchPolicy": enum{"Equivalent", "Exact"}},
 		"ApplyConfiguration":                 required{"expression"},
 		"JSONPatch":                          required{"expression"},
 		"Mutation":                           union("patchType", map[string]string{"ApplyConfiguration": "applyConfiguration", "JSONPatch": "jsonPatch"}),
-		"MutatingAdmissionPolicyBindingSpec": binding,
+		"MutatingAdmissionPolicyBindingSpec": all{binding, fields{"matchResources": mutates}},
 	}
 }
 
@@ -73,12 +75,14 @@ func checkExpressions(owner *place) {
 	if owner.has("paramKind") {
 		value["params"] = nil
 	}
+	// Match conditions come before the variables.
+	fields{"matchConditions": each(fields{"expression": maps.Clone(value).condition()})}.apply(owner)
 	if owner.has("variables") {
 		value["variables"] = objectWith(slices.Collect(maps.Keys(owner.names("variables")))...)
 	}
 	condition, computed := fields{"expression": value.condition(), "messageExpression": value}, fields{"expression": value}
 	fields{
-		"matchConditions": each(condition), "validations": each(condition), "variables": each(computed),
+		"validations": each(condition), "variables": each(computed),
 		"auditAnnotations": each(fields{"valueExpression": value}),
 		"mutations":        each(fields{"applyConfiguration": computed, "jsonPatch": computed}),
 	}.apply(owner)
