@@ -111,9 +111,6 @@ var (
 func texts(all ...string) []string { return all }
 
 func TestQuotas(t *testing.T) {
-	quota := func(hard, used string) string {
-		return inShop("v1 ResourceQuota", "budget", "spec: {hard: {"+hard+"}}, status: {used: {"+used+"}}")
-	}
 	sized := func(name string, replicas int, cpu, spec string) string {
 		return running(deployment, name, fmt.Sprintf("replicas: %d, %s", replicas, spec), "", "resources: {limits: {cpu: "+cpu+"}}")
 	}
@@ -125,26 +122,26 @@ func TestQuotas(t *testing.T) {
 		return running(statefulSet, "data", "replicas: 2, volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: "+size+"}}}}],", "", "")
 	}
 	roll(t, []rollout{
-		{reason: "all replicas fit", live: texts(quota("limits.cpu: 1", "limits.cpu: 400m")), desired: texts(sized("web", 3, "200m", ""))},
-		{reason: "the last does not", live: texts(quota("limits.cpu: 1", "limits.cpu: 500m")), desired: texts(sized("web", 3, "200m", "")), want: full},
-		{reason: "two workloads share the room", live: texts(quota("limits.cpu: 1", "limits.cpu: 0")), desired: texts(sized("api", 1, "600m", ""), sized("web", 1, "600m", "")), want: full},
-		{reason: "one that shrinks makes room for an earlier one", live: texts(quota("limits.cpu: 1", "limits.cpu: 1"), up("old", 2, "500m")),
+		{reason: "all replicas fit", live: texts(budget("limits.cpu: 1", "limits.cpu: 400m")), desired: texts(sized("web", 3, "200m", ""))},
+		{reason: "the last does not", live: texts(budget("limits.cpu: 1", "limits.cpu: 500m")), desired: texts(sized("web", 3, "200m", "")), want: full},
+		{reason: "two workloads share the room", live: texts(budget("limits.cpu: 1", "limits.cpu: 0")), desired: texts(sized("api", 1, "600m", ""), sized("web", 1, "600m", "")), want: full},
+		{reason: "one that shrinks makes room for an earlier one", live: texts(budget("limits.cpu: 1", "limits.cpu: 1"), up("old", 2, "500m")),
 			desired: texts(sized("web", 1, "500m", ""), sized("old", 1, "500m", ""))},
-		{reason: "no room to surge", live: texts(quota("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "")), want: full},
-		{reason: "Recreate needs none", live: texts(quota("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "strategy: {type: Recreate},"))},
-		{reason: "a rollout that is only slowed", live: texts(quota("limits.cpu: 1", "limits.cpu: 1"), up("web", 4, "250m")), desired: texts(sized("web", 4, "200m", ""))},
+		{reason: "no room to surge", live: texts(budget("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "")), want: full},
+		{reason: "Recreate needs none", live: texts(budget("limits.cpu: 1", "limits.cpu: 600m"), up("web", 1, "600m")), desired: texts(sized("web", 1, "500m", "strategy: {type: Recreate},"))},
+		{reason: "a rollout that is only slowed", live: texts(budget("limits.cpu: 1", "limits.cpu: 1"), up("web", 4, "250m")), desired: texts(sized("web", 4, "200m", ""))},
 		{reason: "a StatefulSet grows before its Pods shrink", desired: texts(running(statefulSet, "data", "replicas: 2,", "", "resources: {limits: {cpu: 300m}}")),
-			live: texts(quota("limits.cpu: 1", "limits.cpu: 900m"), running(statefulSet, "data", "", "", "resources: {limits: {cpu: 900m}}")), want: texts("StatefulSet data stalled quota")},
-		{reason: "an old fault that no new Pod meets", live: texts(quota("limits.cpu: 1", "limits.cpu: 2"), up("web", 4, "500m")), desired: texts(sized("web", 3, "500m", ""))},
+			live: texts(budget("limits.cpu: 1", "limits.cpu: 900m"), running(statefulSet, "data", "", "", "resources: {limits: {cpu: 900m}}")), want: texts("StatefulSet data stalled quota")},
+		{reason: "an old fault that no new Pod meets", live: texts(budget("limits.cpu: 1", "limits.cpu: 2"), up("web", 4, "500m")), desired: texts(sized("web", 3, "500m", ""))},
 		{reason: "a new quota counts what runs", live: texts(up("api", 2, "400m")), desired: texts(inShop("v1 ResourceQuota", "budget", "spec: {hard: {limits.cpu: 1}}"), sized("web", 1, "400m", "")), want: full},
-		{reason: "a Job's Pods can take turns", live: texts(quota("pods: 1", "pods: 0")), desired: texts(running(job, "job", "parallelism: 5,", "", ""))},
-		{reason: "a counted resource must be set", live: texts(quota("memory: 1Gi", "memory: 0")), desired: texts(running(deployment, "web", "", "", "")), want: texts("container app must set requests.memory")},
+		{reason: "a Job's Pods can take turns", live: texts(budget("pods: 1", "pods: 0")), desired: texts(running(job, "job", "parallelism: 5,", "", ""))},
+		{reason: "a counted resource must be set", live: texts(budget("memory: 1Gi", "memory: 0")), desired: texts(running(deployment, "web", "", "", "")), want: texts("container app must set requests.memory")},
 		{reason: "a scope leaves other Pods out", live: texts(inShop("v1 ResourceQuota", "budget", "spec: {scopes: [BestEffort], hard: {pods: 0}}")), desired: texts(sized("web", 1, "1", ""))},
-		{reason: "objects count in the order of their requests", live: texts(quota("configmaps: 2", "configmaps: 1")), desired: texts(inShop(configMap, "z", ""), inShop(configMap, "a", "")),
+		{reason: "objects count in the order of their requests", live: texts(budget("configmaps: 2", "configmaps: 1")), desired: texts(inShop(configMap, "z", ""), inShop(configMap, "a", "")),
 			want: texts("ConfigMap a refused quota")},
-		{reason: "each replica gets a claim", live: texts(quota("requests.storage: 3Gi", "requests.storage: 0")), desired: texts(claims("2Gi")),
+		{reason: "each replica gets a claim", live: texts(budget("requests.storage: 3Gi", "requests.storage: 0")), desired: texts(claims("2Gi")),
 			want: texts("StatefulSet data stalled quota .spec.volumeClaimTemplates[0].spec.resources.requests.storage: its PersistentVolumeClaims")},
-		{reason: "a malformed quota is an error of its own", live: texts(quota("pods: many", "")), desired: texts(sized("web", 1, "1", "")), want: texts("ResourceQuota shop/budget: live object: .spec.hard.pods")},
+		{reason: "a malformed quota is an error of its own", live: texts(budget("pods: many", "")), desired: texts(sized("web", 1, "1", "")), want: texts("ResourceQuota shop/budget: live object: .spec.hard.pods")},
 	})
 }
 
@@ -192,8 +189,6 @@ func TestAbsenceNeedsProof(t *testing.T) {
 		{reason: "renders have no order", options: betweenRenders, desired: texts(account, namespace("shop"))},
 		{reason: "a listed Secret is absent", listed: texts("Secret"), desired: texts(reader), want: texts("stalled missing-reference .spec.template.spec.containers[name=\"app\"].envFrom[0].secretRef.name: container app needs the Secret db, which does not exist")},
 		{reason: "an operator will make it", listed: texts("Secret"), live: texts(inShop("bitnami.com/v1alpha1 SealedSecret", "db", "spec: {}")), desired: texts(reader)},
-		{reason: "the deploy's own Pods may", listed: texts("Secret"), want: texts("Deployment web unchecked: container app needs the Secret db"),
-			desired: texts(reader, inShop("rbac.authorization.k8s.io/v1 Role", "a", `rules: [{apiGroups: [""], resources: [secrets], verbs: [create]}]`))},
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/celenv"
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
@@ -48,6 +49,13 @@ func (r *review) asServerHolds(content tree.Map, isNew bool) any {
 	if content == nil {
 		return nil
 	}
+	if r.Kind != nil && r.Kind.Builtin {
+		var sent tree.Map
+		if isNew {
+			sent = r.Sent
+		}
+		content = tree.GetMap(withNulls(content, sent, r.Kind.Root))
+	}
 	root := tree.Edit{Map: tree.GetMap(withUnknowns(content))}
 	metadata := tree.Edit{Map: tree.GetMap(root.Map, "metadata")}
 	stored, exists := tree.GetMap(r.Live, "metadata"), r.Operation != admit.Create
@@ -74,6 +82,38 @@ func (r *review) asServerHolds(content tree.Map, isNew bool) any {
 		root.Set("spec", withAllocations(spec))
 	}
 	return root.Map
+}
+
+// withNulls adds what a Go type writes for a field that it never omits, such as a role's
+// rules: null, or the empty list that was sent.
+func withNulls(v, sent any, t *catalog.Type) any {
+	fields, isMap := v.(tree.Map)
+	if !isMap || t.Form != catalog.Struct {
+		sentItems := tree.GetList(sent)
+		return tree.MapItems(v, func(i int, item any) any {
+			if i < len(sentItems) {
+				return withNulls(item, sentItems[i], t.Item())
+			}
+			return withNulls(item, nil, t.Item())
+		})
+	}
+	edit := tree.Edit{Map: fields}
+	for key, child := range fields {
+		if tree.IsContainer(child) {
+			childType, _ := t.Child(key)
+			if filled := withNulls(child, tree.Get(sent, key), childType); !tree.Same(filled, child) {
+				edit.Set(key, filled)
+			}
+		}
+	}
+	for _, field := range t.Def.All {
+		if field.BlankIsNull && fields[field.Name] == nil {
+			if edit.Set(field.Name, nil); tree.GetList(sent, field.Name) != nil {
+				edit.Set(field.Name, []any{})
+			}
+		}
+	}
+	return edit.Map
 }
 
 func (r *review) addStatus(root *tree.Edit) {

@@ -53,7 +53,7 @@ func (w *write) admissionRequest(next tree.Map) *admit.Request {
 	r := &w.request
 	request := &admit.Request{Operation: admit.Update, Kind: r.Kind, Object: next, OldObject: w.old(), Cluster: r.Cluster, Release: w.server.Release}
 	request.OldIsManifest = r.Live.IsEarlier && !r.Live.FromCluster()
-	request.Live, request.SetsLastApplied = r.Live.Root, r.setsLastApplied()
+	request.Sent, request.Live, request.SetsLastApplied = w.response.Merged, r.Live.Root, r.setsLastApplied()
 	subject := next
 	switch {
 	case next == nil:

@@ -114,7 +114,9 @@ type State struct {
 
 	inNamespace func() map[string][]*Object
 	allocations func() map[admit.Allocation][]*Object
+	autoscalers func() map[object.ID]*Object
 	makers      func() *makers
+	writers     func() writers
 	breakage    func() map[*Object][]Stall
 	ledgers     memo.Map[string, func() ledger] // by namespace
 }
@@ -144,6 +146,7 @@ func New(input Input) *State {
 		s.byKind[id].objects = append(s.byKind[id].objects, o)
 	}
 	s.inNamespace, s.allocations = sync.OnceValue(s.indexNamespaces), sync.OnceValue(s.indexAllocations)
+	s.autoscalers, s.writers = sync.OnceValue(s.indexAutoscalers), sync.OnceValue(s.findWriters)
 	s.makers, s.breakage = sync.OnceValue(s.findMakers), sync.OnceValue(s.findBreakage)
 	return s
 }

@@ -25,7 +25,7 @@ type charge struct {
 }
 
 func chargeFor(quota, workload *Object, children workloads.Children) charge {
-	return charge{quota, workload, tree.GetString(children.Manifest, "kind") + children.Source.Pointer()}
+	return charge{quota, workload, children.Sort()}
 }
 
 func (s *State) ledger(namespace string) ledger {
@@ -139,7 +139,7 @@ type rollout struct {
 func (a *account) chargeChildren() {
 	var rollouts []rollout
 	for _, o := range a.objects {
-		if o.changes() && !o.Unjudged {
+		if a.state.changesPods(o) {
 			rollouts = append(rollouts, a.rolloutsOf(o)...)
 		}
 	}
@@ -161,7 +161,7 @@ func (a *account) chargeChildren() {
 }
 
 func (a *account) rolloutsOf(o *Object) (rollouts []rollout) {
-	before, after := workloads.ChildrenOf(o.ID, o.before()), workloads.ChildrenOf(o.ID, o.after())
+	before, after := workloads.ChildrenOf(o.ID, o.before()), workloads.ChildrenOf(o.ID, a.state.settled(o))
 	if o.Deleted {
 		after = workloads.ChildrenOf(o.ID, o.before())
 	}
@@ -173,18 +173,16 @@ func (a *account) rolloutsOf(o *Object) (rollouts []rollout) {
 		if r.oldUsage = r.nextUsage; r.old.Manifest != nil && !next.Kept {
 			r.oldUsage = a.usage(r.old.Manifest, deployer.Start)
 		}
-		switch status := tree.GetMap(o.Live, "status"); next.Manifest["kind"] {
-		case "ReplicaSet": // old ones are kept as history
+		switch status := tree.GetMap(o.Live, "status"); {
+		case next.Manifest["kind"] == "ReplicaSet": // old ones are kept as history
 			r.old.Count = 0
-		case "PersistentVolumeClaim": // they outlive their Pods
+		case !next.FollowsPods(): // a StatefulSet's claims outlive their Pods
 			r.next.Count = max(r.next.Count, r.old.Count)
-		case "Pod":
-			if status["observedGeneration"] != nil && o.Kind != "DaemonSet" {
-				// Only the Pods that exist are in status.used, and those that are not available can go at once.
-				r.old.Count, _ = status["replicas"].(int64)
-				available, _ := status["availableReplicas"].(int64)
-				r.next.Unavailable += max(r.old.Count-available, 0)
-			}
+		case r.old.Manifest != nil && status["observedGeneration"] != nil && o.Kind != "DaemonSet" && o.Kind != "Pod":
+			// Only the Pods that exist are in status.used, and those that are not available can go at once.
+			r.old.Count, _ = status["replicas"].(int64)
+			available, _ := status["availableReplicas"].(int64)
+			r.next.Unavailable += max(r.old.Count-available, 0)
 		}
 		rollouts = append(rollouts, r)
 	}

@@ -41,7 +41,7 @@ func (f *Findings) skip(message string) {
 // that reports mask some of its values.
 func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 	found := Findings{Stalls: slices.Clone(s.breakage()[o])}
-	if o.Next == nil || !o.changes() {
+	if o.Next == nil || !s.changesPods(o) {
 		return found, nil
 	}
 	if o.createsOwnPod() {
@@ -51,14 +51,16 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		found.stall(paths.Of("spec", "template"), CannotStart,
 			"a Pod is not ready, and under OrderedReady the controller replaces none until all are: delete that Pod after the deploy")
 	}
-	for _, children := range o.created() {
+	for queue := s.created(o); len(queue) > 0; {
+		children := queue[0]
+		queue = queue[1:]
 		cluster := s.at(o.Awaited)
 		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
 		kind := tree.GetString(children.Manifest, "kind")
 		if kind == "ReplicaSet" && !s.hasAdmissionObjects && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
 			continue // it is as valid as its Deployment, and nothing else judges it
 		}
-		if kind == "PersistentVolumeClaim" && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
+		if kind == "PersistentVolumeClaim" && !children.FollowsPods() && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
 			continue // it is left from an earlier Pod
 		}
 		response := s.create(children.Manifest, cluster, apiserver.Validate, childObserver{hasMasked})
@@ -75,9 +77,15 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		for _, unchecked := range response.Unchecked {
 			found.skip("for its " + kind + "s, " + unchecked.Message)
 		}
+		if kind == "Job" { // a policy may have changed it
+			queue = children.AfterJob(response.Object)
+		}
 		if kind == "Pod" {
 			children.Manifest = response.Requested
 			s.checkStart(o, children, &found)
+			if o.Kind == "DaemonSet" && o.before()["status"] == nil && s.ofKind("", "ResourceQuota", o.Namespace) != nil {
+				found.skip("quotas are judged for one of its Pods, since the number of its nodes is not known")
+			}
 		}
 	}
 	return found, nil
@@ -123,14 +131,14 @@ func (o *Object) createsOwnPod() bool {
 }
 
 // created returns what the object's controller would send because of this deploy.
-func (o *Object) created() []workloads.Children {
+func (s *State) created(o *Object) []workloads.Children {
 	switch {
-	case o.Next == nil || o.Unjudged || !o.changes():
+	case o.Next == nil || !s.changesPods(o):
 		return nil
 	case o.Recreated:
-		return workloads.Created(o.ID, nil, o.after())
+		return workloads.Created(o.ID, nil, s.settled(o))
 	}
-	return workloads.Created(o.ID, o.before(), o.after())
+	return workloads.Created(o.ID, s.scaled(o, o.before(), (*Object).before), s.settled(o))
 }
 
 // create sends a controller's request.

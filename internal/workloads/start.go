@@ -50,7 +50,7 @@ func hasEmptyPart(image string) bool {
 // WaitsOnBrokenPod reports whether a StatefulSet's controller would not roll out next,
 // because it replaces no Pod while one is not ready. pods are those of its namespace.
 func WaitsOnBrokenPod(id object.ID, old, next tree.Map, pods []tree.Map) bool {
-	w, status := workload{id, next, tree.GetMap(next, "spec")}, tree.GetMap(old, "status")
+	w, status := workloadOf(id, next), tree.GetMap(old, "status")
 	replicas, _ := status["replicas"].(int64)
 	ready, _ := status["readyReplicas"].(int64)
 	if id.Stored().Group != "apps" || id.Kind != "StatefulSet" || ready >= replicas || w.spec["podManagementPolicy"] == "Parallel" ||

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/references"
@@ -28,10 +30,21 @@ type Children struct {
 	Finishes bool
 	// Kept says that the controller leaves those of an earlier template in place.
 	Kept bool
+	// volume names the one that claims are for.
+	volume string
+	// podSource leads to the pod template, for claims that come and go with their Pods.
+	podSource paths.Path
 }
 
-// controllers holds, for each kind, what its controller creates. The Pods come last.
+// Sort tells these from the workload's other children, before and after a change.
+func (c Children) Sort() string { return tree.GetString(c.Manifest, "kind") + " " + c.volume }
+
+// FollowsPods reports whether these are Pods, or claims that come and go with them.
+func (c Children) FollowsPods() bool { return c.Manifest["kind"] == "Pod" || c.podSource != nil }
+
+// controllers holds, for each kind, what its controller creates.
 var controllers = map[object.ID]func(workload) []Children{
+	{Kind: "Pod"}:                        pod,
 	{Group: "apps", Kind: "Deployment"}:  deployment,
 	{Group: "apps", Kind: "ReplicaSet"}:  replicaSet,
 	{Kind: "ReplicationController"}:      replicaSet,
@@ -45,15 +58,22 @@ func controllerOf(id object.ID) func(workload) []Children {
 	return controllers[object.ID{Group: id.Stored().Group, Kind: id.Kind}]
 }
 
-// HasController reports whether a built-in controller makes Pods for a kind.
+// HasController reports whether a built-in controller makes Pods or claims for a kind.
 func HasController(id object.ID) bool { return controllerOf(id) != nil }
 
 // ChildrenOf returns what the controller keeps for a workload, which may be nil.
 func ChildrenOf(id object.ID, obj tree.Map) []Children {
-	if controller := controllerOf(id); controller != nil && obj != nil {
-		return controller(workload{id, obj, tree.GetMap(obj, "spec")})
+	controller := controllerOf(id)
+	if controller == nil || obj == nil {
+		return nil
 	}
-	return nil
+	children := controller(workloadOf(id, obj))
+	for _, pods := range children {
+		if pods.Manifest["kind"] == "Pod" {
+			children = append(children, ephemeralClaims(pods)...)
+		}
+	}
+	return children
 }
 
 // Created returns the children that a controller sends when a workload goes from old, which
@@ -61,15 +81,18 @@ func ChildrenOf(id object.ID, obj tree.Map) []Children {
 func Created(id object.ID, old, next tree.Map) []Children {
 	before := ChildrenOf(id, old)
 	return slices.DeleteFunc(ChildrenOf(id, next), func(now Children) bool {
-		earlier := now.Predecessor(before)
-		return now.Count == 0 || (now.Count <= earlier.Count && (now.Kept || tree.Equal(now.Source.Get(next, paths.After), now.Source.Get(old, paths.Before))))
+		earlier, template := now.Predecessor(before), now.Source
+		if now.podSource != nil {
+			template = now.podSource
+		}
+		return now.Count == 0 || (now.Count <= earlier.Count && (now.Kept || tree.Equal(template.Get(next, paths.After), template.Get(old, paths.Before))))
 	})
 }
 
 // Predecessor returns the children among earlier that c takes over from, or the zero value.
 func (c Children) Predecessor(earlier []Children) Children {
 	for _, other := range earlier {
-		if other.Manifest["kind"] == c.Manifest["kind"] && other.Source.Pointer() == c.Source.Pointer() {
+		if other.Sort() == c.Sort() {
 			return other
 		}
 	}
@@ -92,6 +115,16 @@ func (c Children) InWorkload(path paths.Path, workload tree.Map) paths.Path {
 type workload struct {
 	object.ID
 	root, spec tree.Map
+}
+
+func workloadOf(id object.ID, obj tree.Map) workload {
+	return workload{id, obj, tree.GetMap(obj, "spec")}
+}
+
+// asWorkload returns a child that has children of its own.
+func asWorkload(child tree.Map) workload {
+	group, _ := object.SplitAPIVersion(tree.GetString(child, "apiVersion"))
+	return workloadOf(object.ID{Group: group, Kind: tree.GetString(child, "kind"), Namespace: tree.GetString(child, "metadata", "namespace")}, child)
 }
 
 // hash stands for that of a template. Most have nine or ten characters.
@@ -124,11 +157,19 @@ func (w workload) child(apiVersion, kind, name string, template, labels tree.Map
 	all := tree.Map{}
 	maps.Copy(all, tree.GetMap(template, "metadata", "labels"))
 	maps.Copy(all, labels)
-	metadata = tree.With(tree.With(metadata, all, "labels"), tree.Get(template, "metadata", "annotations"), "annotations")
+	metadata = tree.With(metadata, all, "labels")
+	for _, key := range [...]string{"annotations", "finalizers"} {
+		metadata = tree.With(metadata, tree.Get(template, "metadata", key), key)
+	}
 	return tree.Map{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": template["spec"]}
 }
 
-func (w workload) pods(name string, count int64, labels tree.Map) Children {
+// pods leaves the name to the server, so a mutating policy sees none.
+func (w workload) pods(count int64, labels tree.Map) Children {
 	keys, _ := references.PodTemplate(w.ID)
-	return Children{Manifest: w.child("v1", "Pod", name, tree.GetMap(w.root, keys...), labels), Source: paths.Of(keys...), Count: count}
+	manifest, prefix := w.child("v1", "Pod", "", tree.GetMap(w.root, keys...), labels), w.name()+"-"
+	metadata := tree.GetMap(manifest, "metadata")
+	delete(metadata, "name")
+	metadata["generateName"] = prefix[:min(len(prefix), validation.DNS1123SubdomainMaxLength)]
+	return Children{Manifest: manifest, Source: paths.Of(keys...), Count: count}
 }

@@ -20,7 +20,8 @@ const (
 // that needs CEL or Kubernetes' Go types belongs in the Plugin of package diff/admission.
 var (
 	mutators = [...]func(*Request, *Verdict){
-		requireDefinition, requireNamespace, fillLimitRangeDefaults, mountServiceAccount, resolvePriority, fillStorageClass, resolveRuntimeClass,
+		requireDefinition, requireNamespace, fillLimitRangeDefaults, resolveServiceAccount, resolvePriority,
+		fillPodDefaults, fillStorageClass, resolveRuntimeClass, fillIngressClass,
 	}
 	validators = [...]func(*Request, *Verdict){
 		protectNamespaces, checkLimitRanges, checkClaimGrowth, checkAllocations, listWebhooks, checkQuotas,
@@ -29,23 +30,30 @@ var (
 
 // Mutate returns the request's Object as mutating admission leaves it. plugin may be nil.
 func Mutate(r *Request, plugin Plugin) (tree.Map, Verdict) {
-	var verdict Verdict
-	for _, mutate := range mutators {
-		mutate(r, &verdict)
-	}
+	verdict := runAll(mutators[:], r)
 	if plugin == nil {
 		return r.Object, verdict
 	}
 	mutated, more := plugin.Mutate(r)
-	return mutated, verdict.and(more)
+	if verdict = verdict.and(more); len(verdict.Denials) > 0 || tree.SameMap(mutated, r.Object) {
+		return mutated, verdict
+	}
+	// The server then starts over, so a container that a policy adds gets a LimitRange's defaults.
+	r.Object = mutated
+	verdict = verdict.and(runAll(mutators[:], r))
+	return r.Object, verdict
+}
+
+func runAll(steps []func(*Request, *Verdict), r *Request) (verdict Verdict) {
+	for _, step := range steps {
+		step(r, &verdict)
+	}
+	return verdict
 }
 
 // Validate runs validating admission. It goes on after a denial, so that all can be mended at once.
 func Validate(r *Request, plugin Plugin) Verdict {
-	var verdict Verdict
-	for _, validate := range validators {
-		validate(r, &verdict)
-	}
+	verdict := runAll(validators[:], r)
 	if plugin == nil {
 		listPluginsWork(r, &verdict)
 		return verdict

@@ -16,26 +16,6 @@ func classOf(claim tree.Map) string {
 	return cmp.Or(tree.GetString(claim, "metadata", "annotations", "volume.beta.kubernetes.io/storage-class"), tree.GetString(claim, "spec", "storageClassName"))
 }
 
-// fillStorageClass gives a new claim the cluster's default class.
-func fillStorageClass(r *Request, _ *Verdict) {
-	if !r.creates(claimKind) || classOf(r.Object) != "" || tree.Get(r.Object, "spec", "storageClassName") != nil {
-		return
-	}
-	// Of several defaults the newest counts.
-	var newest tree.Map
-	created := func(class tree.Map) string {
-		return cmp.Or(tree.GetString(class, "metadata", "creationTimestamp"), "~")
-	}
-	for _, class := range r.Cluster.List("storage.k8s.io", "StorageClass", "") {
-		if tree.GetString(class, "metadata", "annotations", "storageclass.kubernetes.io/is-default-class") == "true" && (newest == nil || created(class) > created(newest)) {
-			newest = class
-		}
-	}
-	if newest != nil {
-		r.Object = tree.With(r.Object, nameOf(newest), "spec", "storageClassName")
-	}
-}
-
 // checkClaimGrowth refuses a larger claim whose StorageClass does not allow one.
 func checkClaimGrowth(r *Request, v *Verdict) {
 	if r.Operation != Update || !r.is(claimKind) {

@@ -44,6 +44,10 @@ func fillLimitRangeDefaults(r *Request, v *Verdict) {
 			}
 			return c
 		})
+		if !tree.SameMap(r.Object, before) && r.hasPolicies() {
+			// The server's text goes on to list the defaults.
+			r.Object = tree.With(r.Object, "LimitRanger plugin set:", "metadata", "annotations", "kubernetes.io/limit-ranger")
+		}
 		// Validation refuses this too, but cannot tell where the limit came from.
 		for c := range containersOf(before) {
 			requests, defaults := ResourcesAt(c.Map, "resources", "requests"), ResourcesAt(limit, "default")

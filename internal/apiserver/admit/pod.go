@@ -43,8 +43,9 @@ func withContainers(pod tree.Map, change func(tree.Map) tree.Map) tree.Map {
 	return pod
 }
 
-// mountServiceAccount requires a new Pod's ServiceAccount, and mounts its token if a policy may look at it.
-func mountServiceAccount(r *Request, v *Verdict) {
+// resolveServiceAccount requires a new Pod's ServiceAccount. If a policy may look, it adds the
+// account's pull secrets and mounts its token.
+func resolveServiceAccount(r *Request, v *Verdict) {
 	if !r.creates("Pod") {
 		return
 	}
@@ -52,21 +53,44 @@ func mountServiceAccount(r *Request, v *Verdict) {
 	if id.Name != "default" && r.Cluster.IsAbsent(id) {
 		v.deny(NotFound, paths.Of("spec", "serviceAccountName"), "the ServiceAccount %s does not exist when the Pod is created: create it first", id.Name)
 	}
-	mounts := tree.Get(r.Object, "spec", "automountServiceAccountToken")
-	if !r.hasPolicies() || mounts == false || (mounts == nil && r.Cluster.Get(id)["automountServiceAccountToken"] == false) {
+	if !r.hasPolicies() {
 		return
 	}
-	const name, folder = "kube-api-access-xxxxx", "/var/run/secrets/kubernetes.io/serviceaccount"
+	account := r.Cluster.Get(id)
+	if secrets := account["imagePullSecrets"]; secrets != nil && tree.Get(r.Object, "spec", "imagePullSecrets") == nil {
+		r.Object = tree.With(r.Object, secrets, "spec", "imagePullSecrets")
+	}
+	if cmp.Or(tree.Get(r.Object, "spec", "automountServiceAccountToken"), account["automountServiceAccountToken"]) != false {
+		mountToken(r)
+	}
+}
+
+var tokenVolume = tree.Map{"name": "kube-api-access-xxxxx", "projected": tree.Map{"defaultMode": int64(0o644), "sources": []any{
+	tree.Map{"serviceAccountToken": tree.Map{"path": "token", "expirationSeconds": int64(3607)}},
+	tree.Map{"configMap": tree.Map{"name": "kube-root-ca.crt", "items": []any{tree.Map{"key": "ca.crt", "path": "ca.crt"}}}},
+	tree.Map{"downwardAPI": tree.Map{"items": []any{tree.Map{"path": "namespace", "fieldRef": tree.Map{"apiVersion": "v1", "fieldPath": "metadata.namespace"}}}}},
+}}}
+
+func mountToken(r *Request) {
+	const folder = "/var/run/secrets/kubernetes.io/serviceaccount"
 	pod := withContainers(r.Object, func(c tree.Map) tree.Map {
 		mounts := tree.GetList(c, "volumeMounts")
 		if slices.ContainsFunc(mounts, func(mount any) bool { return tree.GetString(mount, "mountPath") == folder }) {
 			return c
 		}
-		return tree.With(c, append(slices.Clip(mounts), tree.Map{"name": name, "mountPath": folder, "readOnly": true}), "volumeMounts")
+		return tree.With(c, append(slices.Clip(mounts), tree.Map{"name": tokenVolume["name"], "mountPath": folder, "readOnly": true}), "volumeMounts")
 	})
-	if !tree.SameMap(pod, r.Object) {
-		token := tree.Map{"name": name, "projected": tree.Map{"sources": []any{tree.Map{"serviceAccountToken": tree.Map{"path": "token", "expirationSeconds": int64(3607)}}}}}
-		r.Object = tree.With(pod, append(slices.Clip(tree.GetList(pod, "spec", "volumes")), token), "spec", "volumes")
+	volumes := tree.GetList(pod, "spec", "volumes")
+	if !tree.SameMap(pod, r.Object) && !slices.ContainsFunc(volumes, func(volume any) bool { return tree.Get(volume, "name") == tokenVolume["name"] }) {
+		pod = tree.With(pod, append(slices.Clip(volumes), tokenVolume), "spec", "volumes")
+	}
+	r.Object = pod
+}
+
+// fillPodDefaults gives a new Pod its account, priority and tolerations before a policy can patch them.
+func fillPodDefaults(r *Request, _ *Verdict) {
+	if r.creates("Pod") && r.hasPolicies() {
+		r.Object = r.Kind.Create(r.Object)
 	}
 }
 
@@ -83,6 +107,8 @@ func resolvePriority(r *Request, v *Verdict) {
 		classes := r.Cluster.List(group, kind, "")
 		if i := slices.IndexFunc(classes, func(class tree.Map) bool { return class["globalDefault"] == true }); i >= 0 {
 			class = classes[i]
+		} else if r.Cluster.IsAbsent(id) {
+			class = tree.Map{"value": int64(0)}
 		}
 	case "system-cluster-critical", "system-node-critical": // every cluster has these
 		class = r.Cluster.Get(id)
@@ -94,13 +120,21 @@ func resolvePriority(r *Request, v *Verdict) {
 	if class == nil {
 		return
 	}
-	if own := tree.Get(r.Object, "spec", "priority"); own != nil && !tree.Equal(own, class["value"]) {
-		v.deny(Forbidden, paths.Of("spec", "priority"), "differs from the value of the PriorityClass %s: leave it out", nameOf(class))
-	}
-	r.Object = tree.With(tree.With(r.Object, nameOf(class), "spec", "priorityClassName"), class["value"], "spec", "priority")
+	r.Object = tree.With(r.Object, tree.Get(class, "metadata", "name"), "spec", "priorityClassName")
+	impose(r, v, kind, class["value"], "priority")
+	impose(r, v, kind, cmp.Or(class["preemptionPolicy"], any("PreemptLowerPriority")), "preemptionPolicy")
 }
 
-// resolveRuntimeClass requires a new Pod's RuntimeClass, and adds its overhead, which quotas count.
+// impose sets a field of a Pod's spec to the value that its class gives, and refuses any other.
+func impose(r *Request, v *Verdict, class string, value any, keys ...string) {
+	keys = append([]string{"spec"}, keys...)
+	if own := tree.Get(r.Object, keys...); own != nil && !tree.Equal(own, value) {
+		v.deny(Forbidden, paths.Of(keys...), "the Pod's %s decides its %s, which is set to something else: leave that out", class, keys[1])
+	}
+	r.Object = tree.With(r.Object, value, keys...)
+}
+
+// resolveRuntimeClass requires a new Pod's RuntimeClass, and adds its overhead and its placement.
 func resolveRuntimeClass(r *Request, v *Verdict) {
 	id := object.ID{Group: "node.k8s.io", Kind: "RuntimeClass", Name: tree.GetString(r.Object, "spec", "runtimeClassName")}
 	if !r.creates("Pod") || id.Name == "" {
@@ -109,7 +143,18 @@ func resolveRuntimeClass(r *Request, v *Verdict) {
 	if r.Cluster.IsAbsent(id) {
 		v.deny(NotFound, paths.Of("spec", "runtimeClassName"), "the RuntimeClass %s does not exist when the Pod is created: create it first", id.Name)
 	}
-	if overhead := tree.Get(r.Cluster.Get(id), "overhead", "podFixed"); overhead != nil {
-		r.Object = tree.With(r.Object, overhead, "spec", "overhead")
+	class := r.Cluster.Get(id)
+	if class == nil {
+		return
+	}
+	impose(r, v, id.Kind, tree.Get(class, "overhead", "podFixed"), "overhead")
+	selector := tree.GetMap(class, "scheduling", "nodeSelector")
+	for _, label := range tree.SortedKeys(selector) {
+		impose(r, v, id.Kind, selector[label], "nodeSelector", label)
+	}
+	for _, toleration := range tree.GetList(class, "scheduling", "tolerations") {
+		if own := tree.GetList(r.Object, "spec", "tolerations"); !slices.ContainsFunc(own, func(other any) bool { return tree.Equal(other, toleration) }) {
+			r.Object = tree.With(r.Object, append(slices.Clip(own), toleration), "spec", "tolerations")
+		}
 	}
 }

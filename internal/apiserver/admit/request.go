@@ -34,6 +34,8 @@ type Request struct {
 	Kind     *catalog.Kind
 	// Object is merged and has its defaults. It is nil for a Delete, and OldObject for a Create.
 	Object, OldObject tree.Map
+	// Sent is Object before its defaults, and still has the empty lists that Object leaves out.
+	Sent tree.Map
 	// Live is OldObject as it was read, with its status and the server's bookkeeping.
 	Live tree.Map
 	// SetsLastApplied says that the client adds the last-applied annotation, which Object leaves out.
