@@ -125,6 +125,20 @@ func (c *cluster) list(ctx context.Context, apiVersion, kind, namespace string) 
 	return objects, nil
 }
 
+// startRun sends the Job that a CronJob's controller would send when its time comes.
+func (c *cluster) startRun(ctx context.Context, cronJob *object) error {
+	template, _, err := unstructured.NestedMap(cronJob.Object, "spec", "jobTemplate")
+	if err != nil {
+		return err
+	}
+	job := &object{Object: template}
+	job.SetGroupVersionKind(cronJob.GroupVersionKind().GroupVersion().WithKind("Job"))
+	job.SetNamespace(cronJob.GetNamespace())
+	job.SetName(cronJob.GetName() + "-29000000")
+	_, err = c.apply(ctx, job)
+	return err
+}
+
 // startPods marks each Pod as ready, and returns how many there are.
 func (c *cluster) startPods(ctx context.Context, namespace string) (int, error) {
 	pods, err := c.list(ctx, "v1", "Pod", namespace)
@@ -165,7 +179,7 @@ func (c *cluster) isRolledOut(ctx context.Context, like *object) (bool, error) {
 		return has(number(obj, "spec", "replicas"), "replicas", "availableReplicas"), nil
 	case "DaemonSet":
 		return has(1, "updatedNumberScheduled", "numberAvailable"), nil
-	case "Job":
+	case "Job", "CronJob":
 		return pods > 0, nil
 	}
 	return true, nil
@@ -187,7 +201,8 @@ func reasonOf(message string) string {
 	for _, row := range [][2]string{
 		{"violates PodSecurity", "pod-security"}, {"ValidatingAdmissionPolicy", "policy"}, {"exceeded quota", "quota"}, {"failed quota", "quota"},
 		{"usage per", "limit-range"}, {"limit to request ratio", "limit-range"}, {"must be less than or equal to", "limit-range"},
-		{"looking up service account", "not-found"}, {"no PriorityClass", "not-found"}, {"RuntimeClass", "not-found"}, {"is invalid", "invalid"},
+		{"Overhead", "invalid"}, {"looking up service account", "not-found"}, {"no PriorityClass", "not-found"}, {"RuntimeClass", "not-found"}, {"is invalid", "invalid"},
+		{"priority admission controller", "invalid"},
 	} {
 		if strings.Contains(message, row[0]) {
 			return row[1]

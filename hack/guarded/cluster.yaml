@@ -54,6 +54,25 @@ kind: ConfigMap
 metadata: {name: replicas, namespace: default}
 data: {most: "3"}
 ---
+# This one looks only at what controllers and admission add.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: plain-pods}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+  validations:
+  - expression: "has(object.metadata.generateName) && object.metadata.ownerReferences[0].kind in ['ReplicaSet', 'StatefulSet', 'DaemonSet', 'Job']"
+  - expression: "object.spec.tolerations.all(t, has(t.tolerationSeconds))"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: plain-pods}
+spec:
+  policyName: plain-pods
+  validationActions: [Deny]
+  matchResources: {namespaceSelector: {matchLabels: {plain-pods: "on"}}}
+---
 # With this one, a Pod passes the policy on images whatever its manifest says.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy

@@ -19,7 +19,7 @@ func rarely(random *rand.Rand, choices ...string) string {
 
 func namespaceWithGuards(random *rand.Rand, name string) string {
 	labels := rarely(random, "pod-security.kubernetes.io/enforce: baseline,", "pod-security.kubernetes.io/enforce: restricted,") +
-		pick(random, "", "", `tagged-images: "on",`, `few-replicas: "on",`, `tagged-images: "on", pinning: "on",`)
+		pick(random, "", "", `tagged-images: "on",`, `few-replicas: "on",`, `plain-pods: "on",`, `tagged-images: "on", pinning: "on",`)
 	documents := []string{
 		fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s}}}", name, labels),
 		inNamespace(name, "v1", "ServiceAccount", "app", ""),
@@ -54,7 +54,7 @@ type workload struct {
 
 func newWorkload(random *rand.Rand) workload {
 	w := workload{
-		kind:    pick(random, "Deployment", "Deployment", "Deployment", "Deployment", "StatefulSet", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "Pod", "Service", "PersistentVolumeClaim"),
+		kind:    pick(random, "Deployment", "Deployment", "Deployment", "Deployment", "StatefulSet", "StatefulSet", "DaemonSet", "ReplicaSet", "Job", "CronJob", "Pod", "Service", "PersistentVolumeClaim"),
 		image:   "example.com/app:1",
 		storage: pick(random, "1Gi", "1Gi", "4Gi"), replicas: pick(random, 1, 2, 3),
 		strategy: pick(random, "", "", "type: Recreate", "rollingUpdate: {maxSurge: 0, maxUnavailable: 1}", "rollingUpdate: {maxSurge: 1, maxUnavailable: 0}", "rollingUpdate: {maxUnavailable: 50%}"),
@@ -68,7 +68,8 @@ func (w workload) changed(random *rand.Rand) workload {
 	w.replicas = pick(random, w.replicas, w.replicas, w.replicas, 1, 2, 4)
 	w.security = pick(random, "", "", "privileged: true", "runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}")
 	w.init = rarely(random, "resources: {limits: {cpu: 600m}}", "restartPolicy: Always, resources: {limits: {cpu: 150m}}", "args: [a]")
-	w.settings = rarely(random, "serviceAccountName: app,", "serviceAccountName: absent,", "priorityClassName: urgent,", "priorityClassName: absent,", "runtimeClassName: heavy,", "runtimeClassName: absent,")
+	w.settings = rarely(random, "serviceAccountName: app,", "serviceAccountName: absent,", "priorityClassName: urgent,", "priorityClassName: absent,", "runtimeClassName: heavy,", "runtimeClassName: absent,",
+		"priorityClassName: urgent, preemptionPolicy: Never,", "priority: 5,", "runtimeClassName: heavy, overhead: {cpu: 50m},")
 	return w
 }
 
@@ -81,12 +82,14 @@ func (w workload) manifest(namespace string) string {
 	claim := "accessModes: [ReadWriteOnce], resources: {requests: {storage: " + w.storage + "}}"
 	selected := "selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {" + pod + "}},"
 	replicated := fmt.Sprintf("replicas: %d, %s", w.replicas, selected)
+	run := "template: {spec: {restartPolicy: Never, " + pod + "}}"
 	row := map[string][2]string{
 		"Deployment":            {"apps/v1", replicated + "strategy: {" + w.strategy + "}"},
 		"StatefulSet":           {"apps/v1", replicated + "serviceName: web, volumeClaimTemplates: [{metadata: {name: data}, spec: {" + claim + "}}]"},
 		"ReplicaSet":            {"apps/v1", replicated},
 		"DaemonSet":             {"apps/v1", selected},
-		"Job":                   {"batch/v1", "template: {spec: {restartPolicy: Never, " + pod + "}}"},
+		"Job":                   {"batch/v1", run},
+		"CronJob":               {"batch/v1", "schedule: 0 0 29 2 *, jobTemplate: {spec: {" + run + "}}"},
 		"Pod":                   {"v1", pod},
 		"Service":               {"v1", "type: NodePort, ports: [{name: a, port: 1}, {name: b, port: 2}]"},
 		"PersistentVolumeClaim": {"v1", claim},

@@ -112,6 +112,12 @@ func (s *scenario) deploy(ctx context.Context, step string, w workload) (t trial
 		t.observed = outcome{"refused", []string{reasonOf(refusal.Error())}, refusal.Error()}
 		return t, nil
 	}
+	if w.kind == "CronJob" {
+		if refusal := s.cluster.startRun(ctx, desired[0]); refusal != nil {
+			t.observed = outcome{"stalled", []string{reasonOf(refusal.Error())}, refusal.Error()}
+			return t, nil
+		}
+	}
 	t.observed, err = s.observe(ctx, desired[0], t.foreseen)
 	return t, err
 }
