@@ -19,6 +19,8 @@ var (
 	// The keys of a map in JSON: after the map's own key, and after a value.
 	firstKey = lazy(`^\\*": *\{ *\\*"[\w.-]+\\*": *`)
 	nextKey  = lazy(`^\\*", *\\*"[\w.-]+\\*": *`)
+	// An item of a YAML list that is one word, and no map.
+	scalarItem = lazy(`^(\r?\n *- +)\S*[^\s:](?:\r?\n|$)`)
 	// The end of an XML tag, or of one whose attribute is the name.
 	tagEnd = lazy(`^"?>(?:<!\[CDATA\[)?`)
 	// The second argument of a call, as in define('DB_PASSWORD', 'x').
@@ -73,6 +75,11 @@ func (s *scanner) assignment(start, end int, c certainty) int {
 	case strings.ContainsAny(between[:1], `\"'`) && !strings.HasSuffix(before, strings.Trim(between, "\\] \t:=>")): // the name only ends a string
 	case !strings.Contains(between, ":") || strings.ContainsAny(between, `"'=`):
 		return s.value(from, c, startsLine && isFile != (name[0] == '-')) // a setting in a file, or a lone argument
+	case startsLine && scalarItem().MatchString(next):
+		for match := scalarItem().FindStringSubmatch(next); match != nil; match = scalarItem().FindStringSubmatch(s.window(from)) {
+			from = s.until(s.value(from+len(match[1]), c, true), "\r\n")
+		}
+		return from
 	case startsLine && blockHeader().MatchString(next):
 		return s.block(s.until(from, "\n"), len(lead), c)
 	case startsLine && isFile && !strings.Contains(lead, "#") && len(between) > 1:

@@ -58,6 +58,7 @@ var texts = []string{
 	"create user a password '«abc»';", "create user a identified by '«abc»';", "it is identified by name", "jdbc:oracle:thin:app/«abc»@db:1521/shop", "https://a/b?sv=1&sig=«k3Jx9Qab7Zt»&key=name",
 	"machine a login b password «k3Jx9Qab7Zt»", "proxy_set_header X-Api-Key «k3Jx9Qab7Zt»;", "sentinel auth-pass main «abc»\n", "password:\n  value: «abc»\n",
 	`kubectl patch secret a -p '{"stringData":{"a":"«abc»","b":"$B","c":"«def»"}}'`, `kubectl patch configmap a -p '{"data":{"a":"b"}}'`,
+	"api_keys:\n  - «abc»\n  - '«def»'\nhosts:\n  - a\n", "tokens:\n- name: a\n- ${B}\n", "passwords:\n- ${A}\n- «abc»",
 	"a: |\n  -----BEGIN RSA PRIVATE" + " KEY-----\n  «Proc-Type: 4,ENCRYPTED\n\n  ab+/\n  cd==»\n  -----END RSA PRIVATE KEY-----\n", "-----BEGIN CERTIFICATE-----\nabcd\n-----END CERTIFICATE-----",
 }
 

@@ -70,7 +70,7 @@ func certaintyOf(name string) certainty {
 		last == "auth" && isOneOf("basic", "redis", "j")(previous) && strings.ToUpper(name) == name, // j ends NEO4J
 		last == "pass" && !hasSuffix(previous, "proxy", "cgi", "wsgi", "grpc"),
 		last == "secret" && isOneOf("client", "app", "api", "jwt", "cookie", "session", "shared", "signing", "hmac", "consumer")(previous),
-		last == "key" && isOneOf("api", "encryption", "license", "master", "signing")(previous),
+		last == "keys" && previous == "api", last == "key" && isOneOf("api", "encryption", "license", "master", "signing")(previous),
 		last == "key" && isOneOf("secret", "access", "private")(previous) && !slices.ContainsFunc(words, isPassword) && strings.Contains(name, "_"):
 		return always
 	case hasSuffix(last, "secret", "secretkey", "accesskey", "privatekey"), last == "credentials", last == "credential",
