@@ -8,6 +8,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // FolderOfPart returns the folder of the nearest kustomization above a file, if the file is
@@ -15,9 +17,13 @@ import (
 func FolderOfPart(file string) string {
 	for folder := filepath.Dir(file); ; folder = filepath.Dir(folder) {
 		for _, name := range konfig.RecognizedKustomizationFileNames() {
+			path := filepath.Join(folder, name)
+			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > tree.MaxBytes {
+				continue
+			}
 			var k types.Kustomization
 			// One that cannot be read tells nothing, and the file is judged as it is.
-			if text, err := os.ReadFile(filepath.Join(folder, name)); err == nil && k.Unmarshal(text) == nil { //nolint:gosec // beside the user's file
+			if text, err := os.ReadFile(path); err == nil && k.Unmarshal(text) == nil { //nolint:gosec // beside the user's file
 				if slices.ContainsFunc(partsOf(k), func(part string) bool { return filepath.Join(folder, part) == filepath.Clean(file) }) {
 					return folder
 				}

@@ -17,7 +17,7 @@ func passwordFlag(program string) string {
 		return "-p"
 	case "redis-cli", "valkey-cli", "keydb-cli":
 		return "-a"
-	case "sqlcmd", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // its name
 		return "-P"
 	case "ldapsearch", "ldapadd", "ldapmodify":
 		return "-w"

@@ -139,7 +139,7 @@ func (s *scanner) words() {
 		end = endOfWord(s.text, start)
 		switch word := s.text[start:end]; {
 		case word == "":
-			if s.flag != "" && strings.Contains("|;&\n", s.text[end:end+1]) && s.text[end-1] != '\\' {
+			if s.flag != "" && strings.ContainsAny(s.text[end:end+1], "|;&\n") && s.text[end-1] != '\\' {
 				s.flag = ""
 			}
 			end++
@@ -161,7 +161,7 @@ func (s *scanner) words() {
 			if user := oracleUser().FindString(s.window(end)); user != "" {
 				end = s.take(end+len(user), s.until(end, "@"+endOfURL), always)
 			}
-		case (word == "key" || word == "sig") && start > 0 && strings.Contains("?&", s.text[start-1:start]):
+		case (word == "key" || word == "sig") && start > 0 && strings.ContainsAny(s.text[start-1:start], "?&"):
 			end = s.after(end, operator(), ifRandom)
 		case word == "-u" || word == "--user":
 			end = s.after(end, userAndColon(), unlessName)
