@@ -60,7 +60,7 @@ func TestHowManyPodsAQuotaMustHold(t *testing.T) {
 }
 
 func TestWhoMayWriteAnAbsentSecret(t *testing.T) {
-	const rbac = "rbac.authorization.k8s.io/v1 "
+	const rbac, hook = "rbac.authorization.k8s.io/v1 ", "helm.sh/hook: 'pre-install,pre-upgrade', helm.sh/hook-delete-policy: hook-succeeded"
 	reader := running(deployment, "web", "", "serviceAccountName: web,", "envFrom: [{secretRef: {name: db}}]")
 	role := func(more string) string {
 		return `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a, labels: {part: a}}, rules: [{apiGroups: [""], resources: [secrets], ` + more + `}]}`
@@ -72,6 +72,9 @@ func TestWhoMayWriteAnAbsentSecret(t *testing.T) {
 	doubt, stall := texts("Deployment web unchecked: container app needs the Secret db"), texts("Deployment web stalled missing-reference")
 	rollouts := []rollout{
 		{reason: "a Job", desired: texts(reader, creates, boundTo("maker"), maker), want: doubt},
+		{reason: "a hook that is deleted afterwards", options: byHelm, want: doubt, desired: texts(reader, creates, annotated(boundTo("web"), hook),
+			annotated(running(job, "job", "", "serviceAccountName: web,", ""), hook))},
+		{reason: "the operator of a resource of its name", desired: texts(reader, inShop("a.io/v1 Password", "db", "")), want: append(texts("Password db unchecked"), doubt...)},
 		{reason: "an account whose Pods an operator may make", desired: texts(reader, creates, boundTo("maker")), want: doubt},
 		{reason: "whoever has a role that aggregates it", want: doubt, desired: texts(reader, creates,
 			"{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: all}, aggregationRule: {clusterRoleSelectors: [{matchLabels: {part: a}}]}}")},

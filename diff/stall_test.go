@@ -188,6 +188,7 @@ func TestAbsenceNeedsProof(t *testing.T) {
 		{reason: "unless Helm creates it", options: install(true), live: texts(namespace("kube-system")), desired: texts(account)},
 		{reason: "renders have no order", options: betweenRenders, desired: texts(account, namespace("shop"))},
 		{reason: "a listed Secret is absent", listed: texts("Secret"), desired: texts(reader), want: texts("stalled missing-reference .spec.template.spec.containers[name=\"app\"].envFrom[0].secretRef.name: container app needs the Secret db, which does not exist")},
+		{reason: "every namespace gets the cluster's certificate", listed: texts("ConfigMap"), desired: texts(running(deployment, "web", "", "", "envFrom: [{configMapRef: {name: kube-root-ca.crt}}]"))},
 		{reason: "an operator will make it", listed: texts("Secret"), live: texts(inShop("bitnami.com/v1alpha1 SealedSecret", "db", "spec: {}")), desired: texts(reader)},
 	})
 }

@@ -11,10 +11,12 @@ import (
 type makers struct {
 	named    map[object.ID]bool
 	patterns []references.Creation
+	// namesakes holds the Secret that is named after each custom resource of the deploy whose operator is not known.
+	namesakes map[object.ID]bool
 }
 
 func (s *State) findMakers() *makers {
-	m := &makers{named: map[object.ID]bool{}}
+	m := &makers{named: map[object.ID]bool{}, namesakes: map[object.ID]bool{}}
 	for _, o := range s.Objects {
 		root := o.Next
 		if root == nil && !o.Deleted {
@@ -25,7 +27,11 @@ func (s *State) findMakers() *makers {
 			continue
 		}
 		obj.ID = o.ID
-		for _, creation := range references.Creates(obj) {
+		creations := references.Creates(obj)
+		if creations == nil && o.Next != nil && !s.Server.KindOf(obj.APIVersion, o.Kind).Builtin {
+			m.namesakes[object.ID{Kind: "Secret", Namespace: o.Namespace, Name: o.Name}] = true
+		}
+		for _, creation := range creations {
 			if creation.AnyNamespace || creation.Prefix {
 				m.patterns = append(m.patterns, creation)
 			} else {

@@ -27,7 +27,7 @@ func isAdmitted(ref references.Reference) bool {
 type fault struct {
 	path    paths.Path
 	problem string
-	// isDoubtful says that one of the deploy's own Pods may mend it.
+	// isDoubtful says that one of the deploy's own Pods, or an operator, may mend it.
 	isDoubtful bool
 }
 
@@ -43,7 +43,7 @@ func (s *State) faultOf(ref references.Reference, turn deployer.Turn) *fault {
 		} else if target != nil {
 			problem = "this deploy creates only later"
 		}
-		return &fault{ref.Path, fmt.Sprintf("the %s %s, which %s", ref.Kind, ref.Name, problem), target == nil && s.writers().mayWrite(ref.ID, "create")}
+		return &fault{ref.Path, fmt.Sprintf("the %s %s, which %s", ref.Kind, ref.Name, problem), target == nil && (s.makers().namesakes[ref.ID] || s.writers().mayWrite(ref.ID, "create"))}
 	case obj == nil || ref.Key == "" || target.Unjudged || hasKey(obj, ref.Key) || s.makers().makes(ref.ID):
 		return nil
 	}
@@ -74,7 +74,7 @@ func (s *State) checkReferences(o *Object, found *Findings) {
 		switch f := s.faultOf(ref, o.Awaited); {
 		case f == nil:
 		case f.isDoubtful:
-			found.skip(needer(ref) + "the " + ref.Kind + " " + ref.Name + ", which is absent or empty unless one of the deploy's own Pods writes it")
+			found.skip(needer(ref) + "the " + ref.Kind + " " + ref.Name + ", which is absent or empty unless one of the deploy's own Pods, or an operator, writes it")
 		default:
 			found.stall(f.path, MissingReference, needer(ref)+f.problem)
 		}

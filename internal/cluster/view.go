@@ -80,7 +80,9 @@ func (v *view) IsAbsent(id object.ID) bool {
 	if o := v.state.byID[id.Stored()]; o != nil {
 		return o.at(v.turnFor(id.Kind)) == nil && !v.state.makers().makes(id)
 	}
-	return v.state.isListed(id) && (id.Name == "" || !v.state.makers().makes(id))
+	// A namespace that is about to be created gets its own at once.
+	isEverPresent := slices.Contains(everPresent[object.ID{Group: id.Group, Kind: id.Kind}], id.Name)
+	return !isEverPresent && v.state.isListed(id) && (id.Name == "" || !v.state.makers().makes(id))
 }
 
 // everPresent names, by kind, the objects that every cluster or namespace has.

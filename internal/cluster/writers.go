@@ -23,16 +23,24 @@ type writer struct {
 
 type writers []writer
 
+// latest is after, but for a hook that is deleted once it has run.
+func (o *Object) latest() tree.Map {
+	if o.Next != nil {
+		return o.Next
+	}
+	return o.after()
+}
+
 func (s *State) findWriters() (found writers) {
 	users, bindings := map[object.ID][]*Object{}, map[object.ID][]*Object{}
 	var aggregations []any
 	for _, o := range s.Objects {
-		if keys, hasPods := references.PodTemplate(o.ID); hasPods && !o.isControlled() && o.after() != nil {
-			name := cmp.Or(tree.GetString(tree.Get(o.after(), keys...), "spec", "serviceAccountName"), "default")
+		if keys, hasPods := references.PodTemplate(o.ID); hasPods && !o.isControlled() && o.latest() != nil {
+			name := cmp.Or(tree.GetString(tree.Get(o.latest(), keys...), "spec", "serviceAccountName"), "default")
 			account := object.ID{Kind: "ServiceAccount", Namespace: o.Namespace, Name: name}
 			users[account] = append(users[account], o)
 		} else if o.Group == rbacGroup {
-			role := object.ID{Group: rbacGroup, Kind: tree.GetString(o.after(), "roleRef", "kind"), Name: tree.GetString(o.after(), "roleRef", "name")}
+			role := object.ID{Group: rbacGroup, Kind: tree.GetString(o.latest(), "roleRef", "kind"), Name: tree.GetString(o.latest(), "roleRef", "name")}
 			if role.Kind == "Role" {
 				role.Namespace = o.Namespace
 			}
@@ -51,7 +59,7 @@ func (s *State) findWriters() (found writers) {
 			found = append(found, writer{role.Namespace, rules, nil})
 		}
 		for _, binding := range bindings[role.ID] {
-			for _, subject := range tree.GetList(binding.after(), "subjects") {
+			for _, subject := range tree.GetList(binding.latest(), "subjects") {
 				id := object.ID{Kind: tree.GetString(subject, "kind"), Namespace: cmp.Or(tree.GetString(subject, "namespace"), binding.Namespace), Name: tree.GetString(subject, "name")}
 				found = append(found, writer{binding.Namespace, rules, users[id]})
 			}
@@ -81,9 +89,9 @@ func (all writers) mayWrite(id object.ID, verbs ...string) bool {
 // runsWithout reports whether any container of a workload can start while an object is absent or empty.
 func (o *Object) runsWithout(id object.ID) bool {
 	keys, _ := references.PodTemplate(o.ID)
-	spec := tree.GetMap(tree.Get(o.after(), keys...), "spec")
+	spec := tree.GetMap(tree.Get(o.latest(), keys...), "spec")
 	isAlone := len(tree.GetList(spec, "containers"))+len(tree.GetList(spec, "initContainers")) == 1
-	return !slices.ContainsFunc(requiredBy(o, o.after()), func(ref references.Reference) bool {
+	return !slices.ContainsFunc(requiredBy(o, o.latest()), func(ref references.Reference) bool {
 		return ref.ID == id && (ref.Use == references.Volume || isAlone)
 	})
 }

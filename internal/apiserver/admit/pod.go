@@ -110,8 +110,6 @@ func resolvePriority(r *Request, v *Verdict) {
 		} else if r.Cluster.IsAbsent(id) {
 			class = tree.Map{"value": int64(0)}
 		}
-	case "system-cluster-critical", "system-node-critical": // every cluster has these
-		class = r.Cluster.Get(id)
 	default:
 		if class = r.Cluster.Get(id); r.Cluster.IsAbsent(id) {
 			v.deny(NotFound, paths.Of("spec", "priorityClassName"), "the PriorityClass %s does not exist when the Pod is created: create it first", id.Name)
