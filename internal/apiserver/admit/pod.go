@@ -127,7 +127,7 @@ func resolvePriority(r *Request, v *Verdict) {
 func impose(r *Request, v *Verdict, class string, value any, keys ...string) {
 	keys = append([]string{"spec"}, keys...)
 	if own := tree.Get(r.Object, keys...); own != nil && !tree.Equal(own, value) {
-		v.deny(Forbidden, paths.Of(keys...), "the Pod's %s decides its %s, which is set to something else: leave that out", class, keys[1])
+		v.deny(Invalid, paths.Of(keys...), "the Pod's %s decides its %s, which is set to something else: leave that out", class, keys[1])
 	}
 	r.Object = tree.With(r.Object, value, keys...)
 }
