@@ -34,6 +34,7 @@ func (p *pair) judge() *judgement {
 		}
 	}
 	p.judged.Store(j)
+	p.memo.Forget()
 	return j
 }
 

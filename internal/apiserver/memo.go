@@ -20,6 +20,9 @@ type merged struct {
 	outcome        merge.Outcome
 }
 
+// Forget frees the merge, once no more requests are expected.
+func (m *Memo) Forget() { m.first.Store(nil) }
+
 // merge works for a nil Memo too.
 func (m *Memo) merge(r *Request) merge.Outcome {
 	if m == nil || r.AsIntended || !r.Live.TakesMerge() {

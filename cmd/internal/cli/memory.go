@@ -6,27 +6,32 @@ import (
 	"runtime/debug"
 )
 
-// saveMemory is for when the input has been parsed. If that was large, it frees
-// the text, which is half of the heap, and has the heap grow in smaller steps:
-// a CI runner kills a job for its peak. $GOGC overrides the latter.
-func saveMemory() {
-	const largeHeap, growthPercent = 48 << 20, 50
-	withText := heapBytes()
-	if withText < largeHeap {
+// How far the heap may grow between collections, in percent, unless $GOGC says.
+const (
+	// A parser's garbage is many times what it keeps.
+	growthWhileReading = 200
+	// The results outgrow the objects, so an earlier collection would not lower the peak.
+	firstGrowth = 250
+	// A CI runner kills a job for its peak.
+	laterGrowth = 50
+)
+
+// withCollectorPaced runs read, which parses the input. If that was large, it then
+// frees the text, which is half of the heap.
+func withCollectorPaced(read func()) {
+	const largeHeap = 48 << 20
+	if os.Getenv("GOGC") != "" {
+		read()
+		return
+	}
+	usualGrowth := debug.SetGCPercent(growthWhileReading)
+	read()
+	var memory runtime.MemStats
+	if runtime.ReadMemStats(&memory); memory.HeapAlloc < largeHeap {
+		debug.SetGCPercent(usualGrowth)
 		return
 	}
 	runtime.GC()
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	// The memory that was freed is still resident, so the first step may refill it as well.
-	live := heapBytes()
-	debug.SetGCPercent(growthPercent + 100*max(withText-live, 0)/live)
-	runtime.AddCleanup(new([]byte), func(percent int) { debug.SetGCPercent(percent) }, growthPercent)
-}
-
-func heapBytes() int {
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	return int(memory.HeapAlloc)
+	debug.SetGCPercent(firstGrowth)
+	runtime.AddCleanup(new([]byte), func(percent int) { debug.SetGCPercent(percent) }, laterGrowth)
 }

@@ -30,12 +30,13 @@ func loadSides(read manifest.Options, beforePath, afterPath string) sides {
 	read.AllowEmpty = read.AllowEmpty || kubectl
 
 	// At once, so that two renders in pipes do not wait for each other.
-	var before input
-	var reading sync.WaitGroup
-	reading.Go(func() { before = load(read, beforePath) })
-	after := load(read, afterPath)
-	reading.Wait()
-	saveMemory()
+	var before, after input
+	withCollectorPaced(func() {
+		var reading sync.WaitGroup
+		reading.Go(func() { before = load(read, beforePath) })
+		after = load(read, afterPath)
+		reading.Wait()
+	})
 
 	return sides{desired: after, live: before, kubectl: kubectl, alike: kubectl}
 }
