@@ -164,3 +164,30 @@ func TestARequestIsMeasuredAsJSON(t *testing.T) {
 		t.Errorf("got %q and %v", obstacles(large), large.Unchecked())
 	}
 }
+
+func TestAnUpdateThatTheClusterWithholdsIsAStall(t *testing.T) {
+	service := func(spec string) *object { return build("v1 Service", "spec: {ports: [{port: 80}], "+spec+"}") }
+	deployment := func(image, spec string) *object {
+		return build("apps/v1 Deployment", "spec: {selector: {matchLabels: {a: b}}, "+spec+
+			"template: {metadata: {labels: {a: b}}, spec: {containers: [{name: app, image: "+image+"}]}}}")
+	}
+	for _, c := range []struct {
+		reason              string
+		last, live, desired *object
+		want                []string
+	}{
+		{"the server keeps a Service headless", service("clusterIP: None"), service("clusterIP: None"), service(""), []string{".spec.clusterIP skipped"}},
+		{"any address will do", service("clusterIP: 10.0.0.1"), service("clusterIP: 10.0.0.1"), service(""), nil},
+		{"a Service may stay headless", service("clusterIP: None"), service("clusterIP: None"), service("clusterIP: None"), nil},
+		{"someone else's pause stops the rollout", deployment("a", ""), deployment("a", "paused: true, "), deployment("b", ""), []string{".spec.paused skipped"}},
+		{"there is nothing to roll out", deployment("a", ""), deployment("a", "paused: true, "), deployment("a", ""), nil},
+		{"the manifest asks for the pause", deployment("a", ""), deployment("a", "paused: true, "), deployment("b", "paused: true, "), nil},
+		{"the apply ends the pause", deployment("a", "paused: true, "), deployment("a", "paused: true, "), deployment("b", ""), nil},
+	} {
+		var got []string
+		for _, stall := range mustCompare(t, diff.Options{}, c.desired, withRecord(c.live, c.last)).Stalls() {
+			got = append(got, stall.Path.String()+" "+string(stall.Reason))
+		}
+		expect(t, c.reason, c.want, got)
+	}
+}

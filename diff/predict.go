@@ -85,6 +85,7 @@ func (p *pair) predictUpdate(warn *warnings) (err error) {
 			p.skipped = slices.Clone((*warn)[first:])
 		}
 	}
+	p.warnOfWithheld(&actual, warn)
 	unedited := p.plan.UndoHandEdits(server, request, intended.Object)
 	if unedited.Err != nil {
 		return unedited.Err
@@ -129,6 +130,17 @@ func (p *pair) warnOfOverruled(outcome *deployer.Outcome, warn *warnings) {
 		if len(written) == len(d.Path) && !tree.IsZero(written.Get(p.desired, paths.After)) && d.Op != compare.Remove && d.Op != compare.Reorder {
 			warn.add(WarnSkippedChange, d.Path, "the server ignores this value on an update")
 		}
+	}
+}
+
+// warnOfWithheld finds what keeps an accepted update from taking effect.
+func (p *pair) warnOfWithheld(outcome *deployer.Outcome, warn *warnings) {
+	if p.kind.Withholds == nil || p.plan.AlwaysCreates {
+		return
+	}
+	if path, why := p.kind.Withholds(p.desired, outcome.Requested, outcome.Object, p.live.Canonical); why != "" {
+		warn.add(WarnSkippedChange, path, why)
+		p.skipped = append(p.skipped, Warning{Path: pathOf(path), Message: why})
 	}
 }
 

@@ -8,7 +8,7 @@
   - {value: {f: 1.5, p: 50%, s: null}}
   - {value: {s: 1}, want: ['.spec.s wrong-type: expected a string, found a number: put it in quotes']}
   - {value: {i: 1.5}, want: ['.spec.i wrong-type: expected an integer, found a number']}
-  - {value: {b: 'true'}, want: ['.spec.b wrong-type: expected a boolean, found a string: write it without quotes']}
+  - {value: {b: 'true'}, want: ['.spec.b wrong-type: expected a boolean, found a string: if it is one, write it without quotes']}
   - {value: {p: true}, want: ['.spec.p wrong-type: expected an integer or a string, found a boolean']}
   - {old: {s: a}, value: {s: 1}, want: ['.spec.s wrong-type: expected a string, found a number: put it in quotes']}
 - reason: a null item is not pruned

@@ -14,7 +14,7 @@ func (m Mismatch) WithAdvice() string {
 	case m.Want == "a string" && isBare(m.Found):
 		return m.Error() + ": put it in quotes"
 	case m.Found == "a string" && isBare(m.Want):
-		return m.Error() + ": write it without quotes"
+		return m.Error() + ": if it is one, write it without quotes"
 	case m.Want == "a list" && m.Found == "a map":
 		return m.Error() + `: start each item with "- "`
 	}

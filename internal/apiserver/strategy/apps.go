@@ -21,7 +21,7 @@ func apps() group {
 			"v1beta1.StatefulSet":               {Default: selectFromTemplate},
 		},
 		kinds: map[string]Kind{
-			"Deployment":         {fixed: selector, Restarts: replicated.restarts},
+			"Deployment":         {fixed: selector, Withholds: staysPaused, Restarts: replicated.restarts},
 			"v1beta1.Deployment": {Restarts: replicated.restarts},
 			"ReplicaSet":         {fixed: selector},
 			"DaemonSet":          {Create: startTemplateGeneration, Tracked: trackTemplateGeneration, Update: keepTemplateGeneration, fixed: selector, Restarts: perNode.restarts},

@@ -16,7 +16,7 @@ func services() group {
 			"Endpoints":      unordered("subsets"),
 			"EndpointSubset": unordered("addresses", "notReadyAddresses", "ports"),
 		},
-		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, refuses: serviceRefuses}},
+		kinds: map[string]Kind{"Service": {Create: createService, Tracked: trackService, Update: updateService, Withholds: staysHeadless, refuses: serviceRefuses}},
 	}
 }
 

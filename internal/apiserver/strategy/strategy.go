@@ -59,6 +59,9 @@ type Kind struct {
 	// status is nil when live is only an earlier manifest, which also lacks
 	// the values that the server would have allocated.
 	Refuses func(change paths.Path, next, live, status tree.Map, running release.Release) bool
+	// Withholds returns the field that keeps an accepted update from doing what its manifest
+	// asks, and why. requested is the object before Update, and next after.
+	Withholds func(manifest, requested, next, live tree.Map) (field paths.Path, why string)
 	// Restarts is nil for a kind that replaces no pods.
 	Restarts Restarts
 
