@@ -32,6 +32,8 @@ var served = map[string]string{
 	"external-secrets.io/v1":         "ExternalSecret",
 	"helm.toolkit.fluxcd.io/v2":      "HelmRelease",
 	"kustomize.toolkit.fluxcd.io/v1": "Kustomization",
+	"networking.k8s.io/v1":           "Ingress *IngressClass",
+	"storage.k8s.io/v1":              "*StorageClass",
 	"example.com/v1":                 "Widget",
 }
 

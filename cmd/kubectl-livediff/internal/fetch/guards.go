@@ -17,11 +17,16 @@ func (p *preview) guards() (queries []*query) {
 	}
 	wanted := map[object.ID]bool{}
 	for _, manifest := range p.manifests {
-		if _, hasPods := references.PodTemplate(manifest.ID); hasPods {
+		keys, hasPods := references.PodTemplate(manifest.ID)
+		if hasPods {
 			wanted[one(serviceAccountKind, manifest.Namespace, "")], wanted[priorityClassKind] = true, true
 		}
-		if kindOf(manifest.ID) == claimKind {
+		isEphemeral := func(volume any) bool { return tree.Get(volume, "ephemeral") != nil }
+		if kindOf(manifest.ID) == claimKind || (hasPods && slices.ContainsFunc(tree.GetList(tree.Get(manifest.Root, keys...), "spec", "volumes"), isEphemeral)) {
 			wanted[storageClassKind] = true
+		}
+		if kindOf(manifest.ID) == ingressKind && tree.Get(manifest.Root, "spec", "ingressClassName") == nil {
+			wanted[ingressClassKind] = true
 		}
 		if kindOf(manifest.ID) == statefulSetKind && tree.Get(manifest.Root, "spec", "volumeClaimTemplates") != nil {
 			wanted[storageClassKind], wanted[one(claimKind, manifest.Namespace, "")] = true, true

@@ -20,6 +20,8 @@ var (
 	applicationKind   = object.ID{Group: "argoproj.io", Kind: "Application"}
 	crdKind           = object.ID{Group: catalog.CRDGroup, Kind: catalog.CRDKind}
 	helmReleaseKind   = object.ID{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
+	ingressKind       = object.ID{Group: "networking.k8s.io", Kind: "Ingress"}
+	ingressClassKind  = object.ID{Group: "networking.k8s.io", Kind: "IngressClass"}
 	kustomizationKind = object.ID{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"}
 	priorityClassKind = object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}
 	runtimeClassKind  = object.ID{Group: "node.k8s.io", Kind: "RuntimeClass"}
@@ -40,7 +42,7 @@ var (
 	// which take their Service's labels.
 	prunedKinds = append(append(inGroup("", "ConfigMap", "PersistentVolumeClaim", "Pod", "ReplicationController", "Secret", "Service"),
 		inGroup("apps", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")...),
-		object.ID{Group: "batch", Kind: "CronJob"}, object.ID{Group: "batch", Kind: "Job"}, object.ID{Group: "networking.k8s.io", Kind: "Ingress"})
+		object.ID{Group: "batch", Kind: "CronJob"}, object.ID{Group: "batch", Kind: "Job"}, ingressKind)
 
 	// healthKinds are the built-in kinds, by group, that have a verdict or explain one.
 	healthKinds = map[string][]string{
