@@ -93,7 +93,7 @@ func followPointer(tokens []string) ignoreFunc {
 		for _, token := range tokens {
 			var found bool
 			if _, isMap := at.value.(tree.Map); isMap {
-				found = at.key(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+				found = at.key(paths.UnescapeKey(token))
 			} else if index, err := strconv.Atoi(token); err == nil {
 				found = at.index(index)
 			}

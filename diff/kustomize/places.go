@@ -13,6 +13,7 @@ import (
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/document"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // places finds where a built field was written. kustomize tells only each object's
@@ -138,7 +139,7 @@ func follow(built, source any, pointer string) (found string, score int) {
 			}
 			source, segment = others[i], strconv.Itoa(i)
 		} else {
-			key := strings.ReplaceAll(strings.ReplaceAll(segment, "~1", "/"), "~0", "~")
+			key := paths.UnescapeKey(segment)
 			if _, has := tree.GetMap(source)[key]; !has {
 				return found, score
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // fluxIgnore is a rule of a Kustomization's spec.ignore.
@@ -81,7 +82,7 @@ func readFluxIgnore(field specField) fluxIgnore {
 func tokensOf(pointer string) (tokens []string, isPointer bool) {
 	text, isPointer := strings.CutPrefix(pointer, "/")
 	for token := range strings.SplitSeq(text, "/") {
-		tokens = append(tokens, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		tokens = append(tokens, paths.UnescapeKey(token))
 	}
 	return tokens, isPointer
 }

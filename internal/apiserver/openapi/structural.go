@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // maxSchemas bounds what references expand to.
@@ -104,7 +105,7 @@ func (c *converter) follow(ref string, in tree.Map, isBranch bool) tree.Map {
 	}
 	keys := strings.Split(ref, "/")
 	for i, key := range keys {
-		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+		keys[i] = paths.UnescapeKey(key)
 	}
 	target := maps.Clone(tree.GetMap(c.document, keys[1:]...))
 	if keys[0] != "#" || target == nil {

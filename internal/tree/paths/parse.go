@@ -39,7 +39,7 @@ func parsePointer(text string) (Pattern, error) {
 		if strings.Count(token, "~") != strings.Count(token, "~0")+strings.Count(token, "~1") {
 			return nil, errors.New(`in a JSON pointer, "~" is written ~0 and "/" is written ~1`)
 		}
-		step := keyStep(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		step := keyStep(UnescapeKey(token))
 		if token == "*" {
 			step = anyStep
 		} else if index, ok := parseIndex(token); ok {

@@ -139,6 +139,11 @@ func EscapeKey(key string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
 }
 
+// UnescapeKey is the inverse of EscapeKey.
+func UnescapeKey(token string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
+}
+
 func appendName(out []byte, name string) []byte {
 	if isPlain(name) {
 		return append(out, name...)
