@@ -111,6 +111,8 @@ type State struct {
 	byKind map[object.ID]*kindList // keyed by an ID with no name
 	// hasAdmissionObjects says that there is a policy or a webhook configuration.
 	hasAdmissionObjects bool
+	// admitsReplicaSets says that one of them may match a ReplicaSet.
+	admitsReplicaSets bool
 
 	inNamespace func() map[string][]*Object
 	allocations func() map[admit.Allocation][]*Object
@@ -135,7 +137,10 @@ func New(input Input) *State {
 	s := &State{Input: input, byID: make(map[object.ID]*Object, len(input.Objects)), byKind: map[object.ID]*kindList{}}
 	for _, o := range input.Objects {
 		id := o.Stored()
-		s.hasAdmissionObjects = s.hasAdmissionObjects || id.Group == admit.Group
+		if id.Group == admit.Group {
+			s.hasAdmissionObjects = true
+			s.admitsReplicaSets = s.admitsReplicaSets || admit.MayMatch(o.Live, "replicasets") || admit.MayMatch(o.Next, "replicasets")
+		}
 		// Hooks for different events may share a name.
 		if first := s.byID[id]; first == nil || o.Sent.Compare(first.Sent) < 0 {
 			s.byID[id] = o

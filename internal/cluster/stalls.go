@@ -57,7 +57,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		cluster := s.at(o.Awaited)
 		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
 		kind := tree.GetString(children.Manifest, "kind")
-		if kind == "ReplicaSet" && !s.hasAdmissionObjects && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
+		if kind == "ReplicaSet" && !s.admitsReplicaSets && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
 			continue // it is as valid as its Deployment, and nothing else judges it
 		}
 		if kind == "PersistentVolumeClaim" && !children.FollowsPods() && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
