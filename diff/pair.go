@@ -47,7 +47,8 @@ type pair struct {
 	stored tree.Map
 	// original is the manifest that the deploy's merge starts from, or nil.
 	original tree.Map
-	memo     apiserver.Memo
+	// memo lets validation reuse the merge of the prediction.
+	memo apiserver.Memo
 	// rewrites is nil unless a mutating webhook has rewritten what the manifest sets.
 	rewrites *rewrites
 	// skipped holds the changes that the deploy would silently leave out.

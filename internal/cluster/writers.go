@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/references"
@@ -75,10 +76,8 @@ var writableResources = map[string]string{"Secret": "secrets", "ConfigMap": "con
 func (all writers) mayWrite(id object.ID, verbs ...string) bool {
 	resource, isWritable := writableResources[id.Kind]
 	allows := func(rule any) bool {
-		lists := func(field string, values ...string) bool {
-			return slices.ContainsFunc(tree.GetList(rule, field), func(item any) bool { return item == "*" || slices.Contains(values, tree.GetString(item)) })
-		}
-		return lists("apiGroups", "") && lists("resources", resource) && lists("verbs", verbs...) && (tree.Get(rule, "resourceNames") == nil || lists("resourceNames", id.Name))
+		return admit.RuleLists(rule, "apiGroups", "") && admit.RuleLists(rule, "resources", resource) && admit.RuleLists(rule, "verbs", verbs...) &&
+			(tree.Get(rule, "resourceNames") == nil || admit.RuleLists(rule, "resourceNames", id.Name))
 	}
 	return isWritable && slices.ContainsFunc(all, func(w writer) bool {
 		return (w.namespace == "" || w.namespace == id.Namespace) && slices.ContainsFunc(w.rules, allows) &&

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Place is a line and a column, in characters, both counted from one.
@@ -89,8 +91,6 @@ type Origin struct {
 	marks *marks
 }
 
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-
 // Descend follows a JSON pointer as far as it leads.
 func (o Origin) Descend(pointer string) Origin {
 	rest, ok := strings.CutPrefix(pointer, "/")
@@ -98,7 +98,7 @@ func (o Origin) Descend(pointer string) Origin {
 		return o
 	}
 	for segment := range strings.SplitSeq(rest, "/") {
-		path := o.path.key(pointerUnescaper.Replace(segment))
+		path := o.path.key(paths.UnescapeKey(segment))
 		at, found := o.marks.find(path)
 		if !found {
 			break

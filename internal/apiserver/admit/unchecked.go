@@ -35,13 +35,16 @@ func Webhooks(r *Request, kind string) (names []string) {
 	return names
 }
 
+// RuleLists reports whether a field of a webhook's or a role's rule holds "*" or one of the values.
+func RuleLists(rule any, field string, values ...string) bool {
+	return slices.ContainsFunc(tree.GetList(rule, field), func(item any) bool { return item == "*" || slices.Contains(values, tree.GetString(item)) })
+}
+
 // meetsRule leaves out the API version, since a server converts a request to one that the rule lists.
 func (r *Request) meetsRule(rule any) bool {
-	lists := func(field string, values ...string) bool {
-		return slices.ContainsFunc(tree.GetList(rule, field), func(item any) bool { return item == "*" || slices.Contains(values, tree.GetString(item)) })
-	}
 	scope := tree.GetString(rule, "scope")
-	return lists("operations", string(r.Operation)) && lists("apiGroups", r.ID.Group) && lists("resources", r.Resource, r.Resource+"/*", "*/*") &&
+	return RuleLists(rule, "operations", string(r.Operation)) && RuleLists(rule, "apiGroups", r.ID.Group) &&
+		RuleLists(rule, "resources", r.Resource, r.Resource+"/*", "*/*") &&
 		(scope != "Cluster" || r.ID.Namespace == "") && (scope != "Namespaced" || r.ID.Namespace != "" || r.Kind.Namespaced)
 }
 
