@@ -153,9 +153,8 @@ func (m *member) podHasOutlived(w warning) bool {
 
 func hasRunningContainer(status *fields.Map) bool {
 	for _, list := range [...]string{"initContainerStatuses", "containerStatuses"} {
-		containers := status.List(list)
-		for i := range containers.Len() {
-			if container := containers.At(i); container.Map("state").Has("running") {
+		for container := range status.List(list).All {
+			if container.Map("state").Has("running") {
 				return true
 			}
 		}

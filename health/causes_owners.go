@@ -9,9 +9,7 @@ import (
 )
 
 func (set *index) fileUnderOwners(m *member) {
-	owners := m.Root.Map("metadata").List("ownerReferences")
-	for i := range owners.Len() {
-		item := owners.At(i)
+	for item := range m.Root.Map("metadata").List("ownerReferences").All {
 		ref := readReference(&item, m.namespace)
 		owner := set.find(ref)
 		if owner == nil && ref.kind == "ReplicaSet" {

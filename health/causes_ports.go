@@ -16,15 +16,13 @@ type servicePort struct {
 	dead bool
 }
 
-func readPorts(service *member) []servicePort {
-	list := service.Root.Map("spec").List("ports")
-	ports := make([]servicePort, list.Len())
-	for i := range ports {
-		port := list.At(i)
-		ports[i] = servicePort{name: port.Text("name"), number: port.Text("port")}
-		if _, isNumber := fields.Int(port.Get("targetPort")); !isNumber {
-			ports[i].target = port.Text("targetPort")
+func readPorts(service *member) (ports []servicePort) {
+	for item := range service.Root.Map("spec").List("ports").All {
+		port := servicePort{name: item.Text("name"), number: item.Text("port")}
+		if _, isNumber := fields.Int(item.Get("targetPort")); !isNumber {
+			port.target = item.Text("targetPort")
 		}
+		ports = append(ports, port)
 	}
 	return ports
 }
@@ -54,8 +52,7 @@ func (set *index) checkTargetPorts(service *member, hasReadyEndpoints bool) {
 }
 
 func addNames(names map[string]bool, ports fields.List) {
-	for i := range ports.Len() {
-		port := ports.At(i)
+	for port := range ports.All {
 		names[port.Text("name")] = true
 	}
 }
@@ -68,9 +65,7 @@ func (s *selection) portNames() (names map[string]bool, known bool) {
 	s.ports = map[string]bool{}
 	for _, m := range s.members {
 		for _, list := range [...]string{"containers", "initContainers"} {
-			containers := m.Root.Map("spec").List(list)
-			for i := range containers.Len() {
-				container := containers.At(i)
+			for container := range m.Root.Map("spec").List(list).All {
 				s.ports[""] = true // A Pod was seen, if only one with no ports.
 				addNames(s.ports, container.List("ports"))
 			}

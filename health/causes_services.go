@@ -119,9 +119,9 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 		endpoints, family := slice.Root.List("endpoints"), slice.Root.Text("addressType")
 		byFamily[family] += int64(endpoints.Len())
 		total = max(total, byFamily[family])
-		for i := range endpoints.Len() {
+		for endpoint := range endpoints.All {
 			// The API says to take an absent condition as ready.
-			if endpoint := endpoints.At(i); endpoint.Map("conditions").Get("ready") != false {
+			if endpoint.Map("conditions").Get("ready") != false {
 				ready++
 			}
 		}
@@ -130,9 +130,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 		return listing, ready, total
 	}
 	if listing = set.findCore("Endpoints", service.namespace, service.name); listing != nil {
-		subsets := listing.Root.List("subsets")
-		for i := range subsets.Len() {
-			subset := subsets.At(i)
+		for subset := range listing.Root.List("subsets").All {
 			serving, waiting := subset.List("addresses"), subset.List("notReadyAddresses")
 			ready += int64(serving.Len())
 			total += int64(serving.Len() + waiting.Len())
@@ -148,9 +146,8 @@ func (set *index) slicesOf(service *member) []*member {
 
 // isLeftFromNamesake reports whether a slice belongs to an earlier Service of the same name.
 func isLeftFromNamesake(slice, service *member) bool {
-	owners := slice.Root.Map("metadata").List("ownerReferences")
-	for i := range owners.Len() {
-		if owner := owners.At(i); owner.Text("kind") == "Service" {
+	for owner := range slice.Root.Map("metadata").List("ownerReferences").All {
+		if owner.Text("kind") == "Service" {
 			return !readReference(&owner, slice.namespace).mayMean(service)
 		}
 	}

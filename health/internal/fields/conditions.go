@@ -2,10 +2,11 @@ package fields
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // Condition is one item of a list of conditions. The zero value stands for an
@@ -74,7 +75,7 @@ func (m *Map) Conditions() []Condition {
 		if byType.Text("type") != "" && byType.Text("status") != "" {
 			return []Condition{byType.Condition()}
 		}
-		for _, key := range slices.Sorted(maps.Keys(keyed)) {
+		for _, key := range tree.SortedKeys(keyed) {
 			c := byType.Map(key).Condition()
 			c.Type = cmp.Or(c.Type, key)
 			all = append(all, c)
@@ -120,9 +121,8 @@ func AsReason(state string) string {
 
 // FindCondition returns the first condition of a type.
 func (m *Map) FindCondition(name string) Condition {
-	conditions := m.List("conditions")
-	for i := range conditions.Len() {
-		if item := conditions.At(i); item.String("type") == name {
+	for item := range m.List("conditions").All {
+		if item.String("type") == name {
 			return item.Condition()
 		}
 	}

@@ -170,10 +170,19 @@ func (m *Map) List(key string) List {
 }
 
 // Len returns the number of items.
-func (l *List) Len() int { return len(l.items) }
+func (l List) Len() int { return len(l.items) }
+
+// All yields each item.
+func (l List) All(yield func(Map) bool) {
+	for i := range l.items {
+		if !yield(l.At(i)) {
+			return
+		}
+	}
+}
 
 // At reads one item.
-func (l *List) At(i int) Map {
+func (l List) At(i int) Map {
 	item := l.at
 	if last := item.place.depth - 1; last < len(item.place.indexes) {
 		item.place.indexes[last] = int32(i + 1) //nolint:gosec // No list has 2^31 items.

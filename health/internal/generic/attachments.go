@@ -28,14 +28,12 @@ func isAttachment(item any) bool {
 func (r *reading) parents(o *fields.Object, parents fields.List) {
 	// Skip a controller's stale entries if it has written one for this generation.
 	caughtUp := map[string]bool{}
-	for i := range parents.Len() {
-		parent := parents.At(i)
+	for parent := range parents.All {
 		if _, old := outdated(o, &parent, parent.Conditions()); !old {
 			caughtUp[parent.Text("controllerName")] = true
 		}
 	}
-	for i := range parents.Len() {
-		parent := parents.At(i)
+	for parent := range parents.All {
 		conditions := parent.Conditions()
 		if result, old := outdated(o, &parent, conditions); old {
 			if !caughtUp[parent.Text("controllerName")] {

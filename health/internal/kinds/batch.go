@@ -25,7 +25,6 @@ func job(o *fields.Object) verdict.Result {
 	}
 	return verdict.Progressing.With("Running", "pods: "+verdict.Itoa(status.Int("active"))+" active, "+
 		verdict.Itoa(status.Int("succeeded"))+" succeeded, "+verdict.Itoa(status.Int("failed"))+" failed")
-
 }
 
 func cronJob(o *fields.Object) verdict.Result {
@@ -34,8 +33,8 @@ func cronJob(o *fields.Object) verdict.Result {
 	}
 	status := o.Root.Map("status")
 	scheduled, succeeded := status.Time("lastScheduleTime"), status.Time("lastSuccessfulTime")
-	switch active := status.List("active"); {
-	case active.Len() > 0:
+	switch {
+	case status.List("active").Len() > 0:
 		// Running on schedule is this kind's steady state.
 		return verdict.Healthy.With("Running", "")
 	case !succeeded.Before(scheduled):

@@ -20,11 +20,9 @@ func loadBalancer(o *fields.Object) verdict.Result {
 	if entries.Len() == 0 {
 		return verdict.Progressing.With("NoAddress", "waiting for a load balancer address")
 	}
-	for i := range entries.Len() {
-		entry := entries.At(i)
-		ports := entry.List("ports")
-		for j := range ports.Len() {
-			if port := ports.At(j); port.String("error") != "" {
+	for entry := range entries.All {
+		for port := range entry.List("ports").All {
+			if port.String("error") != "" {
 				return verdict.Degraded.With("LoadBalancerPortsError", "port "+verdict.Itoa(port.Int("port"))+": "+port.String("error"))
 			}
 		}

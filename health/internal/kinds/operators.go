@@ -85,9 +85,7 @@ func partition(strategy *fields.Map, replicas int64) int64 {
 func elasticsearch(o *fields.Object) verdict.Result {
 	status := o.Root.Map("status")
 	var want int64
-	nodeSets := o.Root.Map("spec").List("nodeSets")
-	for i := range nodeSets.Len() {
-		nodeSet := nodeSets.At(i)
+	for nodeSet := range o.Root.Map("spec").List("nodeSets").All {
 		want += nodeSet.Int("count")
 	}
 	phase, colour, available := status.String("phase"), status.String("health"), status.Int("availableNodes")

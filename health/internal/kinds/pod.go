@@ -92,9 +92,7 @@ type Crash struct {
 func LastCrash(status *fields.Map) (Crash, bool) {
 	const manyRestarts = 5
 	for _, list := range [...]string{"containerStatuses", "initContainerStatuses"} {
-		containers := status.List(list)
-		for i := range containers.Len() {
-			container := containers.At(i)
+		for container := range status.List(list).All {
 			if container.Int("restartCount") < manyRestarts {
 				continue
 			}
@@ -119,8 +117,7 @@ func isLongRunning(o *fields.Object) bool {
 // failingContainer finds a container that cannot start or, if crashes count,
 // one that keeps exiting.
 func failingContainer(containers fields.List, noun string, restarts, crashesCount bool) (verdict.Result, bool) {
-	for i := range containers.Len() {
-		container := containers.At(i)
+	for container := range containers.All {
 		if container.Bool("ready") {
 			continue
 		}

@@ -25,8 +25,7 @@ func autoscaler(o *fields.Object) verdict.Result {
 		}
 	}
 	result := verdict.NoStatus()
-	for i := range conditions.Len() {
-		item := conditions.At(i)
+	for item := range conditions.All {
 		switch c := item.Condition(); {
 		case isScalingFailure(c):
 			return verdict.Degraded.Because(c)

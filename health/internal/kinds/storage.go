@@ -24,9 +24,7 @@ func volumeClaim(o *fields.Object) verdict.Result {
 		return unknownPhase(phase)
 	}
 	result := worseOf(verdict.Result{Status: verdict.Healthy}, worseOf(claimResize(o), claimModification(o)))
-	conditions := status.List("conditions")
-	for i := range conditions.Len() {
-		item := conditions.At(i)
+	for item := range status.List("conditions").All {
 		c := item.Condition()
 		if !c.IsTrue() {
 			continue
