@@ -20,7 +20,7 @@ func newDeletions(members []*member) deletions {
 	hasClaim := false
 	for _, m := range members {
 		if m.Deleting && len(m.Finalizers()) > 0 {
-			for _, waiter := range [...]address{{kind: "Namespace", name: m.namespace}, definitionOf(m.Group, m.Kind)} {
+			for _, waiter := range [...]address{{kind: "Namespace", name: m.Namespace}, definitionOf(m.Group, m.Kind)} {
 				d.finalizing[waiter] = append(d.finalizing[waiter], m)
 			}
 			hasClaim = hasClaim || m.Is("", "PersistentVolumeClaim")
@@ -33,7 +33,7 @@ func newDeletions(members []*member) deletions {
 		}
 		for _, ref := range references.OfPods(m.envelope()) {
 			if claim := (address{ref.Kind, ref.Namespace, ref.Name}); ref.Kind == "PersistentVolumeClaim" {
-				d.claimUsers[claim] = append(d.claimUsers[claim], m.name)
+				d.claimUsers[claim] = append(d.claimUsers[claim], m.Name)
 			}
 		}
 	}
@@ -47,8 +47,8 @@ func definitionOf(group, kind string) address {
 // heldBy returns the contents of a Namespace or CRD that are not gone yet.
 func (d deletions) heldBy(m *member) []*member {
 	switch spec := m.Root.Map("spec"); {
-	case m.Is("", "Namespace") && m.name != "":
-		return d.finalizing[address{kind: m.Kind, name: m.name}]
+	case m.Is("", "Namespace") && m.Name != "":
+		return d.finalizing[address{kind: m.Kind, name: m.Name}]
 	case m.Is("apiextensions.k8s.io", "CustomResourceDefinition"):
 		return d.finalizing[definitionOf(spec.Text("group"), spec.Map("names").Text("kind"))]
 	}
@@ -59,7 +59,7 @@ func (d deletions) heldBy(m *member) []*member {
 func (set *index) noteHolders(m *member) {
 	const claimFinalizer, volumeFinalizer, maxNames = "kubernetes.io/pvc-protection", "kubernetes.io/pv-protection", 3
 	finalizers := m.Finalizers()
-	if users := set.claimUsers[address{m.Kind, m.namespace, m.name}]; len(users) > 0 && slices.Contains(finalizers, claimFinalizer) {
+	if users := set.claimUsers[address{m.Kind, m.Namespace, m.Name}]; len(users) > 0 && slices.Contains(finalizers, claimFinalizer) {
 		names := strings.Join(users[:min(len(users), maxNames)], ", ")
 		if len(users) > maxNames {
 			names += " and " + verdict.Itoa(int64(len(users)-maxNames)) + " more"

@@ -37,7 +37,7 @@ func (set *index) fileEvent(event *member) {
 	if root.Has("regarding") {
 		about = root.Map("regarding")
 	}
-	m := set.find(readReference(about, cmp.Or(about.Text("namespace"), event.namespace)))
+	m := set.find(readReference(about, cmp.Or(about.Text("namespace"), event.Namespace)))
 	switch reported := (step{oneLine(root.Text("reason"), maxReason), about.Text("fieldPath")}); {
 	case m == nil:
 	case root.Text("type") == "Warning":

@@ -68,7 +68,7 @@ func (b *Branch) fill(group []*member) {
 
 func (m *member) cause(reason, message string) Cause {
 	return Cause{
-		Group: m.Group, Kind: m.Kind, Namespace: m.namespace, Name: m.name,
+		Group: m.Group, Kind: m.Kind, Namespace: m.Namespace, Name: m.Name,
 		Status: m.Result.Status, Reason: reason, Message: message, Count: 1,
 	}
 }
@@ -76,7 +76,7 @@ func (m *member) cause(reason, message string) Cause {
 func (l link) likeness() likeness {
 	// The reason is left out, since a crashing container's changes between back-offs.
 	words := l.anonymous(cmp.Or(l.Result.Message, l.Result.Reason))
-	key := likeness{kind: l.Kind, family: l.namespace, status: l.Result.Status, words: words, isCause: l.isCause, superseded: l.Superseded}
+	key := likeness{kind: l.Kind, family: l.Namespace, status: l.Result.Status, words: words, isCause: l.isCause, superseded: l.Superseded}
 	switch {
 	case !l.isFoldable() || l.height > 1: // Folding a deep subtree would walk it again.
 		return likeness{only: l.member}
@@ -85,7 +85,7 @@ func (l link) likeness() likeness {
 		key.words, _, _ = strings.Cut(words, kinds.RestartsLead)
 		key.hasRemarks = l.Result.Status == Healthy && len(l.remarks) > 0
 	default:
-		key.family += "/" + strings.TrimRight(l.name, "0123456789") // A StatefulSet numbers its claims.
+		key.family += "/" + strings.TrimRight(l.Name, "0123456789") // A StatefulSet numbers its claims.
 	}
 	return key
 }
@@ -120,15 +120,15 @@ func (m *member) podFamily() string {
 		owner := owners.At(0)
 		return owner.Text("name")
 	}
-	if end := strings.LastIndexByte(m.name, '-'); end > 0 {
-		return m.name[:end]
+	if end := strings.LastIndexByte(m.Name, '-'); end > 0 {
+		return m.Name[:end]
 	}
-	return m.name
+	return m.Name
 }
 
 // anonymous removes m's uid, name, IP and node from a message, so that siblings' messages match.
 func (m *member) anonymous(message string) string {
-	for _, own := range [...]string{m.uid, m.name, m.Root.Map("status").Text("podIP"), m.Root.Map("spec").Text("nodeName")} {
+	for _, own := range [...]string{m.uid, m.Name, m.Root.Map("status").Text("podIP"), m.Root.Map("spec").Text("nodeName")} {
 		if own != "" {
 			message = withoutWord(message, own)
 		}

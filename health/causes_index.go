@@ -14,7 +14,7 @@ import (
 type member struct {
 	*fields.Object
 	*Assessment
-	namespace, name, uid string
+	uid string
 
 	// place is its index among the sorted members.
 	place int
@@ -41,14 +41,11 @@ type member struct {
 func newMember(o *fields.Object, obj *unstructured.Unstructured, assessment *Assessment) *member {
 	m := &member{Object: o, Assessment: assessment}
 	m.Root = *fields.Lenient(obj.Object)
-	metadata := m.Root.Map("metadata")
-	m.namespace, m.name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
+	m.uid = m.Root.Map("metadata").Text("uid")
 	return m
 }
 
-func compareMembers(a, b *member) int {
-	return slices.Compare([]string{a.Group, a.Kind, a.namespace, a.name}, []string{b.Group, b.Kind, b.namespace, b.name})
-}
+func compareMembers(a, b *member) int { return a.Compare(b.ID) }
 
 // address is where an object is stored. An Event may leave out its subject's
 // group, so the group is no part of it.
@@ -68,7 +65,7 @@ func readReference(ref *fields.Map, namespace string) reference {
 // or since deleted.
 func (r reference) mayMean(m *member) bool {
 	if r.uid != "" && m.uid != "" {
-		return r.uid == m.uid || m.Is("", "Node") && r.uid == m.name // The kubelet gives the name as the uid.
+		return r.uid == m.uid || m.Is("", "Node") && r.uid == m.Name // The kubelet gives the name as the uid.
 	}
 	group, _, grouped := strings.Cut(r.apiVersion, "/")
 	return r.apiVersion == "" || grouped && group == m.Group || !grouped && m.Group == ""
@@ -98,7 +95,7 @@ func newIndex(members []*member) *index {
 		if m.uid != "" {
 			set.byUID[[2]string{m.Kind, m.uid}] = m
 		}
-		at := address{m.Kind, m.namespace, m.name}
+		at := address{m.Kind, m.Namespace, m.Name}
 		set.byAddress[at] = append(set.byAddress[at], m)
 	}
 	for _, m := range members {
@@ -119,7 +116,7 @@ func newIndex(members []*member) *index {
 
 // find returns nil for an object that is not in the set.
 func (set *index) find(ref reference) *member {
-	if m := set.byUID[[2]string{ref.kind, ref.uid}]; m != nil && (m.namespace == ref.namespace || m.namespace == "") {
+	if m := set.byUID[[2]string{ref.kind, ref.uid}]; m != nil && (m.Namespace == ref.namespace || m.Namespace == "") {
 		return m
 	}
 	for _, namespace := range [...]string{ref.namespace, ""} {

@@ -10,7 +10,7 @@ import (
 
 func (set *index) fileUnderOwners(m *member) {
 	for item := range m.Root.Map("metadata").List("ownerReferences").All {
-		ref := readReference(&item, m.namespace)
+		ref := readReference(&item, m.Namespace)
 		owner := set.find(ref)
 		if owner == nil && ref.kind == "ReplicaSet" {
 			owner = set.deploymentOf(m, ref)
@@ -32,7 +32,7 @@ func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
 	if end < 0 || set.byAddress[replicaSet.address] != nil {
 		return nil
 	}
-	owner := set.find(reference{address: address{"Deployment", pod.namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
+	owner := set.find(reference{address: address{"Deployment", pod.Namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
 	if owner == nil || !selects(owner.Root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.Root)) {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (m *member) workload() (address, bool) {
 		return address{}, false
 	}
 	item := owners.At(0)
-	owner := readReference(&item, m.namespace).address
+	owner := readReference(&item, m.Namespace).address
 	switch owner.kind {
 	case "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job":
 		return owner, m.Is("", "Pod")

@@ -43,7 +43,7 @@ func (set *index) checkTargetPorts(service *member, hasReadyEndpoints bool) {
 		if port.target == "" || published[port.name] {
 			continue
 		}
-		offered, known := set.selectPods(service.namespace, selector).portNames()
+		offered, known := set.selectPods(service.Namespace, selector).portNames()
 		if known && !offered[port.target] || !known && hasReadyEndpoints && len(endpointSlices) > 0 {
 			service.ports[i].dead = true
 			service.note(Degraded, "TargetPortNotFound", "port "+port.number+" leads to the port named "+port.target+", which no selected Pod has")
@@ -87,7 +87,7 @@ func (m *member) checkPort(r referral) {
 		return
 	}
 	first := r.target.ports[0]
-	m.note(Degraded, "BackendPortNotFound", "the Service "+r.target.name+" has no port "+r.port+"; its first is "+cmp.Or(first.number, first.name))
+	m.note(Degraded, "BackendPortNotFound", "the Service "+r.target.Name+" has no port "+r.port+"; its first is "+cmp.Or(first.number, first.name))
 }
 
 // servesDespiteCauses reports whether a Service's faults are all on other ports than this one.

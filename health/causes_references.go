@@ -15,9 +15,7 @@ type referral struct {
 	port   string
 }
 
-func (m *member) envelope() object.Object {
-	return object.Object{ID: object.ID{Group: m.Group, Kind: m.Kind, Namespace: m.namespace, Name: m.name}, Root: m.Root.Fields()}
-}
+func (m *member) envelope() object.Object { return object.Object{ID: m.ID, Root: m.Root.Fields()} }
 
 // followReferences records what m refers to. What an object needs matters only while it is in
 // trouble, but a route or a deployer may not know that its target is.
@@ -180,12 +178,12 @@ func nameCycle(component []*member) {
 	var names []string
 	at := component[0]
 	for step[at] == 0 {
-		names = append(names, at.name)
+		names = append(names, at.Name)
 		step[at] = len(names)
 		next := at.dependsOn()
 		at = next[slices.IndexFunc(next, func(m *member) bool { _, inCycle := step[m]; return inCycle })]
 	}
-	message := oneLine("dependsOn forms a cycle: "+strings.Join(append(names[step[at]-1:], at.name), " -> "), maxMessage)
+	message := oneLine("dependsOn forms a cycle: "+strings.Join(append(names[step[at]-1:], at.Name), " -> "), maxMessage)
 	for _, m := range component {
 		m.note(Degraded, "DependencyCycle", message)
 	}

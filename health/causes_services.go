@@ -39,12 +39,12 @@ func newServices() services {
 
 func (s *services) fileForServices(m *member) {
 	if m.Is("discovery.k8s.io", "EndpointSlice") {
-		service := address{"Service", m.namespace, labelsOf(&m.Root).Text("kubernetes.io/service-name")}
+		service := address{"Service", m.Namespace, labelsOf(&m.Root).Text("kubernetes.io/service-name")}
 		s.endpointSlices[service] = append(s.endpointSlices[service], m)
 	}
 	if labels := m.podLabels(); labels != nil {
 		for key := range labels.Fields() {
-			l := label{m.namespace, key, labels.Text(key)}
+			l := label{m.Namespace, key, labels.Text(key)}
 			s.labelled[l] = append(s.labelled[l], m)
 		}
 	}
@@ -73,7 +73,7 @@ func (set *index) inspectService(service *member) {
 	service.ports = readPorts(service)
 	set.checkTargetPorts(service, ready > 0)
 	if ready == 0 {
-		service.use(set.selectPods(service.namespace, spec.Map("selector")))
+		service.use(set.selectPods(service.Namespace, spec.Map("selector")))
 	}
 }
 
@@ -81,7 +81,7 @@ func (set *index) inspectService(service *member) {
 func (set *index) inspectBudget(budget *member) {
 	// Only labels are indexed.
 	if selector := budget.Root.Map("spec").Map("selector"); fields.Empty(selector.Get("matchExpressions")) {
-		budget.use(set.selectPods(budget.namespace, selector.Map("matchLabels")))
+		budget.use(set.selectPods(budget.Namespace, selector.Map("matchLabels")))
 	}
 }
 
@@ -129,7 +129,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 	if listing != nil {
 		return listing, ready, total
 	}
-	if listing = set.findCore("Endpoints", service.namespace, service.name); listing != nil {
+	if listing = set.findCore("Endpoints", service.Namespace, service.Name); listing != nil {
 		for subset := range listing.Root.List("subsets").All {
 			serving, waiting := subset.List("addresses"), subset.List("notReadyAddresses")
 			ready += int64(serving.Len())
@@ -140,7 +140,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 }
 
 func (set *index) slicesOf(service *member) []*member {
-	all := slices.Clone(set.endpointSlices[address{"Service", service.namespace, service.name}])
+	all := slices.Clone(set.endpointSlices[address{"Service", service.Namespace, service.Name}])
 	return slices.DeleteFunc(all, func(slice *member) bool { return isLeftFromNamesake(slice, service) })
 }
 
@@ -148,7 +148,7 @@ func (set *index) slicesOf(service *member) []*member {
 func isLeftFromNamesake(slice, service *member) bool {
 	for owner := range slice.Root.Map("metadata").List("ownerReferences").All {
 		if owner.Text("kind") == "Service" {
-			return !readReference(&owner, slice.namespace).mayMean(service)
+			return !readReference(&owner, slice.Namespace).mayMean(service)
 		}
 	}
 	return false

@@ -44,7 +44,7 @@ func TestEachLineOfEachEmbeddedRuleIsNeeded(t *testing.T) {
 	for _, domain := range slices.Sorted(maps.Keys(sets)) {
 		own := slices.DeleteFunc(slices.Clone(examples), func(e example) bool {
 			o := fields.Read(e.obj.Object)
-			return !sets[domain].Covers(o.Group, o.Kind) || kinds.Find(kinds.Operators, o) != nil
+			return !sets[domain].Covers(o.Group, o.Kind) || kinds.Operators.Find(o) != nil
 		})
 		for line, rest := range sets[domain].Omissions() {
 			goesWrong := func(e example) bool {

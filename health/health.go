@@ -19,7 +19,6 @@ import (
 	"github.com/livediff/livediff/health/internal/generic"
 	"github.com/livediff/livediff/health/internal/kinds"
 	"github.com/livediff/livediff/health/internal/verdict"
-	"github.com/livediff/livediff/internal/object"
 )
 
 // Func judges the objects that it knows, and returns false for the rest. It
@@ -76,10 +75,10 @@ func judge(o *fields.Object, obj *unstructured.Unstructured, custom []Func) (Res
 			return result, BasisCustom
 		}
 	}
-	if isSecret(o) {
+	if o.IsSecret() {
 		return Result{Status: None}, ""
 	}
-	if judge := kinds.Find(kinds.Builtin, o); judge != nil {
+	if judge := kinds.Builtin.Find(o); judge != nil {
 		return checked(o, judge(o)), BasisBuiltin
 	}
 	if kinds.IsConfiguration(o) {
@@ -108,7 +107,7 @@ func deletion(o *fields.Object) string {
 	if names := o.Finalizers(); len(names) > 0 {
 		message += "; waiting for finalizers: " + strings.Join(names, ", ")
 	}
-	if isSecret(o) {
+	if o.IsSecret() {
 		return message
 	}
 	obstacle := generic.DeletionObstacle(o)
@@ -134,5 +133,3 @@ func callCustom(judge Func, obj *unstructured.Unstructured) (result Result, ok b
 	}
 	return result, ok
 }
-
-func isSecret(o *fields.Object) bool { return object.ID{Group: o.Group, Kind: o.Kind}.IsSecret() }

@@ -41,9 +41,9 @@ objects. The other rules rest on public test data. No operator was run.
 // kindTable holds the kinds of each API group.
 type kindTable map[string][]string
 
-func codeTable(code []kinds.Code) kindTable {
+func codeTable(code kinds.Table) kindTable {
 	table := kindTable{}
-	for _, c := range code {
+	for c := range code {
 		table[c.Group] = append(table[c.Group], c.Kind)
 	}
 	return table

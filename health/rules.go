@@ -36,7 +36,7 @@ func ParseRules(filename string, text []byte) (Func, error) {
 			return Result{}, false
 		}
 		o := fields.Read(obj.Object)
-		result, current, ok := byRules(set, o)
+		result, current, ok := set.Judge(o)
 		if ok && !current {
 			result = generic.UnlessOlder(o, result)
 		}
@@ -46,7 +46,7 @@ func ParseRules(filename string, text []byte) (Func, error) {
 
 // knownKind judges a custom kind that has Go code or embedded rules.
 func knownKind(o *fields.Object) (verdict.Result, bool) {
-	if judge := kinds.Find(kinds.Operators, o); judge != nil {
+	if judge := kinds.Operators.Find(o); judge != nil {
 		return generic.UnlessStale(o, judge(o)), true
 	}
 	set, err := rules.Embedded(o.Group)
@@ -57,7 +57,7 @@ func knownKind(o *fields.Object) (verdict.Result, bool) {
 }
 
 func byEmbeddedRules(set rules.Set, o *fields.Object) (verdict.Result, bool) {
-	result, current, ok := byRules(set, o)
+	result, current, ok := set.Judge(o)
 	if !ok {
 		return result, false
 	}
@@ -68,20 +68,4 @@ func byEmbeddedRules(set rules.Set, o *fields.Object) (verdict.Result, bool) {
 		return result, true
 	}
 	return generic.UnlessStale(o, result), true
-}
-
-// byRules also tells whether the verdict holds whatever generation the status claims.
-func byRules(set rules.Set, o *fields.Object) (result verdict.Result, current, ok bool) {
-	if !set.Covers(o.Group, o.Kind) {
-		return verdict.Result{}, false, false
-	}
-	found, ok := set.Judge(rules.Subject{
-		Group: o.Group, Kind: o.Kind, Generation: o.Generation,
-		Root: &o.Root, Fault: &o.Fault, Secret: isSecret(o),
-	})
-	if !ok {
-		return verdict.Result{}, false, o.Fault != ""
-	}
-	result = verdict.Status(found.Status).With(found.Reason, found.Message)
-	return result, found.Current && result.Status != verdict.Healthy, true
 }

@@ -197,12 +197,9 @@ func TestEmbeddedRulesParseAndStayInTheirDomain(t *testing.T) {
 
 func embeddedRules(tb testing.TB) map[string]rules.Set {
 	tb.Helper()
-	domains, err := rules.Domains()
-	if err != nil {
-		tb.Fatal(err)
-	}
 	sets := map[string]rules.Set{}
-	for _, domain := range domains {
+	for _, domain := range rules.Domains() {
+		var err error
 		if sets[domain], err = rules.Embedded(domain); err != nil {
 			tb.Fatal(err)
 		}

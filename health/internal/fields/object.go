@@ -1,15 +1,15 @@
 package fields
 
-import "strings"
+import "github.com/livediff/livediff/internal/object"
 
 // Object is the object being judged.
 type Object struct {
-	Root                 Map
-	Fault                Fault
-	Group, Version, Kind string
-	ResourceVersion      string
-	Generation           int64
-	Deleting             bool
+	object.ID
+	Root                     Map
+	Fault                    Fault
+	Version, ResourceVersion string
+	Generation               int64
+	Deleting                 bool
 }
 
 // Read reads an object's type and metadata.
@@ -17,11 +17,9 @@ func Read(root map[string]any) *Object {
 	o := &Object{}
 	o.Root = Root(root, &o.Fault)
 	o.Kind = o.Root.String("kind")
-	o.Version = o.Root.String("apiVersion")
-	if group, version, ok := strings.Cut(o.Version, "/"); ok {
-		o.Group, o.Version = group, version
-	}
+	o.Group, o.Version = object.SplitAPIVersion(o.Root.String("apiVersion"))
 	metadata := o.Root.Map("metadata")
+	o.Namespace, o.Name = metadata.Text("namespace"), metadata.Text("name")
 	o.ResourceVersion = metadata.Text("resourceVersion")
 	o.Generation = metadata.Int("generation")
 	o.Deleting = !Empty(metadata.Get("deletionTimestamp"))

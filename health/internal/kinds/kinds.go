@@ -7,48 +7,42 @@ import (
 	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// Code is the Go code for one kind.
-type Code struct {
-	Group, Kind string
-	Judge       func(*fields.Object) verdict.Result
-}
+// Table holds the Go code for each kind, in any version. It is never modified.
+type Table map[groupKind]func(*fields.Object) verdict.Result
 
-// Builtin is never modified. The commonest kinds come first.
-var Builtin = []Code{
-	{"apps", "Deployment", deployment},
-	{"", "Service", service},
-	{"", "Pod", pod},
-	{"apps", "StatefulSet", statefulSet},
-	{"apps", "DaemonSet", daemonSet},
-	{"apps", "ReplicaSet", replicaSet},
-	{"", "ReplicationController", replicaSet},
-	{"batch", "Job", job},
-	{"batch", "CronJob", cronJob},
-	{"networking.k8s.io", "Ingress", loadBalancer},
-	{"", "PersistentVolumeClaim", volumeClaim},
-	{"", "PersistentVolume", volume},
-	{"", "Namespace", namespace},
-	{"", "Node", node},
-	{"autoscaling", "HorizontalPodAutoscaler", autoscaler},
-	{"policy", "PodDisruptionBudget", disruptionBudget},
-	{"apiextensions.k8s.io", "CustomResourceDefinition", customResourceDefinition},
-	{"apiregistration.k8s.io", "APIService", apiService},
-	{"certificates.k8s.io", "CertificateSigningRequest", signingRequest},
-	{"storage.k8s.io", "VolumeAttachment", volumeAttachment},
-	{"extensions", "Deployment", deployment},
-	{"extensions", "DaemonSet", daemonSet},
-	{"extensions", "ReplicaSet", replicaSet},
-	{"extensions", "Ingress", loadBalancer},
-}
+type groupKind struct{ Group, Kind string }
 
 // Find returns the code for o's kind, or nil.
-func Find(table []Code, o *fields.Object) func(*fields.Object) verdict.Result {
-	for i := range table {
-		if code := &table[i]; o.Is(code.Group, code.Kind) {
-			return code.Judge
-		}
-	}
-	return nil
+func (t Table) Find(o *fields.Object) func(*fields.Object) verdict.Result {
+	return t[groupKind{o.Group, o.Kind}]
+}
+
+// Builtin holds Kubernetes' own kinds.
+var Builtin = Table{
+	{"apps", "Deployment"}:                               deployment,
+	{"", "Service"}:                                      service,
+	{"", "Pod"}:                                          pod,
+	{"apps", "StatefulSet"}:                              statefulSet,
+	{"apps", "DaemonSet"}:                                daemonSet,
+	{"apps", "ReplicaSet"}:                               replicaSet,
+	{"", "ReplicationController"}:                        replicaSet,
+	{"batch", "Job"}:                                     job,
+	{"batch", "CronJob"}:                                 cronJob,
+	{"networking.k8s.io", "Ingress"}:                     loadBalancer,
+	{"", "PersistentVolumeClaim"}:                        volumeClaim,
+	{"", "PersistentVolume"}:                             volume,
+	{"", "Namespace"}:                                    namespace,
+	{"", "Node"}:                                         node,
+	{"autoscaling", "HorizontalPodAutoscaler"}:           autoscaler,
+	{"policy", "PodDisruptionBudget"}:                    disruptionBudget,
+	{"apiextensions.k8s.io", "CustomResourceDefinition"}: customResourceDefinition,
+	{"apiregistration.k8s.io", "APIService"}:             apiService,
+	{"certificates.k8s.io", "CertificateSigningRequest"}: signingRequest,
+	{"storage.k8s.io", "VolumeAttachment"}:               volumeAttachment,
+	{"extensions", "Deployment"}:                         deployment,
+	{"extensions", "DaemonSet"}:                          daemonSet,
+	{"extensions", "ReplicaSet"}:                         replicaSet,
+	{"extensions", "Ingress"}:                            loadBalancer,
 }
 
 // IsConfiguration reports whether o has no status and is in a built-in group whose kinds, but for those

@@ -11,16 +11,15 @@ import (
 )
 
 // Operators lists the custom kinds that need arithmetic, which rules lack.
-// It is never modified.
-var Operators = []Code{
-	{"apps.kruise.io", "CloneSet", kruiseWorkload},
-	{"apps.kruise.io", "StatefulSet", kruiseWorkload},
-	{"apps.kruise.io", "DaemonSet", kruiseDaemonSet},
-	{"game.kruise.io", "GameServerSet", kruiseWorkload},
-	{"elasticsearch.k8s.elastic.co", "Elasticsearch", elasticsearch},
-	{"external-secrets.io", "ExternalSecret", externalSecret},
-	{"external-secrets.io", "PushSecret", pushSecret},
-	{"opentelemetry.io", "OpenTelemetryCollector", telemetryCollector},
+var Operators = Table{
+	{"apps.kruise.io", "CloneSet"}:                    kruiseWorkload,
+	{"apps.kruise.io", "StatefulSet"}:                 kruiseWorkload,
+	{"apps.kruise.io", "DaemonSet"}:                   kruiseDaemonSet,
+	{"game.kruise.io", "GameServerSet"}:               kruiseWorkload,
+	{"elasticsearch.k8s.elastic.co", "Elasticsearch"}: elasticsearch,
+	{"external-secrets.io", "ExternalSecret"}:         externalSecret,
+	{"external-secrets.io", "PushSecret"}:             pushSecret,
+	{"opentelemetry.io", "OpenTelemetryCollector"}:    telemetryCollector,
 }
 
 func kruiseWorkload(o *fields.Object) verdict.Result {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"embed"
-	"io/fs"
 	"strings"
 	"sync"
 )
@@ -13,10 +12,9 @@ import (
 var projects embed.FS
 
 // loaders has one entry for each domain, which parses its file on first use.
-var loaders = sync.OnceValues(func() (map[string]func() (Set, error), error) {
-	domains, err := Domains()
-	byDomain := make(map[string]func() (Set, error), len(domains))
-	for _, domain := range domains {
+var loaders = sync.OnceValue(func() map[string]func() (Set, error) {
+	byDomain := map[string]func() (Set, error){}
+	for _, domain := range Domains() {
 		byDomain[domain] = sync.OnceValues(func() (Set, error) {
 			text, err := projects.ReadFile("projects/" + domain + ".yaml")
 			if err != nil {
@@ -25,27 +23,22 @@ var loaders = sync.OnceValues(func() (map[string]func() (Set, error), error) {
 			return Parse(domain+".yaml", text)
 		})
 	}
-	return byDomain, err
+	return byDomain
 })
 
 // Domains lists the domains that have embedded rules, in order.
-func Domains() ([]string, error) {
-	entries, err := fs.ReadDir(projects, "projects")
-	domains := make([]string, len(entries))
-	for i, entry := range entries {
-		domains[i] = strings.TrimSuffix(entry.Name(), ".yaml")
+func Domains() (domains []string) {
+	entries, _ := projects.ReadDir("projects") // the build fails without it
+	for _, entry := range entries {
+		domains = append(domains, strings.TrimSuffix(entry.Name(), ".yaml"))
 	}
-	return domains, err
+	return domains
 }
 
 // Embedded returns the rules of the longest domain that an API group is in.
 func Embedded(group string) (Set, error) {
 	for domain := group; strings.Contains(domain, "."); _, domain, _ = strings.Cut(domain, ".") {
-		byDomain, err := loaders()
-		if err != nil {
-			return nil, err
-		}
-		if load := byDomain[domain]; load != nil {
+		if load := loaders()[domain]; load != nil {
 			return load()
 		}
 	}

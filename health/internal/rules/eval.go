@@ -25,7 +25,7 @@ type evidence struct {
 type scope struct {
 	value      any
 	item       *fields.Map // nil for the object, whose conditions are in its status
-	subject    *Subject
+	subject    *fields.Object
 	conditions []fields.Condition
 	read       bool
 }
@@ -46,8 +46,8 @@ func (s *scope) currentConditions() []fields.Condition {
 }
 
 func (s *scope) reject(p *path, got any, want string) {
-	if *s.subject.Fault == "" {
-		*s.subject.Fault = fields.Fault(p.text + " is " + fields.Shape(got) + ", not " + want)
+	if s.subject.Fault == "" {
+		s.subject.Fault = fields.Fault(p.text + " is " + fields.Shape(got) + ", not " + want)
 	}
 }
 
@@ -126,16 +126,12 @@ func (t *existsTest) describe(v any) evidence {
 	}
 	text, _ := fields.Text(v)
 	if detail, ok := v.(map[string]any); ok {
-		text = remark(detail)
+		text = fields.Lenient(detail).Remark()
 	}
 	if text == "" {
 		return evidence{message: t.field.text + " is set"}
 	}
 	return evidence{message: t.field.text + ": " + text}
-}
-
-func remark(holder map[string]any) string {
-	return fields.Lenient(holder).Remark()
 }
 
 type valueTest struct {
@@ -145,18 +141,14 @@ type valueTest struct {
 
 func (t *valueTest) run(in *scope) (evidence, bool) {
 	for _, h := range t.field.find(in.value) {
-		text, ok := fields.Text(h.value)
-		if !ok {
-			in.reject(t.field, h.value, "a string, number or boolean")
-			continue
-		}
+		text := scalar(in, t.field, h.value)
 		if !t.accepts(text) {
 			continue
 		}
 		found := evidence{message: t.field.text + " is " + text}
 		// The siblings of a spec or metadata field hold no status message.
 		if top := t.field.keys[0]; top != "spec" && top != "metadata" {
-			found.message = cmp.Or(remark(h.holder), found.message)
+			found.message = cmp.Or(fields.Lenient(h.holder).Remark(), found.message)
 			if _, isWord := h.value.(string); isWord {
 				found.reason = fields.AsReason(text)
 			}
@@ -258,7 +250,7 @@ func (t *itemTest) run(in *scope) (evidence, bool) {
 			if !ok {
 				continue
 			}
-			holder := fields.Root(entry, in.subject.Fault)
+			holder := fields.Root(entry, &in.subject.Fault)
 			if found, ok := t.where.run(&scope{value: entry, item: &holder, subject: in.subject}); ok {
 				if name := holder.Text("name"); name != "" && found.message != "" {
 					found.message = name + ": " + found.message

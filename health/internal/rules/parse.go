@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/livediff/livediff/health/internal/verdict"
 	"github.com/livediff/livediff/internal/rulefile"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -64,12 +65,12 @@ func (p *parser) rule(n rulefile.Node) Rule {
 func (p *parser) line(n rulefile.Node) line {
 	statuses := []string{"Healthy", "Suspended", "Progressing", "Missing", "Degraded", "Unknown", "None"}
 	p.check(n.CheckKeys(append(statuses, "reason", "message", "evenIfStale")...))
-	l := line{status: p.oneOf(n, "a verdict", statuses...)}
+	l := line{status: verdict.Status(p.oneOf(n, "a verdict", statuses...))}
 	if p.err != nil {
 		return l
 	}
 	l.source = n.Line()
-	if body := n.Key(l.status); body.Value == "otherwise" {
+	if body := n.Key(string(l.status)); body.Value == "otherwise" {
 		l.test = otherwise{}
 	} else {
 		l.test = p.test(body, 0)
@@ -81,7 +82,7 @@ func (p *parser) line(n rulefile.Node) line {
 		l.message = p.template(message)
 	}
 	if flag := n.Key("evenIfStale"); n.Has("evenIfStale") {
-		if l.evenIfStale = p.boolean(flag); l.evenIfStale && l.status == "Healthy" {
+		if l.evenIfStale = p.boolean(flag); l.evenIfStale && l.status == verdict.Healthy {
 			p.fail(flag, "a stale status cannot be Healthy")
 		}
 	}

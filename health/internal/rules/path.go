@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/livediff/livediff/health/internal/fields"
@@ -42,7 +40,7 @@ func (p *path) walk(hits []hit, at hit, depth, level int) []hit {
 		if key := p.keys[depth]; key != "" && !step.IsDeep() {
 			return p.walk(hits, hit{v[key], v}, depth+1, level+1)
 		}
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		for _, key := range tree.SortedKeys(v) {
 			if step.MatchesKey(key) {
 				hits = p.walk(hits, hit{v[key], v}, depth+1, level+1)
 			}
@@ -95,7 +93,7 @@ func (t template) fill(root *scope) string {
 			return message.String()
 		case s.field == nil:
 			message.WriteString(s.text)
-		case root.subject.Secret:
+		case root.subject.IsSecret():
 			message.WriteString("***")
 		default:
 			if hits := s.field.find(root.value); len(hits) > 0 {
@@ -115,7 +113,7 @@ func children(v any) []any {
 		return items
 	}
 	values := make([]any, 0, len(entries))
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
+	for _, key := range tree.SortedKeys(entries) {
 		values = append(values, entries[key])
 	}
 	return values

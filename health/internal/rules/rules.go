@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/health/internal/verdict"
 	"github.com/livediff/livediff/internal/base/glob"
 )
 
@@ -23,31 +24,13 @@ type Rule struct {
 
 // line is one "verdict: test".
 type line struct {
-	status  string
+	status  verdict.Status
 	test    test
 	reason  string
 	message template
 	source  string // file:line
 	// evenIfStale is for controllers that set observedGeneration only on success.
 	evenIfStale bool
-}
-
-// Subject is the object being judged.
-type Subject struct {
-	Group, Kind string
-	Generation  int64
-	Root        *fields.Map
-	// Fault is set when a test meets a field of the wrong shape.
-	Fault *fields.Fault
-	// Secret keeps every value of the object out of the verdict.
-	Secret bool
-}
-
-// Verdict is what a rule decided.
-type Verdict struct {
-	Status, Reason, Message string
-	// Current says that the verdict holds whatever generation the status claims.
-	Current bool
 }
 
 // Covers reports whether any rule matches a kind.
@@ -75,37 +58,39 @@ func (s Set) Omissions() iter.Seq2[string, Set] {
 	}
 }
 
-// Judge returns the verdict of the first test that passes.
-func (s Set) Judge(subject Subject) (Verdict, bool) {
-	root := &scope{value: subject.Root.Fields(), subject: &subject}
+// Judge returns the verdict of the first test that passes, and whether that holds whatever
+// generation the status claims. A field of the wrong shape decides too, and sets o's Fault.
+func (s Set) Judge(o *fields.Object) (result verdict.Result, current, ok bool) {
+	if !s.Covers(o.Group, o.Kind) {
+		return verdict.Result{}, false, false
+	}
+	root := &scope{value: o.Root.Fields(), subject: o}
 	for i := range s {
-		if !s[i].matches(subject.Group, subject.Kind) {
+		if !s[i].matches(o.Group, o.Kind) {
 			continue
 		}
-		for j := range s[i].lines {
-			l := &s[i].lines[j]
+		for _, l := range s[i].lines {
 			if found, ok := l.test.run(root); ok {
-				return l.verdict(found, root), true
+				return l.result(found, root), (l.evenIfStale || found.current) && l.status != verdict.Healthy, true
 			}
 		}
 	}
-	return Verdict{}, false
+	return verdict.Result{}, false, o.Fault != ""
 }
 
-func (l *line) verdict(found evidence, root *scope) Verdict {
-	current := l.evenIfStale || found.current
+func (l *line) result(found evidence, root *scope) verdict.Result {
+	isWell := l.status == verdict.Healthy || l.status == verdict.None
 	switch {
-	case root.subject.Secret:
+	case root.subject.IsSecret(): // No value of a Secret gets into a verdict.
 		found = evidence{}
-	case l.status == "Healthy" || l.status == "None":
+	case isWell:
 		found.message = ""
 	case found.message == "":
-		status, _ := root.subject.Root.Get("status").(map[string]any)
-		found.message = remark(status)
+		found.message = root.subject.Lenient("status").Remark()
 	}
-	v := Verdict{Status: l.status, Reason: cmp.Or(l.reason, found.reason), Message: cmp.Or(l.message.fill(root), found.message), Current: current}
-	if v.Message == "" && l.status != "Healthy" && l.status != "None" {
-		v.Message = "by the rule at " + l.source
+	message := cmp.Or(l.message.fill(root), found.message)
+	if message == "" && !isWell {
+		message = "by the rule at " + l.source
 	}
-	return v
+	return l.status.With(cmp.Or(l.reason, found.reason), message)
 }
