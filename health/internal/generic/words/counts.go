@@ -99,11 +99,7 @@ func CountOf(name []string) Count {
 }
 
 func isWorker(noun string) bool {
-	switch noun {
-	case "replica", "pod", "node", "instance", "member", "machine", "worker", "broker", "server", "agent":
-		return true
-	}
-	return false
+	return isOneOf(noun, "replica", "pod", "node", "instance", "member", "machine", "worker", "broker", "server", "agent")
 }
 
 // CountsWorkers reports whether a word in a ratio's name means that it counts ready replicas.
@@ -112,5 +108,5 @@ func CountsWorkers(word string) bool {
 }
 
 func isAboutReplicas(word string) bool {
-	return word == "ready" || word == "healthy" || word == "replicas" || word == "available"
+	return isOneOf(word, "ready", "healthy", "replicas", "available")
 }

@@ -15,20 +15,14 @@ func IsNotAboutNow(name []string) bool {
 		"interfaces", "hardware", "upgrades", "versions":
 		return true
 	}
-	return slices.ContainsFunc(name, func(word string) bool {
-		switch word {
-		case "history", "histories", "previous", "prev", "past", "old", "recent", "transitions", "timestamps", "times", "attempts", "requested", "next",
-			"related", "deprecated", "updates", "recommendation", "recommendations":
-			return true
-		}
-		return false
-	})
+	return hasAny(name, "history", "histories", "previous", "prev", "past", "old", "recent", "transitions", "timestamps", "times", "attempts", "requested", "next",
+		"related", "deprecated", "updates", "recommendation", "recommendations")
 }
 
 // OfField returns the words of a field's name, but for an ending that adds nothing, as in stateName.
 func OfField(name string) []string {
 	list := Split(name)
-	if n := len(list); n > 1 && NamesState(list[n-2]) && slices.Contains([]string{"name", "text", "string", "value"}, list[n-1]) {
+	if n := len(list); n > 1 && NamesState(list[n-2]) && isOneOf(list[n-1], "name", "text", "string", "value") {
 		return list[:n-1]
 	}
 	if len(list) == 0 {
@@ -69,8 +63,7 @@ func TurnsOffController(annotation, value string) bool {
 // NamesError reports whether a field of this name holds an error's text.
 func NamesError(name []string) bool {
 	for i, word := range name {
-		if word != "error" && word != "errors" && word != "err" && word != "failure" && word != "failures" && word != "errormsg" && word != "errmsg" &&
-			(word != "failed" && word != "fail" || i == len(name)-1) {
+		if !isOneOf(word, "error", "errors", "err", "failure", "failures", "errormsg", "errmsg") && (!isOneOf(word, "failed", "fail") || i == len(name)-1) {
 			continue
 		}
 		switch strings.Join(name[i+1:], " ") {
@@ -85,11 +78,7 @@ func NamesError(name []string) bool {
 
 // IsNoError reports whether an error's text only says that there is none.
 func IsNoError(text string) bool {
-	switch strings.Join(Split(text), " ") {
-	case "", "none", "nil", "null", "false", "ok", "n a", "no error", "no errors", "success":
-		return true
-	}
-	return false
+	return isOneOf(strings.Join(Split(text), " "), "", "none", "nil", "null", "false", "ok", "n a", "no error", "no errors", "success")
 }
 
 // Flag is what a boolean field says when it is true.
@@ -150,11 +139,7 @@ func IsAboutDeletion(text string) bool {
 // itself that its controller has acted on, unlike templateGeneration.
 func NamesSeenGeneration(name []string) bool {
 	return len(name) > 1 && slices.Contains(name, "generation") && !slices.ContainsFunc(name, func(word string) bool {
-		switch word {
-		case "generation", "last", "latest", "spec", "observed", "reconciled", "applied", "synced", "processed", "evaluated", "handled", "successful", "successfully":
-			return false
-		}
-		return true
+		return !isOneOf(word, "generation", "last", "latest", "spec", "observed", "reconciled", "applied", "synced", "processed", "evaluated", "handled", "successful", "successfully")
 	})
 }
 
@@ -178,33 +163,21 @@ func ListTone(name []string) Tone {
 
 // NamesState reports whether a field whose name ends in word holds a state.
 func NamesState(word string) bool {
-	switch word {
-	case "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness", "condition":
-		return true
-	}
-	return false
+	return isOneOf(word, "phase", "state", "status", "health", "result", "outcome", "verdict", "conclusion", "compliant", "progress", "stage", "healthiness", "readiness", "condition")
 }
 
 // NamesWholeState reports whether a field holds the state of the whole, unlike syncStatus.
 func NamesWholeState(name []string) bool {
-	switch strings.Join(name, " ") {
-	case "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
+	return isOneOf(strings.Join(name, " "), "phase", "state", "status", "health", "health status", "health state", "current state", "current status", "current phase",
 		"overall status", "overall state", "overall health", "cluster status", "cluster state", "lifecycle state", "lifecycle phase", "update status",
-		"printable status", "display status":
-		return true
-	}
-	return false
+		"printable status", "display status")
 }
 
 // IsAboutSetting reports whether a word in a field's name marks a name or a choice, which may sound like a state.
 func IsAboutSetting(word string) bool {
-	switch word {
-	case "name", "namespace", "kind", "type", "id", "ref", "mode", "policy", "action", "strategy", "operation", "level", "severity", "role", "class", "tier",
+	return isOneOf(word, "name", "namespace", "kind", "type", "id", "ref", "mode", "policy", "action", "strategy", "operation", "level", "severity", "role", "class", "tier",
 		"version", "revision", "tag", "branch", "channel", "image", "key", "username", "owner", "path", "selector", "label", "on", "enable", "enabled",
-		"disable", "disabled", "allow", "ignore", "skip", "auto", "use", "default", "observed", "supported", "effect", "method", "description", "title":
-		return true
-	}
-	return false
+		"disable", "disabled", "allow", "ignore", "skip", "auto", "use", "default", "observed", "supported", "effect", "method", "description", "title")
 }
 
 // StateIn returns the tone of a text that is nothing but a state, whatever field holds it. It is
@@ -271,7 +244,7 @@ var PauseFlags = [...]string{
 
 // NamesResult reports whether a field holds how finished work came out.
 func NamesResult(name string) bool {
-	return name == "verdict" || name == "result" || name == "outcome" || name == "conclusion"
+	return isOneOf(name, "verdict", "result", "outcome", "conclusion")
 }
 
 // IsFailureCode reports whether a number in a field of this name is an exit code or an HTTP status that means failure.

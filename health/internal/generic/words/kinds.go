@@ -44,35 +44,23 @@ func NatureOf(name string) Nature {
 // IsAnswered reports whether a kind is one that a controller reports on.
 func IsAnswered(kind string) bool {
 	list := Split(kind)
-	return len(list) > 0 && slices.Contains([]string{"backup", "restore", "migration", "rollout", "cluster", "installation", "install", "instance", "claim"}, list[len(list)-1])
+	return len(list) > 0 && isOneOf(list[len(list)-1], "backup", "restore", "migration", "rollout", "cluster", "installation", "install", "instance", "claim")
 }
 
 func isDefinition(word string) bool {
-	switch word {
-	case "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision", "parameters", "settings":
-		return true
-	}
-	return false
+	return isOneOf(word, "template", "class", "config", "configuration", "profile", "policy", "definition", "defaults", "preset", "revision", "parameters", "settings")
 }
 
 func isRecurring(word string) bool {
-	switch word {
-	case "cron", "schedule", "scheduled", "recurring", "scaled", "periodic":
-		return true
-	}
-	return false
+	return isOneOf(word, "cron", "schedule", "scheduled", "recurring", "scaled", "periodic")
 }
 
 func isRun(word string) bool {
-	switch word {
-	case "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test", "operation", "upgrade", "scan",
+	return isOneOf(word, "job", "run", "task", "workflow", "build", "backup", "restore", "snapshot", "migration", "experiment", "test", "operation", "upgrade", "scan",
 		"import", "export", "promotion", "execution", "rollback", "switchover", "transfer", "benchmark", "analysis", "training", "trial", "evaluation",
 		"simulation", "conversion", "dump", "upload", "download", "ops", "repair", "cleanup", "migrate", "restoration", "rebalance", "clone", "copy", "move",
 		"expansion", "eviction", "evacuation", "capture", "restart", "reboot", "load", "prefetch", "maintenance", "remediation", "verification", "command", "step",
-		"invocation", "diagnostic", "diagnosis", "inspection", "gather", "drain", "compaction":
-		return true
-	}
-	return false
+		"invocation", "diagnostic", "diagnosis", "inspection", "gather", "drain", "compaction")
 }
 
 // takesTime reports whether a word names something that is not ready as soon as it is created.

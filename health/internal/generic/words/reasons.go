@@ -13,14 +13,14 @@ func SaysFailed(reason string) bool {
 }
 
 func isFailure(word string) bool {
-	return word == "failed" || word == "failure" || word == "error" || word == "err" || word == "fail" || word == "timeout"
+	return isOneOf(word, "failed", "failure", "error", "err", "fail", "timeout")
 }
 
 // QuotesError reports whether a message says that an attempt failed, and not only that something is lacking.
 func QuotesError(message string) bool {
 	list := Split(message)
 	for i, word := range list {
-		if (word == "failed" || word == "error" || word == "forbidden" || word == "denied" || word == "invalid" || word == "unauthorized") &&
+		if isOneOf(word, "failed", "error", "forbidden", "denied", "invalid", "unauthorized") &&
 			!slices.ContainsFunc(list[max(i-2, 0):i], isNegation) && !strings.Contains(message, "0 "+word) && !strings.Contains(message, word+": 0") {
 			return true
 		}
@@ -59,9 +59,7 @@ func SaysAbsent(reason string) bool {
 
 // SaysScarce reports whether a text says that there is no room at present, which a queue waits out.
 func SaysScarce(text string) bool {
-	return slices.ContainsFunc(Split(text), func(word string) bool {
-		return word == "insufficient" || word == "unschedulable" || word == "preempted" || word == "enough" || word == "quota"
-	})
+	return hasAny(Split(text), "insufficient", "unschedulable", "preempted", "enough", "quota")
 }
 
 // SaysQueued reports whether a state or a reason is that of waiting in a queue.
@@ -75,7 +73,7 @@ func SaysQueued(state string) bool {
 
 // SaysRetrying reports whether a reason says that the controller tries again.
 func SaysRetrying(reason string) bool {
-	return slices.ContainsFunc(Split(reason), func(word string) bool { return word == "retry" || word == "retrying" || word == "requeue" })
+	return hasAny(Split(reason), "retry", "retrying", "requeue")
 }
 
 // SaysSkipped reports whether a reason says that a step does not apply.
@@ -87,6 +85,6 @@ func SaysSkipped(reason string) bool {
 // IsUnmixed reports whether a reason has no good word to soften it, as ErrorResolved has.
 func IsUnmixed(reason string) bool {
 	return !slices.ContainsFunc(Split(reason), func(word string) bool {
-		return wordTone(word) == Good || word == "cleared" || word == "finished" || word == "ignored" || word == "skipped" || word == "recovered"
+		return wordTone(word) == Good || isOneOf(word, "cleared", "finished", "ignored", "skipped", "recovered")
 	})
 }

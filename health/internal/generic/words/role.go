@@ -110,7 +110,7 @@ func roleByEnding(list []string) Role {
 			return Pause
 		}
 	case "required", "needed":
-		if slices.Contains(rest, "manual") || slices.Contains(rest, "intervention") || slices.Contains(rest, "action") {
+		if hasAny(rest, "manual", "intervention", "action") {
 			return Trouble
 		}
 	}
@@ -122,7 +122,7 @@ func namesHardship(list []string) bool {
 	switch list[len(list)-1] {
 	case "full", "down", "hung", "starved", "saturated", "compromised", "congested", "banned", "partitioned", "flapping", "alarm", "oom":
 		return !slices.ContainsFunc(list, func(word string) bool {
-			return isNegation(word) || word == "scale" || word == "scaled" || word == "backup"
+			return isNegation(word) || isOneOf(word, "scale", "scaled", "backup")
 		})
 	}
 	return len(list) > 2 && list[0] == "out" && list[1] == "of"
@@ -165,27 +165,17 @@ func IsAboutExtra(conditionType string) bool {
 }
 
 func isExtra(word string) bool {
-	switch word {
-	case "backup", "backups", "snapshot", "metrics", "monitoring", "monitor", "telemetry", "dashboard", "alerts", "optional", "test", "last", "latest":
-		return true
-	}
-	return false
+	return isOneOf(word, "backup", "backups", "snapshot", "metrics", "monitoring", "monitor", "telemetry", "dashboard", "alerts", "optional", "test", "last", "latest")
 }
 
 func negatesLast(list []string) bool {
-	for _, word := range list[max(len(list)-4, 0):] {
-		if isNegation(word) || word == "partially" || word == "cannot" || word == "unable" {
-			return true
-		}
-	}
-	return false
+	end := list[max(len(list)-4, 0):]
+	return slices.ContainsFunc(end, isNegation) || hasAny(end, "partially", "cannot", "unable")
 }
 
 // SaysReady reports whether a condition's type says that something is up, and not only set up.
 func SaysReady(conditionType string) bool {
-	return slices.ContainsFunc(Split(conditionType), func(word string) bool {
-		return word == "ready" || word == "available" || word == "healthy"
-	})
+	return hasAny(Split(conditionType), "ready", "available", "healthy")
 }
 
 // CreatesPassiveThing reports whether a condition's type says that something was created or
@@ -200,5 +190,5 @@ func CreatesPassiveThing(conditionType string) bool {
 func IsAboutValidity(conditionType string) bool {
 	list := Split(conditionType[strings.LastIndexByte(conditionType, '/')+1:])
 	return len(list) > 0 && (list[0] == "no" || list[len(list)-1] == "valid" ||
-		len(list) == 1 && slices.Contains([]string{"healthy", "accepted", "admitted", "succeeded"}, list[0]))
+		len(list) == 1 && isOneOf(list[0], "healthy", "accepted", "admitted", "succeeded"))
 }

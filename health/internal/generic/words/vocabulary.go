@@ -103,23 +103,22 @@ func phaseWord(word string) Tone {
 
 // pairTone knows the phrases that mean more than their words.
 func pairTone(first, second string) Tone {
-	switch [2]string{first, second} {
-	case [2]string{"timed", "out"}, [2]string{"back", "off"}, [2]string{"already", "exists"}, [2]string{"rolled", "back"},
-		[2]string{"could", "not"}, [2]string{"can", "not"}, [2]string{"couldn", "t"}, [2]string{"can", "t"}, [2]string{"of", "memory"}, [2]string{"limit", "reached"},
-		[2]string{"split", "brain"}, [2]string{"gave", "up"}, [2]string{"no", "quorum"}, [2]string{"too", "many"},
-		[2]string{"timing", "out"}, [2]string{"time", "out"}, [2]string{"too", "few"}, [2]string{"too", "large"}, [2]string{"too", "long"}, [2]string{"too", "small"}, [2]string{"too", "old"},
-		[2]string{"max", "retries"}, [2]string{"max", "restarts"}, [2]string{"is", "down"}, [2]string{"are", "down"}, [2]string{"no", "space"}, [2]string{"must", "be"},
-		[2]string{"action", "required"}, [2]string{"intervention", "required"}, [2]string{"needs", "attention"}, [2]string{"workflow", "terminated"}:
+	switch first + " " + second {
+	case "timed out", "back off", "already exists", "rolled back", "could not", "can not", "couldn t", "can t", "of memory", "limit reached",
+		"split brain", "gave up", "no quorum", "too many", "timing out", "time out", "too few", "too large", "too long", "too small", "too old",
+		"max retries", "max restarts", "is down", "are down", "no space", "must be", "action required", "intervention required", "needs attention",
+		"workflow terminated":
 		return Failure
-	case [2]string{"powered", "off"}, [2]string{"shut", "down"}, [2]string{"on", "hold"}, [2]string{"to", "zero"}:
+	case "powered off", "shut down", "on hold", "to zero":
 		return Paused
-	case [2]string{"of", "sync"}, [2]string{"of", "date"}:
+	case "in queue", "setting up", "backing up", "to be":
+		return Busy
+	case "of sync", "of date":
 		return Unready
-	case [2]string{"to", "date"}, [2]string{"powered", "on"}, [2]string{"in", "sync"}, [2]string{"in", "use"}, [2]string{"as", "expected"}, [2]string{"rolled", "out"}:
+	case "to date", "powered on", "in sync", "in use", "as expected", "rolled out":
 		return Good
 	}
-	if first == "being" || first == "in" && second == "queue" || first == "setting" && second == "up" || first == "backing" && second == "up" ||
-		first == "to" && second == "be" {
+	if first == "being" {
 		return Busy
 	}
 	switch second {
@@ -128,7 +127,7 @@ func pairTone(first, second string) Tone {
 			return Busy
 		}
 	case "running": // DeploymentRunning names a thing, and BackupRunning a piece of work.
-		if isWork(first) && first != "deployment" && first != "job" && first != "task" && first != "sync" {
+		if isWork(first) && !isOneOf(first, "deployment", "job", "task", "sync") {
 			return Busy
 		}
 	}
@@ -139,21 +138,17 @@ func pairTone(first, second string) Tone {
 func isWork(word string) bool { return isRun(word) || namesWork(word) && phaseWord(word) != Good }
 
 func isWait(word string) bool {
-	return word == "waiting" || word == "wait" || word == "awaiting" || word == "await" || word == "pending"
+	return isOneOf(word, "waiting", "wait", "awaiting", "await", "pending")
 }
 
 func isEnd(word string) bool {
-	switch word {
-	case "succeeded", "succeed", "successed", "success", "successful", "successfully", "complete", "completed", "done", "finished", "accomplished":
-		return true
-	}
-	return false
+	return isOneOf(word, "succeeded", "succeed", "successed", "success", "successful", "successfully", "complete", "completed", "done", "finished", "accomplished")
 }
 
 // namesWork reports whether a word in a state that is otherwise neutral names something being done:
 // any "-ing", or a verb or noun whose "-ing" is known as work, such as Drain and Validation.
 func namesWork(word string) bool {
-	if strings.HasSuffix(word, "ing") || word == "failover" || word == "switchover" || word == "maintenance" {
+	if strings.HasSuffix(word, "ing") || isOneOf(word, "failover", "switchover", "maintenance") {
 		return true
 	}
 	for _, ending := range [...]string{"", "e", "y", "ion", "ation", "ment", "al"} {

@@ -44,6 +44,12 @@ func Split(text string) []string {
 	return list
 }
 
+func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
+func hasAny(list []string, choices ...string) bool {
+	return slices.ContainsFunc(list, func(word string) bool { return slices.Contains(choices, word) })
+}
+
 // isPrefix reports whether a capital falls inside a word, as in UnHealthy and InActive.
 func isPrefix(word, rest string) bool {
 	switch word {
@@ -152,17 +158,13 @@ func toneOf(list []string) Tone {
 // endsWork reports whether a phrase says that work is over, as ProvisioningSucceeded does.
 // WaitingForJobDone does not, nor PrepareDone, which has more work to come.
 func endsWork(list []string) bool {
-	return isEnd(list[len(list)-1]) && !slices.ContainsFunc(list, func(word string) bool {
-		switch word {
-		case "for", "until", "to", "init", "initial", "initialize", "initializing", "initialization", "prepare", "preparing", "scheduling", "validating", "checking", "planning":
-			return true
-		}
-		return isNegation(word) || isWait(word)
-	})
+	return isEnd(list[len(list)-1]) && !slices.ContainsFunc(list, isNegation) && !slices.ContainsFunc(list, isWait) &&
+		!hasAny(list, "for", "until", "to", "init", "initial", "initialize", "initializing", "initialization", "prepare", "preparing",
+			"scheduling", "validating", "checking", "planning")
 }
 
 func isNegation(word string) bool {
-	return word == "not" || word == "no" || word == "non" || word == "without" || word == "t" // As in doesn't.
+	return isOneOf(word, "not", "no", "non", "without", "t") // As in doesn't.
 }
 
 func negate(word string, tone Tone) Tone {
@@ -186,5 +188,5 @@ func negate(word string, tone Tone) Tone {
 
 // isUnwanted reports whether a word names something that it is good not to find.
 func isUnwanted(word string) bool {
-	return wordTone(word) == Failure || slices.Contains([]string{"issue", "issues", "warnings", "drift", "changes", "updates"}, word)
+	return wordTone(word) == Failure || isOneOf(word, "issue", "issues", "warnings", "drift", "changes", "updates")
 }
