@@ -114,7 +114,7 @@ func (a *Assessment) Causes() []Cause {
 // than its own, and otherwise its own.
 func (a *Assessment) Strict() Result {
 	result := a.Result
-	if worst, ok := a.causes.worst(); ok && Compare(worst.Status, result.Status) > 0 {
+	if worst := a.causes.worst(); Compare(worst.Status, result.Status) > 0 {
 		result.Status, result.Reason, result.Basis = worst.Status, worst.Reason, BasisCause
 		result.Message = oneLine(worst.Kind+" "+worst.Name+": "+worst.Message, maxMessage)
 	}

@@ -8,36 +8,28 @@ import (
 	"github.com/livediff/livediff/internal/references"
 )
 
-// deletions indexes what may hold up a deletion. It is filled only if the set has one.
-type deletions struct {
-	// finalizing holds the objects that wait for a finalizer, by the Namespace or CRD that waits for them.
-	finalizing map[address][]*member
-	claimUsers map[address][]string
-}
-
-func newDeletions(members []*member) deletions {
-	d := deletions{map[address][]*member{}, map[address][]string{}}
-	hasClaim := false
-	for _, m := range members {
-		if m.Deleting && len(m.Finalizers()) > 0 {
-			for _, waiter := range [...]address{{kind: "Namespace", name: m.Namespace}, definitionOf(m.Group, m.Kind)} {
-				d.finalizing[waiter] = append(d.finalizing[waiter], m)
-			}
-			hasClaim = hasClaim || m.Is("", "PersistentVolumeClaim")
+func (set *index) fileAsFinalizing(m *member) {
+	if m.Deleting && len(m.Finalizers()) > 0 {
+		for _, waiter := range [...]address{{kind: "Namespace", name: m.Namespace}, definitionOf(m.Group, m.Kind)} {
+			set.finalizing[waiter] = append(set.finalizing[waiter], m)
 		}
 	}
+}
+
+func claimUsers(members []*member) map[address][]string {
+	users := map[address][]string{}
 	for _, m := range members {
 		// A Pod holds its claims from when it is scheduled until it is deleted, even if it has finished.
-		if !hasClaim || !m.Is("", "Pod") || m.Root.Map("spec").Text("nodeName") == "" {
+		if !m.Is("", "Pod") || m.Root.Map("spec").Text("nodeName") == "" {
 			continue
 		}
 		for _, ref := range references.OfPods(m.envelope()) {
 			if claim := (address{ref.Kind, ref.Namespace, ref.Name}); ref.Kind == "PersistentVolumeClaim" {
-				d.claimUsers[claim] = append(d.claimUsers[claim], m.Name)
+				users[claim] = append(users[claim], m.Name)
 			}
 		}
 	}
-	return d
+	return users
 }
 
 func definitionOf(group, kind string) address {
@@ -45,12 +37,12 @@ func definitionOf(group, kind string) address {
 }
 
 // heldBy returns the contents of a Namespace or CRD that are not gone yet.
-func (d deletions) heldBy(m *member) []*member {
+func (set *index) heldBy(m *member) []*member {
 	switch spec := m.Root.Map("spec"); {
 	case m.Is("", "Namespace") && m.Name != "":
-		return d.finalizing[address{kind: m.Kind, name: m.Name}]
+		return set.finalizing[address{kind: m.Kind, name: m.Name}]
 	case m.Is("apiextensions.k8s.io", "CustomResourceDefinition"):
-		return d.finalizing[definitionOf(spec.Text("group"), spec.Map("names").Text("kind"))]
+		return set.finalizing[definitionOf(spec.Text("group"), spec.Map("names").Text("kind"))]
 	}
 	return nil
 }
@@ -59,7 +51,11 @@ func (d deletions) heldBy(m *member) []*member {
 func (set *index) noteHolders(m *member) {
 	const claimFinalizer, volumeFinalizer, maxNames = "kubernetes.io/pvc-protection", "kubernetes.io/pv-protection", 3
 	finalizers := m.Finalizers()
-	if users := set.claimUsers[address{m.Kind, m.Namespace, m.Name}]; len(users) > 0 && slices.Contains(finalizers, claimFinalizer) {
+	var users []string
+	if slices.Contains(finalizers, claimFinalizer) {
+		users = set.claimUsers()[address{m.Kind, m.Namespace, m.Name}]
+	}
+	if len(users) > 0 {
 		names := strings.Join(users[:min(len(users), maxNames)], ", ")
 		if len(users) > maxNames {
 			names += " and " + verdict.Itoa(int64(len(users)-maxNames)) + " more"

@@ -90,7 +90,7 @@ func (m *member) note(status Status, reason, message string) {
 func (m *member) isTroubled() bool { return Compare(m.Result.Status, Suspended) > 0 }
 
 // worst returns the worst of m's verdict and its causes'.
-func (m *member) worst() Status { return Worst(m.Result.Status, m.causes.status()) }
+func (m *member) worst() Status { return Worst(m.Result.Status, m.causes.worst().Status) }
 
 // eachComponent calls visit for each strongly connected component, after those that it leads to.
 // It is Tarjan's algorithm.

@@ -46,7 +46,7 @@ func fold(links []link) []*Branch {
 	return branches
 }
 
-func (b *Branch) worst() Status { return Worst(b.Status, b.causes.status()) }
+func (b *Branch) worst() Status { return Worst(b.Status, b.causes.worst().Status) }
 
 // fill makes b the branch of a group of similar members, with all their children.
 func (b *Branch) fill(group []*member) {

@@ -3,6 +3,7 @@ package health
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -79,8 +80,16 @@ type index struct {
 	creators map[address]*member
 	// lastEvent is the time of the newest Event: the set is no older.
 	lastEvent time.Time
-	services
-	deletions
+
+	endpointSlices map[address][]*member // by their Service
+	// labelled holds Pods, and workloads that have or want none, by the labels of their Pods.
+	labelled   map[label][]*member
+	selections map[string]*selection
+
+	// finalizing holds the objects that wait for a finalizer, by the Namespace or CRD that waits for them.
+	finalizing map[address][]*member
+	// claimUsers names the Pods that hold each claim. Only a claim's deletion asks for it.
+	claimUsers func() map[address][]string
 }
 
 // newIndex sorts members, so that no answer depends on their order.
@@ -88,7 +97,8 @@ func newIndex(members []*member) *index {
 	slices.SortStableFunc(members, compareMembers)
 	set := &index{
 		byUID: make(map[[2]string]*member, len(members)), byAddress: make(map[address][]*member, len(members)),
-		creators: map[address]*member{}, services: newServices(), deletions: newDeletions(members),
+		creators: map[address]*member{}, endpointSlices: map[address][]*member{}, labelled: map[label][]*member{}, selections: map[string]*selection{},
+		finalizing: map[address][]*member{}, claimUsers: sync.OnceValue(func() map[address][]string { return claimUsers(members) }),
 	}
 	for i, m := range members {
 		m.place = i
@@ -97,6 +107,7 @@ func newIndex(members []*member) *index {
 		}
 		at := address{m.Kind, m.Namespace, m.Name}
 		set.byAddress[at] = append(set.byAddress[at], m)
+		set.fileAsFinalizing(m)
 	}
 	for _, m := range members {
 		if m.isEvent() {

@@ -17,22 +17,19 @@ type causeAtDepth struct {
 	depth int
 }
 
-// worst returns the deepest of the worst causes, if there is one. Events are skipped,
+// noCause is better than any cause.
+var noCause = causeAtDepth{Cause: &Cause{Status: None}}
+
+// worst returns the deepest of the worst causes, or noCause. Events are skipped,
 // since their Status is their object's, unless they report a refusal.
-func (list causeList) worst() (worst causeAtDepth, ok bool) {
+func (list causeList) worst() causeAtDepth {
+	worst := noCause
 	for _, c := range list {
-		if (!c.Event || c.Reason == "FailedCreate" && c.Status == Degraded) && (!ok || Compare(c.Status, worst.Status) > 0) {
-			worst, ok = c, true
+		if (!c.Event || c.Reason == "FailedCreate" && c.Status == Degraded) && Compare(c.Status, worst.Status) > 0 {
+			worst = c
 		}
 	}
-	return worst, ok
-}
-
-func (list causeList) status() Status {
-	if worst, ok := list.worst(); ok {
-		return worst.Status
-	}
-	return None
+	return worst
 }
 
 func causesAmong(branches []*Branch) causeList {
@@ -59,7 +56,7 @@ func causesAmong(branches []*Branch) causeList {
 		return list
 	}
 	kept := slices.Clone(list[:maxCauses])
-	if worst, ok := list.worst(); ok && kept.status() != worst.Status {
+	if worst := list.worst(); kept.worst().Status != worst.Status {
 		kept[maxCauses-1] = worst
 	}
 	return kept

@@ -43,8 +43,8 @@ func (set *index) checkTargetPorts(service *member, hasReadyEndpoints bool) {
 		if port.target == "" || published[port.name] {
 			continue
 		}
-		offered, known := set.selectPods(service.Namespace, selector).portNames()
-		if known && !offered[port.target] || !known && hasReadyEndpoints && len(endpointSlices) > 0 {
+		offered := set.selectPods(service.Namespace, selector).portNames()
+		if known := len(offered) > 0; known && !offered[port.target] || !known && hasReadyEndpoints && len(endpointSlices) > 0 {
 			service.ports[i].dead = true
 			service.note(Degraded, "TargetPortNotFound", "port "+port.number+" leads to the port named "+port.target+", which no selected Pod has")
 		}
@@ -57,10 +57,10 @@ func addNames(names map[string]bool, ports fields.List) {
 	}
 }
 
-// portNames returns the names of the selected Pods' ports. They are not known if there is no Pod.
-func (s *selection) portNames() (names map[string]bool, known bool) {
+// portNames returns the names of the selected Pods' ports. It is empty only if there is no Pod.
+func (s *selection) portNames() map[string]bool {
 	if s.ports != nil {
-		return s.ports, len(s.ports) > 0
+		return s.ports
 	}
 	s.ports = map[string]bool{}
 	for _, m := range s.members {
@@ -71,7 +71,7 @@ func (s *selection) portNames() (names map[string]bool, known bool) {
 			}
 		}
 	}
-	return s.ports, len(s.ports) > 0
+	return s.ports
 }
 
 func (m *member) findPort(nameOrNumber string) int {

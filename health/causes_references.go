@@ -148,7 +148,7 @@ func (r referral) isCauseOf(m *member) bool {
 		return troubles(target, m)
 	case target.Is("", "Service"):
 		// One that only waits for an outside address still serves.
-		return target.causes.status() != None && !target.servesDespiteCauses(r.port)
+		return target.causes.worst().Status != None && !target.servesDespiteCauses(r.port)
 	case r.use == references.Backend:
 		return target.isTroubled()
 	default:

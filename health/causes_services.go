@@ -10,14 +10,6 @@ import (
 	"github.com/livediff/livediff/health/internal/verdict"
 )
 
-// services indexes the backends of Services.
-type services struct {
-	endpointSlices map[address][]*member // by their Service
-	// labelled holds Pods, and workloads that have or want none, by the labels of their Pods.
-	labelled   map[label][]*member
-	selections map[string]*selection
-}
-
 type label struct{ namespace, key, value string }
 
 // selection is what a selector finds. Services with the same selector share it.
@@ -33,19 +25,15 @@ type selection struct {
 	ports    map[string]bool
 }
 
-func newServices() services {
-	return services{map[address][]*member{}, map[label][]*member{}, map[string]*selection{}}
-}
-
-func (s *services) fileForServices(m *member) {
+func (set *index) fileForServices(m *member) {
 	if m.Is("discovery.k8s.io", "EndpointSlice") {
 		service := address{"Service", m.Namespace, labelsOf(&m.Root).Text("kubernetes.io/service-name")}
-		s.endpointSlices[service] = append(s.endpointSlices[service], m)
+		set.endpointSlices[service] = append(set.endpointSlices[service], m)
 	}
 	if labels := m.podLabels(); labels != nil {
 		for key := range labels.Fields() {
 			l := label{m.Namespace, key, labels.Text(key)}
-			s.labelled[l] = append(s.labelled[l], m)
+			set.labelled[l] = append(set.labelled[l], m)
 		}
 	}
 }
@@ -131,9 +119,8 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 	}
 	if listing = set.findCore("Endpoints", service.Namespace, service.Name); listing != nil {
 		for subset := range listing.Root.List("subsets").All {
-			serving, waiting := subset.List("addresses"), subset.List("notReadyAddresses")
-			ready += int64(serving.Len())
-			total += int64(serving.Len() + waiting.Len())
+			ready += int64(subset.List("addresses").Len())
+			total += int64(subset.List("addresses").Len() + subset.List("notReadyAddresses").Len())
 		}
 	}
 	return listing, ready, total

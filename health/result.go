@@ -45,7 +45,7 @@ func newResult(status Status, reason, message string) Result {
 // oneLine makes a controller's text fit to print: they write stack traces and
 // terminal colours into their messages.
 func oneLine(text string, limit int) string {
-	if len(text) <= limit && isTidyASCII(text) {
+	if len(text) <= limit && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return text
 	}
 	const ellipsis = "..."
@@ -70,13 +70,4 @@ func oneLine(text string, limit int) string {
 		}
 	}
 	return line.String()
-}
-
-func isTidyASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] < ' ' || text[i] > '~' {
-			return false
-		}
-	}
-	return true
 }

@@ -1,6 +1,9 @@
 package health
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Status is a verdict on one object, or on a set of them.
 type Status string
@@ -38,25 +41,14 @@ func Worst(statuses ...Status) Status {
 	return worst
 }
 
+// fromBest holds the verdicts in order.
+var fromBest = [...]Status{None, Healthy, Suspended, Progressing, Missing, Degraded, Unknown}
+
 func (s Status) rank() int {
-	switch s {
-	case None, "":
-		return 0
-	case Healthy:
-		return 1
-	case Suspended:
-		return 2
-	case Progressing:
-		return 3
-	case Missing:
-		return 4
-	case Degraded:
-		return 5
-	default:
-		return 6
+	if i := slices.Index(fromBest[:], cmp.Or(s, None)); i >= 0 {
+		return i
 	}
+	return Unknown.rank()
 }
 
-func (s Status) valid() bool {
-	return s == Unknown || s != "" && s.rank() < Unknown.rank()
-}
+func (s Status) valid() bool { return slices.Contains(fromBest[:], s) }
