@@ -10,6 +10,7 @@ package helm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,12 +23,7 @@ import (
 // Releases holds Helm's records. Make one with [Load]. It is safe for concurrent use.
 type Releases struct {
 	records *deployer.HelmReleases
-	live    map[object.ID]liveObject
-}
-
-type liveObject struct {
-	source  *unstructured.Unstructured
-	release deployer.Owner
+	live    []*unstructured.Unstructured
 }
 
 // Load finds Helm's records, the Secrets or ConfigMaps named sh.helm.release.v1.*,
@@ -36,14 +32,15 @@ type liveObject struct {
 // A record is decoded when it is first needed. If it is corrupt or oversized, CompareAll
 // gives it an Unknown result, and its objects get a warning and a less exact prediction.
 func Load(live ...*unstructured.Unstructured) *Releases {
-	objects, byID := make([]object.Object, 0, len(live)), map[object.ID]liveObject{}
+	live = slices.DeleteFunc(slices.Clone(live), func(obj *unstructured.Unstructured) bool { return obj == nil })
+	var stores []object.Object
 	for _, obj := range live {
-		if obj != nil {
+		if object.IsSecret(obj.Object) || obj.GetKind() == "ConfigMap" {
 			read, _ := object.Read(obj.Object) // the comparison reports a malformed object
-			objects, byID[read.ID] = append(objects, read), liveObject{obj, deployer.ReleaseOf(&read)}
+			stores = append(stores, read)
 		}
 	}
-	return &Releases{deployer.FindHelmReleases(objects, decode), byID}
+	return &Releases{deployer.FindHelmReleases(stores, decode), live}
 }
 
 // Apply returns base with each release's record used for the objects annotated with that
