@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/livediff/livediff/health/internal/fields"
 )
 
 // AssessAll judges each object as [Assess] does, and looks among the others for
@@ -26,10 +24,8 @@ func AssessAll(objects []*unstructured.Unstructured, custom ...Func) []*Assessme
 			assessments[i] = &Assessment{Result: Assess(nil)}
 			continue
 		}
-		o := fields.Read(obj.Object)
-		assessments[i] = &Assessment{Result: assess(o, obj, custom)}
-		assessments[i].member = newMember(o, obj, assessments[i])
-		members = append(members, assessments[i].member)
+		m := newMember(obj, custom)
+		assessments[i], members = &m.Assessment, append(members, m)
 	}
 	newIndex(members).explainAll(members)
 	return assessments

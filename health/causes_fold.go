@@ -55,7 +55,7 @@ func (b *Branch) fill(group []*member) {
 	b.Count = len(group)
 	var links []link
 	for _, m := range group {
-		b.Objects = append(b.Objects, m.Assessment)
+		b.Objects = append(b.Objects, &m.Assessment)
 		links = append(links, m.links...)
 	}
 	if len(group) == 1 {
@@ -116,9 +116,8 @@ func remarkBranches(group []*member) []*Branch {
 
 // podFamily is the name of a Pod's owner, or else its own up to the last dash.
 func (m *member) podFamily() string {
-	if owners := m.Root.Map("metadata").List("ownerReferences"); owners.Len() > 0 {
-		owner := owners.At(0)
-		return owner.Text("name")
+	if len(m.owners) > 0 {
+		return m.owners[0].name
 	}
 	if end := strings.LastIndexByte(m.Name, '-'); end > 0 {
 		return m.Name[:end]

@@ -9,13 +9,19 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/internal/references"
 )
 
 // member is one object of a set. A field of the wrong shape reads as absent here: Assess reports it.
 type member struct {
 	*fields.Object
-	*Assessment
-	uid string
+	Assessment
+	uid    string
+	owners []ownerReference
+	// references holds what it names, whether or not that is in the set.
+	references []references.Reference
+	// podLabels is nil for a member that no Service looks for.
+	podLabels map[string]any
 
 	// place is its index among the sorted members.
 	place int
@@ -39,10 +45,18 @@ type member struct {
 	height int
 }
 
-func newMember(o *fields.Object, obj *unstructured.Unstructured, assessment *Assessment) *member {
-	m := &member{Object: o, Assessment: assessment}
+// newMember judges an object, and reads at once what is needed of every member: in a large
+// set, coming back to an object's maps costs more than reading them.
+func newMember(obj *unstructured.Unstructured, custom []Func) *member {
+	m := &member{Object: fields.Read(obj.Object)}
+	m.Assessment = Assessment{Result: assess(m.Object, obj, custom), member: m}
 	m.Root = *fields.Lenient(obj.Object)
-	m.uid = m.Root.Map("metadata").Text("uid")
+	metadata := m.Root.Map("metadata")
+	m.Namespace, m.Name, m.uid = metadata.Text("namespace"), metadata.Text("name"), metadata.Text("uid")
+	for owner := range metadata.List("ownerReferences").All {
+		m.owners = append(m.owners, ownerReference{readReference(&owner, m.Namespace), owner.Bool("controller")})
+	}
+	m.references, m.podLabels = references.Of(m.envelope(), m.isTroubled()), m.readPodLabels()
 	return m
 }
 
@@ -56,6 +70,11 @@ type address struct{ kind, namespace, name string }
 type reference struct {
 	address
 	apiVersion, uid string
+}
+
+type ownerReference struct {
+	reference
+	isController bool
 }
 
 func readReference(ref *fields.Map, namespace string) reference {

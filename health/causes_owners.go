@@ -9,16 +9,15 @@ import (
 )
 
 func (set *index) fileUnderOwners(m *member) {
-	for item := range m.Root.Map("metadata").List("ownerReferences").All {
-		ref := readReference(&item, m.Namespace)
-		owner := set.find(ref)
+	for _, ref := range m.owners {
+		owner := set.find(ref.reference)
 		if owner == nil && ref.kind == "ReplicaSet" {
-			owner = set.deploymentOf(m, ref)
+			owner = set.deploymentOf(m, ref.reference)
 		}
 		// A Node owns its mirror Pods, but they are not causes of its health.
 		if owner != nil && !owner.Is("", "Node") {
 			owner.owned = append(owner.owned, m)
-			if item.Bool("controller") {
+			if ref.isController {
 				m.controller = owner
 			}
 		}
@@ -52,7 +51,7 @@ func (m *member) settleOwners() {
 			return true
 		}
 		if dependent.Owner == nil || dependent.controller == m {
-			dependent.Owner = m.Assessment
+			dependent.Owner = &m.Assessment
 		}
 		below = max(below, dependent.generations)
 		return false
@@ -72,7 +71,7 @@ func markSuperseded(members []*member) {
 		}
 	}
 	for _, m := range members {
-		if !m.isFinished() || m.Result.Status != Degraded {
+		if m.Result.Status != Degraded || !m.isFinished() {
 			continue
 		}
 		workload, ok := m.workload()
@@ -81,7 +80,7 @@ func markSuperseded(members []*member) {
 		m.Superseded = isReplaced || m.Owner != nil && (m.Owner.Result.Status == Healthy || m.Owner.Result.Status == Suspended)
 	}
 	for _, m := range members {
-		if m.Kind == "Pod" && m.isFinished() && m.Result.Status == Degraded && m.Owner != nil && m.Owner.Superseded {
+		if m.Owner != nil && m.Owner.Superseded && m.Kind == "Pod" && m.Result.Status == Degraded && m.isFinished() {
 			m.Superseded = true
 		}
 	}
@@ -89,12 +88,10 @@ func markSuperseded(members []*member) {
 
 // workload returns the owner of a Pod or a Job, in the set or not, if it is one that replaces what fails.
 func (m *member) workload() (address, bool) {
-	owners := m.Root.Map("metadata").List("ownerReferences")
-	if owners.Len() == 0 {
+	if len(m.owners) == 0 {
 		return address{}, false
 	}
-	item := owners.At(0)
-	owner := readReference(&item, m.Namespace).address
+	owner := m.owners[0].address
 	switch owner.kind {
 	case "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job":
 		return owner, m.Is("", "Pod")

@@ -35,7 +35,7 @@ func (set *index) followReferences(m *member) {
 			m.refer(held, references.Needed, "")
 		}
 	}
-	for _, ref := range references.Of(m.envelope(), m.isTroubled()) {
+	for _, ref := range m.references {
 		switch {
 		case ref.Optional:
 		case ref.Use == references.Deployer:

@@ -30,21 +30,19 @@ func (set *index) fileForServices(m *member) {
 		service := address{"Service", m.Namespace, labelsOf(&m.Root).Text("kubernetes.io/service-name")}
 		set.endpointSlices[service] = append(set.endpointSlices[service], m)
 	}
-	if labels := m.podLabels(); labels != nil {
-		for key := range labels.Fields() {
-			l := label{m.Namespace, key, labels.Text(key)}
-			set.labelled[l] = append(set.labelled[l], m)
-		}
+	for key := range m.podLabels {
+		l := label{m.Namespace, key, fields.Lenient(m.podLabels).Text(key)}
+		set.labelled[l] = append(set.labelled[l], m)
 	}
 }
 
-// podLabels returns nil for a member that no Service looks for.
-func (m *member) podLabels() *fields.Map {
-	switch spec := m.Root.Map("spec"); {
+// readPodLabels returns the labels of a running Pod, or of the Pods of a workload that has or wants none.
+func (m *member) readPodLabels() map[string]any {
+	switch {
 	case m.Is("", "Pod") && !m.Deleting && !m.isFinished():
-		return labelsOf(&m.Root)
+		return labelsOf(&m.Root).Fields()
 	case (m.Is("apps", "Deployment") || m.Is("apps", "StatefulSet")) && (m.isScaledToZero() || m.Root.Map("status").Int("replicas") == 0):
-		return labelsOf(spec.Map("template"))
+		return labelsOf(m.Root.Map("spec").Map("template")).Fields()
 	}
 	return nil
 }
@@ -133,12 +131,8 @@ func (set *index) slicesOf(service *member) []*member {
 
 // isLeftFromNamesake reports whether a slice belongs to an earlier Service of the same name.
 func isLeftFromNamesake(slice, service *member) bool {
-	for owner := range slice.Root.Map("metadata").List("ownerReferences").All {
-		if owner.Text("kind") == "Service" {
-			return !readReference(&owner, slice.Namespace).mayMean(service)
-		}
-	}
-	return false
+	i := slices.IndexFunc(slice.owners, func(owner ownerReference) bool { return owner.kind == "Service" })
+	return i >= 0 && !slice.owners[i].mayMean(service)
 }
 
 func (set *index) selectPods(namespace string, selector *fields.Map) *selection {
@@ -157,7 +151,7 @@ func (set *index) selectPods(namespace string, selector *fields.Map) *selection 
 	found := &selection{}
 	for _, m := range candidates {
 		switch {
-		case !selects(selector, m.podLabels()):
+		case !selects(selector, fields.Lenient(m.podLabels)):
 		case m.Kind != "Pod" && m.isScaledToZero():
 			found.scaledToZero = true
 		default:

@@ -12,14 +12,13 @@ type Object struct {
 	Deleting                 bool
 }
 
-// Read reads an object's type and metadata.
+// Read reads an object's type and metadata, but for its namespace and name, which no verdict needs.
 func Read(root map[string]any) *Object {
 	o := &Object{}
 	o.Root = Root(root, &o.Fault)
 	o.Kind = o.Root.String("kind")
 	o.Group, o.Version = object.SplitAPIVersion(o.Root.String("apiVersion"))
 	metadata := o.Root.Map("metadata")
-	o.Namespace, o.Name = metadata.Text("namespace"), metadata.Text("name")
 	o.ResourceVersion = metadata.Text("resourceVersion")
 	o.Generation = metadata.Int("generation")
 	o.Deleting = !Empty(metadata.Get("deletionTimestamp"))
