@@ -66,7 +66,7 @@ func (p *pair) apply() (tree.Map, error) {
 	if err := p.requireKnown(p.desired); err != nil {
 		return nil, err
 	}
-	p.fullConfig, p.sendsIgnored = p.config, true
+	p.sendsIgnored = true
 	outcome := p.plan.Deploy(p.call.server, p.request(apiserver.Store))
 	if refusals := p.shown(outcome.Refusals); len(refusals) > 0 {
 		return nil, refusedError(refusals[0])

@@ -56,7 +56,7 @@ func (r *Result) Dismissed() []Dismissal {
 	if p == nil || p.desiredSource == nil || p.liveSource == nil {
 		return nil
 	}
-	config := p.fullConfig
+	config := p.fullConfig()
 	config.Explain = true
 	outcome := config.Compare(p.live.Canonical, p.predicted)
 

@@ -73,7 +73,7 @@ func above[T comparable](entries map[string]T, path paths.Path, key func(paths.P
 }
 
 func (e *explainer) explainRest() []Dismissal {
-	config := e.pair.fullConfig
+	config := e.pair.fullConfig()
 	config.Rules, config.Literal, config.Explain = config.Rules.Neutral(), true, true
 	outcome := config.Compare(e.pair.live.AsRead, e.pair.desired)
 	var dismissals []Dismissal

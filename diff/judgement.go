@@ -132,7 +132,8 @@ func (o *observer) Changes(old, next tree.Map) (changes []apiserver.Change, err 
 // masked value may hold any part of it in any spelling, so no search would find it.
 func (o *observer) Quotable(old, next tree.Map) func(paths.Path) bool {
 	masked := sync.OnceValues(func() (after tree.Map, oldHasSecrets bool) {
-		before, after := o.conceal.secrets.Objects(o.fullConfig.Masked(old, nil, paths.Before), o.fullConfig.Masked(next, nil, paths.After))
+		config := (*pair)(o).fullConfig()
+		before, after := o.conceal.secrets.Objects(config.Masked(old, nil, paths.Before), config.Masked(next, nil, paths.After))
 		return after, !tree.Equal(before, old)
 	})
 	return func(path paths.Path) bool {

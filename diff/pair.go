@@ -55,8 +55,8 @@ type pair struct {
 	skipped []Warning
 	// unknown holds the values that could not be compared, or that a change would write.
 	unknown compare.Unknowns
-	// fullConfig is config, with what the rules' functions found.
-	fullConfig compare.Config
+	// foundRules, unless nil, is the root of config's rules with what their functions found.
+	foundRules rules.State
 	// judged is set once the refusals have been asked for.
 	judged atomic.Pointer[judgement]
 }
@@ -203,6 +203,15 @@ func (p *pair) formDesired() (tree.Map, []canon.Finding, error) {
 	canonicalizer := canon.Canonicalizer{Accepted: p.live.Accepted}
 	formed, findings := canonicalizer.Object(p.desired, nil, p.kind.Root)
 	return formed, findings, canonicalizer.Err()
+}
+
+// fullConfig is how the live object is compared with the prediction.
+func (p *pair) fullConfig() *compare.Config {
+	config := p.config
+	if config.Record = (*record)(p); p.foundRules != nil {
+		config.Rules.Root = p.foundRules
+	}
+	return &config
 }
 
 // configFor adds the paths that the rules' functions find in two sides.

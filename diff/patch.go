@@ -141,7 +141,7 @@ func (r *Result) BeforeAfter() (before, after map[string]any) {
 		return nil, nil
 	}
 	target := p.target()
-	return p.conceal.secrets.Objects(p.fullConfig.Masked(p.patchBase(), target, paths.Before), p.fullConfig.Masked(target, p.patchBase(), paths.After))
+	return p.conceal.secrets.Objects(p.fullConfig().Masked(p.patchBase(), target, paths.Before), p.fullConfig().Masked(target, p.patchBase(), paths.After))
 }
 
 // target returns the live object with the changes that count.
@@ -149,7 +149,7 @@ func (p *pair) target() tree.Map {
 	if p.liveSource == nil || p.predicted == nil {
 		return p.predicted
 	}
-	return p.fullConfig.Target(p.live.Canonical, p.patchBase(), p.predicted)
+	return p.fullConfig().Target(p.live.Canonical, p.patchBase(), p.predicted)
 }
 
 // patched is target, except that an old manifest stays as it is written wherever
@@ -158,7 +158,7 @@ func (p *pair) patched() tree.Map {
 	if !p.Manifests {
 		return p.target()
 	}
-	edited := p.fullConfig.Target(p.live.Canonical, p.live.AsRead, p.predicted)
+	edited := p.fullConfig().Target(p.live.Canonical, p.live.AsRead, p.predicted)
 	canonicalizer := canon.Canonicalizer{Accepted: p.live.Accepted}
 	formed, _ := canonicalizer.Object(edited, nil, p.kind.Root)
 	return compare.Amend(edited, formed, p.target(), p.kind.Root)

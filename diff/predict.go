@@ -33,8 +33,8 @@ func (p *pair) request(until apiserver.Stage) apiserver.Request {
 }
 
 // predict works out what the deploy would leave.
-func (p *pair) predict(warn *warnings) (err error) {
-	switch p.fullConfig = p.config; {
+func (p *pair) predict(warn *warnings) error {
+	switch {
 	case p.desiredSource == nil:
 		return nil
 	case p.liveSource == nil || p.Manifests:
@@ -49,8 +49,8 @@ func (p *pair) predict(warn *warnings) (err error) {
 			return err
 		}
 	}
-	p.fullConfig, err = p.configFor(p.live.Canonical, p.predicted)
-	p.fullConfig.Record = (*record)(p)
+	config, err := p.configFor(p.live.Canonical, p.predicted)
+	p.foundRules = config.Rules.Root
 	return err
 }
 

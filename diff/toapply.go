@@ -54,7 +54,7 @@ func (p *pair) lessIgnored() (tree.Map, error) {
 	if outcome.Err != nil {
 		return nil, outcome.Err
 	}
-	wanted := p.fullConfig.Target(p.live.Canonical, p.live.Canonical, outcome.Object)
+	wanted := p.fullConfig().Target(p.live.Canonical, p.live.Canonical, outcome.Object)
 	if tree.Equal(outcome.Object, wanted) {
 		return p.desired, nil
 	}

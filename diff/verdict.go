@@ -27,7 +27,7 @@ func (p *pair) verdict(warn *warnings) (Status, []Change) {
 	case p.desiredSource == nil:
 		return Extraneous, nil
 	}
-	outcome := p.fullConfig.Compare(p.live.Canonical, p.predicted)
+	outcome := p.fullConfig().Compare(p.live.Canonical, p.predicted)
 	if len(outcome.Changes) > 0 {
 		outcome.Changes = p.withoutRewritten(outcome.Changes, warn)
 	}

@@ -268,5 +268,5 @@ func (p *pair) try(response apiserver.Response) ([]Refusal, error) {
 }
 
 func (p *pair) changesAnything(next tree.Map) bool {
-	return len(p.fullConfig.Compare(p.live.Canonical, next).Changes) > 0
+	return len(p.fullConfig().Compare(p.live.Canonical, next).Changes) > 0
 }

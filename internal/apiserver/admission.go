@@ -66,8 +66,8 @@ func (w *write) admissionRequest(next tree.Map) *admit.Request {
 	if envelope.HasGeneratedName() {
 		request.ID.Name = ""
 	}
-	if r.Observer != nil {
-		request.HasMasked = func(obj tree.Map) bool { return !r.Observer.Quotable(nil, obj)(nil) }
+	if observer := r.Observer; observer != nil {
+		request.HasMasked = func(obj tree.Map) bool { return !observer.Quotable(nil, obj)(nil) }
 	}
 	return request
 }

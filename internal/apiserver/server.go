@@ -25,13 +25,15 @@ type Server struct {
 
 // Write takes a request through the server's steps, as far as it asks for.
 func (s *Server) Write(request Request) Response {
-	w, stage := &write{server: s, request: request}, request.Until
+	w, stage := write{server: s, request: request}, request.Until
 	if request.Verb == Delete {
-		stage.admit(w)
-		return w.response
+		return stage.admit(w)
 	}
-	if stage != Predict && !stage.decode(w) {
-		return w.response
+	if stage != Predict {
+		var isServed bool
+		if w.response, isServed = stage.decode(w); !isServed {
+			return w.response
+		}
 	}
 	w.merge()
 	w.fillDefaults()
@@ -40,9 +42,9 @@ func (s *Server) Write(request Request) Response {
 	w.dropDisabled()
 	w.prepare()
 	if stage != Predict && w.response.Err == nil {
-		stage.validate(w)
-		stage.admit(w)
-		stage.store(w)
+		w.response = stage.validate(w)
+		w.response = stage.admit(w)
+		w.response = stage.store(w)
 	}
 	return w.response
 }

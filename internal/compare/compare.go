@@ -95,7 +95,7 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 
 func (c *Config) walk(before, after side, builds bool) (target any, outcome Outcome) {
 	w := walkers.Get().(*walker)
-	w.Config, w.after, w.builds = c, after.value, builds
+	w.Config, w.after, w.builds = *c, after.value, builds
 	at := c.root()
 	at.claims = ownership.ClaimsOf(c.Managers)
 	target, _ = w.object(before, after, at)
@@ -127,7 +127,7 @@ func lookup(m any, key string) any {
 }
 
 type walker struct {
-	*Config
+	Config
 	Outcome
 	path  paths.Path
 	after any // the root of the after side

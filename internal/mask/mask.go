@@ -57,7 +57,7 @@ func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
 	}
 	return &Set{rules: s.rules, shared: of(hasSecretPlaces), scattered: of(func(subject *rules.Subject, masks rules.State) bool {
 		// A CRD is large, and its credentials are examples.
-		return !hasSecretPlaces(subject, masks) && subject.Kind != "CustomResourceDefinition" && probe{maxProbed, true}.finds(subject)
+		return !hasSecretPlaces(subject, masks) && subject.Kind != "CustomResourceDefinition" && probe{forCredentials: true}.finds(subject)
 	})}
 }
 

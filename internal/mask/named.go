@@ -78,10 +78,8 @@ func (f field) item(items []any, i int) field {
 }
 
 func (f field) holdsCredential(v any) bool {
-	if v == nil || tree.IsPlaceholder(v) || f.sealed {
-		return false
-	}
-	return f.ofSecret || f.isPassword || credential.IsName(f.name) && credential.Is(f.name, scalarText(v))
+	holds := f.ofSecret || f.isPassword || credential.IsName(f.name) && credential.Is(f.name, scalarText(v))
+	return holds && v != nil && !tree.IsPlaceholder(v) && !f.sealed
 }
 
 // rewrite returns v with each scalar passed through change. What does not change is shared.

@@ -21,26 +21,49 @@ const maxProbed = 10_000
 
 type probe struct {
 	budget int
-	// forCredentials also looks for those, apart from Secrets inside the object.
+	// forCredentials also looks for those, apart from Secrets inside a custom resource.
 	forCredentials bool
+	isBuiltin      bool
+}
+
+// isStructure reports whether a built-in kind has only names, amounts and settings under a key.
+// That is most of a workload.
+func isStructure(key string) bool {
+	switch key {
+	case "affinity", "envFrom", "labels", "ports", "resources", "rules", "securityContext", "selector", "strategy", "subjects",
+		"tolerations", "topologySpreadConstraints", "updateStrategy", "valueFrom", "volumeMounts", "volumeClaimTemplates":
+		return true
+	}
+	return false
 }
 
 // finds reports whether either side of a pair has a sign of a secret.
 func (p probe) finds(subject *rules.Subject) bool {
+	if _, p.isBuiltin = (*catalog.Set)(nil).Scope(subject.Group, subject.Kind); p.isBuiltin && !p.forCredentials {
+		return false
+	}
+	p.budget = maxProbed
 	for _, root := range [...]tree.Map{subject.Live.Root, subject.Desired.Root} {
 		for key, v := range root {
-			if key != "metadata" && key != "status" && p.value(field{}.child(key, v, root), v) {
+			if key != "metadata" && key != "status" && p.member(field{}, key, v, root) {
 				return true
 			}
 		}
 		annotations := tree.GetMap(root, "metadata", "annotations")
 		for key, v := range annotations {
-			if p.forCredentials && !object.HoldsCopyOfObject(key) && p.value(field{}.child(key, v, annotations), v) {
+			if p.forCredentials && !object.HoldsCopyOfObject(key) && p.member(field{}, key, v, annotations) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (p *probe) member(at field, key string, v any, parent tree.Map) bool {
+	if _, isSwitch := v.(bool); isSwitch && !at.ofSecret || p.isBuiltin && tree.IsContainer(v) && isStructure(key) {
+		return false
+	}
+	return p.value(at.child(key, v, parent), v)
 }
 
 func (p *probe) value(at field, v any) bool {
@@ -50,7 +73,7 @@ func (p *probe) value(at field, v any) bool {
 	switch v := v.(type) {
 	case tree.Map:
 		for key, child := range v {
-			if p.value(at.child(key, child, v), child) || key == "kind" && object.IsSecret(v) {
+			if p.member(at, key, child, v) || key == "kind" && object.IsSecret(v) {
 				return true
 			}
 		}
@@ -80,7 +103,7 @@ func (p *probe) value(at field, v any) bool {
 
 // mayHoldSecret reports whether the pair is worth a search.
 func (s *Secrets) mayHoldSecret() bool {
-	s.holds.once.Do(func() { s.holds.found = s.expected || probe{maxProbed, true}.finds(s.subject) })
+	s.holds.once.Do(func() { s.holds.found = s.expected || probe{forCredentials: true}.finds(s.subject) })
 	return s.holds.found
 }
 
@@ -90,10 +113,7 @@ func (s *Secrets) mayQuoteSecret(text string) bool {
 	if s == nil || text == "" || s.expected {
 		return false
 	}
-	s.embeds.once.Do(func() {
-		_, builtin := (*catalog.Set)(nil).Scope(s.subject.Group, s.subject.Kind)
-		s.embeds.found = !builtin && probe{budget: maxProbed}.finds(s.subject)
-	})
+	s.embeds.once.Do(func() { s.embeds.found = probe{}.finds(s.subject) })
 	return s.embeds.found || (looksRandom(text) || strings.ContainsAny(text, `"'`)) && s.mayHoldSecret()
 }
 

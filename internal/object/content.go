@@ -60,15 +60,11 @@ func (o Object) ownMetadata(namespace string) tree.Map {
 // without returns m less keys: m itself if it has none of them. Few entries are
 // left as a rule, so copying those beats cloning the map.
 func without(m tree.Map, keys []string) tree.Map {
-	type entry struct {
-		key   string
-		value any
-	}
-	var buffer [8]entry
+	var buffer [8]tree.Member
 	kept := buffer[:0]
 	for key, value := range m {
 		if !slices.Contains(keys, key) {
-			kept = append(kept, entry{key, value})
+			kept = append(kept, tree.Member{Key: key, Value: value})
 		}
 	}
 	switch len(kept) {
@@ -77,11 +73,7 @@ func without(m tree.Map, keys []string) tree.Map {
 	case 0:
 		return nil
 	}
-	out := make(tree.Map, len(kept))
-	for _, e := range kept {
-		out[e.key] = e.value
-	}
-	return out
+	return tree.MapOf(kept)
 }
 
 // WithContent is the inverse of Content: it returns whole, a checked object,

@@ -36,6 +36,21 @@ func (e *Edit) own() {
 	}
 }
 
+// Member is one entry of a map. A walk that seldom needs a new map collects these on its stack.
+type Member struct {
+	Key   string
+	Value any
+}
+
+// MapOf returns a map of members. Of a repeated key, the last counts.
+func MapOf(members []Member) Map {
+	out := make(Map, len(members))
+	for _, m := range members {
+		out[m.Key] = m.Value
+	}
+	return out
+}
+
 // With returns m with v under keys, creating maps on the way; a nil v removes
 // the last key. It returns m itself if that changes nothing.
 func With(m Map, v any, keys ...string) Map {

@@ -31,15 +31,10 @@ func ParseLike(text string, like any) (any, error) {
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-type member struct {
-	key   string
-	value any
-}
-
 type parser struct {
 	rest    string
 	err     error
-	open    []member // members of the maps and lists being read
+	open    []Member // members of the maps and lists being read
 	scratch []byte
 }
 
@@ -87,22 +82,19 @@ func (p *parser) object(like any, depth int) any {
 			p.expect(',')
 		}
 		key := p.quoted("")
-		ascending = ascending && (len(p.open) == start || p.open[len(p.open)-1].key < key)
+		ascending = ascending && (len(p.open) == start || p.open[len(p.open)-1].Key < key)
 		p.expect(':')
 		counterpart, found := known[key]
 		v := p.value(counterpart, depth+1)
 		same = same && found && Same(v, counterpart)
-		p.open = append(p.open, member{key, v})
+		p.open = append(p.open, Member{key, v})
 	}
 	members := p.open[start:]
 	// kubectl sorts the keys, which shows that none is repeated.
 	if same && ascending && len(members) == len(known) {
 		return like
 	}
-	out := make(Map, len(members))
-	for _, m := range members {
-		out[m.key] = m.value
-	}
+	out := MapOf(members)
 	if same && len(out) == len(known) {
 		return like
 	}
@@ -122,7 +114,7 @@ func (p *parser) list(like any, depth int) any {
 		}
 		v := p.value(counterpart, depth+1)
 		same = same && Same(v, counterpart)
-		p.open = append(p.open, member{value: v})
+		p.open = append(p.open, Member{Value: v})
 	}
 	members := p.open[start:]
 	if same && len(members) == len(known) {
@@ -130,7 +122,7 @@ func (p *parser) list(like any, depth int) any {
 	}
 	out := make([]any, len(members))
 	for i, m := range members {
-		out[i] = m.value
+		out[i] = m.Value
 	}
 	return out
 }

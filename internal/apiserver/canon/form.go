@@ -3,6 +3,7 @@ package canon
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
@@ -60,7 +61,7 @@ func (f *Canonicalizer) value(v, done any, t *catalog.Type) any {
 		case catalog.Struct:
 			return f.structure(typed, doneMap, t)
 		case catalog.Map:
-			return shareMap(f.dictionary(typed, doneMap, t.Elem), doneMap)
+			return f.dictionary(typed, doneMap, t.Elem)
 		}
 	case []any:
 		if t.Form == catalog.List {
@@ -80,58 +81,51 @@ func (f *Canonicalizer) structure(m, done tree.Map, t *catalog.Type) tree.Map {
 	if def.Default != nil {
 		m = def.Default(m)
 	}
-	edit := tree.Edit{Map: m}
-	filled, mayBeDone := 0, true
+	var buffer [16]tree.Member
+	members, filled, isChanged := buffer[:0], 0, false
 	for key, child := range m {
-		mark := len(f.findings)
+		mark, out := len(f.findings), child
 		field := def.Find(key)
+		isKept := field != nil && !isUnset(child, field)
+		if isKept && field.IsFilled() {
+			filled++
+		}
 		switch {
 		case field == nil:
-			if !f.keepsUndeclared(key, child, t) {
-				edit.Delete(key)
-			}
-		case isUnset(child, field):
-			if field.Blank == nil && field.Default == nil {
-				edit.Delete(key)
-			}
-		default:
-			if field.Blank != nil || field.Default != nil {
-				filled++
-			}
-			if field.Form == catalog.String {
-				continue
-			}
-			doneChild := done[key]
-			out := f.value(child, doneChild, field)
-			if field.ZeroIsUnset && field.Form == catalog.Map && tree.IsZero(out) {
-				edit.Delete(key)
-				break
-			}
-			if mayBeDone = mayBeDone && tree.Same(out, doneChild); !tree.Same(out, child) {
-				edit.Set(key, out)
-			}
+			isKept = f.keepsUndeclared(key, child, t)
+		case isKept && field.Form != catalog.String:
+			out = f.value(child, done[key], field)
+			isKept = !field.ZeroIsUnset || field.Form != catalog.Map || !tree.IsZero(out)
+			isChanged = isChanged || !tree.Same(out, child)
 		}
-		f.underKey(mark, key)
+		if f.underKey(mark, key); isKept {
+			members = append(members, tree.Member{Key: key, Value: out})
+		}
 	}
-	if filled < len(def.Filled) {
-		f.fill(&edit, done, def)
+	for i := 0; filled < len(def.Filled); i++ {
+		field := def.Filled[i]
+		if have, present := m[field.Name]; !present || isUnset(have, field) {
+			out := f.unset(field, done[field.Name])
+			members = append(members, tree.Member{Key: field.Name, Value: out})
+			filled, isChanged = filled+1, isChanged || !tree.Same(out, have)
+		}
 	}
-	if mayBeDone {
-		return shareMap(edit.Map, done)
-	}
-	return edit.Map
+	return mapOf(members, m, done, isChanged)
 }
 
-func (f *Canonicalizer) fill(edit *tree.Edit, done tree.Map, def *catalog.Fields) {
-	for _, field := range def.Filled {
-		have, present := edit.Map[field.Name]
-		if present && !isUnset(have, field) {
-			continue
-		}
-		if out := f.unset(field, done[field.Name]); !tree.Same(out, have) {
-			edit.Set(field.Name, out)
-		}
+// mapOf returns the members that m has become. It makes a map only if they are not those of done or of m.
+func mapOf(members []tree.Member, m, done tree.Map, isChanged bool) tree.Map {
+	differs := func(member tree.Member) bool {
+		v, found := done[member.Key]
+		return !found || !tree.Same(v, member.Value)
 	}
+	switch {
+	case done != nil && len(done) == len(members) && !slices.ContainsFunc(members, differs):
+		return done
+	case isChanged || len(members) != len(m):
+		return tree.MapOf(members)
+	}
+	return m
 }
 
 // unset returns the canonical form of what the server puts in an unset place.
@@ -196,24 +190,24 @@ func (f *Canonicalizer) element(v, done any, t *catalog.Type) any {
 }
 
 func (f *Canonicalizer) dictionary(m, done tree.Map, elem *catalog.Type) tree.Map {
-	edit := tree.Edit{Map: m}
+	var buffer [16]tree.Member
+	members, isChanged := buffer[:0], false
 	for key, child := range m {
-		if child != nil && elem.Form == catalog.String {
-			continue
+		out := child
+		if child == nil || elem.Form != catalog.String {
+			mark := len(f.findings)
+			out = f.element(child, done[key], elem)
+			f.underKey(mark, key)
+			isChanged = isChanged || !tree.Same(out, child)
 		}
-		mark := len(f.findings)
-		out := f.element(child, done[key], elem)
 		// A null for a CRD's property decodes as an empty schema, which is refused.
 		// Only a client that drops the null gets the manifest applied.
 		blankSchema := child == nil && elem.Form == catalog.Struct && !elem.Custom && tree.IsZero(out)
-		if (out == nil && !elem.Nullable) || blankSchema {
-			edit.Delete(key)
-		} else if !tree.Same(out, child) {
-			edit.Set(key, out)
+		if (out != nil || elem.Nullable) && !blankSchema {
+			members = append(members, tree.Member{Key: key, Value: out})
 		}
-		f.underKey(mark, key)
 	}
-	return edit.Map
+	return mapOf(members, m, done, isChanged)
 }
 
 func (f *Canonicalizer) list(v, done any, elem *catalog.Type) any {
@@ -236,17 +230,4 @@ func (f *Canonicalizer) list(v, done any, elem *catalog.Type) any {
 		return done
 	}
 	return out
-}
-
-// shareMap returns done in place of m if they hold the same children.
-func shareMap(m, done tree.Map) tree.Map {
-	if done == nil || len(m) != len(done) {
-		return m
-	}
-	for key, child := range m {
-		if other, ok := done[key]; !ok || !tree.Same(child, other) {
-			return m
-		}
-	}
-	return done
 }

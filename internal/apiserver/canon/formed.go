@@ -73,7 +73,7 @@ func (s *scan) structure(m tree.Map, def *catalog.Fields, depth int) bool {
 		s.budget -= len(key)
 		field := def.Find(key)
 		// Most values are strings where strings belong.
-		if text, _ := child.(string); text != "" && field != nil && field.Form == catalog.String && field.Default == nil && field.Blank == nil {
+		if text, _ := child.(string); text != "" && field != nil && field.Form == catalog.String && !field.IsFilled() {
 			s.budget -= costOfValue + len(text)
 			continue
 		}
@@ -84,7 +84,7 @@ func (s *scan) structure(m tree.Map, def *catalog.Fields, depth int) bool {
 			return false
 		case isUnset(child, field) && (field.Default != nil || field.Blank == nil):
 			return false
-		case field.Blank != nil || field.Default != nil:
+		case field.IsFilled():
 			filled++
 		}
 		if !s.value(child, field, depth+1) {

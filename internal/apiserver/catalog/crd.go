@@ -86,9 +86,7 @@ func (b *Builder) Add(crd tree.Map) error {
 }
 
 // Schemaless returns the type of an object of which only the metadata is known.
-func Schemaless() *Type {
-	return crdReader{meta: objectMeta()}.resource(nil, true)
-}
+var Schemaless = sync.OnceValue(func() *Type { return crdReader{meta: objectMeta()}.resource(nil, true) })
 
 type crdReader struct {
 	keepsUnknown bool

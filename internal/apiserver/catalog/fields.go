@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 )
@@ -12,7 +14,7 @@ type Fields struct {
 	GoType string
 
 	All []*Type
-	// Filled lists the fields that have a Default or a Blank.
+	// Filled lists the fields of which IsFilled is true.
 	Filled []*Type
 	// Open says that a custom resource keeps undeclared fields.
 	Open bool
@@ -41,7 +43,7 @@ func (f *Fields) Find(name string) *Type {
 
 func (f *Fields) add(field *Type) {
 	f.All = append(f.All, field)
-	if field.Default != nil || field.Blank != nil {
+	if field.IsFilled() {
 		f.Filled = append(f.Filled, field)
 	}
 	if slot := &f.slots[slotOf(field.Name)]; *slot == 0 && len(f.All) <= math.MaxUint8 {
@@ -52,4 +54,11 @@ func (f *Fields) add(field *Type) {
 		f.overflow = map[string]*Type{}
 	}
 	f.overflow[field.Name] = field
+}
+
+// clone returns a copy that may be added to.
+func (f *Fields) clone() *Fields {
+	c := *f
+	c.All, c.Filled, c.overflow = slices.Clip(f.All), slices.Clip(f.Filled), maps.Clone(f.overflow)
+	return &c
 }

@@ -10,7 +10,8 @@ import (
 // Infer returns the type of an object whose CRD is not at hand, from the field
 // sets in its managedFields: they show which lists are sets or have keys.
 func Infer(fieldSets []tree.Map) *Type {
-	root := Schemaless()
+	root := new(*Schemaless())
+	root.Def = root.Def.clone()
 	for _, set := range fieldSets {
 		for key, child := range set {
 			if name, ok := strings.CutPrefix(key, "f:"); ok && name != "metadata" && name != "status" {
@@ -24,17 +25,23 @@ func Infer(fieldSets []tree.Map) *Type {
 // No real list has more keys, and each costs time at every item.
 const maxInferredKeys = 8
 
+// noFields serves the many structs that hold only leaves.
+var noFields = &Fields{Open: true}
+
 func inferred() *Type { return &Type{Custom: true, Nullable: true, OrAny: true} }
 
 func (t *Type) learnField(name string, node any, depth int) {
 	if t.Form != Struct {
-		t.Form, t.Def = Struct, &Fields{Open: true}
+		t.Form, t.Def = Struct, noFields
 	}
 	if len(tree.GetMap(node)) == 0 {
 		return // a leaf tells no more than that the struct is open
 	}
 	field := t.Def.Find(name)
 	if field == nil {
+		if t.Def == noFields {
+			t.Def = noFields.clone()
+		}
 		field = inferred()
 		field.Name = name
 		t.Def.add(field)

@@ -113,6 +113,9 @@ func (t *Type) Item() *Type {
 	return Unknown
 }
 
+// IsFilled reports whether the server gives the field a value where it is unset.
+func (t *Type) IsFilled() bool { return t.Default != nil || t.Blank != nil }
+
 // IsAssociative reports whether server-side apply merges a list item by item.
 func (t *Type) IsAssociative() bool { return t.IsSet || len(t.Keys) > 0 }
 

@@ -2,6 +2,7 @@ package credential
 
 import (
 	"strings"
+	"unicode/utf8"
 )
 
 // Span is where a credential stands in a text.
@@ -10,8 +11,7 @@ type Span struct{ From, To int }
 // Find returns the credentials in a text, such as a file, a script, a URL or an
 // argument. They may overlap. It takes time in proportion to the text.
 func Find(text string) []Span {
-	// Most values are one short word, which announces nothing and is no token.
-	if len(text) < minToken && endOfWord(text, 0) == len(text) {
+	if isPlain(text) {
 		return nil
 	}
 	s := scanner{text: text}
@@ -20,6 +20,20 @@ func Find(text string) []Span {
 	s.defaults()
 	s.words()
 	return s.found
+}
+
+// isPlain reports whether a text is a name, a path or an image, as most values are. Those
+// announce nothing, and their words are too short for a token.
+func isPlain(text string) bool {
+	for start := 0; ; {
+		end := endOfWord(text, start)
+		if end-start >= minToken && mayBeIssued(text[start:]) || end < len(text) && text[end] != '/' && text[end] != ':' || strings.HasPrefix(text[end:], ":/") {
+			return false
+		}
+		if start = end + 1; start >= len(text) {
+			return true
+		}
+	}
 }
 
 type scanner struct {
@@ -121,10 +135,18 @@ const minToken = 20
 // Issuers give their tokens a prefix, so that they can be found. eyJ starts a JSON Web Token.
 var issuedToken = lazy(`^(gh[opsur]_\w{30}|github_pat_|glpat-|glsa_|xox[abpr]-\d|[sr]k_live_|sk-(proj|ant)-|(npm|hf)_[A-Za-z\d]{30}|SG\.[\w-]{22}\.|hvs\.\w{20}|AGE-SECRET-KEY-1|AIza[\w-]{35}$|eyJ[\w-]+\.eyJ[\w-]+\.)`)
 
-func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+// mayBeIssued spares most words the expression.
+func mayBeIssued(word string) bool { return strings.IndexByte("gxsrhnASe", word[0]) >= 0 }
+
+var isNameByte = func() (table [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.'
+	}
+	return table
+}()
 
 func endOfWord(text string, end int) int {
-	for end < len(text) && isNameByte(text[end]) {
+	for end < len(text) && isNameByte[text[end]] {
 		end++
 	}
 	return end
@@ -143,7 +165,7 @@ func (s *scanner) words() {
 				s.flag = ""
 			}
 			end++
-		case len(word) >= minToken && strings.IndexByte("gxsrhnASe", word[0]) >= 0 && issuedToken().MatchString(word):
+		case len(word) >= minToken && mayBeIssued(word) && issuedToken().MatchString(word):
 			s.add(start, end)
 		case word == "--from-literal" && ofSecret:
 			end = s.literal(end)
