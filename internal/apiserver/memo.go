@@ -1,46 +1,45 @@
 package apiserver
 
 import (
+	"slices"
 	"sync/atomic"
 
+	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/tree"
 )
 
-// Memo keeps the first merge among one client's requests for one object. A request is
-// sent once to be predicted and again to be validated, and the merge is most of its cost.
+// Memo keeps the first merge, with its defaults, among one client's requests for one object. A
+// request is sent once to be predicted and again to be validated, and those are most of its cost.
 type Memo struct{ first atomic.Pointer[merged] }
 
 type merged struct {
 	live           *Live
 	verb           Verb
+	validation     FieldValidation
 	body, original tree.Map
 	adopts         func(*ownership.Entry) bool
 	outcome        merge.Outcome
+	formed         tree.Map
+	findings       []canon.Finding
 }
 
 // Forget frees the merge, once no more requests are expected.
 func (m *Memo) Forget() { m.first.Store(nil) }
 
-// merge works for a nil Memo too.
-func (m *Memo) merge(r *Request) merge.Outcome {
-	if m == nil || r.AsIntended || !r.Live.TakesMerge() {
-		return r.merge()
-	}
-	first := m.first.Load()
-	if first != nil && first.isOf(r) {
-		return first.outcome
-	}
-	outcome := r.merge()
-	if first == nil {
-		m.first.CompareAndSwap(nil, &merged{r.Live, r.Verb, r.Body, r.Original, r.Adopts, outcome})
-	}
-	return outcome
+func (r *Request) usesMemo() bool {
+	return r.Memo != nil && !r.AsIntended && r.Removals == nil && r.Live.TakesMerge()
 }
 
-func (m *merged) isOf(r *Request) bool {
-	if m.live != r.Live || m.verb != r.Verb || (m.adopts == nil) != (r.Adopts == nil) {
+// recall reports whether the memo has given the merge.
+func (w *write) recall() bool {
+	r := &w.request
+	if !r.usesMemo() {
+		return false
+	}
+	m := r.Memo.first.Load()
+	if m == nil || m.live != r.Live || m.verb != r.Verb || m.validation != r.FieldValidation || (m.adopts == nil) != (r.Adopts == nil) {
 		return false
 	}
 	for i := range r.Live.Managers {
@@ -48,5 +47,16 @@ func (m *merged) isOf(r *Request) bool {
 			return false
 		}
 	}
-	return tree.Equal(m.body, r.Body) && tree.Equal(m.original, r.Original)
+	if !tree.Equal(m.body, r.Body) || !tree.Equal(m.original, r.Original) {
+		return false
+	}
+	w.response.Outcome, w.response.Requested, w.response.Findings = m.outcome, m.formed, m.findings
+	return true
+}
+
+func (w *write) remember() {
+	if r := &w.request; r.usesMemo() && w.response.Err == nil && r.Memo.first.Load() == nil {
+		out := &w.response
+		r.Memo.first.CompareAndSwap(nil, &merged{r.Live, r.Verb, r.FieldValidation, r.Body, r.Original, r.Adopts, out.Outcome, out.Requested, slices.Clip(out.Findings)})
+	}
 }

@@ -15,15 +15,7 @@ import (
 
 // merge brings the body together with the stored object.
 func (w *write) merge() {
-	r := &w.request
-	out := r.Memo.merge(r)
-	if r.Removals != nil {
-		out.Merged = r.Removals(out.Merged)
-	}
-	w.response.Merged, w.response.MaySkip, w.response.BadKeys, w.response.BadRecord = out.Merged, out.MaySkip, out.BadKeys, out.BadRecord
-}
-
-func (r *Request) merge() (out merge.Outcome) {
+	r, out := &w.request, &w.response.Outcome
 	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
 	switch {
 	case !r.Live.TakesMerge() && r.setsLastApplied():
@@ -31,15 +23,17 @@ func (r *Request) merge() (out merge.Outcome) {
 	case !r.Live.TakesMerge() || r.Verb == Create || r.Verb == Put:
 		out.Merged = r.Body
 	case r.Verb == StrategicMergePatch:
-		out = merge.Strategic(in, r.Original)
+		*out = merge.Strategic(in, r.Original)
 	case r.Verb == MergePatch:
-		out = merge.JSONMerge(in, r.Original, r.OwnsList)
+		*out = merge.JSONMerge(in, r.Original, r.OwnsList)
 	case r.Verb == TwoWayMergePatch:
-		out = merge.TwoWay(in, r.Original)
+		*out = merge.TwoWay(in, r.Original)
 	default:
-		out = r.apply(in)
+		*out = r.apply(in)
 	}
-	return out
+	if r.Removals != nil {
+		out.Merged = r.Removals(out.Merged)
+	}
 }
 
 // apply merges whether or not there is a conflict.

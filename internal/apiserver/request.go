@@ -4,6 +4,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -134,9 +135,7 @@ type Change struct {
 // Response is what a server makes of a request. Its trees lack status and bookkeeping,
 // except Stored, and share with the live object whatever did not change.
 type Response struct {
-	// Merged is the merge's own result. It has no defaults, and a map that a
-	// server-side apply has emptied is null in it.
-	Merged tree.Map
+	merge.Outcome
 	// Decoded is Merged in canonical form, as mutating admission leaves it.
 	Decoded tree.Map
 	// Requested is Decoded less the fields whose feature gate is off.
@@ -145,12 +144,6 @@ type Response struct {
 	Object tree.Map
 	// Findings holds the fields of Decoded that the schema lacks, or that Requested does.
 	Findings []canon.Finding
-	// MaySkip says that the same request AsIntended may have another outcome.
-	MaySkip bool
-	// BadKeys says that a list's items lack their keys or repeat them.
-	BadKeys bool
-	// BadRecord says that part of Original, or of the manager's entry, is malformed.
-	BadRecord bool
 
 	// Refusals and Unchecked are found from Validate on.
 	Refusals  []Refusal

@@ -35,8 +35,11 @@ func (s *Server) Write(request Request) Response {
 			return w.response
 		}
 	}
-	w.merge()
-	w.fillDefaults()
+	if !w.recall() {
+		w.merge()
+		w.fillDefaults()
+		w.remember()
+	}
 	w.mutate()
 	w.replayWebhooks()
 	w.dropDisabled()

@@ -27,16 +27,12 @@ func (change rewriter) value(v any, at place) any {
 			return change("", change.value(item, next), next.secrecy == object.Secret)
 		})
 	}
-	edit := tree.Edit{Map: fields}
-	for key, child := range fields {
+	return tree.MapValues(fields, func(key string, child any) any {
 		meant := key
 		if child == nil {
 			meant, _, _ = strings.Cut(key, ":") // {password:hunter2} lacks a space
 		}
 		next := at.field(meant, fields, nil)
-		if changed := change(key, change.value(child, next), next.secrecy == object.Secret); !tree.Same(changed, child) {
-			edit.Set(key, changed)
-		}
-	}
-	return edit.Map
+		return change(key, change.value(child, next), next.secrecy == object.Secret)
+	})
 }

@@ -40,15 +40,13 @@ func withoutNewNulls(v, live any) any {
 			return withoutNewNulls(item, items[i])
 		})
 	}
-	edit := tree.Edit{Map: fields}
-	for key, child := range fields {
-		if stored, isStored := tree.GetMap(live)[key]; child == nil && (!isStored || stored != nil) {
-			edit.Delete(key)
-		} else if kept := withoutNewNulls(child, stored); !tree.Same(kept, child) {
-			edit.Set(key, kept)
+	return tree.MapValues(fields, func(key string, child any) any {
+		stored, isStored := tree.GetMap(live)[key]
+		if child == nil && (!isStored || stored != nil) {
+			return tree.Removed
 		}
-	}
-	return edit.Map
+		return withoutNewNulls(child, stored)
+	})
 }
 
 // withoutDropped removes what our updates set and the manifest now lacks. Their

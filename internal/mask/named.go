@@ -86,13 +86,7 @@ func (f field) holdsCredential(v any) bool {
 func (f field) rewrite(v any, change func(at field, scalar any) any) any {
 	switch v := v.(type) {
 	case tree.Map:
-		edit := tree.Edit{Map: v}
-		for key, child := range v {
-			if changed := f.child(key, child, v).rewrite(child, change); !tree.Same(changed, child) {
-				edit.Set(key, changed)
-			}
-		}
-		return edit.Map
+		return tree.MapValues(v, func(key string, child any) any { return f.child(key, child, v).rewrite(child, change) })
 	case []any:
 		return tree.MapItems(v, func(i int, item any) any { return f.item(v, i).rewrite(item, change) })
 	}

@@ -76,6 +76,24 @@ func Without(m Map, keys ...string) Map {
 	return With(m, nil, keys...)
 }
 
+// Removed, as the outcome of a change, takes a key out of a map.
+var Removed any = removal{}
+
+type removal struct{}
+
+// MapValues returns m with each value passed through change, or m itself if none changes.
+func MapValues(m Map, change func(key string, v any) any) Map {
+	edit := Edit{Map: m}
+	for key, v := range m {
+		if changed := change(key, v); changed == Removed {
+			edit.Delete(key)
+		} else if !Same(changed, v) {
+			edit.Set(key, changed)
+		}
+	}
+	return edit.Map
+}
+
 // MapItems returns list, a []any, with each item passed through change. It
 // returns list itself if no item changes or if it is not a list.
 func MapItems(list any, change func(index int, item any) any) any {

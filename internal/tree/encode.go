@@ -5,7 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // AppendJSON appends v as compact JSON with sorted keys.
@@ -54,25 +55,8 @@ func AppendScalar(out []byte, v any) []byte {
 
 // AppendString appends s as a JSON string.
 func AppendString(out []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	out = append(out, '"')
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r == '\n':
-			out = append(out, `\n`...)
-		case r == '\r':
-			out = append(out, `\r`...)
-		case r == '\t':
-			out = append(out, `\t`...)
-		case r < ' ':
-			out = append(out, '\\', 'u', '0', '0', hex[r>>4], hex[r&0xf])
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-	}
-	return append(out, '"')
+	out, _ = jsontext.AppendQuote(out, s) // it fails only to say that it has replaced invalid UTF-8
+	return out
 }
 
 // SortedKeys returns the keys of m in order.

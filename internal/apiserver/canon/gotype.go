@@ -18,19 +18,12 @@ func throughGoType(v any, t *catalog.Type) any {
 		if t.Form == catalog.Struct && !t.Custom {
 			return structThroughGoType(typed, t.Def)
 		}
-		edit := tree.Edit{Map: typed}
-		for key, child := range typed {
-			if childType, _ := t.Child(key); !childType.Custom {
-				if out := elementThroughGoType(child, childType); !tree.Same(out, child) {
-					edit.Set(key, out)
-				}
-			}
-		}
-		return edit.Map
+		return tree.MapValues(typed, func(key string, child any) any {
+			childType, _ := t.Child(key)
+			return elementThroughGoType(child, childType)
+		})
 	case []any:
-		if item := t.Item(); !item.Custom {
-			return tree.MapItems(v, func(_ int, child any) any { return elementThroughGoType(child, item) })
-		}
+		return tree.MapItems(v, func(_ int, child any) any { return elementThroughGoType(child, t.Item()) })
 	default:
 		if v != nil && t.Form >= catalog.Bytes {
 			unrounded := *t
@@ -42,6 +35,9 @@ func throughGoType(v any, t *catalog.Type) any {
 }
 
 func elementThroughGoType(v any, t *catalog.Type) any {
+	if t.Custom {
+		return v
+	}
 	if v == nil {
 		v = t.Blank
 	}

@@ -14,14 +14,10 @@ import (
 // holds: that was applied, not defaulted.
 func CompleteKeys(desired, live any, t *catalog.Type, ours ownership.Node) any {
 	if want, isMap := desired.(tree.Map); isMap && t.Form == catalog.Struct {
-		edit := tree.Edit{Map: want}
-		for key, child := range want {
+		return tree.MapValues(want, func(key string, child any) any {
 			childType, _ := t.Child(key)
-			if completed := CompleteKeys(child, tree.Get(live, key), childType, ours.Field(key)); !tree.Same(completed, child) {
-				edit.Set(key, completed)
-			}
-		}
-		return edit.Map
+			return CompleteKeys(child, tree.Get(live, key), childType, ours.Field(key))
+		})
 	}
 	if len(t.Keys) == 0 {
 		return desired

@@ -20,6 +20,7 @@ type Input struct {
 
 // Outcome is a merge's result, before the server's defaults.
 type Outcome struct {
+	// Merged has null for a map that a server-side apply has emptied.
 	Merged tree.Map
 	// MaySkip says that merging AsIntended may give another result.
 	MaySkip bool

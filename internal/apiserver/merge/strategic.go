@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"cmp"
+
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -18,16 +20,11 @@ func Strategic(in Input, last tree.Map) Outcome {
 // last-applied to it, so its annotations are never absent or removed as a whole, and it
 // reads a null annotation as "".
 func AsKubectlSends(desired tree.Map) tree.Map {
-	annotations := tree.Edit{Map: tree.GetMap(desired, "metadata", "annotations")}
-	if annotations.Map == nil {
-		annotations.Map = noAnnotations
+	annotations := tree.GetMap(desired, "metadata", "annotations")
+	if annotations == nil {
+		annotations = noAnnotations
 	}
-	for key, v := range annotations.Map {
-		if v == nil {
-			annotations.Set(key, "")
-		}
-	}
-	return tree.With(desired, annotations.Map, "metadata", "annotations")
+	return tree.With(desired, tree.MapValues(annotations, func(_ string, v any) any { return cmp.Or(v, "") }), "metadata", "annotations")
 }
 
 var noAnnotations = tree.Map{}
@@ -111,13 +108,10 @@ func WithoutNulls(v any) any {
 	if !isMap {
 		return tree.MapItems(v, func(_ int, item any) any { return WithoutNulls(item) })
 	}
-	edit := tree.Edit{Map: m}
-	for key, child := range m {
+	return tree.MapValues(m, func(_ string, child any) any {
 		if child == nil {
-			edit.Delete(key)
-		} else if kept := WithoutNulls(child); !tree.Same(kept, child) {
-			edit.Set(key, kept)
+			return tree.Removed
 		}
-	}
-	return edit.Map
+		return WithoutNulls(child)
+	})
 }
