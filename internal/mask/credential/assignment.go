@@ -19,6 +19,9 @@ var (
 	// The keys of a map in JSON: after the map's own key, and after a value.
 	firstKey = lazy(`^\\*": *\{ *\\*"[\w.-]+\\*": *`)
 	nextKey  = lazy(`^\\*", *\\*"[\w.-]+\\*": *`)
+	// The quoted items of a list in brackets: at its start, and after an item.
+	firstItem = lazy(`^(\[\s*)\\*["']`)
+	nextItem  = lazy(`^(\\*["'],\s*)\\*["']`)
 	// An item of a YAML list that is one word, and no map.
 	scalarItem = lazy(`^(\r?\n *- +)\S*[^\s:](?:\r?\n|$)`)
 	// The end of an XML tag, or of one whose attribute is the name.
@@ -140,6 +143,11 @@ func (s *scanner) value(from int, c certainty, toLineEnd bool) int {
 		return s.take(from, end, c)
 	}
 	switch {
+	case firstItem().MatchString(s.window(from)):
+		for item := firstItem(); item.MatchString(s.window(from)); item = nextItem() {
+			from = s.value(from+len(item.FindStringSubmatch(s.window(from))[1]), c, false)
+		}
+		return from
 	case rest == "" || strings.ContainsAny(rest[:1], "{[") || strings.HasPrefix(rest, "$(") || strings.HasPrefix(rest, "${") || strings.HasPrefix(rest, "# "):
 		return from // a map, a list, a template, a command or a comment
 	case toLineEnd:

@@ -17,7 +17,7 @@ func TestNamedValues(t *testing.T) {
 			"AWS_SECRET_ACCESS_KEY=/k3Jx9Qa/b7Zt", "secretKey=k3Jx9Qab7Zt", "secret=6f1c2a9e-7b3d-4c55-9a10-2e8f6d4b7c31", "PASSWORD_2=abc",
 			"DB_PASSWORD_PROD=k3Jx9Qab7Zt", "--admin-password=abc", "Authorization=Bearer abc", "webhookSecret=s3cr3t!",
 			"DBPASS=abc", "-storepass=abc", "NEO4J_AUTH=neo4j/abc", "STRIPE_KEY=k3Jx9Qab7Zt", "ERLANG_COOKIE=k3Jx9Qab7Zt", "HASH_SALT=k3Jx9Qab7Zt",
-			"client-key-data=k3Jx9Qab7Zt", "WEBHOOK_SECRET=Summer-2024",
+			"client-key-data=k3Jx9Qab7Zt", "WEBHOOK_SECRET=Summer-2024", "WEBHOOK_SECRET=swordfish", "GITHUB_PAT=abc", "azurePat=abc",
 		},
 		false: {
 			"password=", "password=***", "usePassword=true", "PASSWORD=$(DB_PASSWORD)", "password=${PW}", "password=$PW", "password={{ .pw }}",
@@ -26,6 +26,7 @@ func TestNamedValues(t *testing.T) {
 			"checksum/secret=9a102e8f6d4b7c31", "token_url=https://a/b", "password=vault:db#pw", "bypass=all", "key=k3Jx9Qab7Zt", "max_token=100",
 			"password=ENC[AES256_GCM,data:a]", "passwordEncryption=scram-sha-256", "topologyKey=zone", "proxy_pass=backend",
 			"SORT_KEY=name", "cookie=session", "basicAuth=login", "secretKey=adminPassword", "secretKey=ClientID", "compass=north",
+			"webhookSecret=webhook-certs", "compat=legacy", "pat=a*b",
 		},
 	} {
 		for _, pair := range pairs {
@@ -56,6 +57,9 @@ var texts = []string{
 	"password: ${DB_PASSWORD:«abc»}\n", `PW="${PASSWORD:-«abc»}"`, "${PASSWORD:?unset} ${TOKEN:0:4} ${PASSWORD:-$OTHER} ${HOST:-db}", `[ "$PASSWORD" = "x" ]`,
 	"define('DB_PASSWORD', '«abc»');", `login("password", "user", true)`, "$password = '«abc»';", `<entry key="db.password">«abc»</entry>`, "<password><![CDATA[«abc»]]></password>",
 	"create user a password '«abc»';", "create user a identified by '«abc»';", "it is identified by name", "jdbc:oracle:thin:app/«abc»@db:1521/shop", "https://a/b?sv=1&sig=«k3Jx9Qab7Zt»&key=name",
+	"\"app\" \"«a b»\"\n\"ops\" \"«md5abc»\"\n", "map $a $b {\n\"x\" \"y\";\n}", "port 1\nuser app on ~* >«abc» +@all\n", "redis-cli ACL SETUSER app on '>«abc»'", "user add app >/dev/null",
+	"mc alias set local http://minio:9000 admin «abc»; mc ls", "mc --insecure config host add a http://b \\\n  admin \"«abc»\"", `mc alias set a http://b "$USER" "$PASSWORD"`, "mc alias set a http://b\nmc ls a",
+	"passwords: [\"«abc»\", '«d e»']\nhosts: [\"a\"]\n", `{"passwords":["«abc»","«def»"],"users":["a"]}`, `"{\"passwords\":[\"«abc»\",\"«def»\"]}"`, "passwords: []\n",
 	"machine a login b password «k3Jx9Qab7Zt»", "proxy_set_header X-Api-Key «k3Jx9Qab7Zt»;", "sentinel auth-pass main «abc»\n", "password:\n  value: «abc»\n",
 	`kubectl patch secret a -p '{"stringData":{"a":"«abc»","b":"$B","c":"«def»"}}'`, `kubectl patch configmap a -p '{"data":{"a":"b"}}'`,
 	"api_keys:\n  - «abc»\n  - '«def»'\nhosts:\n  - a\n", "tokens:\n- name: a\n- ${B}\n", "passwords:\n- ${A}\n- «abc»",

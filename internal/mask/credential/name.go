@@ -19,6 +19,8 @@ const (
 	ifRandom
 	// unlessName is for a name that is also used for a Secret or its key, such as secretKey.
 	unlessName
+	// unlessObjectName is for a name that is seldom used for a Secret, and never for its key.
+	unlessObjectName
 	always
 )
 
@@ -54,7 +56,7 @@ func hasStem(name string) bool {
 func IsName(name string) bool { return certaintyOf(name) != never }
 
 func certaintyOf(name string) certainty {
-	if len(name) > maxName || !hasStem(name) {
+	if len(name) > maxName || !hasStem(name) && !strings.EqualFold(name[max(0, len(name)-len("pat")):], "pat") {
 		return never
 	}
 	words := wordsOf(name)
@@ -73,6 +75,8 @@ func certaintyOf(name string) certainty {
 		last == "keys" && previous == "api", last == "key" && isOneOf("api", "encryption", "license", "master", "signing")(previous),
 		last == "key" && isOneOf("secret", "access", "private")(previous) && !slices.ContainsFunc(words, isPassword) && strings.Contains(name, "_"):
 		return always
+	case last == "secret" && previous == "webhook", last == "pat" && previous != "": // a personal access token
+		return unlessObjectName
 	case hasSuffix(last, "secret", "secretkey", "accesskey", "privatekey"), last == "credentials", last == "credential",
 		last == "key" && isOneOf("secret", "access", "private")(previous):
 		return unlessName

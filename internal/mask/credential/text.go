@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,6 +17,7 @@ func Find(text string) []Span {
 	}
 	s := scanner{text: text}
 	s.privateKeys()
+	s.positions()
 	s.urls()
 	s.defaults()
 	s.words()
@@ -69,6 +71,33 @@ func (s *scanner) privateKeys() {
 	}
 	for _, match := range privateKey().FindAllStringSubmatchIndex(s.text, -1) {
 		s.add(match[2], match[3])
+	}
+}
+
+// layouts holds the files and commands in which only its position tells a password.
+var layouts = []struct {
+	// sign spares most texts the expression, whose group is the password.
+	sign       string
+	expression func() *regexp.Regexp
+}{
+	// PgBouncer's user list.
+	{`" "`, lazy(`(?m)^"[\w.@-]+" "((?:[^"\n]|"")+)"[ \t]*\r?$`)},
+	{" >", lazy(`(?m)^[ \t]*user` + redisRules)},
+	{"SETUSER", lazy(`SETUSER` + redisRules)},
+	// MinIO's client takes an alias, an address, an access key and the secret key.
+	{"mc ", lazy(`\bmc(?: +--?[\w-]+)* +(?:alias set|config host add)(?: +--?[\w-]+)*(?:(?: |\\\n)+[^\s\\]+){3}(?: |\\\n)+["']?([^\s"';]+)`)},
+}
+
+// In a Redis user's rules, > adds a password. A shell's redirection leads to a path.
+const redisRules = `(?: +[^\s>]+)+ +['"]?>([^\s'"/&][^\s'"]*(?: +>\S+)*)`
+
+func (s *scanner) positions() {
+	for _, layout := range layouts {
+		if strings.Contains(s.text, layout.sign) {
+			for _, match := range layout.expression().FindAllStringSubmatchIndex(s.text, -1) {
+				s.take(match[2], match[3], always)
+			}
+		}
 	}
 }
 

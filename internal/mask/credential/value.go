@@ -18,6 +18,8 @@ func (c certainty) holds(value string) bool {
 		return isRandom(value) && !isObjectName(value)
 	case unlessName:
 		return !strings.ContainsAny(value, " \n") && !isObjectName(value) && (isRandom(value) || !keyName().MatchString(value))
+	case unlessObjectName:
+		return !isObjectName(value)
 	default:
 		return true
 	}
