@@ -9,7 +9,6 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const approvalAnnotation = "api-approved.kubernetes.io"
@@ -95,7 +94,7 @@ func checkStorageVersions(versions *place) {
 func checkConversionBundle(bundle *place) {
 	isEstablished := strategy.HasCondition(bundle.OldStatus, "Established")
 	hasCertificate := encoded(func(text []byte) bool { return x509.NewCertPool().AppendCertsFromPEM(text) })
-	if old := tree.GetString(bundle.path().Get(bundle.Old, paths.Before)); isEstablished && (old == "" || hasCertificate(old)) {
+	if old := tree.GetString(bundle.in(bundle.Old)); isEstablished && (old == "" || hasCertificate(old)) {
 		format{hasCertificate, "certificates in PEM once the CRD is established: leave a placeholder out"}.apply(bundle)
 	}
 }

@@ -99,7 +99,8 @@ func containerRole() check {
 }
 
 func checkDevicesAndMounts(container *place) {
-	deviceNames, devicePaths := container.names("volumeDevices"), setOf(container.list("volumeDevices"), "devicePath")
+	devices := container.list("volumeDevices")
+	deviceNames, devicePaths := setOf(devices, "name"), setOf(devices, "devicePath")
 	for mount := range container.items("volumeMounts") {
 		if isDroppedMount(mount) {
 			continue

@@ -140,6 +140,9 @@ func checkVolume(volume *place) {
 // uniqueAmongKept is unique among the items that the server does not drop.
 func uniqueAmongKept(isDropped dropped, key string) check {
 	return func(list *place) {
+		if len(list.list()) < 2 {
+			return
+		}
 		seen := distinct{}
 		for item := range list.items() {
 			if !isDropped(item) {

@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/livediff/livediff/internal/tree"
 )
 
 // format is a set of strings, and the words for it.
@@ -40,9 +42,9 @@ func checkedAsField(problems func(*field.Path, string) field.ErrorList, want str
 // keys is the rule that a map's keys have the format.
 func (f format) keys() check {
 	return func(p *place) {
-		for entry := range p.entries() {
-			if !f.accepts(entry.key) {
-				entry.refuseKey(Invalid, "the key must be "+f.want)
+		for key := range tree.GetMap(p.value) {
+			if !f.accepts(key) {
+				p.at(key).refuseKey(Invalid, "the key must be "+f.want)
 			}
 		}
 	}
@@ -122,7 +124,12 @@ var (
 		func(s string) bool { return s != "." && s != ".." && !strings.ContainsAny(s, "/%") },
 		"a name other than '.' and '..', without '/' or '%'",
 	}
-	portName   = checkedBy(validation.IsValidPortName, "a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)")
+	portName = format{
+		func(s string) bool {
+			return isPlain(s) && len(s) <= 15 && s[0] >= 'a' && !strings.Contains(s, ".") || len(validation.IsValidPortName(s)) == 0
+		},
+		"a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)",
+	}
 	configKey  = checkedBy(validation.IsConfigMapKey, "at most 253 letters, digits, '-', '_' and '.', not '.' and not starting with '..'")
 	domainPath = checkedAsField(validation.IsDomainPrefixedPath, "a lower-case domain, '/' and a path, like example.com/controller")
 	driverName = format{

@@ -34,7 +34,10 @@ func operands() rule {
 func labels() rule { return all{qualifiedName.keys(), each(labelValue)} }
 
 func labelsAndAnnotations() fields {
-	return fields{"labels": labels(), "annotations": all{qualifiedName.anyCase().keys(), check(checkAnnotationsSize)}}
+	return fields{
+		"labels":      onlyIf((*place).isChanged, labels()),
+		"annotations": onlyIf((*place).isChanged, qualifiedName.anyCase().keys(), check(checkAnnotationsSize)),
+	}
 }
 
 func checkAnnotationsSize(annotations *place) {
@@ -97,7 +100,7 @@ func checkMetadata(object *place) {
 	}
 	// An update of a StorageVersion has no validation of its own.
 	if object.Kind.Builtin && !allowsBareFinalizers(object.Kind.Root.Def.GoType) && (object.Old == nil || !object.isIn("StorageVersion")) {
-		each(finalizerName)(metadata.at("finalizers"))
+		each(finalizerName).apply(metadata.at("finalizers"))
 	}
 }
 

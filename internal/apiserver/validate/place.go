@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -18,7 +19,16 @@ type review struct {
 	refusals []Refusal
 	// gatedVolumes and claimTemplates hold names, and are filled on first use.
 	gatedVolumes, claimTemplates map[string]bool
+	// precedent is Old, if the parts that Object shares with it need no judging.
+	precedent tree.Map
+	// places has room for new places. They are many, and none outlives the rules of its struct.
+	places []place
 }
+
+// placeRoom is more than the rules of most structs need at once.
+type placeRoom [128]place
+
+var placeRooms = sync.Pool{New: func() any { return new(placeRoom) }}
 
 // place is a value in the object, or the lack of one.
 type place struct {
@@ -40,7 +50,35 @@ func (p *place) at(keys ...string) *place {
 
 func (p *place) child(key string, value any) *place {
 	typ, _ := p.typ.Child(key)
-	return &place{review: p.review, value: value, typ: typ, parent: p, key: key, index: paths.Absent}
+	return p.below(value, typ, key, paths.Absent)
+}
+
+func (p *place) below(value any, typ *catalog.Type, key string, index int) *place {
+	if len(p.places) == 0 {
+		return &place{p.review, value, typ, p, key, index}
+	}
+	free := &p.places[0]
+	*free, p.places = place{p.review, value, typ, p, key, index}, p.places[1:]
+	return free
+}
+
+// in returns what another version of the object has at this place.
+func (p *place) in(version tree.Map) any {
+	switch {
+	case p.parent == nil:
+		return version
+	case p.index == paths.Absent:
+		return tree.Get(p.parent.in(version), p.key)
+	}
+	if items := tree.GetList(p.parent.in(version)); p.index < len(items) {
+		return items[p.index]
+	}
+	return nil
+}
+
+// isChanged is false of a part of the old object itself. That has only faults which the server holds.
+func (p *place) isChanged() bool {
+	return p.precedent == nil || !tree.Same(p.value, p.in(p.precedent)) || (p.Sent != nil && !tree.Same(p.value, p.in(p.Sent)))
 }
 
 // items yields the items of the list under these keys.
@@ -52,7 +90,7 @@ func (p *place) items(keys ...string) iter.Seq[*place] {
 		}
 		list := p.at(keys...)
 		for i, item := range items {
-			if !yield(&place{review: p.review, value: item, typ: list.typ.Item(), parent: list, index: i}) {
+			if !yield(list.below(item, list.typ.Item(), "", i)) {
 				return
 			}
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // A rule refuses what is wrong at a place. This file has the rules for structs
@@ -32,22 +31,25 @@ func (rules all) apply(p *place) {
 type fields map[string]rule
 
 func (f fields) apply(p *place) {
+	content := tree.GetMap(p.value)
 	for key, r := range f {
-		if p.has(key) {
-			r.apply(p.at(key))
+		if value := content[key]; value != nil && (value != "" || p.has(key)) {
+			r.apply(p.child(key, value))
 		}
 	}
 }
 
 // each applies rules to the items of a list, or to the values of a map.
-func each(rules ...rule) check {
-	return func(p *place) {
-		for item := range p.items() {
-			all(rules).apply(item)
-		}
-		for entry := range p.entries() {
-			all(rules).apply(entry)
-		}
+func each(rules ...rule) rule { return eachPart(rules) }
+
+type eachPart []rule
+
+func (rules eachPart) apply(p *place) {
+	for item := range p.items() {
+		all(rules).apply(item)
+	}
+	for entry := range p.entries() {
+		all(rules).apply(entry)
 	}
 }
 
@@ -77,7 +79,7 @@ func (names forbidden) apply(p *place) {
 type noEmptyList []string
 
 func (names noEmptyList) apply(p *place) {
-	sent := tree.GetMap(p.path().Get(p.Sent, paths.After))
+	sent := tree.GetMap(p.in(p.Sent))
 	for _, name := range names {
 		if items, isList := sent[name].([]any); isList && len(items) == 0 {
 			p.at(name).refuse(Invalid, "must not be an empty list: leave the field out")
@@ -234,24 +236,29 @@ func (keys unique) apply(p *place) {
 }
 
 // distinct holds the identities of items that must differ.
-type distinct map[string]bool
+type distinct map[any]bool
 
 func (seen distinct) add(item *place, keys ...string) {
-	var identity []byte
-	for _, key := range keys {
-		identity = append(tree.AppendJSON(identity, item.get(key)), ',')
-	}
-	if len(keys) == 0 {
-		identity = tree.AppendJSON(nil, item.value)
-	}
-	switch {
-	case !seen[string(identity)]:
-		seen[string(identity)] = true
+	switch identity := identityOf(item.value, keys); {
+	case !seen[identity]:
+		seen[identity] = true
 	case len(keys) == 0:
 		item.refuse(Duplicate, "repeats an earlier item")
 	default:
 		item.at(keys[0]).refuse(Duplicate, "an earlier item has the same "+strings.Join(keys, " and "))
 	}
+}
+
+// identityOf returns a key for an item's values of these fields or, with none, for its whole value.
+func identityOf(item any, keys []string) any {
+	if len(keys) > 1 {
+		return [2]any{identityOf(item, keys[:1]), identityOf(item, keys[1:])}
+	}
+	value := tree.Get(item, keys...)
+	if tree.IsContainer(value) {
+		return [1]string{string(tree.AppendJSON(nil, value))} // in an array, so that it equals no string
+	}
+	return value
 }
 
 // uniqueIfSet is unique among the items that have the first of the fields.

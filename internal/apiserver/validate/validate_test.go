@@ -301,3 +301,37 @@ func TestRarerSettings(t *testing.T) {
 		return specOf("resource.k8s.io/v1 ResourceClaim")("devices: {requests: [{name: a, exactly: {deviceClassName: a, tolerations: [{" + part + "}]}}]}")
 	})
 }
+
+// An update shares what it leaves alone with the old object, and those parts are not judged again.
+func TestAChangeMayBreakAPartThatStays(t *testing.T) {
+	const mount, claim = "volumeMounts: [{name: a, mountPath: /a, subPath: ../a}]", "volumeClaimTemplates: [{metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}]"
+	const image, source = ", volumes: [{name: a, image: {reference: a}}]", "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}, dataSource: {apiGroup: a.io, kind: A, name: ''}"
+	plain := []any{tree.Map{"name": "a", "emptyDir": tree.Map{}}}
+	for _, c := range []struct {
+		old, field string
+		value      any
+		minor      int
+		want       string
+	}{
+		{deployment("env: [{name: a=b}]"), "spec.replicas", int64(-1), 34, ".replicas"},
+		{workload("StatefulSet", claim, container("volumeMounts: [{name: a, mountPath: /a}]")), "spec.volumeClaimTemplates", nil, 34, ".name"},
+		{workload("DaemonSet", "updateStrategy: {type: OnDelete, rollingUpdate: {maxSurge: -1}}", container("")), "spec.updateStrategy.type", "RollingUpdate", 34, ".maxSurge"},
+		{specOf("v1 Pod")(container(mount) + image), "spec.volumes", plain, 34, ".subPath"},
+		{workload("Deployment", "", container(mount)+image), "spec.template.spec.volumes", plain, 34, ".subPath"},
+		{manifest("v1 PodTemplate", "template: {spec: {"+container(mount)+image+"}}"), "template.spec.volumes", plain, 34, ".subPath"},
+		{specOf("batch/v1 CronJob")("schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, " + container(mount) + image + "}}}}"),
+			"spec.jobTemplate.spec.template.spec.volumes", plain, 34, ".subPath"},
+		{specOf("v1 PersistentVolumeClaim")(source), "spec.dataSourceRef", tree.Map{"apiGroup": "a.io", "kind": "A", "name": "a"}, 34, ".dataSource .dataSource.name"},
+		{manifest("autoscaling/v1 HorizontalPodAutoscaler", "metadata: {name: a, annotations: {"+metricsAnnotation+": '[{}]'}}, "+
+			"spec: {minReplicas: 0, maxReplicas: 1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}"), "metadata.annotations", nil, 37, ".minReplicas"},
+	} {
+		request := create(t, c.old, c.minor)
+		request.Old, request.Object = request.Object, tree.With(request.Object, c.value, strings.Split(c.field, ".")...)
+		expect(t, request, c.field, c.want)
+	}
+
+	request := create(t, workload("Deployment", "", container("")+", resources: {requests: {cpu: 1}}"), 34)
+	request.Old, request.OldSent, request.Object = request.Object, request.Object, tree.With(request.Object, int64(2), "spec", "replicas")
+	request.Sent = tree.With(request.Object, []any{}, "spec", "template", "spec", "resources", "claims")
+	expect(t, request, "an empty list that canonical form drops", ".claims")
+}

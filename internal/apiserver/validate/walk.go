@@ -127,6 +127,10 @@ func uncheckedWithout(gate *release.Gate, names ...string) passOver {
 
 // walk applies the rules of each struct at or below p.
 func walk(p *place) {
+	if !p.isChanged() {
+		return
+	}
+	free := p.places
 	switch p.typ.Form {
 	case catalog.List:
 		for item := range p.items() {
@@ -139,6 +143,7 @@ func walk(p *place) {
 	case catalog.Struct:
 		walkStruct(p)
 	}
+	p.places = free
 }
 
 func walkStruct(p *place) {
