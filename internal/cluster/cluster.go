@@ -71,6 +71,14 @@ func (o *Object) sides() [2]tree.Map {
 // before returns the object as the deploy finds it, or nil.
 func (o *Object) before() tree.Map { return o.sides()[0] }
 
+// content is before, for a caller that reads no status.
+func (o *Object) content() tree.Map {
+	if o.Canonical != nil {
+		return o.Canonical
+	}
+	return o.before()
+}
+
 // changes reports whether the deploy writes or deletes the object.
 func (o *Object) changes() bool {
 	return o.Deleted || (o.Next != nil && (o.Recreated || !tree.SameMap(o.Next, o.Canonical)))
@@ -108,7 +116,7 @@ type Input struct {
 type State struct {
 	Input
 	byID   map[object.ID]*Object
-	byKind map[object.ID]*kindList // keyed by an ID with no name
+	byKind map[groupKind]*kindIndex
 	// hasAdmissionObjects says that there is a policy or a webhook configuration.
 	hasAdmissionObjects bool
 	// admitsReplicaSets says that one of them may match a ReplicaSet.
@@ -123,18 +131,26 @@ type State struct {
 	ledgers     memo.Map[string, func() ledger] // by namespace
 }
 
+type groupKind struct{ group, kind string }
+
+// kindIndex is the objects of one kind. Few kinds are ever listed, so the lists are made on first use.
+type kindIndex struct {
+	objects []*Object
+	split   sync.Once
+	lists   map[string]*kindList // by namespace
+}
+
 // kindList is the objects of one kind in one namespace.
 type kindList struct {
 	objects []*Object
 	// turns holds the sorted turns at which they change.
 	turns []deployer.Turn
-	sort  sync.Once
 	lists memo.Map[int, []tree.Map] // by the number of turns that have passed
 }
 
 // New indexes the objects.
 func New(input Input) *State {
-	s := &State{Input: input, byID: make(map[object.ID]*Object, len(input.Objects)), byKind: map[object.ID]*kindList{}}
+	s := &State{Input: input, byID: make(map[object.ID]*Object, len(input.Objects)), byKind: map[groupKind]*kindIndex{}}
 	for _, o := range input.Objects {
 		id := o.Stored()
 		if id.Group == admit.Group {
@@ -145,10 +161,12 @@ func New(input Input) *State {
 		if first := s.byID[id]; first == nil || o.Sent.Compare(first.Sent) < 0 {
 			s.byID[id] = o
 		}
-		if id.Name = ""; s.byKind[id] == nil {
-			s.byKind[id] = &kindList{}
+		index := s.byKind[groupKind{id.Group, id.Kind}]
+		if index == nil {
+			index = &kindIndex{}
+			s.byKind[groupKind{id.Group, id.Kind}] = index
 		}
-		s.byKind[id].objects = append(s.byKind[id].objects, o)
+		index.objects = append(index.objects, o)
 	}
 	s.inNamespace, s.allocations = sync.OnceValue(s.indexNamespaces), sync.OnceValue(s.indexAllocations)
 	s.autoscalers, s.writers = sync.OnceValue(s.indexAutoscalers), sync.OnceValue(s.findWriters)
@@ -156,24 +174,42 @@ func New(input Input) *State {
 	return s
 }
 
-func (s *State) ofKind(group, kind, namespace string) []*Object {
-	list := s.byKind[object.ID{Group: group, Kind: kind, Namespace: namespace}]
-	if list == nil {
+// listOf returns nil if a namespace has no object of a kind.
+func (s *State) listOf(group, kind, namespace string) *kindList {
+	index := s.byKind[groupKind{group, kind}]
+	if index == nil {
 		return nil
 	}
-	list.sort.Do(func() {
-		slices.SortStableFunc(list.objects, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
-		for _, o := range list.objects {
-			if o.changes() {
-				list.turns = append(list.turns, o.Sent)
-			}
-			if o.Removed != (deployer.Turn{}) {
-				list.turns = append(list.turns, o.Removed)
-			}
+	index.split.Do(index.splitByNamespace)
+	return index.lists[namespace]
+}
+
+func (s *State) ofKind(group, kind, namespace string) []*Object {
+	if list := s.listOf(group, kind, namespace); list != nil {
+		return list.objects
+	}
+	return nil
+}
+
+func (index *kindIndex) splitByNamespace() {
+	index.lists = map[string]*kindList{}
+	slices.SortStableFunc(index.objects, func(a, b *Object) int { return strings.Compare(a.Name, b.Name) })
+	for _, o := range index.objects {
+		list := index.lists[o.Namespace]
+		if list == nil {
+			list = &kindList{}
+			index.lists[o.Namespace] = list
 		}
+		if list.objects = append(list.objects, o); o.changes() {
+			list.turns = append(list.turns, o.Sent)
+		}
+		if o.Removed != (deployer.Turn{}) {
+			list.turns = append(list.turns, o.Removed)
+		}
+	}
+	for _, list := range index.lists {
 		slices.SortFunc(list.turns, deployer.Turn.Compare)
-	})
-	return list.objects
+	}
 }
 
 // indexNamespaces lists each namespace's objects in the order of their turns.

@@ -28,9 +28,9 @@ func (s *State) findLostEndpoints(broken map[*Object][]Stall) {
 		switch _, hasPods := references.PodTemplate(o.ID); {
 		case !o.changes():
 		case hasPods && o.Live != nil:
-			affected[o.Namespace] = affected[o.Namespace] || !tree.Equal(podLabels(o, o.before()), podLabels(o, o.Next))
+			affected[o.Namespace] = affected[o.Namespace] || !tree.Equal(podLabels(o, o.content()), podLabels(o, o.Next))
 		case o.Group == "" && o.Kind == "Service" && o.Live != nil:
-			affected[o.Namespace] = affected[o.Namespace] || !tree.Equal(tree.Get(o.before(), "spec", "selector"), tree.Get(o.Next, "spec", "selector"))
+			affected[o.Namespace] = affected[o.Namespace] || !tree.Equal(tree.Get(o.content(), "spec", "selector"), tree.Get(o.Next, "spec", "selector"))
 		case o.Live == nil && o.Next != nil && !s.Server.KindOf(tree.GetString(o.Next, "apiVersion"), o.Kind).Builtin && !hasPods:
 			unknown[o.Namespace] = true // an operator may make Pods for it
 		}
@@ -40,7 +40,7 @@ func (s *State) findLostEndpoints(broken map[*Object][]Stall) {
 		if !affected[o.Namespace] || o.isControlled() {
 			continue
 		}
-		for _, obj := range [...]tree.Map{o.before(), o.Next} {
+		for _, obj := range [...]tree.Map{o.content(), o.Next} {
 			for key, value := range podLabels(o, obj) {
 				l := label{o.Namespace, key, tree.GetString(value)}
 				byLabel[l] = append(byLabel[l], o)
@@ -52,7 +52,7 @@ func (s *State) findLostEndpoints(broken map[*Object][]Stall) {
 			continue
 		}
 		selector := tree.GetMap(service.after(), "spec", "selector")
-		had := selected(byLabel, service, (*Object).before)
+		had := selected(byLabel, service, (*Object).content)
 		if len(selector) == 0 || had == nil || (had.Next == nil && !had.Deleted) || (had.Deleted && unknown[service.Namespace]) ||
 			slices.ContainsFunc(addedLabels, func(key string) bool { return selector[key] != nil }) || selected(byLabel, service, (*Object).after) != nil {
 			continue

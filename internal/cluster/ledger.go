@@ -82,8 +82,8 @@ func (a *account) countObjects() admit.Resources {
 		}
 		counted = counted.Plus(1, a.usage(o.before(), deployer.Start))
 		for _, children := range workloads.ChildrenOf(o.ID, o.before()) {
-			if children.Manifest["kind"] == "Pod" && !children.Finishes {
-				counted = counted.Plus(children.Count, a.usage(children.Manifest, deployer.Start))
+			if children.Kind == "Pod" && !children.Finishes {
+				counted = counted.Plus(children.Count, a.usage(children.Manifest(), deployer.Start))
 			}
 		}
 	}
@@ -166,15 +166,15 @@ func (a *account) rolloutsOf(o *Object) (rollouts []rollout) {
 		after = workloads.ChildrenOf(o.ID, o.before())
 	}
 	for _, next := range after {
-		r := rollout{charge: chargeFor(a.quota, o, next), old: next.Predecessor(before), next: next, nextUsage: a.usage(next.Manifest, o.Awaited)}
+		r := rollout{charge: chargeFor(a.quota, o, next), old: next.Predecessor(before), next: next, nextUsage: a.usage(next.Manifest(), o.Awaited)}
 		if o.Deleted {
 			r.next.Count = 0
 		}
 		if r.oldUsage = r.nextUsage; r.old.Manifest != nil && !next.Kept {
-			r.oldUsage = a.usage(r.old.Manifest, deployer.Start)
+			r.oldUsage = a.usage(r.old.Manifest(), deployer.Start)
 		}
 		switch status := tree.GetMap(o.Live, "status"); {
-		case next.Manifest["kind"] == "ReplicaSet": // old ones are kept as history
+		case next.Kind == "ReplicaSet": // old ones are kept as history
 			r.old.Count = 0
 		case !next.FollowsPods(): // a StatefulSet's claims outlive their Pods
 			r.next.Count = max(r.next.Count, r.old.Count)

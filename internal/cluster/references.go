@@ -43,12 +43,12 @@ func (s *State) faultOf(ref references.Reference, turn deployer.Turn) *fault {
 		} else if target != nil {
 			problem = "this deploy creates only later"
 		}
-		return &fault{ref.Path, fmt.Sprintf("the %s %s, which %s", ref.Kind, ref.Name, problem), target == nil && (s.makers().namesakes[ref.ID] || s.writers().mayWrite(ref.ID, "create"))}
+		return &fault{ref.Path.Steps(), fmt.Sprintf("the %s %s, which %s", ref.Kind, ref.Name, problem), target == nil && (s.makers().namesakes[ref.ID] || s.writers().mayWrite(ref.ID, "create"))}
 	case obj == nil || ref.Key == "" || target.Unjudged || hasKey(obj, ref.Key) || s.makers().makes(ref.ID):
 		return nil
 	}
 	isEmpty := len(tree.GetMap(obj, "data")) == 0
-	return &fault{ref.KeyPath, fmt.Sprintf("the key %s, which the %s %s would lack", ref.Key, ref.Kind, ref.Name), isEmpty && s.writers().mayWrite(ref.ID, "create", "update", "patch")}
+	return &fault{ref.KeyPath.Steps(), fmt.Sprintf("the key %s, which the %s %s would lack", ref.Key, ref.Kind, ref.Name), isEmpty && s.writers().mayWrite(ref.ID, "create", "update", "patch")}
 }
 
 func hasKey(obj tree.Map, key string) bool {
@@ -121,7 +121,7 @@ func (s *State) keepsPods(o *Object) bool {
 	if !workloads.HasController(o.ID) || o.Kind == "Job" || o.Deleted || o.Live == nil || o.isControlled() {
 		return false
 	}
-	isPods := func(c workloads.Children) bool { return c.Manifest["kind"] == "Pod" && c.Count > 0 }
+	isPods := func(c workloads.Children) bool { return c.Kind == "Pod" && c.Count > 0 }
 	return slices.ContainsFunc(workloads.ChildrenOf(o.ID, o.after()), isPods) && !slices.ContainsFunc(s.created(o), isPods)
 }
 

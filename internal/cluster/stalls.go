@@ -45,7 +45,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 		return found, nil
 	}
 	if o.createsOwnPod() {
-		s.checkStart(o, workloads.Children{Manifest: o.Next}, &found)
+		s.checkStart(o, workloads.Alone(o.Next), &found)
 	}
 	if o.Kind == "StatefulSet" && workloads.WaitsOnBrokenPod(o.ID, o.before(), o.Next, s.Before().List("", "Pod", o.Namespace)) {
 		found.stall(paths.Of("spec", "template"), CannotStart,
@@ -54,16 +54,16 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 	for queue := s.created(o); len(queue) > 0; {
 		children := queue[0]
 		queue = queue[1:]
-		cluster := s.at(o.Awaited)
-		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
-		kind := tree.GetString(children.Manifest, "kind")
+		kind := children.Kind
 		if kind == "ReplicaSet" && !s.admitsReplicaSets && s.ofKind("", "ResourceQuota", o.Namespace) == nil {
 			continue // it is as valid as its Deployment, and nothing else judges it
 		}
-		if kind == "PersistentVolumeClaim" && !children.FollowsPods() && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(children.Manifest, "metadata", "name")}) != nil {
+		cluster, manifest := s.at(o.Awaited), children.Manifest()
+		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
+		if kind == "PersistentVolumeClaim" && !children.FollowsPods() && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(manifest, "metadata", "name")}) != nil {
 			continue // it is left from an earlier Pod
 		}
-		response := s.create(children.Manifest, cluster, apiserver.Validate, childObserver{hasMasked})
+		response := s.create(manifest, cluster, apiserver.Validate, childObserver{hasMasked})
 		if response.Err != nil {
 			return found, response.Err
 		}
@@ -81,7 +81,8 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 			queue = children.AfterJob(response.Object)
 		}
 		if kind == "Pod" {
-			children.Manifest = response.Requested
+			pod := response.Requested
+			children.Manifest = func() tree.Map { return pod }
 			s.checkStart(o, children, &found)
 			if o.Kind == "DaemonSet" && o.before()["status"] == nil && s.ofKind("", "ResourceQuota", o.Namespace) != nil {
 				found.skip("quotas are judged for one of its Pods, since the number of its nodes is not known")
@@ -97,7 +98,7 @@ func (s *State) isMendedByWebhook(o *Object, pods workloads.Children, refusal ap
 	running, status := pods.Predecessor(workloads.ChildrenOf(o.ID, o.before())), o.before()["status"]
 	request := &admit.Request{
 		Operation: admit.Create, ID: object.ID{Kind: "Pod", Namespace: o.Namespace}, Resource: "pods", Kind: s.Server.KindOf("v1", "Pod"),
-		Object: pods.Manifest, Cluster: s.Before(),
+		Object: pods.Manifest(), Cluster: s.Before(),
 	}
 	if running.Manifest == nil || (tree.IsZero(tree.Get(status, "availableReplicas")) && tree.IsZero(tree.Get(status, "numberAvailable"))) ||
 		len(admit.Webhooks(request, "MutatingWebhookConfiguration")) == 0 {
@@ -105,7 +106,7 @@ func (s *State) isMendedByWebhook(o *Object, pods workloads.Children, refusal ap
 	}
 	before := s.at(deployer.Start)
 	before.used = func(*Object) admit.Resources { return nil }
-	earlier := s.create(running.Manifest, before, apiserver.Validate, childObserver{hasMasked}).Refusals
+	earlier := s.create(running.Manifest(), before, apiserver.Validate, childObserver{hasMasked}).Refusals
 	return slices.ContainsFunc(earlier, func(other apiserver.Refusal) bool { return other.Message == refusal.Message })
 }
 
@@ -176,7 +177,7 @@ func (o childObserver) Quotable(_, _ tree.Map) func(paths.Path) bool {
 
 // checkStart finds what keeps new Pods from running once they are created.
 func (s *State) checkStart(o *Object, pods workloads.Children, found *Findings) {
-	for _, obstacle := range workloads.KubeletObstacles(pods.Manifest) {
+	for _, obstacle := range workloads.KubeletObstacles(pods.Manifest()) {
 		found.stall(pods.InWorkload(obstacle.Path, o.Next), CannotStart, obstacle.Message)
 	}
 	s.checkReferences(o, found)

@@ -45,17 +45,16 @@ func (v *view) Get(id object.ID) tree.Map {
 }
 
 func (v *view) List(group, kind, namespace string) []tree.Map {
-	objects, turn := v.state.ofKind(group, kind, namespace), v.turnFor(kind)
-	if objects == nil {
+	list, turn := v.state.listOf(group, kind, namespace), v.turnFor(kind)
+	if list == nil {
 		return nil
 	}
 	if group == "" && kind == "ResourceQuota" {
-		return v.quotas(objects)
+		return v.quotas(list.objects)
 	}
-	list := v.state.byKind[object.ID{Group: group, Kind: kind, Namespace: namespace}]
 	passed := sort.Search(len(list.turns), func(i int) bool { return !comesBefore(list.turns[i], turn) })
 	return list.lists.Get(passed, func(int) (present []tree.Map) {
-		for _, o := range objects {
+		for _, o := range list.objects {
 			if obj := o.at(turn); obj != nil {
 				present = append(present, obj)
 			}
@@ -123,7 +122,7 @@ func (s *State) indexAllocations() map[admit.Allocation][]*Object {
 		if o.Group != "" || o.Kind != "Service" {
 			continue
 		}
-		for _, service := range [...]tree.Map{o.before(), o.Next} {
+		for _, service := range [...]tree.Map{o.content(), o.Next} {
 			for allocation := range admit.Allocations(service) {
 				if !slices.Contains(index[allocation], o) {
 					index[allocation] = append(index[allocation], o)

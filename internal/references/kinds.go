@@ -96,7 +96,7 @@ var rows = map[groupKind][]row{
 //
 // A target that names no namespace gets o's, though its kind may be cluster-scoped.
 func Of(o object.Object, guess bool) []Reference {
-	root := &node{value: o.Root}
+	root := &Place{value: o.Root}
 	found := deployers(root)
 	kindRows, known := rows[groupKind{o.Stored().Group, o.Kind}]
 	if !known && guess && strings.Contains(o.Group, ".") {
@@ -117,38 +117,38 @@ func Of(o object.Object, guess bool) []Reference {
 }
 
 // readTarget reads a name, or a map that has one and may override the target's kind and namespace.
-func readTarget(at *node, target groupKind, use Use, namespace string) (ref Reference, ok bool) {
+func readTarget(at *Place, target groupKind, use Use, namespace string) (ref Reference, ok bool) {
 	name := at
 	if at.text() == "" {
 		name = at.field("name")
 	}
-	ref = Reference{Use: use, Path: name.path(), ID: object.ID{
+	ref = Reference{Use: use, Path: name, ID: object.ID{
 		Group:     target.group,
-		Kind:      cmp.Or(at.field("kind").text(), target.kind),
-		Namespace: cmp.Or(at.field("namespace").text(), namespace),
+		Kind:      cmp.Or(at.text("kind"), target.kind),
+		Namespace: cmp.Or(at.text("namespace"), namespace),
 		Name:      name.text(),
 	}}
-	switch version := at.field("apiVersion").text(); {
+	switch version := at.text("apiVersion"); {
 	case version != "":
 		ref.Group, _ = object.SplitAPIVersion(version)
 	case at.field("group") != absent || at.field("apiGroup") != absent:
-		ref.Group = cmp.Or(at.field("group").text(), at.field("apiGroup").text())
+		ref.Group = cmp.Or(at.text("group"), at.text("apiGroup"))
 	default:
 		// An Application leaves out only the core group.
 		ref.AnyGroup = at.field("kind") != absent && ref.Kind != target.kind && at.field("version") == absent
 	}
-	ref.Optional = at.field("optional").value == true
+	ref.Optional = at.get("optional") == true
 	if use == Backend {
 		ref.Port = portOf(at.field("port"))
 		// No request goes to a backend with no weight, and none is lost with an ignored webhook.
-		ref.Optional = portOf(at.field("weight")) == "0" || at.parent.key == "clientConfig" && at.parent.parent.field("failurePolicy").text() == "Ignore"
+		ref.Optional = portOf(at.field("weight")) == "0" || at.parent.key == "clientConfig" && at.parent.parent.text("failurePolicy") == "Ignore"
 	}
 	return ref, ref.Name != "" && ref.Kind != ""
 }
 
 // portOf spells a number, a name, or an Ingress's map with either.
-func portOf(port *node) string {
-	for _, at := range [...]*node{port, port.field("name"), port.field("number")} {
+func portOf(port *Place) string {
+	for _, at := range [...]*Place{port, port.field("name"), port.field("number")} {
 		switch at.value.(type) {
 		case string:
 			return at.text()
@@ -160,39 +160,39 @@ func portOf(port *node) string {
 }
 
 // deploysLocally reports whether a Flux or Argo CD object deploys to the cluster that it is in.
-func deploysLocally(root *node) bool {
+func deploysLocally(root *Place) bool {
 	destination := root.field("spec", "destination")
-	server, name := destination.field("server").text(), destination.field("name").text()
+	server, name := destination.text("server"), destination.text("name")
 	return root.field("spec", "kubeConfig") == absent && (name == "" || name == "in-cluster") &&
 		(server == "" || strings.HasPrefix(server, "https://kubernetes.default.svc"))
 }
 
 // fluxObjects reads Flux's inventory, and the HelmChart that it made for a HelmRelease.
-func fluxObjects(root *node) []Reference {
+func fluxObjects(root *Place) []Reference {
 	var found []Reference
 	for _, id := range root.each("status", "inventory", "entries", "*", "id") {
 		// NAMESPACE_NAME_GROUP_KIND, with __ for a colon in the name.
 		if parts := strings.Split(id.text(), "_"); len(parts) >= 4 {
 			last := len(parts) - 1
 			name := strings.ReplaceAll(strings.Join(parts[1:last-1], "_"), "__", ":")
-			found = append(found, Reference{Use: Deployed, Path: id.path(), ID: object.ID{Group: parts[last-1], Kind: parts[last], Namespace: parts[0], Name: name}})
+			found = append(found, Reference{Use: Deployed, Path: id, ID: object.ID{Group: parts[last-1], Kind: parts[last], Namespace: parts[0], Name: name}})
 		}
 	}
 	chart := root.field("status", "helmChart")
 	if namespace, name, ok := strings.Cut(chart.text(), "/"); ok {
-		found = append(found, Reference{Use: Needed, Path: chart.path(), ID: object.ID{Group: fluxSource, Kind: "HelmChart", Namespace: namespace, Name: name}})
+		found = append(found, Reference{Use: Needed, Path: chart, ID: object.ID{Group: fluxSource, Kind: "HelmChart", Namespace: namespace, Name: name}})
 	}
 	return found
 }
 
 // deployers reads the labels that Flux puts on what it deploys.
-func deployers(root *node) []Reference {
+func deployers(root *Place) []Reference {
 	var found []Reference
 	labels := root.field("metadata", "labels")
 	for _, deployer := range [...]groupKind{{fluxHelm, "HelmRelease"}, {fluxSync, "Kustomization"}} {
 		if name := labels.field(deployer.group + "/name"); name.text() != "" {
-			id := object.ID{Group: deployer.group, Kind: deployer.kind, Namespace: labels.field(deployer.group + "/namespace").text(), Name: name.text()}
-			found = append(found, Reference{Use: Deployer, Path: name.path(), ID: id})
+			id := object.ID{Group: deployer.group, Kind: deployer.kind, Namespace: labels.text(deployer.group + "/namespace"), Name: name.text()}
+			found = append(found, Reference{Use: Deployer, Path: name, ID: id})
 		}
 	}
 	return found

@@ -49,19 +49,20 @@ func OfPods(o object.Object) []Reference {
 	if !ok {
 		return nil
 	}
-	root := &node{value: o.Root}
+	root := &Place{value: o.Root}
 	spec := root.field(keys...).field("spec")
 	r := podReader{namespace: o.Namespace}
 	r.settings(spec)
-	mountedBy := r.containers(spec)
+	mountedBy := map[string]string{}
+	r.containers(spec, mountedBy)
 	isReplaced := map[string]bool{}
 	if o.Kind == "StatefulSet" {
 		for _, name := range claimTemplateNames(o) {
 			isReplaced[name] = true
 		}
 	}
-	for _, volume := range spec.field("volumes").items() {
-		name := volume.field("name").text()
+	for _, volume := range spec.each("volumes", "*") {
+		name := volume.text("name")
 		// A StatefulSet's claim template takes the place of a volume with its name.
 		if isReplaced[name] {
 			continue
@@ -86,17 +87,17 @@ type podReader struct {
 }
 
 // add records ref, with the target's name and key from these fields, if it has a name.
-func (r *podReader) add(ref Reference, target object.ID, name, key *node) {
+func (r *podReader) add(ref Reference, target object.ID, name, key *Place) {
 	if target.Name = name.text(); target.Name == "" {
 		return
 	}
-	ref.ID, ref.Path, ref.Key, ref.KeyPath = target, name.path(), key.text(), key.path()
+	ref.ID, ref.Path, ref.Key, ref.KeyPath = target, name, key.text(), key
 	r.found = append(r.found, ref)
 }
 
 func (r *podReader) core(kind string) object.ID { return object.ID{Kind: kind, Namespace: r.namespace} }
 
-func (r *podReader) settings(spec *node) {
+func (r *podReader) settings(spec *Place) {
 	account := spec.field("serviceAccountName")
 	if account.text() == "" {
 		account = spec.field("serviceAccount") // The deprecated spelling.
@@ -104,10 +105,10 @@ func (r *podReader) settings(spec *node) {
 	r.add(Reference{Use: ServiceAccount}, r.core("ServiceAccount"), account, absent)
 	r.add(Reference{Use: PriorityClass}, object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass"}, spec.field("priorityClassName"), absent)
 	r.add(Reference{Use: RuntimeClass}, object.ID{Group: "node.k8s.io", Kind: "RuntimeClass"}, spec.field("runtimeClassName"), absent)
-	for _, secret := range spec.field("imagePullSecrets").items() {
+	for _, secret := range spec.each("imagePullSecrets", "*") {
 		r.add(Reference{Use: PullSecret, Optional: true}, r.core("Secret"), secret.field("name"), absent)
 	}
-	for _, claim := range spec.field("resourceClaims").items() {
+	for _, claim := range spec.each("resourceClaims", "*") {
 		target := object.ID{Group: "resource.k8s.io", Kind: "ResourceClaim", Namespace: r.namespace}
 		r.add(Reference{Use: ResourceClaim}, target, claim.field("resourceClaimName"), absent)
 		target.Kind = "ResourceClaimTemplate"
@@ -115,17 +116,16 @@ func (r *podReader) settings(spec *node) {
 	}
 }
 
-// containers reads each container's environment, and returns the first to use each volume.
-func (r *podReader) containers(spec *node) (mountedBy map[string]string) {
-	mountedBy = map[string]string{}
+// containers reads each container's environment, and notes in mountedBy the first to use each volume.
+func (r *podReader) containers(spec *Place, mountedBy map[string]string) {
 	for _, list := range [...]string{"initContainers", "containers", "ephemeralContainers"} {
-		for _, container := range spec.field(list).items() {
-			name := container.field("name").text()
-			for _, variable := range container.field("env").items() {
-				r.selector(Reference{Use: Env, Container: name}, "ConfigMap", variable.field("valueFrom", "configMapKeyRef"))
-				r.selector(Reference{Use: Env, Container: name}, "Secret", variable.field("valueFrom", "secretKeyRef"))
+		for _, container := range spec.each(list, "*") {
+			name := container.text("name")
+			for _, source := range container.each("env", "*", "valueFrom") {
+				r.selector(Reference{Use: Env, Container: name}, "ConfigMap", source.field("configMapKeyRef"))
+				r.selector(Reference{Use: Env, Container: name}, "Secret", source.field("secretKeyRef"))
 			}
-			for _, source := range container.field("envFrom").items() {
+			for _, source := range container.each("envFrom", "*") {
 				r.selector(Reference{Use: EnvFrom, Container: name}, "ConfigMap", source.field("configMapRef"))
 				r.selector(Reference{Use: EnvFrom, Container: name}, "Secret", source.field("secretRef"))
 			}
@@ -135,11 +135,10 @@ func (r *podReader) containers(spec *node) (mountedBy map[string]string) {
 			}
 		}
 	}
-	return mountedBy
 }
 
-func (r *podReader) selector(ref Reference, kind string, selector *node) {
-	ref.Optional = selector.field("optional").value == true
+func (r *podReader) selector(ref Reference, kind string, selector *Place) {
+	ref.Optional = selector.get("optional") == true
 	r.add(ref, r.core(kind), selector.field("name"), selector.field("key"))
 }
 
@@ -156,10 +155,10 @@ var driverSecrets = [][]string{
 	{"storageos", "secretRef", "name"},
 }
 
-func (r *podReader) volume(volume *node, ref Reference) {
+func (r *podReader) volume(volume *Place, ref Reference) {
 	r.files(ref, "ConfigMap", volume.field("configMap"), "name")
 	r.files(ref, "Secret", volume.field("secret"), "secretName")
-	for _, source := range volume.field("projected", "sources").items() {
+	for _, source := range volume.each("projected", "sources", "*") {
 		r.files(ref, "ConfigMap", source.field("configMap"), "name")
 		r.files(ref, "Secret", source.field("secret"), "name")
 	}
@@ -174,12 +173,12 @@ func (r *podReader) volume(volume *node, ref Reference) {
 }
 
 // files reads a volume source that turns keys into files.
-func (r *podReader) files(ref Reference, kind string, source *node, nameField string) {
-	ref.Optional = ref.Optional || source.field("optional").value == true
+func (r *podReader) files(ref Reference, kind string, source *Place, nameField string) {
+	ref.Optional = ref.Optional || source.get("optional") == true
 	name := source.field(nameField)
 	r.add(ref, r.core(kind), name, absent)
-	for _, item := range source.field("items").items() {
-		if key := item.field("key"); key.text() != "" {
+	for _, key := range source.each("items", "*", "key") {
+		if key.text() != "" {
 			r.add(ref, r.core(kind), name, key)
 		}
 	}

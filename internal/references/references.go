@@ -28,7 +28,7 @@ type Reference struct {
 	// Container names the container that reads it or, for a volume, the first that mounts it.
 	Container string
 	// Path leads to the field with the target's name, and KeyPath to the one with Key.
-	Path, KeyPath paths.Path
+	Path, KeyPath *Place
 }
 
 // Use says what a target is used for.
@@ -55,25 +55,35 @@ const (
 	Needed    Use = "needed"    // Any other: a source, an issuer, a store, a target.
 )
 
-// node is a value in an object, with the way to it. Most nodes hold no reference, so the
+// Place is a value in an object, with the way to it. Few references are ever shown, so the
 // path is built only on request.
-type node struct {
+type Place struct {
 	value  any
-	parent *node
+	parent *Place
 	key    string
 	index  int // of a list's item, where key is empty
 }
 
-func (n *node) field(keys ...string) *node {
+func (p *Place) field(keys ...string) *Place {
 	for _, key := range keys {
-		value := tree.Get(n.value, key)
+		value := tree.Get(p.value, key)
 		if value == nil {
 			return absent
 		}
-		n = &node{value: plain(value), parent: n, key: key}
+		p = &Place{value: plain(value), parent: p, key: key}
 	}
-	return n
+	return p
 }
+
+func (p *Place) get(keys ...string) any {
+	value := p.value
+	for _, key := range keys {
+		value = plain(tree.Get(value, key))
+	}
+	return value
+}
+
+func (p *Place) text(keys ...string) string { return tree.GetString(p.get(keys...)) }
 
 // plain converts a value that was built by hand, such as a []map[string]any.
 func plain(value any) any {
@@ -84,31 +94,24 @@ func plain(value any) any {
 }
 
 // absent is any field that is not there. It is never modified.
-var absent = &node{}
-
-func (n *node) text() string { return tree.GetString(n.value) }
-
-func (n *node) items() []*node {
-	list := tree.GetList(n.value)
-	items := make([]*node, len(list))
-	for i, value := range list {
-		items[i] = &node{value: plain(value), parent: n, index: i}
-	}
-	return items
-}
+var absent = &Place{}
 
 // each returns what is under keys, where "*" stands for each item of a list.
-func (n *node) each(keys ...string) []*node {
-	i := slices.Index(keys, "*")
-	if i < 0 {
-		if n = n.field(keys...); n == absent {
-			return nil
-		}
-		return []*node{n}
+func (p *Place) each(keys ...string) []*Place { return p.appendEach(nil, keys) }
+
+func (p *Place) appendEach(found []*Place, keys []string) []*Place {
+	switch {
+	case p == absent:
+		return found
+	case len(keys) == 0:
+		return append(found, p)
+	case keys[0] != "*":
+		return p.field(keys[0]).appendEach(found, keys[1:])
 	}
-	var found []*node
-	for _, item := range n.field(keys[:i]...).items() {
-		found = append(found, item.each(keys[i+1:]...)...)
+	for i, item := range tree.GetList(p.value) {
+		if item = plain(item); len(keys) == 1 || tree.Get(item, keys[1]) != nil {
+			found = (&Place{value: item, parent: p, index: i}).appendEach(found, keys[1:])
+		}
 	}
 	return found
 }
@@ -116,13 +119,14 @@ func (n *node) each(keys ...string) []*node {
 // keyedByName are the lists whose items a report names by their name.
 var keyedByName = []string{"containers", "initContainers", "ephemeralContainers", "env", "volumes", "imagePullSecrets", "resourceClaims"}
 
-func (n *node) path() paths.Path {
+// Steps returns the way from the object's root.
+func (p *Place) Steps() paths.Path {
 	var path paths.Path
-	for ; n.parent != nil; n = n.parent {
-		step := paths.Field(n.key)
-		if n.key == "" {
-			step = paths.Item(n.index)
-			if name := tree.GetString(n.value, "name"); name != "" && slices.Contains(keyedByName, n.parent.key) {
+	for ; p.parent != nil; p = p.parent {
+		step := paths.Field(p.key)
+		if p.key == "" {
+			step = paths.Item(p.index)
+			if name := tree.GetString(p.value, "name"); name != "" && slices.Contains(keyedByName, p.parent.key) {
 				step.Filter = []paths.Term{{Key: "name", Value: name}}
 			}
 		}
@@ -131,3 +135,5 @@ func (n *node) path() paths.Path {
 	slices.Reverse(path)
 	return path
 }
+
+func (p *Place) String() string { return p.Steps().String() }

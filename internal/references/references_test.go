@@ -67,7 +67,7 @@ spec:
 	var got []string
 	for _, r := range OfPods(o) {
 		got = append(got, fmt.Sprintf("%s %s %s/%s[%s] optional=%t in %q at %s", r.Use, r.Kind, r.Namespace, r.Name, r.Key, r.Optional, r.Container, r.Path))
-		if r.Path.Get(o.Root, paths.After) != r.Name || r.Key != "" && r.KeyPath.Get(o.Root, paths.After) != r.Key {
+		if r.Path.Steps().Get(o.Root, paths.After) != r.Name || r.Key != "" && r.KeyPath.Steps().Get(o.Root, paths.After) != r.Key {
 			t.Errorf("the paths of %v lead elsewhere", r)
 		}
 	}

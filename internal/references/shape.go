@@ -12,7 +12,7 @@ const maxShapeDepth = 6
 
 // byShape appends the fields under holder that look like references: a map with a kind and a
 // name, and a field named for its target's kind, as in clusterRef, clusterName or cluster: {name}.
-func byShape(found []Reference, o object.Object, holder *node, depth int) []Reference {
+func byShape(found []Reference, o object.Object, holder *Place, depth int) []Reference {
 	if depth > maxShapeDepth {
 		return found
 	}
@@ -49,7 +49,7 @@ func namesNoNeed(key string) bool {
 }
 
 // kindNamedBy returns the kind that a field's name gives to the value at, or "".
-func kindNamedBy(key string, at *node) string {
+func kindNamedBy(key string, at *Place) string {
 	kind := ""
 	for _, suffix := range [...]string{"KeyRef", "Ref", "Refs", "Reference", "References"} {
 		if stem, ok := strings.CutSuffix(key, suffix); ok && kind == "" {

@@ -12,21 +12,26 @@ import (
 
 func deployment(w workload) []Children {
 	replicas := w.number(1, "replicas")
+	set := w
+	set.apiVersion, set.Kind, set.Name = "apps/v1", "ReplicaSet", w.Name[:min(len(w.Name), 242)]+"-"+hash
+	pods := podsOf(replicas, func() tree.Map { return set.pod(tree.Map{"pod-template-hash": hash}) })
+	// A paused Deployment only scales.
+	pods.Kept, pods.Unavailable = w.spec["paused"] == true, w.maxUnavailable("strategy", "Recreate", replicas)
+	if pods.Kept {
+		return []Children{pods}
+	}
+	return []Children{{Kind: set.Kind, Manifest: func() tree.Map { return w.replicaSet(set.Name, replicas) }, Count: 1}, pods}
+}
+
+func (w workload) replicaSet(name string, replicas int64) tree.Map {
 	template := tree.With(tree.GetMap(w.spec, "template"), hash, "metadata", "labels", "pod-template-hash")
-	set := w.child("apps/v1", "ReplicaSet", w.name()[:min(len(w.name()), 242)]+"-"+hash, tree.Map{
+	return w.child("apps/v1", "ReplicaSet", name, tree.Map{
 		"metadata": tree.Map{
 			"labels":      tree.Get(template, "metadata", "labels"),
 			"annotations": tree.With(tree.GetMap(w.root, "metadata", "annotations"), "1", "deployment.kubernetes.io/revision"),
 		},
 		"spec": tree.Map{"replicas": replicas, "template": template, "selector": tree.With(tree.GetMap(w.spec, "selector"), hash, "matchLabels", "pod-template-hash")},
 	}, nil)
-	pods := asWorkload(set).pods(replicas, nil)
-	// A paused Deployment only scales.
-	pods.Kept, pods.Unavailable = w.spec["paused"] == true, w.maxUnavailable("strategy", "Recreate", replicas)
-	if pods.Kept {
-		return []Children{pods}
-	}
-	return []Children{{Manifest: set, Count: 1}, pods}
 }
 
 // maxUnavailable reads a strategy, of which allAtOnce is the type that has no rolling update.
@@ -51,31 +56,37 @@ func (w workload) maxUnavailable(field, allAtOnce string, replicas int64) int64 
 }
 
 func replicaSet(w workload) []Children {
-	pods := w.pods(w.number(1, "replicas"), nil)
+	pods := podsOf(w.number(1, "replicas"), func() tree.Map { return w.pod(nil) })
 	pods.Kept = true
 	return []Children{pods}
 }
 
-func statefulSet(w workload) []Children {
+func statefulSet(w workload) (children []Children) {
 	replicas := w.number(1, "replicas")
 	ordinal := strconv.FormatInt(w.number(0, "ordinals", "start")+max(replicas-1, 0), 10)
-	name := w.name() + "-" + ordinal
-	pods := w.pods(replicas, tree.Map{
-		"controller-revision-hash": w.name() + "-" + hash, "statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": ordinal,
-	})
+	for i, template := range tree.GetList(w.spec, "volumeClaimTemplates") {
+		volume := tree.GetString(template, "metadata", "name")
+		claim := func() tree.Map {
+			owned := w.child("v1", claimKind, volume+"-"+w.Name+"-"+ordinal, tree.GetMap(template), tree.GetMap(w.spec, "selector", "matchLabels"))
+			return tree.Without(owned, "metadata", "ownerReferences") // it outlives the StatefulSet
+		}
+		children = append(children, Children{Kind: claimKind, Manifest: claim, Source: append(paths.Of("spec", "volumeClaimTemplates"), paths.Item(i)), Count: replicas, Kept: true, volume: volume})
+	}
+	pods := podsOf(replicas, func() tree.Map { return w.statefulPod(ordinal) })
 	pods.Unavailable, pods.Kept, pods.ScalesFirst = 1, w.leavesOldPods(), true
+	return append(children, pods)
+}
 
-	var children []Children
-	volumes := slices.Clone(tree.GetList(pods.Manifest, "spec", "volumes"))
+func (w workload) statefulPod(ordinal string) tree.Map {
+	name := w.Name + "-" + ordinal
+	pod := w.pod(tree.Map{"controller-revision-hash": w.Name + "-" + hash, "statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": ordinal})
+	volumes := slices.Clone(tree.GetList(pod, "spec", "volumes"))
 	indexOf := map[string]int{}
 	for i, volume := range slices.Backward(volumes) {
 		indexOf[tree.GetString(volume, "name")] = i
 	}
-	for i, template := range tree.GetList(w.spec, "volumeClaimTemplates") {
+	for _, template := range tree.GetList(w.spec, "volumeClaimTemplates") {
 		volume := tree.GetString(template, "metadata", "name")
-		claim := w.child("v1", "PersistentVolumeClaim", volume+"-"+name, tree.GetMap(template), tree.GetMap(w.spec, "selector", "matchLabels"))
-		claim = tree.Without(claim, "metadata", "ownerReferences") // it outlives the StatefulSet
-		children = append(children, Children{Manifest: claim, Source: append(paths.Of("spec", "volumeClaimTemplates"), paths.Item(i)), Count: replicas, Kept: true, volume: volume})
 		// The claim takes the place of a volume of its name, so that indexes stay those of the template.
 		mounted := tree.Map{"name": volume, "persistentVolumeClaim": tree.Map{"claimName": volume + "-" + name}}
 		if at, found := indexOf[volume]; found {
@@ -84,9 +95,9 @@ func statefulSet(w workload) []Children {
 			indexOf[volume], volumes = len(volumes), append(volumes, mounted)
 		}
 	}
-	spec := tree.With(tree.With(tree.GetMap(pods.Manifest, "spec"), name, "hostname"), w.spec["serviceName"], "subdomain")
-	pods.Manifest = tree.With(tree.With(pods.Manifest, tree.With(spec, volumes, "volumes"), "spec"), name, "metadata", "name")
-	return append(children, pods)
+	pod["spec"] = tree.With(tree.With(tree.With(tree.GetMap(pod, "spec"), name, "hostname"), w.spec["serviceName"], "subdomain"), volumes, "volumes")
+	tree.GetMap(pod, "metadata")["name"] = name
+	return pod
 }
 
 // leavesOldPods reports whether a StatefulSet or DaemonSet replaces no Pod for a new template.
@@ -101,9 +112,12 @@ func daemonSet(w workload) []Children {
 	if !isKnown || nodes == 0 {
 		nodes = 1
 	}
-	pods := w.pods(nodes, tree.Map{"controller-revision-hash": hash, "pod-template-generation": "1"})
+	pods := podsOf(nodes, func() tree.Map {
+		pod := w.pod(tree.Map{"controller-revision-hash": hash, "pod-template-generation": "1"})
+		pod["spec"] = pinnedToNode(tree.GetMap(pod, "spec"))
+		return pod
+	})
 	pods.Unavailable, pods.Kept = w.maxUnavailable("updateStrategy", "OnDelete", nodes), w.leavesOldPods()
-	pods.Manifest["spec"] = pinnedToNode(tree.GetMap(pods.Manifest, "spec"))
 	return []Children{pods}
 }
 

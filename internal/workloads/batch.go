@@ -9,14 +9,15 @@ import (
 )
 
 func job(w workload) []Children {
-	pods := w.pods(min(w.number(1, "parallelism"), w.number(1, "completions"), 1), strategy.JobLabels(w.name()))
+	pods := podsOf(min(w.number(1, "parallelism"), w.number(1, "completions"), 1), func() tree.Map {
+		pod := w.pod(strategy.JobLabels(w.Name))
+		return tree.With(pod, append(slices.Clip(tree.GetList(pod, "metadata", "finalizers")), "batch.kubernetes.io/job-tracking"), "metadata", "finalizers")
+	})
 	// Another controller, such as a queue's, decides when such a Job runs.
 	if manager := tree.GetString(w.spec, "managedBy"); w.spec["suspend"] == true || (manager != "" && manager != "kubernetes.io/job-controller") {
 		pods.Count = 0
 	}
 	pods.Finishes, pods.Kept = true, true
-	finalizers := append(slices.Clip(tree.GetList(pods.Manifest, "metadata", "finalizers")), "batch.kubernetes.io/job-tracking")
-	pods.Manifest = tree.With(pods.Manifest, finalizers, "metadata", "finalizers")
 	return []Children{pods}
 }
 
@@ -24,9 +25,9 @@ func cronJob(w workload) []Children {
 	if w.spec["suspend"] == true {
 		return nil
 	}
-	run := w.child("batch/v1", "Job", w.name()+"-00000000", tree.GetMap(w.spec, "jobTemplate"), nil) // the suffix is the minute of the run
+	run := w.child("batch/v1", "Job", w.Name+"-00000000", tree.GetMap(w.spec, "jobTemplate"), nil) // the suffix is the minute of the run
 	run = tree.With(run, "1970-01-01T00:00:00Z", "metadata", "annotations", "batch.kubernetes.io/cronjob-scheduled-timestamp")
-	jobs := Children{Manifest: run, Source: paths.Of("spec", "jobTemplate"), Count: 1, Finishes: true}
+	jobs := Children{Kind: "Job", Manifest: func() tree.Map { return run }, Source: paths.Of("spec", "jobTemplate"), Count: 1, Finishes: true}
 	return []Children{jobs, jobs.podsOfJob(run)}
 }
 

@@ -29,13 +29,13 @@ func KubeletObstacles(pod tree.Map) (found []Obstacle) {
 				}
 				return tree.Get(pod, "spec", "securityContext", name)
 			}
-			subject := "container " + tree.GetString(c, "name")
+			name := tree.GetString(c, "name")
 			if setting("runAsNonRoot") == true && setting("runAsUser") == int64(0) {
 				found = append(found, Obstacle{at("securityContext", "runAsUser"),
-					subject + " runs as user 0 under runAsNonRoot, so the kubelet never starts it: set runAsNonRoot to false for it, or pick another user"})
+					"container " + name + " runs as user 0 under runAsNonRoot, so the kubelet never starts it: set runAsNonRoot to false for it, or pick another user"})
 			}
 			if hasEmptyPart(tree.GetString(c, "image")) {
-				found = append(found, Obstacle{at("image"), subject + " has an image with an empty registry, tag or digest, which no kubelet can pull: set the missing value"})
+				found = append(found, Obstacle{at("image"), "container " + name + " has an image with an empty registry, tag or digest, which no kubelet can pull: set the missing value"})
 			}
 		}
 	}

@@ -10,15 +10,15 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/references"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Children is the objects of one sort that a controller keeps for a workload.
 type Children struct {
-	// Manifest is one of them, as the controller sends it.
-	Manifest tree.Map
+	Kind string
+	// Manifest builds one of them, as the controller sends it. Most are only counted.
+	Manifest func() tree.Map
 	// Source leads to the template in the workload that it is made from.
 	Source paths.Path
 	Count  int64
@@ -37,10 +37,10 @@ type Children struct {
 }
 
 // Sort tells these from the workload's other children, before and after a change.
-func (c Children) Sort() string { return tree.GetString(c.Manifest, "kind") + " " + c.volume }
+func (c Children) Sort() string { return c.Kind + " " + c.volume }
 
 // FollowsPods reports whether these are Pods, or claims that come and go with them.
-func (c Children) FollowsPods() bool { return c.Manifest["kind"] == "Pod" || c.podSource != nil }
+func (c Children) FollowsPods() bool { return c.Kind == "Pod" || c.podSource != nil }
 
 // controllers holds, for each kind, what its controller creates.
 var controllers = map[object.ID]func(workload) []Children{
@@ -69,7 +69,7 @@ func ChildrenOf(id object.ID, obj tree.Map) []Children {
 	}
 	children := controller(workloadOf(id, obj))
 	for _, pods := range children {
-		if pods.Manifest["kind"] == "Pod" {
+		if pods.Kind == "Pod" && slices.ContainsFunc(tree.GetList(pods.Source.Get(obj, paths.After), "spec", "volumes"), isEphemeral) {
 			children = append(children, ephemeralClaims(pods)...)
 		}
 	}
@@ -92,7 +92,7 @@ func Created(id object.ID, old, next tree.Map) []Children {
 // Predecessor returns the children among earlier that c takes over from, or the zero value.
 func (c Children) Predecessor(earlier []Children) Children {
 	for _, other := range earlier {
-		if other.Sort() == c.Sort() {
+		if other.Kind == c.Kind && other.volume == c.volume {
 			return other
 		}
 	}
@@ -103,7 +103,7 @@ func (c Children) Predecessor(earlier []Children) Children {
 // controller derives from the workload's name maps to the name.
 func (c Children) InWorkload(path paths.Path, workload tree.Map) paths.Path {
 	own := slices.Concat(c.Source, path)
-	if len(path) > 1 && (path.Under("metadata") || path.Under("spec", "hostname")) && own.Get(workload, paths.After) == nil && path.Get(c.Manifest, paths.After) != nil {
+	if len(path) > 1 && (path.Under("metadata") || path.Under("spec", "hostname")) && own.Get(workload, paths.After) == nil && path.Get(c.Manifest(), paths.After) != nil {
 		if path.Under("metadata", "namespace") {
 			return path
 		}
@@ -113,12 +113,17 @@ func (c Children) InWorkload(path paths.Path, workload tree.Map) paths.Path {
 }
 
 type workload struct {
+	// ID has a placeholder for the part of the name that a server generates.
 	object.ID
+	apiVersion any
 	root, spec tree.Map
 }
 
 func workloadOf(id object.ID, obj tree.Map) workload {
-	return workload{id, obj, tree.GetMap(obj, "spec")}
+	if id.Name = tree.GetString(obj, "metadata", "name"); id.Name == "" {
+		id.Name = strategy.GeneratedName(tree.GetString(obj, "metadata", "generateName"))
+	}
+	return workload{id, obj["apiVersion"], obj, tree.GetMap(obj, "spec")}
 }
 
 // asWorkload returns a child that has children of its own.
@@ -130,14 +135,6 @@ func asWorkload(child tree.Map) workload {
 // hash stands for that of a template. Most have nine or ten characters.
 const hash = "bcdfghjkl"
 
-// name is the workload's, with a placeholder for the part that a server generates.
-func (w workload) name() string {
-	if name := tree.GetString(w.root, "metadata", "name"); name != "" {
-		return name
-	}
-	return strategy.GeneratedName(tree.GetString(w.root, "metadata", "generateName"))
-}
-
 // number returns a field of the spec, or a default if it is unset.
 func (w workload) number(otherwise int64, keys ...string) int64 {
 	if n, isSet := tree.Get(w.spec, keys...).(int64); isSet {
@@ -146,30 +143,36 @@ func (w workload) number(otherwise int64, keys ...string) int64 {
 	return otherwise
 }
 
-// child builds an object from a template, with more labels.
+// child builds an object from a template, with more labels. The caller may still change it, and its metadata.
 func (w workload) child(apiVersion, kind, name string, template, labels tree.Map) tree.Map {
-	metadata := tree.Map{"name": name, "ownerReferences": []any{
-		tree.Map{"apiVersion": w.root["apiVersion"], "kind": w.Kind, "name": w.name(), "uid": strategy.PlaceholderUID, "controller": true, "blockOwnerDeletion": true},
+	all := tree.Map{}
+	maps.Copy(all, tree.GetMap(template, "metadata", "labels"))
+	maps.Copy(all, labels)
+	metadata := tree.Map{"name": name, "labels": all, "ownerReferences": []any{
+		tree.Map{"apiVersion": w.apiVersion, "kind": w.Kind, "name": w.Name, "uid": strategy.PlaceholderUID, "controller": true, "blockOwnerDeletion": true},
 	}}
 	if w.Namespace != "" {
 		metadata["namespace"] = w.Namespace
 	}
-	all := tree.Map{}
-	maps.Copy(all, tree.GetMap(template, "metadata", "labels"))
-	maps.Copy(all, labels)
-	metadata = tree.With(metadata, all, "labels")
 	for _, key := range [...]string{"annotations", "finalizers"} {
-		metadata = tree.With(metadata, tree.Get(template, "metadata", key), key)
+		if value := tree.Get(template, "metadata", key); value != nil {
+			metadata[key] = value
+		}
 	}
 	return tree.Map{"apiVersion": apiVersion, "kind": kind, "metadata": metadata, "spec": template["spec"]}
 }
 
-// pods leaves the name to the server, so a mutating policy sees none.
-func (w workload) pods(count int64, labels tree.Map) Children {
-	keys, _ := references.PodTemplate(w.ID)
-	manifest, prefix := w.child("v1", "Pod", "", tree.GetMap(w.root, keys...), labels), w.name()+"-"
+// pod leaves the name to the server, so a mutating policy sees none.
+func (w workload) pod(labels tree.Map) tree.Map {
+	manifest, prefix := w.child("v1", "Pod", "", tree.GetMap(w.spec, "template"), labels), w.Name+"-"
 	metadata := tree.GetMap(manifest, "metadata")
 	delete(metadata, "name")
 	metadata["generateName"] = prefix[:min(len(prefix), validation.DNS1123SubdomainMaxLength)]
-	return Children{Manifest: manifest, Source: paths.Of(keys...), Count: count}
+	return manifest
+}
+
+var podTemplate = paths.Of("spec", "template")
+
+func podsOf(count int64, manifest func() tree.Map) Children {
+	return Children{Kind: "Pod", Manifest: manifest, Source: podTemplate, Count: count}
 }

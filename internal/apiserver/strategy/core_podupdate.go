@@ -23,13 +23,16 @@ func admitPod(next, live tree.Map) tree.Map {
 }
 
 func tolerateEviction(spec tree.Map, isWanted func(taint string) bool) tree.Map {
+	var added []any
 	for _, taint := range [...]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"} {
 		if !toleratesEviction(spec, taint) && isWanted(taint) {
-			toleration := tree.Map{"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": defaultTolerationSeconds}
-			spec = tree.With(spec, append(slices.Clip(tree.GetList(spec, "tolerations")), toleration), "tolerations")
+			added = append(added, tree.Map{"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": defaultTolerationSeconds})
 		}
 	}
-	return spec
+	if added == nil {
+		return spec
+	}
+	return tree.With(spec, slices.Concat(tree.GetList(spec, "tolerations"), added), "tolerations")
 }
 
 func toleratesEviction(spec tree.Map, taint string) bool {

@@ -41,11 +41,19 @@ func selectJobPods(job tree.Map) tree.Map {
 // out, since its name is random, and so is the priority of a class.
 func admitNewPod(pod tree.Map) tree.Map {
 	return within(pod, "spec", func(spec tree.Map) tree.Map {
-		spec = fillZero(spec, "serviceAccountName", "default")
-		if tree.IsZero(spec["priorityClassName"]) {
-			spec = fill(fill(spec, "priority", int64(0)), "preemptionPolicy", "PreemptLowerPriority")
+		edit := tree.Edit{Map: tolerateEviction(spec, func(string) bool { return true })}
+		edit.Owned = !tree.SameMap(edit.Map, spec)
+		if tree.IsZero(spec["serviceAccountName"]) {
+			edit.Set("serviceAccountName", "default")
 		}
-		return tolerateEviction(spec, func(string) bool { return true })
+		hasClass := !tree.IsZero(spec["priorityClassName"])
+		if !hasClass && spec["priority"] == nil {
+			edit.Set("priority", int64(0))
+		}
+		if !hasClass && spec["preemptionPolicy"] == nil {
+			edit.Set("preemptionPolicy", "PreemptLowerPriority")
+		}
+		return edit.Map
 	})
 }
 
