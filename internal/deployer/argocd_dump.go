@@ -30,19 +30,6 @@ type listedResource struct {
 	application *argoApplication
 }
 
-// manifestSet finds the manifest of a live object before the two have been paired.
-type manifestSet map[object.ID]bool
-
-func newManifestSet(manifests []*object.Object) manifestSet {
-	set := make(manifestSet, len(manifests))
-	for _, manifest := range manifests {
-		set[manifest.ID] = true
-	}
-	return set
-}
-
-func (s manifestSet) has(id object.ID) bool { return s[id] || s[withoutNamespace(id)] }
-
 // IsArgoApplication reports whether an object is an Application.
 func IsArgoApplication(id object.ID) bool {
 	return id.Group == "argoproj.io" && id.Kind == "Application"
@@ -63,12 +50,48 @@ type ArgoClaim struct {
 // manifests, and their argocd-cm, which may be nil.
 func FindArgoCD(desired, live []*object.Object) (claims []ArgoClaim, configMap *object.Object) {
 	var s ArgoSettings
-	return s.find(newManifestSet(desired), live), soleConfigMap(live)
+	claims, _ = s.find(desired, live)
+	return claims, soleConfigMap(live)
 }
 
-// find indexes the dump's Applications, and reads its argocd-cm unless one has been read.
-func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (claims []ArgoClaim) {
-	malformed := s.readInstallation(soleConfigMap(live), live)
+// find reads the dump: its Applications, its argocd-cm unless one has been read, and an example
+// of the marks. It also returns the live objects that have no manifest.
+func (s *ArgoSettings) find(desired, live []*object.Object) (claims []ArgoClaim, undeclared []*object.Object) {
+	sources := s.indexApplications(live, s.readInstallation(soleConfigMap(live), live))
+	manifests, claimed := make(map[object.ID]bool, len(desired)), map[*argoApplication][]object.ID{}
+	for _, manifest := range desired {
+		if manifests[manifest.ID] = true; len(sources) > 0 {
+			claimed[s.listerOf(manifest.ID)] = nil
+		}
+	}
+	// One pass does it all, since reaching an object's marks costs more than reading them.
+	s.tracking.example = nil
+	for _, obj := range live {
+		// The two have not been paired yet, so a manifest may lack its namespace.
+		if !manifests[obj.ID] && !manifests[withoutNamespace(obj.ID)] {
+			undeclared = append(undeclared, obj)
+			continue
+		}
+		if s.tracking.considerExample(obj); len(sources) == 0 {
+			continue
+		}
+		if app := s.claimantOf(obj.ID, obj, &s.tracking); app != nil {
+			claimed[app] = append(claimed[app], obj.ID)
+		}
+	}
+	delete(claimed, nil)
+	for app, objects := range claimed {
+		if claims = append(claims, ArgoClaim{sources[app], objects}); len(claimed) == 1 {
+			s.application = app
+		}
+	}
+	slices.SortFunc(claims, func(a, b ArgoClaim) int { return a.Application.Compare(b.Application.ID) })
+	return claims, undeclared
+}
+
+// indexApplications returns the dump's Applications with their objects, unless the caller has given one.
+// malformed is the fault of argocd-cm.
+func (s *ArgoSettings) indexApplications(live []*object.Object, malformed error) map[*argoApplication]*object.Object {
 	if s.isGiven && s.application.isRead {
 		return nil
 	}
@@ -80,27 +103,7 @@ func (s *ArgoSettings) find(manifests manifestSet, live []*object.Object) (claim
 			app.malformed, sources[app] = cmp.Or(app.malformed, malformed), obj
 		}
 	}
-	if len(sources) == 0 {
-		return nil
-	}
-	claimed := map[*argoApplication][]object.ID{}
-	for id := range manifests {
-		claimed[s.claimantOf(id, &object.Object{}, &s.tracking)] = nil
-	}
-	for _, obj := range live {
-		if manifests.has(obj.ID) {
-			app := s.claimantOf(obj.ID, obj, &s.tracking)
-			claimed[app] = append(claimed[app], obj.ID)
-		}
-	}
-	delete(claimed, nil)
-	for app, objects := range claimed {
-		if claims = append(claims, ArgoClaim{sources[app], objects}); len(claimed) == 1 {
-			s.application = app
-		}
-	}
-	slices.SortFunc(claims, func(a, b ArgoClaim) int { return a.Application.Compare(b.Application.ID) })
-	return claims
+	return sources
 }
 
 // soleConfigMap returns nil if the cluster has several installations.
@@ -134,7 +137,7 @@ func (s *ArgoSettings) index(obj *object.Object) *argoApplication {
 }
 
 // claimantOf returns the Application of the dump that tracks an object, or else the only one that lists it, or nil.
-func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoTracking) (claimant *argoApplication) {
+func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoTracking) *argoApplication {
 	if app := d.byInstance[trackedInstance(live)]; app != nil && tracking.method != trackByLabel {
 		return app
 	}
@@ -144,6 +147,11 @@ func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoT
 		(trackedInstance(live) == "" && (key != argoDefaultLabel || isSyncedByArgoCD(live)))) {
 		return app
 	}
+	return d.listerOf(id)
+}
+
+// listerOf returns the only Application whose status lists an object, or nil.
+func (d *argoDump) listerOf(id object.ID) (claimant *argoApplication) {
 	for _, listed := range d.byResource[withoutNamespace(id)] {
 		if id.Namespace != "" && listed.namespace != "" && id.Namespace != listed.namespace {
 			continue
@@ -162,10 +170,9 @@ func completeArgoCD(settings *Settings, in *Inputs) {
 	if in.Renders || (settings.argoCD == nil && !slices.ContainsFunc(in.Live, bearsOnSync)) {
 		return
 	}
-	s, manifests := *cmp.Or(settings.argoCD, &noArgoSettings), newManifestSet(in.Desired)
-	s.find(manifests, in.Live)
-	s.tracking.example = s.tracking.findExample(manifests, in.Live)
-	s.pruneWaves = s.wavesToPrune(manifests, in.Live)
+	s := *cmp.Or(settings.argoCD, &noArgoSettings)
+	_, undeclared := s.find(in.Desired, in.Live)
+	s.pruneWaves = s.wavesToPrune(undeclared)
 	settings.argoCD = &s
 	if s.application == nil {
 		return
@@ -176,9 +183,11 @@ func completeArgoCD(settings *Settings, in *Inputs) {
 	if s.isGiven && s.application.hasDestination && cmp.Or(in.Namespace, s.application.namespace) == "" {
 		s.needsNamespace = in.Server.Schemas.Scope
 	}
-	namespace := object.ID{Kind: "Namespace", Name: s.application.namespace}
-	exists := slices.ContainsFunc(in.Live, func(obj *object.Object) bool { return obj.ID == namespace })
-	if s.application.namespaceManifest != nil && !manifests[namespace] && (s.application.managesNamespace || !exists) {
+	isDestination := func(obj *object.Object) bool {
+		return obj.ID == object.ID{Kind: "Namespace", Name: s.application.namespace}
+	}
+	if s.application.namespaceManifest != nil && !slices.ContainsFunc(in.Desired, isDestination) &&
+		(s.application.managesNamespace || !slices.ContainsFunc(in.Live, isDestination)) {
 		settings.implied = append(slices.Clip(settings.implied), s.application.namespaceManifest)
 	}
 }
@@ -192,13 +201,13 @@ func (d *argoDump) lacksNamespace(manifest *object.Object) bool {
 	return namespaced
 }
 
-func (s *ArgoSettings) wavesToPrune(manifests manifestSet, live []*object.Object) (waves []int) {
+func (s *ArgoSettings) wavesToPrune(undeclared []*object.Object) (waves []int) {
 	app := s.application
 	if !s.HasApplication() {
 		app = &argoApplication{instances: []string{trackedInstance(cmp.Or(s.tracking.example, &object.Object{}))}}
 	}
-	for _, obj := range live {
-		if !manifests.has(obj.ID) && s.tracking.tracks(app, obj) && argoHookOf(obj).why == "" {
+	for _, obj := range undeclared {
+		if s.tracking.tracks(app, obj) && argoHookOf(obj).why == "" {
 			waves = append(waves, argoWaveOf(obj))
 		}
 	}

@@ -96,18 +96,14 @@ func (t *argoTracking) labelKeyOn(live *object.Object) string {
 	return cmp.Or(t.labelKey, argoDefaultLabel)
 }
 
-// findExample prefers an object with the annotation, since that leaves no doubt of the method.
-func (t *argoTracking) findExample(manifests manifestSet, live []*object.Object) (labelled *object.Object) {
-	for _, obj := range live {
-		switch {
-		case !manifests.has(obj.ID):
-		case trackedInstance(obj) != "":
-			return obj
-		case labelled == nil && label(obj, t.labelKeyOn(obj)) != "" && isSyncedByArgoCD(obj):
-			labelled = obj
-		}
+// considerExample keeps the first object with the annotation, since that leaves no doubt of the
+// method, or else the first with the label.
+func (t *argoTracking) considerExample(obj *object.Object) {
+	switch {
+	case t.example != nil && trackedInstance(t.example) != "":
+	case trackedInstance(obj) != "", t.example == nil && label(obj, t.labelKeyOn(obj)) != "" && isSyncedByArgoCD(obj):
+		t.example = obj
 	}
-	return labelled
 }
 
 // Tracks reports whether a sync of the Application would prune a live object that has no manifest.

@@ -8,6 +8,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 const (
@@ -48,7 +49,8 @@ type fluxPlan struct {
 func isMarkedByFlux(obj *object.Object) bool { return label(obj, fluxNameLabel) != "" }
 
 func fluxOwnerOf(obj *object.Object) Owner {
-	return Owner{Namespace: label(obj, fluxNamespaceLabel), Name: label(obj, fluxNameLabel)}
+	labels := obj.Labels()
+	return Owner{Namespace: tree.GetString(labels, fluxNamespaceLabel), Name: tree.GetString(labels, fluxNameLabel)}
 }
 
 func planFlux(e Evidence, p Plan) Plan {

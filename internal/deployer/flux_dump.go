@@ -44,6 +44,9 @@ func completeFlux(s *Settings, in *Inputs) {
 	owners, rendered := d.assign()
 	indexes := map[*kustomization]manifestIndex{}
 	for i, k := range owners {
+		if k == nil {
+			continue
+		}
 		if indexes[k] == nil {
 			indexes[k] = manifestIndex{}
 		}
@@ -93,16 +96,16 @@ func newFluxDump(in *Inputs) *fluxDump {
 			d.live[obj.Stored()] = obj
 		}
 	}
-	for id, obj := range d.live {
-		if isKustomization(id) {
-			d.kustomizations[Owner{id.Namespace, id.Name}] = readKustomization(obj, d)
+	for _, obj := range in.Live {
+		if isKustomization(obj.ID) && d.live[obj.ID] == obj {
+			d.kustomizations[Owner{obj.Namespace, obj.Name}] = readKustomization(obj, d)
 		}
 	}
 	add := func(id object.ID, k *kustomization, isInDump bool) {
 		d.deployed[withoutNamespace(id)] = append(d.deployed[withoutNamespace(id)], fluxDeployed{id.Namespace, k, isInDump})
 	}
-	for id, obj := range d.live {
-		if k := d.kustomizations[fluxOwnerOf(obj)]; k != nil {
+	for _, obj := range in.Live {
+		if id, k := obj.Stored(), d.kustomizations[fluxOwnerOf(obj)]; k != nil && d.live[id] == obj {
 			// Controllers and people copy the labels to other objects.
 			if d.consulted[k.ID] = true; k.inventory == nil || k.inventory[id] != "" || isAppliedByFlux(obj) {
 				add(id, k, true)

@@ -79,7 +79,7 @@ func ReleaseOf(live *object.Object) Owner {
 	return Owner{Namespace: annotation(live, releaseNamespaceAnnotation), Name: annotation(live, releaseNameAnnotation)}
 }
 
-func isMarkedByHelm(live *object.Object) bool { return ReleaseOf(live).Name != "" }
+func isMarkedByHelm(live *object.Object) bool { return annotation(live, releaseNameAnnotation) != "" }
 
 // isHelmUnderAnotherName detects a program that embeds Helm, such as Terraform's
 // provider, and writes under its own manager name.
