@@ -90,3 +90,11 @@ func TestWhoMayWriteAnAbsentSecret(t *testing.T) {
 	}
 	roll(t, rollouts)
 }
+
+func TestThePodsOfAnEncryptedWorkloadAreDecrypted(t *testing.T) {
+	web := running(deployment, "web", "", "", `ports: [{containerPort: "ENC[AES256_GCM,data:a,type:int]"}]`)
+	roll(t, []rollout{
+		{reason: "SOPS has encrypted a number", desired: texts("{sops: {version: 3.8.1}, " + web[1:])},
+		{reason: "nothing decrypts it", desired: texts(web), want: texts("Deployment web refused wrong-type")},
+	})
+}

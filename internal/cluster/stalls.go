@@ -153,6 +153,7 @@ func (s *State) create(obj tree.Map, cluster admit.Cluster, until apiserver.Stag
 	if err != nil {
 		return apiserver.Response{Err: err}
 	}
+	manifest.Checked.Placeholders = nil // they are the workload's, whose deployer decrypts it
 	request := apiserver.Request{
 		Verb: apiserver.Create, Until: until, Kind: kind, Manifest: &manifest, Body: manifest.Checked.Map(), Live: &apiserver.Live{},
 		FieldValidation: apiserver.Ignore, FromGoType: true, Cluster: cluster, Observer: observer,
