@@ -78,7 +78,7 @@ func (w *write) hear(verdict admit.Verdict) {
 	}
 	w.denials = append(w.denials, verdict.Denials...)
 	for _, denial := range verdict.Denials {
-		w.refuseIn(w.response.Requested, denial.Path, Reason(denial.Reason), denial.Message)
+		w.refuseIn(w.response.Requested, denial.Path, denial.Reason, denial.Message)
 	}
 	for _, doubt := range verdict.Doubts {
 		w.skipIn(w.response.Requested, doubt.Path, doubt.Message)

@@ -3,15 +3,14 @@ package apiserver
 import (
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 )
 
 // autoscaling/v1 has a field for one CPU target, and carries the rest of v2's spec in annotations.
 const (
-	autoscalingV1      = "autoscaling/v1"
-	cpuTargetField     = "targetCPUUtilizationPercentage"
-	metricsAnnotation  = "autoscaling.alpha.kubernetes.io/metrics"
-	behaviorAnnotation = "autoscaling.alpha.kubernetes.io/behavior"
+	autoscalingV1  = "autoscaling/v1"
+	cpuTargetField = "targetCPUUtilizationPercentage"
 )
 
 // metricFields pairs the fields of a metric in v1's annotation with those in v2.
@@ -61,10 +60,10 @@ func autoscalerToV1(autoscaler tree.Map) tree.Map {
 		}
 	}
 	if others != nil {
-		autoscaler = tree.With(autoscaler, string(tree.AppendJSON(nil, others)), "metadata", "annotations", metricsAnnotation)
+		autoscaler = tree.With(autoscaler, string(tree.AppendJSON(nil, others)), "metadata", "annotations", strategy.MetricsAnnotation)
 	}
 	if spec["behavior"] != nil {
-		autoscaler = tree.With(autoscaler, string(tree.AppendJSON(nil, spec["behavior"])), "metadata", "annotations", behaviorAnnotation)
+		autoscaler = tree.With(autoscaler, string(tree.AppendJSON(nil, spec["behavior"])), "metadata", "annotations", strategy.BehaviorAnnotation)
 	}
 	return tree.With(autoscaler, tree.With(tree.Without(tree.Without(spec, "metrics"), "behavior"), cpuTarget, cpuTargetField), "spec")
 }
@@ -72,7 +71,7 @@ func autoscalerToV1(autoscaler tree.Map) tree.Map {
 func autoscalerToV2(autoscaler tree.Map) tree.Map {
 	spec := tree.GetMap(autoscaler, "spec")
 	var metrics []any
-	for _, metric := range tree.GetList(carried(autoscaler, metricsAnnotation)) {
+	for _, metric := range tree.GetList(carried(autoscaler, strategy.MetricsAnnotation)) {
 		metrics = append(metrics, withTargetType(renameMetric(metric, inV1, inV2)))
 	}
 	if percent := spec[cpuTargetField]; percent != nil {
@@ -81,10 +80,10 @@ func autoscalerToV2(autoscaler tree.Map) tree.Map {
 	if spec = tree.Without(spec, cpuTargetField); metrics != nil {
 		spec = tree.With(spec, metrics, "metrics")
 	}
-	if behavior := tree.GetMap(withLowerCaseKeys(carried(autoscaler, behaviorAnnotation))); len(behavior) > 0 {
+	if behavior := tree.GetMap(withLowerCaseKeys(carried(autoscaler, strategy.BehaviorAnnotation))); len(behavior) > 0 {
 		spec = tree.With(spec, behavior, "behavior")
 	}
-	for _, annotation := range [...]string{metricsAnnotation, behaviorAnnotation} {
+	for _, annotation := range [...]string{strategy.MetricsAnnotation, strategy.BehaviorAnnotation} {
 		autoscaler = tree.Without(autoscaler, "metadata", "annotations", annotation)
 	}
 	if len(tree.GetMap(autoscaler, "metadata", "annotations")) == 0 {
@@ -136,10 +135,10 @@ func withLowerCaseKeys(v any) any {
 // heldInV1 and heldInV2 give a manager's field set the names of the other version.
 func heldInV1(held tree.Map) tree.Map {
 	if tree.Get(held, "f:spec", "f:metrics") != nil {
-		held = tree.With(tree.With(held, tree.Map{}, "f:spec", "f:"+cpuTargetField), tree.Map{}, heldAnnotation(metricsAnnotation)...)
+		held = tree.With(tree.With(held, tree.Map{}, "f:spec", "f:"+cpuTargetField), tree.Map{}, heldAnnotation(strategy.MetricsAnnotation)...)
 	}
 	if tree.Get(held, "f:spec", "f:behavior") != nil {
-		held = tree.With(held, tree.Map{}, heldAnnotation(behaviorAnnotation)...)
+		held = tree.With(held, tree.Map{}, heldAnnotation(strategy.BehaviorAnnotation)...)
 	}
 	if tree.Get(held, "f:spec", "f:scaleTargetRef") != nil {
 		held = tree.With(held, tree.Map{}, "f:spec", "f:scaleTargetRef") // it is atomic in v1
@@ -148,7 +147,7 @@ func heldInV1(held tree.Map) tree.Map {
 }
 
 func heldInV2(held tree.Map) tree.Map {
-	cpuTarget, metrics, behavior := []string{"f:spec", "f:" + cpuTargetField}, heldAnnotation(metricsAnnotation), heldAnnotation(behaviorAnnotation)
+	cpuTarget, metrics, behavior := []string{"f:spec", "f:" + cpuTargetField}, heldAnnotation(strategy.MetricsAnnotation), heldAnnotation(strategy.BehaviorAnnotation)
 	if tree.Get(held, cpuTarget...) != nil || tree.Get(held, metrics...) != nil {
 		held = tree.With(held, tree.Map{}, "f:spec", "f:metrics")
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -157,15 +158,10 @@ type Response struct {
 }
 
 // Refusal is one reason why a request fails.
-type Refusal struct {
-	Path    paths.Path
-	Reason  Reason
-	Message string
-}
+type Refusal = validate.Refusal
 
-// Reason is the sort of a refusal. The values are those of diff.RefusalReason; packages
-// validate, custom and admit have more.
-type Reason string
+// Reason is the sort of a refusal.
+type Reason = validate.Reason
 
 // The reasons that this package gives.
 const (

@@ -79,7 +79,7 @@ func (w *write) refuseIn(content tree.Map, path paths.Path, reason Reason, messa
 }
 
 func (w *write) refuse(path paths.Path, reason Reason, message string) {
-	w.response.Refusals = append(w.response.Refusals, Refusal{path, reason, message})
+	w.response.Refusals = append(w.response.Refusals, Refusal{Path: path, Reason: reason, Message: message})
 }
 
 func (w *write) skipIn(content tree.Map, path paths.Path, message string) {

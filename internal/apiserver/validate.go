@@ -53,7 +53,7 @@ func (w *write) checkBuiltinRules() {
 			continue // admission has named the cause, such as a LimitRange's default
 		}
 		if refusal.Reason != validate.TooNew || r.FieldValidation == Strict {
-			w.refuseIn(w.judged(), refusal.Path, Reason(refusal.Reason), refusal.Message)
+			w.refuseIn(w.judged(), refusal.Path, refusal.Reason, refusal.Message)
 		}
 	}
 }
@@ -106,7 +106,7 @@ func (w *write) checkCRDRules() {
 	request.Quotable = r.Observer.Quotable(request.Old, request.Object)
 	verdict := custom.Object(request)
 	for _, refusal := range verdict.Refusals {
-		w.refuseIn(request.Object, refusal.Path, Reason(refusal.Reason), refusal.Message)
+		w.refuseIn(request.Object, refusal.Path, refusal.Reason, refusal.Message)
 	}
 	for _, skipped := range verdict.Unchecked {
 		w.skipIn(request.Object, skipped.Path, skipped.Message)

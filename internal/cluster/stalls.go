@@ -120,7 +120,7 @@ func describe(refusal apiserver.Refusal, children workloads.Children, o *Object)
 
 // stallReason keeps admission's reasons, and calls every fault in a child's own content invalid.
 func stallReason(reason apiserver.Reason) apiserver.Reason {
-	switch admit.Reason(reason) {
+	switch reason {
 	case admit.PodSecurity, admit.Policy, admit.LimitRange, admit.Quota, admit.NotFound:
 		return reason
 	}
@@ -178,8 +178,8 @@ func (o childObserver) Quotable(_, _ tree.Map) func(paths.Path) bool {
 
 // checkStart finds what keeps new Pods from running once they are created.
 func (s *State) checkStart(o *Object, pods workloads.Children, found *Findings) {
-	for _, obstacle := range workloads.KubeletObstacles(pods.Manifest()) {
-		found.stall(pods.InWorkload(obstacle.Path, o.Next), CannotStart, obstacle.Message)
-	}
+	workloads.KubeletObstacles(pods.Manifest(), func(path paths.Path, message string) {
+		found.stall(pods.InWorkload(path, o.Next), CannotStart, message)
+	})
 	s.checkReferences(o, found)
 }

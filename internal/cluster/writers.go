@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/admit"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/references"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-const rbacGroup = "rbac.authorization.k8s.io"
 
 // writer is someone whom a role of the deploy lets write Secrets or ConfigMaps.
 type writer struct {
@@ -40,8 +39,8 @@ func (s *State) findWriters() (found writers) {
 			name := cmp.Or(tree.GetString(tree.Get(o.latest(), keys...), "spec", "serviceAccountName"), "default")
 			account := object.ID{Kind: "ServiceAccount", Namespace: o.Namespace, Name: name}
 			users[account] = append(users[account], o)
-		} else if o.Group == rbacGroup {
-			role := object.ID{Group: rbacGroup, Kind: tree.GetString(o.latest(), "roleRef", "kind"), Name: tree.GetString(o.latest(), "roleRef", "name")}
+		} else if o.Group == strategy.RBACGroup {
+			role := object.ID{Group: strategy.RBACGroup, Kind: tree.GetString(o.latest(), "roleRef", "kind"), Name: tree.GetString(o.latest(), "roleRef", "name")}
 			if role.Kind == "Role" {
 				role.Namespace = o.Namespace
 			}
@@ -51,7 +50,7 @@ func (s *State) findWriters() (found writers) {
 	}
 	for _, role := range s.Objects {
 		rules := tree.GetList(role.Next, "rules")
-		if role.Group != rbacGroup || rules == nil {
+		if role.Group != strategy.RBACGroup || rules == nil {
 			continue
 		}
 		if slices.ContainsFunc(aggregations, func(selector any) bool {

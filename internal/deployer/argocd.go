@@ -8,6 +8,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -93,7 +94,7 @@ func planArgoCD(e Evidence, p Plan) Plan {
 func (e *Evidence) dependsOnRelease(p *Plan) bool {
 	own, onLive := syncOptionsOf(e.Desired), syncOptionsOf(e.Live)
 	return (onLive.Has(optionReplace) && !own.Has(optionReplace)) || (onLive.Has(optionForce) && !own.Has(optionForce)) ||
-		p.argo.migrated != "" || (e.Desired.Group == rbacGroup && (p.Recreates || p.AlwaysCreates || len(p.Refusals) > 0))
+		p.argo.migrated != "" || (e.Desired.Group == strategy.RBACGroup && (p.Recreates || p.AlwaysCreates || len(p.Refusals) > 0))
 }
 
 // planSync completes p as one release would.
@@ -131,7 +132,7 @@ func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease)
 	default:
 		p.doubt("Argo CD cannot find an object with no name again, so a sync that has a later wave or hook waits for it for ever")
 	}
-	if e.Desired.APIVersion == rbacGroup+"/v1" && release.reconciles(p.Mode) && (p.argo.hook.why == "" || p.HookEvents != nil) {
+	if e.Desired.APIVersion == strategy.RBACGroup+"/v1" && release.reconciles(p.Mode) && (p.argo.hook.why == "" || p.HookEvents != nil) {
 		e.planReconcile(&p)
 	}
 	if settings.lacksNamespace(e.Desired) {
@@ -189,7 +190,7 @@ func (e *Evidence) modeOfLastSync(p *Plan) (_ Mode, isKnown bool) {
 		}
 		return ClientSide, false
 	// auth reconcile may write after an apply that changed nothing.
-	case p.Mode == ServerSide || (e.Live.Group == rbacGroup && e.hasApplied(argoManager) && !hasLastApplied(e.Live)):
+	case p.Mode == ServerSide || (e.Live.Group == strategy.RBACGroup && e.hasApplied(argoManager) && !hasLastApplied(e.Live)):
 		return ServerSide, true
 	case p.Manager == argoController && !hasLastApplied(e.Live) && !slices.ContainsFunc(e.Managers, func(entry ownership.Entry) bool { return entry.WroteLastApplied() }):
 		return Put, true
@@ -214,8 +215,6 @@ func (e *Evidence) planForce(p *Plan, forces bool) {
 		p.Recreates = e.Live.Root != nil
 	}
 }
-
-const rbacGroup = "rbac.authorization.k8s.io"
 
 // planReconcile follows kubectl auth reconcile, which creates a role or a binding that is absent,
 // and deletes and creates a binding whose role changes.

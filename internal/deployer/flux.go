@@ -7,6 +7,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -114,7 +115,7 @@ func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
 func scheduleFlux(_ *Plan, manifest *object.Object, _ int) Schedule {
 	turn := Turn{Wave: 2}
 	switch {
-	case isNamespace(manifest.ID), manifest.Kind == catalog.CRDKind && manifest.Group == catalog.CRDGroup, manifest.Kind == "ClusterRole" && manifest.Group == rbacGroup:
+	case isNamespace(manifest.ID), manifest.Kind == catalog.CRDKind && manifest.Group == catalog.CRDGroup, manifest.Kind == "ClusterRole" && manifest.Group == strategy.RBACGroup:
 		turn.Wave = 0
 	case strings.HasSuffix(manifest.Kind, "Class"):
 		turn.Wave = 1

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
+	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -157,14 +159,14 @@ func retarget(root tree.Map, id object.ID, target string, rendered manifestIndex
 		return tree.With(root, target, "spec", "service", "namespace")
 	case id.Kind == catalog.CRDKind && tree.Get(root, conversion...) != nil:
 		return tree.With(root, target, conversion...)
-	case id.Group == rbacGroup:
+	case id.Group == strategy.RBACGroup:
 		return tree.With(root, tree.MapItems(root["subjects"], func(_ int, subject any) any {
 			if tree.GetString(subject, "name") == "default" {
 				return tree.With(tree.GetMap(subject), target, "namespace")
 			}
 			return follow(subject, "ServiceAccount")
 		}), "subjects")
-	case id.Group == "admissionregistration.k8s.io":
+	case id.Group == admit.Group:
 		return tree.With(root, tree.MapItems(root["webhooks"], func(_ int, webhook any) any {
 			if service := tree.Get(webhook, "clientConfig", "service"); service != nil {
 				return tree.With(tree.GetMap(webhook), follow(service, "Service"), "clientConfig", "service")

@@ -5,41 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver/admit"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// Obstacle is something that keeps an accepted Pod from running, whatever else the cluster has.
-type Obstacle struct {
-	Path    paths.Path
-	Message string
-}
-
-// KubeletObstacles returns why no kubelet would start a Pod's containers.
-func KubeletObstacles(pod tree.Map) (found []Obstacle) {
-	for _, list := range [...]string{"initContainers", "containers"} {
-		for i, c := range tree.GetList(pod, "spec", list) {
-			at := func(keys ...string) paths.Path {
-				return slices.Concat(paths.Of("spec", list), paths.Path{paths.Item(i)}, paths.Of(keys...))
+// KubeletObstacles yields why no kubelet would start a Pod's containers, whatever else the cluster has.
+func KubeletObstacles(pod tree.Map, yield func(path paths.Path, message string)) {
+	for c := range admit.ContainersOf(pod) {
+		setting := func(name string) any {
+			if own := tree.Get(c.Map, "securityContext", name); own != nil {
+				return own
 			}
-			setting := func(name string) any {
-				if own := tree.Get(c, "securityContext", name); own != nil {
-					return own
-				}
-				return tree.Get(pod, "spec", "securityContext", name)
-			}
-			name := tree.GetString(c, "name")
-			if setting("runAsNonRoot") == true && setting("runAsUser") == int64(0) {
-				found = append(found, Obstacle{at("securityContext", "runAsUser"),
-					"container " + name + " runs as user 0 under runAsNonRoot, so the kubelet never starts it: set runAsNonRoot to false for it, or pick another user"})
-			}
-			if hasEmptyPart(tree.GetString(c, "image")) {
-				found = append(found, Obstacle{at("image"), "container " + name + " has an image with an empty registry, tag or digest, which no kubelet can pull: set the missing value"})
-			}
+			return tree.Get(pod, "spec", "securityContext", name)
+		}
+		if setting("runAsNonRoot") == true && setting("runAsUser") == int64(0) {
+			yield(c.Path("securityContext", "runAsUser"),
+				"container "+c.Name()+" runs as user 0 under runAsNonRoot, so the kubelet never starts it: set runAsNonRoot to false for it, or pick another user")
+		}
+		if hasEmptyPart(tree.GetString(c.Map, "image")) {
+			yield(c.Path("image"), "container "+c.Name()+" has an image with an empty registry, tag or digest, which no kubelet can pull: set the missing value")
 		}
 	}
-	return found
 }
 
 // hasEmptyPart detects what a template leaves of an image when a value is not set.

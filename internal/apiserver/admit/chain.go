@@ -3,17 +3,9 @@ package admit
 import (
 	"fmt"
 
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
-)
-
-// The reasons that the built-in checks give.
-const (
-	LimitRange Reason = "limit-range"
-	Quota      Reason = "quota"
-	NotFound   Reason = "not-found"
-	Invalid    Reason = "invalid"
-	Forbidden  Reason = "forbidden"
 )
 
 // The built-in checks, in the server's order. A new one is a file, and a name here. One
@@ -65,7 +57,7 @@ func (v Verdict) and(other Verdict) Verdict {
 	return Verdict{append(v.Denials, other.Denials...), append(v.Unchecked, other.Unchecked...), append(v.Doubts, other.Doubts...)}
 }
 
-func (v *Verdict) deny(reason Reason, path paths.Path, format string, args ...any) {
+func (v *Verdict) deny(reason validate.Reason, path paths.Path, format string, args ...any) {
 	v.Denials = append(v.Denials, Denial{Reason: reason, Path: path, Message: fmt.Sprintf(format, args...)})
 }
 

@@ -49,12 +49,12 @@ func fillLimitRangeDefaults(r *Request, v *Verdict) {
 			r.Object = tree.With(r.Object, "LimitRanger plugin set:", "metadata", "annotations", "kubernetes.io/limit-ranger")
 		}
 		// Validation refuses this too, but cannot tell where the limit came from.
-		for c := range containersOf(before) {
+		for c := range ContainersOf(before) {
 			requests, defaults := ResourcesAt(c.Map, "resources", "requests"), ResourcesAt(limit, "default")
 			for _, resourceName := range slices.Sorted(maps.Keys(defaults)) {
 				if tree.Get(c.Map, "resources", "limits", resourceName) == nil && compare(requests[resourceName], defaults[resourceName]) > 0 {
-					v.deny(LimitRange, c.path("resources", "requests", resourceName), "container %s requests more %s than the limit of %s that the LimitRange %s gives it: set its own limit",
-						c.name(), resourceName, show(defaults[resourceName]), name)
+					v.deny(LimitRange, c.Path("resources", "requests", resourceName), "container %s requests more %s than the limit of %s that the LimitRange %s gives it: set its own limit",
+						c.Name(), resourceName, show(defaults[resourceName]), name)
 				}
 			}
 		}
@@ -66,8 +66,8 @@ func checkLimitRanges(r *Request, v *Verdict) {
 	switch {
 	case r.creates("Pod"):
 		for name, limit := range limitsFor(r, "Container") {
-			for c := range containersOf(r.Object) {
-				limited{"container " + c.name(), c.path("resources"), ResourcesAt(c.Map, "resources", "requests"), ResourcesAt(c.Map, "resources", "limits")}.check(name, limit, v)
+			for c := range ContainersOf(r.Object) {
+				limited{"container " + c.Name(), c.Path("resources"), ResourcesAt(c.Map, "resources", "requests"), ResourcesAt(c.Map, "resources", "limits")}.check(name, limit, v)
 			}
 		}
 		for name, limit := range limitsFor(r, "Pod") {

@@ -10,18 +10,19 @@ import (
 	"github.com/livediff/livediff/internal/tree/paths"
 )
 
-// container is one of a Pod's containers or init containers.
-type container struct {
+// Container is one of a Pod's containers or init containers.
+type Container struct {
 	tree.Map
 	list  string
 	index int
 }
 
-func containersOf(pod tree.Map) iter.Seq[container] {
-	return func(yield func(container) bool) {
+// ContainersOf yields a Pod's init containers, and then the others.
+func ContainersOf(pod tree.Map) iter.Seq[Container] {
+	return func(yield func(Container) bool) {
 		for _, list := range [...]string{"initContainers", "containers"} {
 			for i, item := range tree.GetList(pod, "spec", list) {
-				if !yield(container{tree.GetMap(item), list, i}) {
+				if !yield(Container{tree.GetMap(item), list, i}) {
 					return
 				}
 			}
@@ -29,9 +30,11 @@ func containersOf(pod tree.Map) iter.Seq[container] {
 	}
 }
 
-func (c container) name() string { return tree.GetString(c.Map, "name") }
+// Name returns the container's name.
+func (c Container) Name() string { return tree.GetString(c.Map, "name") }
 
-func (c container) path(keys ...string) paths.Path {
+// Path leads from the Pod to a field of the container.
+func (c Container) Path(keys ...string) paths.Path {
 	return slices.Concat(paths.Of("spec", c.list), paths.Path{paths.Item(c.index)}, paths.Of(keys...))
 }
 

@@ -57,7 +57,7 @@ func requireQuotaedResources(quota, pod tree.Map, v *Verdict) {
 	if len(ResourcesAt(pod, "spec", "resources", "requests"))+len(ResourcesAt(pod, "spec", "resources", "limits")) > 0 {
 		return
 	}
-	for c := range containersOf(pod) {
+	for c := range ContainersOf(pod) {
 		var lacking []string
 		for _, name := range [...]string{"cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"} {
 			field, resourceName, isQualified := strings.Cut(name, ".")
@@ -69,7 +69,7 @@ func requireQuotaedResources(quota, pod tree.Map, v *Verdict) {
 			}
 		}
 		if lacking != nil {
-			v.deny(Quota, c.path("resources"), "container %s must set %s, which the ResourceQuota %s counts", c.name(), strings.Join(lacking, ", "), nameOf(quota))
+			v.deny(Quota, c.Path("resources"), "container %s must set %s, which the ResourceQuota %s counts", c.Name(), strings.Join(lacking, ", "), nameOf(quota))
 		}
 	}
 }

@@ -8,6 +8,7 @@ package admit
 import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
@@ -66,18 +67,19 @@ type Cluster interface {
 	Holders(Allocation) []object.ID
 }
 
-// Reason is the sort of guard that denies a request.
-type Reason string
-
-// The reasons that a Plugin gives.
+// The reasons of a denial. Only a Plugin gives the first two.
 const (
-	PodSecurity Reason = "pod-security"
-	Policy      Reason = "policy"
+	PodSecurity validate.Reason = "pod-security"
+	Policy      validate.Reason = "policy"
+	LimitRange  validate.Reason = "limit-range"
+	Quota       validate.Reason = "quota"
+
+	NotFound, Invalid, Forbidden = validate.NotFound, validate.Invalid, validate.Forbidden
 )
 
 // Denial is one reason why admission would refuse a request.
 type Denial struct {
-	Reason Reason
+	Reason validate.Reason
 	// Path names list items by their index in the request's Object. It may be nil,
 	// or lead to a field that Object lacks.
 	Path    paths.Path

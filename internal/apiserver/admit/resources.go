@@ -71,7 +71,7 @@ func show(amount resource.Quantity) string {
 // containers run one at a time, beside the sidecars that started before them.
 func podResources(pod tree.Map, field string) Resources {
 	var running, peak Resources
-	for c := range containersOf(pod) {
+	for c := range ContainersOf(pod) {
 		own := ResourcesAt(c.Map, "resources", field)
 		if c.list == "containers" || c.Map["restartPolicy"] == "Always" {
 			running = running.Plus(1, own)

@@ -8,8 +8,8 @@ import (
 
 // Older versions of an autoscaler carry in annotations what they have no field for.
 const (
-	metricsAnnotation        = "autoscaling.alpha.kubernetes.io/metrics"
-	behaviorAnnotation       = "autoscaling.alpha.kubernetes.io/behavior"
+	MetricsAnnotation        = "autoscaling.alpha.kubernetes.io/metrics"
+	BehaviorAnnotation       = "autoscaling.alpha.kubernetes.io/behavior"
 	currentMetricsAnnotation = "autoscaling.alpha.kubernetes.io/current-metrics"
 	conditionsAnnotation     = "autoscaling.alpha.kubernetes.io/conditions"
 	scaleUpAnnotation        = "autoscaling.alpha.kubernetes.io/scale-up-tolerance"
@@ -36,17 +36,17 @@ func autoscaling() group {
 }
 
 func dropCarrierAnnotations(autoscaler tree.Map) tree.Map {
-	return withoutAnnotations(dropCarriersButBehavior(autoscaler), behaviorAnnotation)
+	return withoutAnnotations(dropCarriersButBehavior(autoscaler), BehaviorAnnotation)
 }
 
 func dropCarriersButBehavior(autoscaler tree.Map) tree.Map {
-	return withoutAnnotations(autoscaler, metricsAnnotation, currentMetricsAnnotation, conditionsAnnotation, scaleUpAnnotation, scaleDownAnnotation)
+	return withoutAnnotations(autoscaler, MetricsAnnotation, currentMetricsAnnotation, conditionsAnnotation, scaleUpAnnotation, scaleDownAnnotation)
 }
 
 // defaultCPUTarget gives a v1 autoscaler with no metric at all the default one.
 func defaultCPUTarget(autoscaler tree.Map) tree.Map {
 	autoscaler = withoutAnnotations(autoscaler, scaleUpAnnotation, scaleDownAnnotation)
-	metrics := tree.GetString(autoscaler, "metadata", "annotations", metricsAnnotation)
+	metrics := tree.GetString(autoscaler, "metadata", "annotations", MetricsAnnotation)
 	if strings.Contains(metrics, "{") {
 		return autoscaler
 	}

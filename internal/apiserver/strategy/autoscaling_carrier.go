@@ -12,7 +12,7 @@ import (
 func keepCarrierAnnotations(next, live tree.Map) tree.Map {
 	next = keep(next, live, "metadata", "annotations", currentMetricsAnnotation)
 	next = keep(next, live, "metadata", "annotations", conditionsAnnotation)
-	for _, name := range [...]string{metricsAnnotation, behaviorAnnotation} {
+	for _, name := range [...]string{MetricsAnnotation, BehaviorAnnotation} {
 		text, old := tree.Get(next, "metadata", "annotations", name), tree.Get(live, "metadata", "annotations", name)
 		if tree.Same(text, old) {
 			continue
@@ -56,7 +56,7 @@ func readCarrier(name, text string) any {
 	if value = respell("", value); tree.IsZero(value) {
 		return nil
 	}
-	if behavior, ok := value.(tree.Map); ok && name == behaviorAnnotation {
+	if behavior, ok := value.(tree.Map); ok && name == BehaviorAnnotation {
 		return defaultBehavior(behavior)
 	}
 	return value

@@ -2,7 +2,8 @@ package strategy
 
 import "github.com/livediff/livediff/internal/tree"
 
-const rbacGroup = "rbac.authorization.k8s.io"
+// RBACGroup is the API group of roles and their bindings.
+const RBACGroup = "rbac.authorization.k8s.io"
 
 func rbac() group {
 	return group{
@@ -25,7 +26,7 @@ func rbac() group {
 
 func defaultSubject(subject tree.Map) tree.Map {
 	if kind := tree.GetString(subject, "kind"); kind == "User" || kind == "Group" {
-		return fillZero(subject, "apiGroup", rbacGroup)
+		return fillZero(subject, "apiGroup", RBACGroup)
 	}
 	return subject
 }
@@ -40,7 +41,7 @@ func defaultAlphaSubject(subject tree.Map) tree.Map {
 		if kind == "User" && byName(subject) == "*" {
 			subject = tree.With(tree.With(subject, "Group", "kind"), "system:authenticated", "name")
 		}
-		return tree.With(subject, rbacGroup+"/v1alpha1", "apiVersion")
+		return tree.With(subject, RBACGroup+"/v1alpha1", "apiVersion")
 	}
 	return subject
 }

@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-const metricsAnnotation = "autoscaling.alpha.kubernetes.io/metrics"
 
 func autoscaling() group {
 	named := fields{"name": pathSegment}
@@ -51,7 +50,7 @@ func checkCanLeaveZero(spec *place) {
 	needsNoPod := func(metric any) bool {
 		return tree.Get(metric, "type") == "Object" || tree.Get(metric, "type") == "External"
 	}
-	isCarried := tree.Get(spec.Object, "metadata", "annotations", metricsAnnotation) != nil
+	isCarried := tree.Get(spec.Object, "metadata", "annotations", strategy.MetricsAnnotation) != nil
 	if spec.get("minReplicas") == int64(0) && !isCarried && !slices.ContainsFunc(spec.list("metrics"), needsNoPod) {
 		spec.at("minReplicas").refuse(Forbidden, "may be 0 only with an Object or External metric")
 	}

@@ -1,9 +1,9 @@
 package validate
 
-const rbacGroup = "rbac.authorization.k8s.io"
+import "github.com/livediff/livediff/internal/apiserver/strategy"
 
 func rbac() group {
-	inRBAC := fields{"apiGroup": enum{rbacGroup}}
+	inRBAC := fields{"apiGroup": enum{strategy.RBACGroup}}
 	return group{
 		"Role": fields{"rules": each(forbidden{"nonResourceURLs"})},
 		"PolicyRule": all{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -40,7 +41,8 @@ type Request struct {
 	CheckExpression func(Expression) string
 }
 
-// Reason is the sort of a refusal.
+// Reason is the sort of a refusal. The values are those of diff.RefusalReason; packages
+// apiserver, custom and admit have more.
 type Reason string
 
 // The reasons follow the causes that the server gives.
@@ -82,7 +84,7 @@ func Object(request Request) []Refusal {
 
 // surroundings lists all that a rule reads outside the struct that it is for, and that decides whether a field is passed over.
 var surroundings = [][]string{
-	{"metadata", "name"}, {"metadata", "annotations", metricsAnnotation},
+	{"metadata", "name"}, {"metadata", "annotations", strategy.MetricsAnnotation},
 	{"spec", "volumeClaimTemplates"}, {"spec", "updateStrategy", "type"}, {"spec", "dataSourceRef"},
 	{"spec", "volumes"}, {"template", "spec", "volumes"}, {"spec", "template", "spec", "volumes"}, {"spec", "jobTemplate", "spec", "template", "spec", "volumes"},
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -322,7 +323,7 @@ func TestAChangeMayBreakAPartThatStays(t *testing.T) {
 		{specOf("batch/v1 CronJob")("schedule: '@daily', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, " + container(mount) + image + "}}}}"),
 			"spec.jobTemplate.spec.template.spec.volumes", plain, 34, ".subPath"},
 		{specOf("v1 PersistentVolumeClaim")(source), "spec.dataSourceRef", tree.Map{"apiGroup": "a.io", "kind": "A", "name": "a"}, 34, ".dataSource .dataSource.name"},
-		{manifest("autoscaling/v1 HorizontalPodAutoscaler", "metadata: {name: a, annotations: {"+metricsAnnotation+": '[{}]'}}, "+
+		{manifest("autoscaling/v1 HorizontalPodAutoscaler", "metadata: {name: a, annotations: {"+strategy.MetricsAnnotation+": '[{}]'}}, "+
 			"spec: {minReplicas: 0, maxReplicas: 1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}"), "metadata.annotations", nil, 37, ".minReplicas"},
 	} {
 		request := create(t, c.old, c.minor)
