@@ -29,7 +29,7 @@ func (d *Differ) Apply(desired, live *unstructured.Unstructured) (stored *unstru
 	if desired == nil {
 		return nil, errors.New("desired is nil, so there is nothing to apply")
 	}
-	c, t := d.newCall(), task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
+	c, t := d.alone, task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
 	t.id, err = c.identifyPair(&t.desired, &t.live)
 	p := c.newPair(&t)
 	var whole tree.Map

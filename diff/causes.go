@@ -15,9 +15,6 @@ import (
 // [health.AssessAll]. They are looked for among all the live objects given to
 // CompareAll, compared or not, and masked like the verdict. Compare finds none.
 func (r *Result) Causes() []health.Cause {
-	if r.stored != nil {
-		return r.stored.causes
-	}
 	if r.causes == nil {
 		return nil
 	}

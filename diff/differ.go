@@ -37,6 +37,8 @@ type Differ struct {
 	rules            rules.Set
 	masks            *mask.Set // nil under ShowSecrets
 	include, exclude []rules.Selector
+	// alone is the call of each pair that is compared alone, which writes nothing to it.
+	alone *call
 }
 
 // New validates and compiles options. The error is an [*OptionError].
@@ -64,11 +66,13 @@ func New(options Options) (*Differ, error) {
 	if !options.ShowSecrets {
 		masks = mask.NewSet(compiled)
 	}
-	return &Differ{
+	d := &Differ{
 		options: options, rules: compiled, masks: masks,
 		server:  apiserver.Server{Release: running, Schemas: (*catalog.Set)(options.Schemas), CEL: (*custom.CEL)(options.CEL)},
 		include: selectors(options.Include), exclude: selectors(options.Exclude),
-	}, nil
+	}
+	d.alone = d.newCall()
+	return d, nil
 }
 
 func selectors(from []normalize.Selector) []rules.Selector {
@@ -92,12 +96,16 @@ func selectors(from []normalize.Selector) []rules.Selector {
 // Sound input that has no verdict is Unknown with an Err, and no error: see
 // [ErrVersionsDiffer], [ErrNoRecord] and [ErrUnknownValue].
 func (d *Differ) Compare(desired, live *unstructured.Unstructured) (*Result, error) {
-	return d.newCall().compareAlone(desired, live)
+	return d.alone.comparePair(desired, live)
 }
 
-// compareAlone compares a pair with the call's schemas and masks, but none of its other objects.
-func (c call) compareAlone(desired, live *unstructured.Unstructured) (*Result, error) {
+// withoutSet returns a call with the same schemas and masks, but none of the other objects.
+func (c call) withoutSet() *call {
 	c.set = nil
+	return &c
+}
+
+func (c *call) comparePair(desired, live *unstructured.Unstructured) (*Result, error) {
 	t := task{desired: readInput(desired, desiredRole), live: readInput(live, liveRole)}
 	t.id, t.err = c.identifyPair(&t.desired, &t.live)
 	result := c.run(&t, nil)

@@ -154,14 +154,10 @@ func (e *explainer) explainForm(d compare.Difference, written, meant any) (Reaso
 func (e *explainer) otherName(path paths.Path) paths.Path {
 	t := e.pair.kind.Root
 	for i, step := range path {
-		if step.IsItem {
-			t = t.Item()
-			continue
-		}
-		if other := t.OtherName(step.Key); other != "" {
+		if other := t.OtherName(step.Key); other != "" && !step.IsItem {
 			return slices.Concat(path[:i], paths.Of(other), path[i+1:])
 		}
-		t, _ = t.Child(step.Key)
+		t = t.At(step)
 	}
 	return nil
 }

@@ -43,20 +43,7 @@ func (r *Result) Patch() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rfc6902.Between(live, predicted, r.pair().listKeys), nil
-}
-
-// listKeys returns the fields that tell the items of a list apart.
-func (p *pair) listKeys(list paths.Path) []string {
-	t := p.kind.Root
-	for _, step := range list {
-		if step.IsItem {
-			t = t.Item()
-		} else {
-			t, _ = t.Child(step.Key)
-		}
-	}
-	return t.Keys
+	return rfc6902.Between(live, predicted, func(list paths.Path) []string { return r.pair().kind.Root.At(list...).Keys }), nil
 }
 
 // GuardedPatch is Patch behind "test" operations that fail it, as a whole, if the

@@ -51,18 +51,12 @@ const (
 // A manifest that is too malformed to compare has a refusal too. Refusals are
 // computed on the first call, and do not affect Status.
 func (r *Result) Refusals() []Refusal {
-	if r.stored != nil {
-		return r.stored.refusals
-	}
 	return slices.Clone(r.judgement().refusals)
 }
 
 // Unchecked returns what the server would check and Refusals could not, such as
 // a CEL rule past the cost limit. Each warning has the code WarnUnchecked, or WarnUnfinished.
 func (r *Result) Unchecked() []Warning {
-	if r.stored != nil {
-		return r.stored.unchecked
-	}
 	return slices.Clone(r.judgement().unchecked)
 }
 
@@ -72,8 +66,8 @@ func (r *Result) judgement() *judgement {
 		return p.judge()
 	case r.hook != nil:
 		return r.hook().judgement()
-	case r.misshapen != nil:
-		return &judgement{refusals: r.misshapen}
+	case r.judged != nil:
+		return r.judged
 	}
 	if refusal, ok := malformed(r.Err); ok {
 		return &judgement{refusals: []Refusal{refusal}}

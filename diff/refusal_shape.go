@@ -2,13 +2,11 @@ package diff
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
-	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // maxMisshapen bounds how often one manifest is judged again.
@@ -22,8 +20,7 @@ func isMisshapen(err error) bool { return errors.As(err, new(canon.Mismatch)) }
 // failed with err, by judging it without each misshapen value in turn. Other
 // refusals are left out, since the gaps may cause them.
 func (c *call) pastMisshapen(t task, err error) []Refusal {
-	alone := *c
-	alone.set, t.member = nil, nil
+	t.member = nil
 	var refusals []Refusal
 	for range maxMisshapen {
 		refusal, _ := malformed(err)
@@ -35,9 +32,9 @@ func (c *call) pastMisshapen(t task, err error) []Refusal {
 		if checkErr != nil {
 			break
 		}
-		t.desired.Root = tree.GetMap(withNullAt(checked.Value, refusal.Path.steps()))
+		t.desired.Root = tree.GetMap(refusal.Path.steps().With(checked.Value, nil))
 		t.desired.Metadata = tree.GetMap(t.desired.Root, "metadata")
-		rest := alone.run(&t, nil)
+		rest := c.withoutSet().run(&t, nil)
 		if err = rest.Err; isMisshapen(err) {
 			continue
 		}
@@ -51,26 +48,4 @@ func (c *call) pastMisshapen(t task, err error) []Refusal {
 	}
 	slices.SortStableFunc(refusals, func(a, b Refusal) int { return comparePointers(a.Path.Pointer(), b.Path.Pointer()) })
 	return refusals
-}
-
-// withNullAt copies v along a path, and puts null at its end.
-func withNullAt(v any, path paths.Path) any {
-	if len(path) == 0 {
-		return nil
-	}
-	if step := path[0]; step.IsItem {
-		return tree.MapItems(v, func(i int, item any) any {
-			if i != step.Position() {
-				return item
-			}
-			return withNullAt(item, path[1:])
-		})
-	}
-	m, key := tree.GetMap(v), path[0].Key
-	if m[key] == nil {
-		return v
-	}
-	m = maps.Clone(m)
-	m[key] = withNullAt(m[key], path[1:])
-	return m
 }

@@ -107,14 +107,14 @@ func changesOfRename(old, next *pair) ([]Change, bool) {
 			return nil, false // compared alone, those would not be masked
 		}
 	}
-	result, _ := next.call.compareAlone(manifest, named(old.liveSource, next.Name))
+	result, _ := next.call.withoutSet().comparePair(manifest, named(old.liveSource, next.Name))
 	if result.Status != InSync && result.Status != OutOfSync {
 		return nil, false
 	}
 	changes := result.Changes
 	if len(next.call.differ.options.Rules) > 0 && len(changes) > 0 {
 		// A rule may mask a value under the old name only.
-		if result, _ = next.call.compareAlone(named(manifest, old.Name), old.liveSource); result.Err != nil {
+		if result, _ = next.call.withoutSet().comparePair(named(manifest, old.Name), old.liveSource); result.Err != nil {
 			return nil, false
 		}
 		changes = maskedInBoth(changes, result.Changes)

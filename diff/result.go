@@ -73,8 +73,8 @@ type Result struct {
 	causes   func() []health.Cause
 	// hook is the result of an Excluded or Extraneous hook, as the create that it is.
 	hook func() *Result
-	// misshapen holds the refusals of what was not compared: a malformed manifest, or a deployer's record.
-	misshapen []Refusal
+	// judged is for what was not compared: a malformed manifest, a deployer's record, or a result that was read back.
+	judged *judgement
 	// These keep the result out of a report's totals.
 	omitStatus, omitHealth bool
 }
@@ -97,8 +97,8 @@ func (r *Result) NeedsReplace() bool {
 // that what it holds is lost. It may do so although no field changes; a claim or
 // a Namespace is then OutOfSync, with no Changes.
 func (r *Result) Recreates() bool {
-	if r.stored != nil {
-		return r.stored.recreates
+	if r.judged != nil {
+		return r.judged.recreated
 	}
 	p := r.pair()
 	if p == nil || p.desiredSource == nil || p.liveSource == nil {

@@ -128,12 +128,11 @@ func (p *pair) heldAlong(node ownership.Node, path paths.Path) (depth int, isLea
 	for ; depth < len(path) && !node.IsLeaf(); depth++ {
 		step := path[depth]
 		if value = path[depth:depth+1].Get(value, paths.Before); step.IsItem {
-			node, t = node.Item(t, value), t.Item()
+			node = node.Item(t, value)
 		} else {
 			node = node.Field(step.Key)
-			t, _ = t.Child(step.Key)
 		}
-		if node == nil {
+		if t = t.At(step); node == nil {
 			break
 		}
 	}
@@ -149,15 +148,9 @@ func (p *pair) agreesAt(place paths.Path, earlier tree.Map) bool {
 
 // rewrite does to a canonical object what the webhook did to the live one.
 func (p *pair) rewrite(obj tree.Map) tree.Map {
-	obj = tree.GetMap(tree.Copy(obj))
 	for _, place := range p.rewrites.places {
 		if found, _ := compare.Follow(place, paths.After, obj, p.kind.Root); len(found) == len(place) {
-			parent, step, value := found[:len(found)-1].Get(obj, paths.After), found[len(found)-1], place.Get(p.live.Canonical, paths.Before)
-			if step.IsItem {
-				tree.GetList(parent)[step.Position()] = value
-			} else {
-				tree.GetMap(parent)[step.Key] = value
-			}
+			obj = tree.GetMap(found.With(obj, place.Get(p.live.Canonical, paths.Before)))
 		}
 	}
 	return obj

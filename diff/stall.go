@@ -50,9 +50,6 @@ const (
 // that it breaks, against the other objects. Compare knows of no other object.
 // Stalls are computed on the first call, and do not affect Status.
 func (r *Result) Stalls() []Stall {
-	if r.stored != nil {
-		return r.stored.stalls
-	}
 	return slices.Clone(r.judgement().stalls)
 }
 

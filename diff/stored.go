@@ -11,12 +11,7 @@ import (
 
 // answers holds what a Result's methods return once it has been read back, and its objects are gone.
 type answers struct {
-	refusals  []Refusal
-	stalls    []Stall
 	contents  []Key
-	recreates bool
-	unchecked []Warning
-	causes    []health.Cause
 	dismissed []Dismissal
 	// positions answers Locate. Any other path has the result's position.
 	positions map[Path]Position
@@ -40,12 +35,13 @@ func (r *Result) UnmarshalJSON(text []byte) error {
 }
 
 func (in *jsonResult) read() *Result {
-	stored := &answers{recreates: in.Recreates, causes: in.Causes, contents: in.Contents, unchecked: readWarnings(in.Unchecked), positions: map[Path]Position{}}
+	stored := &answers{contents: in.Contents, positions: map[Path]Position{}}
+	judged := &judgement{recreated: in.Recreates, unchecked: readWarnings(in.Unchecked)}
 	result := &Result{
 		Key: in.Key, Status: in.Status, Mode: in.Mode, Deployer: in.Deployer, Health: in.Health, ResourceVersion: in.ResourceVersion,
-		Position: in.Position, Changes: readChanges(in.Changes), Warnings: readWarnings(in.Warnings), stored: stored,
+		Position: in.Position, Changes: readChanges(in.Changes), Warnings: readWarnings(in.Warnings), HookEvents: in.HookEvents,
+		stored: stored, judged: judged, causes: func() []health.Cause { return in.Causes },
 	}
-	result.HookEvents = in.HookEvents
 	if in.Error != "" {
 		result.Err = errors.New(in.Error)
 	}
@@ -53,11 +49,10 @@ func (in *jsonResult) read() *Result {
 		stored.renamedFrom, stored.renameChanges = in.RenamedFrom.Name, readChanges(in.RenamedFrom.Changes)
 	}
 	for _, r := range in.Refusals {
-		refusal := Refusal{Path: readPath(r.Path, r.Pointer), Reason: r.Reason, Message: r.Message, Position: r.Position}
-		stored.refusals = append(stored.refusals, refusal)
+		judged.refusals = append(judged.refusals, Refusal{Path: readPath(r.Path, r.Pointer), Reason: r.Reason, Message: r.Message, Position: r.Position})
 	}
 	for _, s := range in.Stalls {
-		stored.stalls = append(stored.stalls, Stall{Path: readPath(s.Path, s.Pointer), Reason: s.Reason, Message: s.Message, Position: s.Position})
+		judged.stalls = append(judged.stalls, Stall{Path: readPath(s.Path, s.Pointer), Reason: s.Reason, Message: s.Message, Position: s.Position})
 	}
 	for _, d := range in.Dismissed {
 		stored.dismissed = append(stored.dismissed, Dismissal{

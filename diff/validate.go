@@ -38,7 +38,7 @@ func (d *Differ) Validate(manifests []*unstructured.Unstructured) *Report {
 	parallel.Each(len(inputs), func(i int) {
 		t := task{id: groups[i].id, desired: inputs[i], err: groups[i].err, member: &groups[i].member}
 		if results[i] = c.run(&t, nil); isMisshapen(results[i].Err) {
-			results[i].misshapen = c.pastMisshapen(t, results[i].Err)
+			results[i].judged = &judgement{refusals: c.pastMisshapen(t, results[i].Err)}
 		}
 	})
 	parallel.Each(len(results), func(i int) { results[i].Status, results[i].Err = results[i].validity() })

@@ -22,8 +22,9 @@ func (c *call) withVerdicts(results []*Result) []*Result {
 		if g := c.set.byID[verdict.Stored()]; g != nil && len(g.live) > 0 {
 			result.Position, result.ResourceVersion = c.differ.locate(g.live[0].source, ""), g.live[0].ResourceVersion()
 		}
+		result.judged = &judgement{}
 		for _, r := range verdict.Refusals {
-			result.misshapen = append(result.misshapen, Refusal{Reason: RefusalReason(r.Reason), Message: r.Message, Position: result.Position})
+			result.judged.refusals = append(result.judged.refusals, Refusal{Reason: RefusalReason(r.Reason), Message: r.Message, Position: result.Position})
 		}
 		if verdict.Err != nil {
 			result.Status, result.Err = Unknown, &Error{Key: result.Key, InLive: true, Position: result.Position, Err: errorOf(ErrMalformed, "%w", verdict.Err)}

@@ -88,7 +88,7 @@ func (d *Differ) NextWrite(desired, live runtime.Object) (Write, error) {
 	}
 	c := d.newCall()
 	c.writes = true
-	result, _ := c.compareAlone(wanted, found) // its error is the result's
+	result, _ := c.comparePair(wanted, found) // its error is the result's
 	if result.Err != nil || result.Status == Excluded {
 		return Write{Result: result}, result.Err
 	}
@@ -203,7 +203,7 @@ func (p *pair) withoutNullsLeft(body tree.Map, refusals []Refusal) tree.Map {
 		path := refusal.Path.steps()
 		written := inManifest(path, body, p.kind.Root)
 		if v := written.Get(body, paths.After); refusal.Reason == RefusedWrongType && len(written) == len(path) && tree.IsContainer(v) && tree.IsZero(v) {
-			body = tree.GetMap(withNullAt(body, written))
+			body = tree.GetMap(written.With(body, nil))
 		}
 	}
 	return tree.GetMap(merge.WithoutNulls(body))
@@ -228,7 +228,7 @@ func (r *Result) updateWrite() (Write, error) {
 		return Write{Refusals: refusals}, err
 	}
 	if p.plan.Mode == deployer.Put {
-		return Write{Verb: VerbUpdate, Object: unstructuredCopy(tree.Without(next, lastAppliedKeys...))}, nil
+		return Write{Verb: VerbUpdate, Object: unstructuredCopy(tree.Without(next, object.LastAppliedKeys...))}, nil
 	}
 	// A JSON patch would fail where a Go type has made up an empty struct that the server lacks.
 	unguarded := tree.Without(tree.Without(live, "metadata", "uid"), "metadata", "resourceVersion")
@@ -239,10 +239,8 @@ func (r *Result) updateWrite() (Write, error) {
 	return Write{Verb: VerbPatch, Object: unstructuredCopy(live), Patch: patch}, nil
 }
 
-var lastAppliedKeys = []string{"metadata", "annotations", object.LastAppliedAnnotation}
-
 func withRecordOf(obj, manifest tree.Map) tree.Map {
-	return tree.With(obj, string(tree.AppendJSON(nil, manifest))+"\n", lastAppliedKeys...)
+	return tree.With(obj, string(tree.AppendJSON(nil, manifest))+"\n", object.LastAppliedKeys...)
 }
 
 // putRequest stands for any request that leaves content, such as a patch.
@@ -261,7 +259,7 @@ func (p *pair) try(response apiserver.Response) ([]Refusal, error) {
 		return refusals, refusedError(refusals[0])
 	case response.Err != nil:
 		return nil, response.Err
-	case p.liveSource != nil && !p.changesAnything(tree.Without(response.Object, lastAppliedKeys...)):
+	case p.liveSource != nil && !p.changesAnything(tree.Without(response.Object, object.LastAppliedKeys...)):
 		return nil, fmt.Errorf("the server undoes what differs, so %w", errNoEffect)
 	}
 	return nil, nil

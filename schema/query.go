@@ -141,7 +141,7 @@ func (s *Set) locate(apiVersion, kind, path string) (place, error) {
 	if err != nil {
 		return place{}, fmt.Errorf("path %q: %w", path, err)
 	}
-	if slices.ContainsFunc(pattern, paths.Matcher.IsDeep) {
+	if slices.ContainsFunc(pattern, func(step paths.Matcher) bool { return step.IsDeep }) {
 		return place{}, fmt.Errorf("path %q: a step at any depth names more than one field", path)
 	}
 	for i, key := range pattern.Keys() {

@@ -107,8 +107,7 @@ func (w *write) checkKeys(path paths.Path, v any, t *catalog.Type) {
 	}
 	for key, child := range tree.GetMap(v) {
 		if tree.IsContainer(child) {
-			childType, _ := t.Child(key)
-			w.checkKeys(append(path, paths.Field(key)), child, childType)
+			w.checkKeys(append(path, paths.Field(key)), child, t.Field(key))
 		}
 	}
 	items := tree.GetList(v)

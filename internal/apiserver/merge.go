@@ -134,7 +134,7 @@ func (w *write) checkNulls(path paths.Path, merged any, t *catalog.Type) {
 		w.checkNulls(append(path, paths.Item(i)), item, t.Item())
 	}
 	for key, v := range tree.GetMap(merged) {
-		switch child, _ := t.Child(key); {
+		switch child := t.Field(key); {
 		case key == "metadata" && child.Form == catalog.Struct && child.Def.GoType != "", child.Form == catalog.Any:
 		case v != nil:
 			w.checkNulls(append(path, paths.Field(key)), v, child)

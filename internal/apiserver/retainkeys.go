@@ -14,8 +14,7 @@ func (w *write) checkRetainKeys(path paths.Path, desired, last, live any, t *cat
 		return
 	}
 	for key, value := range tree.GetMap(desired) {
-		child, _ := t.Child(key)
-		w.checkRetainKeys(append(path, paths.Field(key)), value, tree.Get(last, key), tree.Get(live, key), child)
+		w.checkRetainKeys(append(path, paths.Field(key)), value, tree.Get(last, key), tree.Get(live, key), t.Field(key))
 	}
 	if !t.Item().RetainKeys {
 		return

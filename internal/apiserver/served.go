@@ -57,6 +57,13 @@ func (s *Server) hasServed(manifest, live *object.Object) bool {
 	return (live.FromCluster() && live.APIVersion == manifest.APIVersion) || (s.Seen != nil && s.Seen()[manifest.APIVersion+"/"+manifest.Kind])
 }
 
+// HasRemoved reports whether a built-in API version is past its last release. A server
+// whose release is not known is taken to be a recent one.
+func (s *Server) HasRemoved(apiVersion, kind string) bool {
+	served, isBuiltin := catalog.FindServed(apiVersion, kind)
+	return isBuiltin && served.IsRemovedIn(s.Release)
+}
+
 // Removal names the successor of a built-in API version that later releases lack, if the
 // release is not known and the server may still have it. Otherwise it is a refusal or nothing.
 func (s *Server) Removal(manifest, live *object.Object) string {

@@ -13,8 +13,6 @@ import (
 	"github.com/livediff/livediff/internal/tree"
 )
 
-var lastAppliedKeys = []string{"metadata", "annotations", object.LastAppliedAnnotation}
-
 // store returns the whole object: with live's status and bookkeeping, and the next
 // last-applied and managedFields.
 func (w *write) store() (tree.Map, error) {
@@ -56,10 +54,10 @@ func ChangesSpec(before, after tree.Map) bool {
 
 func withLastApplied(obj tree.Map, text string) tree.Map {
 	if text != "" {
-		return tree.With(obj, text, lastAppliedKeys...)
+		return tree.With(obj, text, object.LastAppliedKeys...)
 	}
-	if obj = tree.Without(obj, lastAppliedKeys...); len(tree.GetMap(obj, lastAppliedKeys[:2]...)) == 0 {
-		return tree.Without(obj, lastAppliedKeys[:2]...)
+	if obj = tree.Without(obj, object.LastAppliedKeys...); len(tree.GetMap(obj, object.LastAppliedKeys[:2]...)) == 0 {
+		return tree.Without(obj, object.LastAppliedKeys[:2]...)
 	}
 	return obj
 }
@@ -90,7 +88,7 @@ func (r *Request) nextLastApplied() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := json.Marshal(tree.Without(manifest, lastAppliedKeys...))
+	text, err := json.Marshal(tree.Without(manifest, object.LastAppliedKeys...))
 	if err != nil {
 		return "", fmt.Errorf("writing last-applied: %w", err)
 	}

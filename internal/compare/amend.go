@@ -34,8 +34,7 @@ func (a amendment) object(written, outcome, wanted tree.Map, t *catalog.Type) tr
 		if tree.Equal(outcome[key], wanted[key]) {
 			continue
 		}
-		child, _ := t.Child(key)
-		if v := a.value(written[key], outcome[key], wanted[key], child); v == nil {
+		if v := a.value(written[key], outcome[key], wanted[key], t.Field(key)); v == nil {
 			edit.Delete(key)
 		} else {
 			edit.Set(key, v)

@@ -26,7 +26,7 @@ func Follow(path paths.Path, side paths.Side, manifest any, t *catalog.Type) (fo
 			if manifest = lookup(manifest, step.Key); manifest == absent {
 				return found, nil
 			}
-			t, _ = t.Child(step.Key)
+			t = t.Field(step.Key)
 		}
 		found = append(found, step)
 	}

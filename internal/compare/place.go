@@ -25,7 +25,7 @@ func (c *Config) root() place {
 
 // field descends to a key. before and after are the parent map on each side.
 func (at place) field(key string, before, after tree.Map) place {
-	child, _ := at.typ.Child(key)
+	child := at.typ.Field(key)
 	next := place{
 		typ: child, rules: at.rules.Field(key), claims: at.claims.Field(at.typ, before, key),
 		secrecy: at.secrecy.Field(key, before, after), resources: at.resources.Field(key), immutable: at.immutable,

@@ -12,6 +12,9 @@ import (
 // LastAppliedAnnotation holds the manifest of the last client-side apply.
 const LastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
 
+// LastAppliedKeys lead to that annotation.
+var LastAppliedKeys = []string{"metadata", "annotations", LastAppliedAnnotation}
+
 // What the server or kubectl rewrites on its own account.
 var (
 	bookkeepingFields = [...]string{

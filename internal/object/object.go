@@ -74,19 +74,19 @@ type Built struct {
 // it found. An object that has only a generateName is named "prefix*".
 func Read(root tree.Map) (Object, error) {
 	obj := Object{Root: root}
-	var r reader
-	obj.Kind = r.text(root, "", "kind")
-	obj.APIVersion = r.text(root, "", "apiVersion")
+	var err error
+	obj.Kind = read[string](&err, root, "kind")
+	obj.APIVersion = read[string](&err, root, "apiVersion")
 	obj.Group, _ = SplitAPIVersion(obj.APIVersion)
-	obj.Metadata = r.dictionary(root, "", "metadata")
-	obj.Name = r.text(obj.Metadata, ".metadata", "name")
-	obj.Namespace = r.text(obj.Metadata, ".metadata", "namespace")
+	obj.Metadata = read[tree.Map](&err, root, "metadata")
+	obj.Name = read[string](&err, obj.Metadata, "metadata", "name")
+	obj.Namespace = read[string](&err, obj.Metadata, "metadata", "namespace")
 	if obj.Name == "" && tree.GetString(obj.Metadata, "generateName") != "" {
 		obj.Name = tree.GetString(obj.Metadata, "generateName") + "*"
 	}
 	switch {
-	case r.err != nil:
-		return obj, r.err
+	case err != nil:
+		return obj, err
 	case obj.Kind == "":
 		return obj, fmt.Errorf("%w (an object converted from a typed struct needs its TypeMeta set)", missing("kind"))
 	case obj.APIVersion == "":
@@ -116,44 +116,30 @@ func (e *EnvelopeError) Error() string {
 
 func missing(keys ...string) error { return &EnvelopeError{Path: paths.Of(keys...), Missing: true} }
 
-// reader keeps the first error.
-type reader struct{ err error }
-
-func (r *reader) text(parent tree.Map, path, key string) string {
-	return read[string](r, parent, path, key)
-}
-
-func (r *reader) dictionary(parent tree.Map, path, key string) tree.Map {
-	return read[tree.Map](r, parent, path, key)
-}
-
-func read[T any](r *reader, parent tree.Map, path, key string) T {
-	v := parent[key]
+// read returns the value of a field of the envelope, whose path ends in its key. It keeps the first error in failure.
+func read[T any](failure *error, parent tree.Map, path ...string) T {
+	v := parent[path[len(path)-1]]
 	typed, ok := v.(T)
 	if ok || v == nil {
 		return typed
 	}
 	v, err := tree.Coerce(v)
-	typed, ok = v.(T)
-	switch {
-	case r.err != nil:
+	switch typed, ok = v.(T); {
+	case *failure != nil:
 	case err != nil:
-		r.err = fmt.Errorf("%s.%s: %w", path, key, err)
+		*failure = fmt.Errorf("%s: %w", paths.Of(path...), err)
 	case !ok && v != nil:
-		r.err = &EnvelopeError{
-			Path:    paths.Of(strings.Split(path+"."+key, ".")[1:]...),
-			Problem: fmt.Sprintf("expected %s, found %s", tree.Describe(typed), tree.Describe(v)),
-		}
+		*failure = &EnvelopeError{Path: paths.Of(path...), Problem: fmt.Sprintf("expected %s, found %s", tree.Describe(typed), tree.Describe(v))}
 	}
 	return typed
 }
 
 // Labels returns the labels, or nil if they are malformed, which checking the
 // content reports.
-func (o Object) Labels() tree.Map { return new(reader).dictionary(o.Metadata, "", "labels") }
+func (o Object) Labels() tree.Map { return read[tree.Map](new(error), o.Metadata, "labels") }
 
 // Annotations is like Labels.
-func (o Object) Annotations() tree.Map { return new(reader).dictionary(o.Metadata, "", "annotations") }
+func (o Object) Annotations() tree.Map { return read[tree.Map](new(error), o.Metadata, "annotations") }
 
 // ResourceVersion returns the resourceVersion, or "".
 func (o Object) ResourceVersion() string {

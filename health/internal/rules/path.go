@@ -37,7 +37,7 @@ func (p *path) walk(hits []hit, at hit, depth, level int) []hit {
 	step := p.pattern[depth]
 	switch v := at.value.(type) {
 	case map[string]any:
-		if key := p.keys[depth]; key != "" && !step.IsDeep() {
+		if key := p.keys[depth]; key != "" && !step.IsDeep {
 			return p.walk(hits, hit{v[key], v}, depth+1, level+1)
 		}
 		for _, key := range tree.SortedKeys(v) {
@@ -52,7 +52,7 @@ func (p *path) walk(hits []hit, at hit, depth, level int) []hit {
 			}
 		}
 	}
-	if step.IsDeep() && level < tree.MaxDepth {
+	if step.IsDeep && level < tree.MaxDepth {
 		for _, child := range children(at.value) {
 			hits = p.walk(hits, hit{value: child}, depth, level+1)
 		}

@@ -60,7 +60,7 @@ func (s *scan) value(v any, t *catalog.Type, depth int) bool {
 func (s *scan) dictionary(m tree.Map, t *catalog.Type, depth int) bool {
 	for key, child := range m {
 		s.budget -= len(key)
-		if elem, _ := t.Child(key); !s.value(child, elem, depth+1) {
+		if elem := t.Field(key); !s.value(child, elem, depth+1) {
 			return false
 		}
 	}

@@ -19,8 +19,7 @@ func throughGoType(v any, t *catalog.Type) any {
 			return structThroughGoType(typed, t.Def)
 		}
 		return tree.MapValues(typed, func(key string, child any) any {
-			childType, _ := t.Child(key)
-			return elementThroughGoType(child, childType)
+			return elementThroughGoType(child, t.Field(key))
 		})
 	case []any:
 		return tree.MapItems(v, func(_ int, child any) any { return elementThroughGoType(child, t.Item()) })

@@ -6,6 +6,7 @@ package catalog
 
 import (
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Form is the sort of value that a type holds.
@@ -91,6 +92,24 @@ func (t *Type) Child(key string) (child *Type, declared bool) {
 	return Unknown, false
 }
 
+// Field is Child for those who need only the type.
+func (t *Type) Field(key string) *Type {
+	child, _ := t.Child(key)
+	return child
+}
+
+// At returns the type at the end of a path.
+func (t *Type) At(path ...paths.Step) *Type {
+	for _, step := range path {
+		if step.IsItem {
+			t = t.Item()
+		} else {
+			t = t.Field(step.Key)
+		}
+	}
+	return t
+}
+
 // OtherName returns the struct's other field for the value under key, such as
 // stringData for data, or "".
 func (t *Type) OtherName(key string) string {
@@ -122,14 +141,14 @@ func (t *Type) IsAssociative() bool { return t.IsSet || len(t.Keys) > 0 }
 // Unset returns the value that the server gives a struct's field if a manifest
 // leaves it out.
 func (t *Type) Unset(key string) any {
-	child, _ := t.Child(key)
-	switch {
+	switch child := t.Field(key); {
 	case child.Default != nil:
 		return child.Default
 	case child.ZeroIsUnset && child.Form == String:
 		return ""
+	default:
+		return child.Blank
 	}
-	return child.Blank
 }
 
 // HasShapeOf reports whether t and other declare the same fields with the same
@@ -141,9 +160,7 @@ func (t *Type) HasShapeOf(other *Type, v any) bool {
 	switch v := v.(type) {
 	case tree.Map:
 		for key, value := range v {
-			a, _ := t.Child(key)
-			b, _ := other.Child(key)
-			if value != nil && !a.HasShapeOf(b, value) {
+			if value != nil && !t.Field(key).HasShapeOf(other.Field(key), value) {
 				return false
 			}
 		}

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -89,15 +91,7 @@ func contains(whole, part any) bool {
 		return isMap
 	case []any:
 		items, isList := whole.([]any)
-		if !isList || len(items) != len(part) {
-			return false
-		}
-		for i := range part {
-			if !contains(items[i], part[i]) {
-				return false
-			}
-		}
-		return true
+		return isList && slices.EqualFunc(items, part, contains)
 	}
 	return tree.Same(whole, part)
 }

@@ -15,8 +15,7 @@ import (
 func CompleteKeys(desired, live any, t *catalog.Type, ours ownership.Node) any {
 	if want, isMap := desired.(tree.Map); isMap && t.Form == catalog.Struct {
 		return tree.MapValues(want, func(key string, child any) any {
-			childType, _ := t.Child(key)
-			return CompleteKeys(child, tree.Get(live, key), childType, ours.Field(key))
+			return CompleteKeys(child, tree.Get(live, key), t.Field(key), ours.Field(key))
 		})
 	}
 	if len(t.Keys) == 0 {

@@ -6,6 +6,8 @@
 package merge
 
 import (
+	"slices"
+
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -47,14 +49,8 @@ func reuse(desired, live any) any {
 
 // listOrSame returns items, or live if it holds just those.
 func listOrSame(items []any, live any) any {
-	old, isList := live.([]any)
-	if !isList || len(old) != len(items) {
-		return items
+	if old, isList := live.([]any); isList && slices.EqualFunc(items, old, tree.Same) {
+		return live
 	}
-	for i := range items {
-		if !tree.Same(items[i], old[i]) {
-			return items
-		}
-	}
-	return live
+	return items
 }

@@ -44,8 +44,7 @@ func (o *overlay) object(desired, live tree.Map, t *catalog.Type) tree.Map {
 		if present && tree.Same(want, have) {
 			continue
 		}
-		child, _ := t.Child(key)
-		if merged := o.value(want, have, child); !present || !tree.Same(merged, have) {
+		if merged := o.value(want, have, t.Field(key)); !present || !tree.Same(merged, have) {
 			edit.Set(key, merged)
 		}
 	}

@@ -75,7 +75,7 @@ func (s *strategic) object(desired, last, live tree.Map, t *catalog.Type) tree.M
 		if !unchanged {
 			had = last[key]
 		}
-		child, _ := t.Child(key)
+		child := t.Field(key)
 		if have == nil && child.ZeroIsUnset && child.Default == nil && tree.IsContainer(want) && tree.IsZero(want) {
 			continue // the server would drop it again
 		}

@@ -101,7 +101,7 @@ func (s *strategic) groupPatch(wanted, recorded, live []any, t *catalog.Type) (r
 			removals = append(removals, removed)
 		}
 		for key, v := range want {
-			if child, _ := t.Child(key); !tree.Same(s.value(v, had[key], have[key], child), have[key]) {
+			if child := t.Field(key); !tree.Same(s.value(v, had[key], have[key], child), have[key]) {
 				settings[key], last[key] = v, had[key]
 			}
 		}

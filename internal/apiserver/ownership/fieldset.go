@@ -104,8 +104,7 @@ func (d Delta) object(at fieldpath.Path, before, after tree.Map, t *catalog.Type
 	visit := func(key string) {
 		old, had := before[key]
 		next, has := after[key]
-		child, _ := t.Child(key)
-		d.value(append(at, fieldpath.PathElement{FieldName: &key}), old, next, had, has, child)
+		d.value(append(at, fieldpath.PathElement{FieldName: &key}), old, next, had, has, t.Field(key))
 	}
 	for key := range after {
 		visit(key)
@@ -185,7 +184,7 @@ func Resolve(path fieldpath.Path, obj any, t *catalog.Type) paths.Path {
 	for _, step := range path {
 		if step.FieldName != nil {
 			resolved, obj = append(resolved, paths.Field(*step.FieldName)), tree.Get(obj, *step.FieldName)
-			t, _ = t.Child(*step.FieldName)
+			t = t.Field(*step.FieldName)
 			continue
 		}
 		items, index := tree.GetList(obj), 0

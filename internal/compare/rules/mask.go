@@ -60,7 +60,7 @@ func (s State) IsMasked() bool {
 // path can match in it.
 func (s State) IsNamedIn(text string) bool {
 	return slices.ContainsFunc(s, func(n *node) bool {
-		if key, ok := n.step.Key(); ok && n.step.IsKeyOnly() && !strings.Contains(text, key) {
+		if n.step.HasKey && n.step.IsKeyOnly() && !strings.Contains(text, n.step.Key) {
 			return false
 		}
 		return len(n.ends) > 0 || State(n.next).IsNamedIn(text) || (n.deep != nil && State(n.deep.next).IsNamedIn(text))

@@ -56,7 +56,7 @@ func (t *tries) add(d *Directive, sides [2]bool) {
 	}
 	at := (*t)[i]
 	for depth, step := range d.pattern {
-		if at.indexBelow = depth < wanted.lastIndex; step.IsDeep() {
+		if at.indexBelow = depth < wanted.lastIndex; step.IsDeep {
 			if at.deep == nil {
 				at.deep = &node{traits: wanted, isDeep: true, indexBelow: at.indexBelow}
 			}
@@ -77,16 +77,14 @@ func (t tries) start(s State) State {
 
 // below returns the node that step leads to, which it makes if there is none.
 func (n *node) below(step paths.Matcher) *node {
-	key, hasKey := step.Key()
-	term, hasTerm := step.FirstTerm()
-	isKey := hasKey && step.IsKeyOnly()
+	key, isKey, hasTerm := step.Key, step.HasKey && step.IsKeyOnly(), len(step.Filter) > 0
 	var alike []*node
 	switch {
 	case isKey && n.byKey[key] != nil:
 		return n.byKey[key]
 	case hasTerm:
-		alike = n.byTerm[term.Key][termText(term.Value)]
-	case step.IsAny():
+		alike = n.byTerm[step.Filter[0].Key][termText(step.Filter[0].Value)]
+	case step.IsAny:
 		alike = n.unindexed
 	}
 	if i := slices.IndexFunc(alike, func(other *node) bool { return reflect.DeepEqual(other.step, step) }); i >= 0 {
@@ -97,6 +95,7 @@ func (n *node) below(step paths.Matcher) *node {
 	case isKey:
 		put(&n.byKey, key, child)
 	case hasTerm:
+		term := step.Filter[0]
 		byValue := n.byTerm[term.Key]
 		put(&byValue, termText(term.Value), append(alike, child))
 		put(&n.byTerm, term.Key, byValue)

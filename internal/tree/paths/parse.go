@@ -29,9 +29,9 @@ func Parse(text string) (Pattern, error) {
 	return pattern, err
 }
 
-var anyStep = Matcher{any: true, index: Absent}
+var anyStep = Matcher{IsAny: true, index: Absent}
 
-func keyStep(key string) Matcher { return Matcher{key: key, hasKey: true, index: Absent} }
+func keyStep(key string) Matcher { return Matcher{Key: key, HasKey: true, index: Absent} }
 
 func parsePointer(text string) (Pattern, error) {
 	var pattern Pattern
@@ -71,7 +71,7 @@ func parseDotted(text string) (Pattern, error) {
 	for s.rest != "" && s.err == nil {
 		deep := s.descent()
 		step := s.step()
-		if step.deep = deep; deep {
+		if step.IsDeep = deep; deep {
 			descents++
 		}
 		pattern = append(pattern, step)
@@ -205,7 +205,7 @@ func (s *scanner) bracket() Matcher {
 		s.skipSpace()
 		s.expect("=")
 		s.take("=")
-		step.filter = append(step.filter, Term{Key: name, Value: s.value()})
+		step.Filter = append(step.Filter, Term{Key: name, Value: s.value()})
 		if s.skipSpace(); !s.take(",") {
 			break
 		}

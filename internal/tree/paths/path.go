@@ -94,6 +94,28 @@ func (p Path) Get(v any, side Side) any {
 	return v
 }
 
+// With returns a copy of v along p, with value at its end. If p leads nowhere, it returns v.
+func (p Path) With(v, value any) any {
+	if len(p) == 0 {
+		return value
+	}
+	if p[0].IsItem {
+		return tree.MapItems(v, func(i int, item any) any {
+			if i != p[0].Position() {
+				return item
+			}
+			return p[1:].With(item, value)
+		})
+	}
+	edit := tree.Edit{Map: tree.GetMap(v)}
+	child, found := edit.Map[p[0].Key]
+	if !found {
+		return v
+	}
+	edit.Set(p[0].Key, p[1:].With(child, value))
+	return edit.Map
+}
+
 // String returns the dotted form, which Parse reads back.
 func (p Path) String() string {
 	out := make([]byte, 0, 96)

@@ -10,36 +10,22 @@ type Pattern []Matcher
 
 // Matcher is one step of a Pattern.
 type Matcher struct {
-	any    bool
-	key    string
-	hasKey bool
+	// IsAny says that it accepts every key and every item.
+	IsAny bool
+	// IsDeep says that any number of steps may come before the one that it accepts.
+	IsDeep bool
+	// Key is the one map key that it accepts, if HasKey.
+	Key    string
+	HasKey bool
+	Filter []Term
 	glob   string // of keys
-	deep   bool   // it applies at any depth below the step before
 	index  int    // Absent if it accepts no item by index
-	filter []Term
 }
 
 // MatchesKey reports whether m accepts a map's key.
 func (m Matcher) MatchesKey(key string) bool {
-	return m.any || (m.hasKey && m.key == key) || (m.glob != "" && glob.Match(m.glob, key))
+	return m.IsAny || (m.HasKey && m.Key == key) || (m.glob != "" && glob.Match(m.glob, key))
 }
-
-// IsAny reports whether m accepts every key and every item.
-func (m Matcher) IsAny() bool { return m.any }
-
-// FirstTerm returns the first term of m's filter, if it has one.
-func (m Matcher) FirstTerm() (Term, bool) {
-	if len(m.filter) == 0 {
-		return Term{}, false
-	}
-	return m.filter[0], true
-}
-
-// IsDeep reports whether any number of steps may come before the one that m accepts.
-func (m Matcher) IsDeep() bool { return m.deep }
-
-// Key returns the one map key that m accepts, if there is just one.
-func (m Matcher) Key() (string, bool) { return m.key, m.hasKey }
 
 // MatchesIndex reports whether m names this list index.
 func (m Matcher) MatchesIndex(index int) bool {
@@ -49,11 +35,11 @@ func (m Matcher) MatchesIndex(index int) bool {
 // MatchesContent reports whether m accepts a list item at any index. fallback gives the
 // value of a field that the item leaves out.
 func (m Matcher) MatchesContent(item any, fallback func(key string) any) bool {
-	if m.any {
+	if m.IsAny {
 		return true
 	}
 	fields, isMap := item.(tree.Map)
-	for _, term := range m.filter {
+	for _, term := range m.Filter {
 		have := fields[term.Key]
 		if have == nil && isMap {
 			have = fallback(term.Key)
@@ -62,7 +48,7 @@ func (m Matcher) MatchesContent(item any, fallback func(key string) any) bool {
 			return false
 		}
 	}
-	return len(m.filter) > 0
+	return len(m.Filter) > 0
 }
 
 // spelledAlike lets [port="80"] find 80, and [name=1] find "1".
@@ -82,13 +68,13 @@ func spelledAlike(a, b any) bool {
 func (p Pattern) Keys() []string {
 	keys := make([]string, len(p))
 	for i, m := range p {
-		keys[i] = m.key
+		keys[i] = m.Key
 	}
 	return keys
 }
 
 // IsKeyOnly reports whether m accepts a map's key and no list item.
-func (m Matcher) IsKeyOnly() bool { return (m.hasKey || m.glob != "") && m.index == Absent }
+func (m Matcher) IsKeyOnly() bool { return (m.HasKey || m.glob != "") && m.index == Absent }
 
 // HasIndex reports whether m accepts an item by its index.
 func (m Matcher) HasIndex() bool { return m.index != Absent }

@@ -54,11 +54,11 @@ func ParsePlace(text string) (Path, error) {
 	path := make(Path, len(pattern))
 	for i, m := range pattern {
 		switch {
-		case !m.deep && (m.HasIndex() || len(m.filter) > 0):
+		case !m.IsDeep && (m.HasIndex() || len(m.Filter) > 0):
 			path[i] = Item(m.index)
-			path[i].Filter = m.filter
-		case !m.deep && m.hasKey:
-			path[i] = Field(m.key)
+			path[i].Filter = m.Filter
+		case !m.IsDeep && m.HasKey:
+			path[i] = Field(m.Key)
 		default:
 			return nil, errors.New("a wildcard names more than one place")
 		}
@@ -72,7 +72,7 @@ func (p Pattern) Covers(path Path) bool {
 	if len(p) == 0 || len(path) < len(p) {
 		return len(p) == 0
 	}
-	return (p[0].matchesStep(path[0]) && p[1:].Covers(path[1:])) || (p[0].deep && p.Covers(path[1:]))
+	return (p[0].matchesStep(path[0]) && p[1:].Covers(path[1:])) || (p[0].IsDeep && p.Covers(path[1:]))
 }
 
 func (m Matcher) matchesStep(step Step) bool {
