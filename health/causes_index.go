@@ -158,10 +158,6 @@ func (set *index) find(ref reference) *member {
 	return nil
 }
 
-func (set *index) findCore(kind, namespace, name string) *member {
-	return set.find(reference{address: address{kind, namespace, name}, apiVersion: "v1"})
-}
-
 func selects(selector, labels *fields.Map) bool {
 	for key := range selector.Fields() {
 		if !labels.Has(key) || labels.Text(key) != selector.Text(key) {

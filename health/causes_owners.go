@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/livediff/livediff/health/internal/fields"
+	"github.com/livediff/livediff/internal/object"
 )
 
 func (set *index) fileUnderOwners(m *member) {
@@ -31,7 +32,7 @@ func (set *index) deploymentOf(pod *member, replicaSet reference) *member {
 	if end < 0 || set.byAddress[replicaSet.address] != nil {
 		return nil
 	}
-	owner := set.find(reference{address: address{"Deployment", pod.Namespace, replicaSet.name[:end]}, apiVersion: "apps/v1"})
+	owner := set.get(object.ID{Group: "apps", Kind: "Deployment", Namespace: pod.Namespace, Name: replicaSet.name[:end]})
 	if owner == nil || !selects(owner.Root.Map("spec").Map("selector").Map("matchLabels"), labelsOf(&pod.Root)) {
 		return nil
 	}

@@ -68,7 +68,7 @@ func (set *index) followNeed(m *member, ref references.Reference) {
 
 // followPod leads to a Pod's Node and claims, and to whatever else it may be waiting for.
 func (set *index) followPod(pod *member) {
-	if node := set.findCore("Node", "", pod.Root.Map("spec").Text("nodeName")); node != nil && node.isTroubled() {
+	if node := set.get(object.ID{Kind: "Node", Name: pod.Root.Map("spec").Text("nodeName")}); node != nil && node.isTroubled() {
 		pod.refer(node, references.Needed, "")
 	}
 	status, reason := pod.Root.Map("status"), pod.Result.Reason
@@ -99,6 +99,8 @@ func (set *index) resolve(ref references.Reference) *member {
 	}
 	return other
 }
+
+func (set *index) get(id object.ID) *member { return set.resolve(references.Reference{ID: id}) }
 
 // fileAsCreator records what a custom resource that is not Healthy should have created.
 // A prefix is filed with a * after it.

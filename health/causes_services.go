@@ -8,6 +8,7 @@ import (
 
 	"github.com/livediff/livediff/health/internal/fields"
 	"github.com/livediff/livediff/health/internal/verdict"
+	"github.com/livediff/livediff/internal/object"
 )
 
 type label struct{ namespace, key, value string }
@@ -115,7 +116,7 @@ func (set *index) endpoints(service *member) (listing *member, ready, total int6
 	if listing != nil {
 		return listing, ready, total
 	}
-	if listing = set.findCore("Endpoints", service.Namespace, service.Name); listing != nil {
+	if listing = set.get(object.ID{Kind: "Endpoints", Namespace: service.Namespace, Name: service.Name}); listing != nil {
 		for subset := range listing.Root.List("subsets").All {
 			ready += int64(subset.List("addresses").Len())
 			total += int64(subset.List("addresses").Len() + subset.List("notReadyAddresses").Len())

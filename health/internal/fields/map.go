@@ -68,10 +68,11 @@ func (m *Map) Has(key string) bool { return m.Get(key) != nil }
 
 // Reject records that the field is not what its reader wants.
 func (m *Map) Reject(key, want string) {
-	m.fail(m.place.String()+"."+key, m.Get(key), want)
+	m.RejectAt(m.place.String()+"."+key, m.Get(key), want)
 }
 
-func (m *Map) fail(path string, got any, want string) {
+// RejectAt is Reject for a value at any path.
+func (m *Map) RejectAt(path string, got any, want string) {
 	if m.fault != nil && *m.fault == "" {
 		*m.fault = Fault(path + " is " + Shape(got) + ", not " + want)
 	}
@@ -93,6 +94,12 @@ func (m *Map) enter(key string) {
 	}
 	m.fields = fields
 	m.place.push(key)
+}
+
+// Lenient reads a field that may have any shape as a map, in which nothing is a fault.
+func (m *Map) Lenient(key string) *Map {
+	fields, _ := m.Get(key).(map[string]any)
+	return Lenient(fields)
 }
 
 // String reads a field that holds a string.
@@ -190,7 +197,7 @@ func (l List) At(i int) Map {
 	v := Plain(l.items[i])
 	fields, ok := v.(map[string]any)
 	if !ok {
-		item.fail(item.place.String(), v, "a map")
+		item.RejectAt(item.place.String(), v, "a map")
 	}
 	item.fields = fields
 	return item

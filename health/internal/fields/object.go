@@ -33,12 +33,6 @@ func (o *Object) Annotation(name string) string {
 	return o.Root.Map("metadata").Map("annotations").Text(name)
 }
 
-// Lenient reads a top-level field of a custom resource, which may have any shape.
-func (o *Object) Lenient(key string) *Map {
-	value, _ := o.Root.Get(key).(map[string]any)
-	return Lenient(value)
-}
-
 // Finalizers leaves out any that is not a string.
 func (o *Object) Finalizers() []string {
 	var names []string

@@ -4,7 +4,6 @@
 package fields
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -12,8 +11,8 @@ import (
 )
 
 // Plain returns v as nil, string, bool, int64, float64, []any or
-// map[string]any. It converts one level only. A value with no JSON form comes
-// back as it is, and so has the wrong shape for every reader.
+// map[string]any. A whole number is always an int64. It converts one level only. A value
+// with no JSON form comes back as it is, and so has the wrong shape for every reader.
 func Plain(v any) any {
 	switch v.(type) {
 	case nil, string, bool, int64, []any, map[string]any:
@@ -32,10 +31,6 @@ func Int(v any) (int64, bool) {
 	switch v := v.(type) {
 	case int64:
 		return v, true
-	case float64:
-		if v == math.Trunc(v) && math.Abs(v) < math.MaxInt64 {
-			return int64(v), true
-		}
 	case string:
 		n, err := strconv.ParseInt(v, 10, 64)
 		return n, err == nil
@@ -73,19 +68,8 @@ func Empty(v any) bool {
 
 // Shape names the type of a plain value, for errors that must not quote it.
 func Shape(v any) string {
-	switch v.(type) {
-	case nil:
-		return "null"
-	case string:
-		return "a string"
-	case bool:
-		return "a boolean"
-	case int64, float64:
-		return "a number"
-	case []any:
-		return "a list"
-	case map[string]any:
-		return "a map"
+	if _, isScalar := Text(v); isScalar || v == nil || tree.IsContainer(v) {
+		return tree.Describe(v)
 	}
 	return "a value with no JSON form"
 }

@@ -41,7 +41,6 @@ func (r *reading) falseCondition(c fields.Condition, role words.Role) {
 		if !r.summarized || r.outweighsSummary(c, role) {
 			r.falsePart(c, role)
 		}
-	case words.Pause:
 	}
 }
 

@@ -66,7 +66,6 @@ func (r *reading) counters(holder *fields.Map, keys []key, spec map[string]any) 
 			if c.Noun == "replica" && c.n > want && spec["shards"] == nil {
 				r.note(fallsShort, verdict.Progressing.With("ScalingDown", "scaling down from "+verdict.Itoa(c.n)+" to "+verdict.Itoa(want)+" replicas"))
 			}
-		case words.Desired, words.Uncounted, words.Active, words.Finished, words.Broken:
 		}
 		// Controllers omit zero counters, so no ready counter means that none is ready.
 		if !anyReady && !anyWorking && !r.partReady && want > 0 && c.impliesReadyCounter(r.depth) {

@@ -15,7 +15,7 @@ func WithDetail(o *fields.Object, result verdict.Result) verdict.Result {
 	if result.Status != verdict.Degraded {
 		return result
 	}
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	conditions := slices.DeleteFunc(status.Conditions(), func(c fields.Condition) bool { return c.OlderThan(o.Generation) })
 	message, caveat := strings.CutSuffix(result.Message, MayPredate)
 	quotes := func(text string) bool { return words.ToneOf(text) == words.Failure && strings.Contains(message, text) }
@@ -76,7 +76,7 @@ func failedPart(holder *fields.Map, name string, depth int) string {
 
 // DeletionObstacle returns what the status of an object that is being deleted says about that, or "".
 func DeletionObstacle(o *fields.Object) string {
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	for _, c := range status.Conditions() {
 		isAboutIt := words.IsAboutDeletion(c.Type) && c.IsTrue() || words.IsAboutDeletion(c.Reason) || words.IsAboutDeletion(c.Message)
 		if isAboutIt && c.Message != "" {

@@ -126,7 +126,7 @@ func readConditions(name string, conditions []fields.Condition) *reading {
 }
 
 func readStatus(o *fields.Object, status *fields.Map, conditions []fields.Condition) *reading {
-	r, spec := newReading(o.Kind, 0), o.Lenient("spec")
+	r, spec := newReading(o.Kind, 0), o.Root.Lenient("spec")
 	r.asksForPods = asksForPods(spec)
 	if len(status.Fields()) > 0 {
 		phase, keys := cmp.Or(status.Text("phase"), status.Text("state")), splitKeys(status)
@@ -201,8 +201,8 @@ func UnlessShort(o *fields.Object, result verdict.Result) verdict.Result {
 	if result.Status != verdict.Healthy {
 		return result
 	}
-	r, status := newReading(o.Kind, 0), o.Lenient("status")
-	if r.counters(status, splitKeys(status), o.Lenient("spec").Fields()); r.weight >= fallsShort && r.result.Reason == "ReplicasUnavailable" {
+	r, status := newReading(o.Kind, 0), o.Root.Lenient("status")
+	if r.counters(status, splitKeys(status), o.Root.Lenient("spec").Fields()); r.weight >= fallsShort && r.result.Reason == "ReplicasUnavailable" {
 		return r.result
 	}
 	return result

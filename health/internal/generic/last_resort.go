@@ -30,7 +30,7 @@ func (r *reading) lastResort(status *fields.Map, keys []key, conditions []fields
 	case !hasState && tone <= words.Good && !slices.ContainsFunc(conditions, func(c fields.Condition) bool { return words.RoleOf(c.Type).IsGoal() }):
 		r.looseStates(status, keys, words.StateIn)
 		r.times(status, times)
-		if !fields.Empty(fields.Lenient(status.Fields()).Map("loadBalancer").Get("ingress")) {
+		if !fields.Empty(status.Lenient("loadBalancer").Get("ingress")) {
 			r.note(noTrouble, verdict.Result{Status: verdict.Healthy})
 		}
 	}

@@ -33,7 +33,7 @@ func asksForPods(spec *fields.Map) bool {
 }
 
 func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
-	spec := o.Lenient("spec")
+	spec := o.Root.Lenient("spec")
 	for _, name := range &words.PauseFlags {
 		if isOn(spec.Get(name)) {
 			return verdict.Suspended.With("Suspended", ".spec."+name+" is true"), true
@@ -52,9 +52,8 @@ func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
 			return verdict.Suspended.With("Paused", "the rollout is paused"), true
 		}
 	}
-	annotations, _ := o.Root.Map("metadata").Get("annotations").(map[string]any)
 	var pausedBy string
-	for name, value := range annotations {
+	for name, value := range o.Root.Map("metadata").Lenient("annotations").Fields() {
 		text, _ := value.(string)
 		if words.AsksForPause(name, text) || words.TurnsOffController(name, text) && isOwnAnnotation(o, name) {
 			pausedBy = max(pausedBy, name)
@@ -74,7 +73,7 @@ func unlessSwitchedOff(o *fields.Object, r *reading) verdict.Result {
 	if r.weight == works || r.weight >= failing || r.weight == noSign {
 		return r.result
 	}
-	spec := o.Lenient("spec")
+	spec := o.Root.Lenient("spec")
 	for _, name := range [...]string{"enable", "enabled", "active", "running", "disable", "disabled"} {
 		if off := strings.HasPrefix(name, "dis"); spec.Get(name) == off {
 			return verdict.Suspended.With("Disabled", ".spec."+name+" is "+spec.Text(name))

@@ -45,7 +45,7 @@ func outdated(o *fields.Object, status *fields.Map, conditions []fields.Conditio
 
 // actedOn returns the oldest of the generations in fields such as reconciledGeneration and generations.reconciled.
 func actedOn(status *fields.Map) (oldest int64, found bool) {
-	oldest, found = fields.Int(fields.Lenient(status.Fields()).Map("generations").Get("reconciled"))
+	oldest, found = fields.Int(status.Lenient("generations").Get("reconciled"))
 	for name := range status.Fields() {
 		if name == "observedGeneration" || !strings.Contains(name, "eneration") || !words.NamesSeenGeneration(words.Split(name)) {
 			continue
@@ -63,7 +63,7 @@ func staleness(o *fields.Object, result verdict.Result) (verdict.Result, bool) {
 	if result.Status == verdict.Suspended || result.Status == verdict.None {
 		return verdict.Result{}, false
 	}
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	return outdated(o, status, status.Conditions())
 }
 
@@ -74,7 +74,7 @@ func UnlessStale(o *fields.Object, result verdict.Result) verdict.Result {
 	if !isStale {
 		return result
 	}
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	conditions := status.Conditions()
 	if result.Status == verdict.Degraded && !failedEarlier(o, conditions) {
 		return despiteStamp(o, result, stale)
@@ -95,7 +95,7 @@ func failedEarlier(o *fields.Object, conditions []fields.Condition) bool {
 // despiteStamp returns a failure from a status that claims an older generation. Many
 // controllers set observedGeneration only on success.
 func despiteStamp(o *fields.Object, failure, stale verdict.Result) verdict.Result {
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	stamped := slices.ContainsFunc(status.Conditions(), func(c fields.Condition) bool { return c.Generation >= o.Generation })
 	if stale.Reason == "StaleStatus" && !stamped {
 		failure.Message += MayPredate

@@ -120,8 +120,7 @@ func isShortRatio(word string) bool {
 // containerState reads the kubelet's form of a state, which operators copy from their Pod.
 func (r *reading) containerState(holder *fields.Map) {
 	for _, name := range [...]string{"containerState", "state"} {
-		tree, _ := holder.Get(name).(map[string]any)
-		state := fields.Lenient(tree)
+		state := holder.Lenient(name)
 		waiting, exit := state.Map("waiting"), state.Map("terminated")
 		switch reason := cmp.Or(waiting.Text("reason"), exit.Text("reason")); {
 		case exit.Fields() != nil && (exit.Int("exitCode") != 0 || words.ToneOf(reason) == words.Failure):

@@ -15,7 +15,7 @@ func isTask(kind string) bool {
 
 // isOver reports whether an object is a task that has ended, which nothing can pause.
 func isOver(o *fields.Object) bool {
-	status := o.Lenient("status")
+	status := o.Root.Lenient("status")
 	return words.NatureOf(o.Kind) == words.Task && !timesOf(status, splitKeys(status))[words.Ended].IsZero()
 }
 

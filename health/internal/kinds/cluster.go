@@ -21,7 +21,7 @@ func namespace(o *fields.Object) verdict.Result {
 // NamespaceObstacles returns what a Namespace says is holding up its deletion. Each of its conditions names one.
 func NamespaceObstacles(o *fields.Object) string {
 	var obstacles []string
-	for _, c := range o.Lenient("status").Conditions() {
+	for _, c := range o.Root.Lenient("status").Conditions() {
 		if c.IsTrue() && c.Message != "" {
 			obstacles = append(obstacles, c.Message)
 		}

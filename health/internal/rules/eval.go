@@ -45,12 +45,6 @@ func (s *scope) currentConditions() []fields.Condition {
 	return s.conditions
 }
 
-func (s *scope) reject(p *path, got any, want string) {
-	if s.subject.Fault == "" {
-		s.subject.Fault = fields.Fault(p.text + " is " + fields.Shape(got) + ", not " + want)
-	}
-}
-
 // choice is "is" and "isNot". An empty list asks for nothing.
 type choice struct {
 	is, isNot []string
@@ -195,7 +189,7 @@ func number(in *scope, p *path, v any) float64 {
 	text, _ := fields.Text(v)
 	n, ok := parseNumber(text)
 	if !ok {
-		in.reject(p, v, "a number")
+		in.subject.Root.RejectAt(p.text, v, "a number")
 	}
 	return n
 }
@@ -229,7 +223,7 @@ func (t *differsTest) run(in *scope) (evidence, bool) {
 func scalar(in *scope, p *path, v any) string {
 	text, ok := fields.Text(v)
 	if !ok {
-		in.reject(p, v, "a string, number or boolean")
+		in.subject.Root.RejectAt(p.text, v, "a string, number or boolean")
 	}
 	return text
 }
@@ -243,7 +237,7 @@ type itemTest struct {
 func (t *itemTest) run(in *scope) (evidence, bool) {
 	for _, h := range t.list.find(in.value) {
 		if _, isScalar := fields.Text(h.value); isScalar {
-			in.reject(t.list, h.value, "a list or a map")
+			in.subject.Root.RejectAt(t.list.text, h.value, "a list or a map")
 		}
 		for _, item := range children(h.value) {
 			entry, ok := fields.Plain(item).(map[string]any)

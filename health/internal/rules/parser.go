@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,11 +13,7 @@ const maxDepth = 32
 // parser keeps the first fault, so that callers check once at the end.
 type parser struct{ err error }
 
-func (p *parser) check(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-}
+func (p *parser) check(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *parser) fail(at rulefile.Node, format string, args ...any) {
 	if p.err == nil {

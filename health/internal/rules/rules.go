@@ -86,7 +86,7 @@ func (l *line) result(found evidence, root *scope) verdict.Result {
 	case isWell:
 		found.message = ""
 	case found.message == "":
-		found.message = root.subject.Lenient("status").Remark()
+		found.message = root.subject.Root.Lenient("status").Remark()
 	}
 	message := cmp.Or(l.message.fill(root), found.message)
 	if message == "" && !isWell {

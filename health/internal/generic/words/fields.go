@@ -48,11 +48,8 @@ func IsUnfinished(state string) bool {
 
 // AsksForPause reports whether an annotation stops the object's controller.
 func AsksForPause(annotation, value string) bool {
-	switch annotation[strings.LastIndexByte(annotation, '/')+1:] {
-	case "paused", "pause", "suspend", "suspended", "pause-reconciliation", "reconciliation-paused", "reconcile-paused", "hibernate", "hibernation":
-		return value == "true" || value == "on"
-	}
-	return false
+	return isOneOf(value, "true", "on") && isOneOf(annotation[strings.LastIndexByte(annotation, '/')+1:],
+		"paused", "pause", "suspend", "suspended", "pause-reconciliation", "reconciliation-paused", "reconcile-paused", "hibernate", "hibernation")
 }
 
 // TurnsOffController reports whether an annotation tells some controller to leave the object alone.

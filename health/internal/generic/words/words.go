@@ -176,8 +176,7 @@ func negate(word string, tone Tone) Tone {
 		return Failure
 	case "yet", "assigned", "finished", "started", "scheduled", "reached", "approved", "registered":
 		return Unready
-	}
-	if word == "enabled" {
+	case "enabled":
 		return Paused
 	}
 	if tone == Good {
