@@ -148,11 +148,7 @@ type loader struct {
 	err          error
 }
 
-func (l *loader) fail(err error) {
-	if l.err == nil {
-		l.err = err
-	}
-}
+func (l *loader) fail(err error) { l.err = cmp.Or(l.err, err) }
 
 func (l *loader) classify(objs []*unstructured.Unstructured) (in deployer.ArgoInput) {
 	for _, obj := range envelopes(objs) {

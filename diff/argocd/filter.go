@@ -1,6 +1,10 @@
 package argocd
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/livediff/livediff/internal/base/glob"
+)
 
 const unknownCluster = "the destination's URL is not known, so "
 
@@ -14,12 +18,12 @@ type filter struct {
 // kindSet is one entry of either list.
 type kindSet struct {
 	name   string
-	groups globs
+	groups []string // globs
 	kinds  []string
 }
 
 func (k kindSet) has(group, kind string) bool {
-	return k.groups.match(group) && (len(k.kinds) == 0 || slices.Contains(k.kinds, "*") || slices.Contains(k.kinds, kind))
+	return glob.Any(k.groups, group) && (len(k.kinds) == 0 || slices.Contains(k.kinds, "*") || slices.Contains(k.kinds, kind))
 }
 
 // reason says why a kind is not compared, or is "" if it is.
@@ -91,7 +95,7 @@ func (l *loader) readKindSet(entry setting) (kindSet, reach) {
 		set.kinds = append(set.kinds, kind)
 	}
 	switch {
-	case clusters.match(l.cluster): // only "*" and the like match an unknown one
+	case glob.Any(clusters, l.cluster): // only "*" and the like match an unknown one
 		return set, here
 	case l.cluster == "":
 		return set, perhapsHere

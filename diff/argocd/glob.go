@@ -102,20 +102,17 @@ func (e *expander) class() []string {
 	return members
 }
 
-// globs matches any text if it is empty. A "*" crosses dots and slashes.
-type globs []string
-
-func (g globs) match(text string) bool {
-	return len(g) == 0 || glob.Any(g, text)
-}
-
-func readGlobs(list setting) (all globs, ok bool) {
+// readGlobs takes an empty list for "*", which crosses dots and slashes.
+func readGlobs(list setting) (all []string, ok bool) {
 	for _, item := range list.items() {
 		expanded, ok := expandGlob(item.text())
 		if !ok {
 			return nil, false
 		}
 		all = append(all, expanded...)
+	}
+	if all == nil {
+		return []string{"*"}, true
 	}
 	return all, true
 }

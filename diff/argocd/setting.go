@@ -1,13 +1,11 @@
 package argocd
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/diff/manifest"
+	"github.com/livediff/livediff/internal/document"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -52,7 +50,7 @@ func (s setting) get(key string) setting {
 	return s.loader.setting(s.source, strings.TrimPrefix(s.path+"."+key, "."), as[tree.Map](s, "a map")[key])
 }
 
-func (s setting) keys() []string { return slices.Sorted(maps.Keys(as[tree.Map](s, "a map"))) }
+func (s setting) keys() []string { return tree.SortedKeys(as[tree.Map](s, "a map")) }
 
 // only reports every key but the known ones as unused.
 func (s setting) only(known ...string) {
@@ -72,32 +70,16 @@ func (s setting) items() []setting {
 	return items
 }
 
-// embedded reads the YAML that a string holds. It wraps it in an object, to get package
-// manifest's parser and limits.
+// embedded reads the YAML that a string holds.
 func (s setting) embedded() setting {
-	const envelope, envelopeLines, maxBytes = "apiVersion: v1\nkind: Setting\nvalue:\n", 3, 4 << 20
-	var text strings.Builder
-	text.WriteString(envelope)
-	begun := false
-	for line := range strings.Lines(s.text()) {
-		content := strings.TrimSpace(line)
-		if content == "---" && !begun {
-			line = "\n"
-		} else if content != "" && content[0] != '#' {
-			begun = true
-		}
-		text.WriteString(" " + line)
+	const maxBytes = 4 << 20
+	text, err := document.ReadText(strings.NewReader(s.text()), 0, maxBytes)
+	parsed := document.Parse(text, maxBytes)
+	if parsed.Failure != nil {
+		err = fmt.Errorf("line %d: %w", parsed.Failure.At.Line, parsed.Failure.Err)
 	}
-	s.value = nil
-	set, err := manifest.Read(s.path, strings.NewReader(text.String()), manifest.Options{MaxStreamBytes: maxBytes})
-	var failure *manifest.Error
-	switch {
-	case errors.As(err, &failure):
-		s.fail(fmt.Errorf("line %d: %w", max(failure.Position.Line-envelopeLines, 1), failure.Err))
-	case len(set.Objects) != 1 || len(set.Objects[0].Object) != envelopeLines:
-		s.fail(errors.New("expected one YAML document"))
-	default:
-		s.value = set.Objects[0].Object["value"]
+	if s.value = parsed.Value; err != nil {
+		s.fail(err)
 	}
 	return s
 }
