@@ -141,7 +141,7 @@ func (r *review) params(in invocation) (found []tree.Map) {
 		}
 	default:
 		listed := r.Cluster.List(group, id.Kind, id.Namespace)
-		found = slices.DeleteFunc(slices.Clone(listed), func(params tree.Map) bool { return !in.binding.params.selects(labelsOf(params)) })
+		found = slices.DeleteFunc(slices.Clone(listed), func(params tree.Map) bool { return !in.binding.params.Matches(labelsOf(params)) })
 		if len(found) > 0 {
 			return found
 		}

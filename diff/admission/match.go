@@ -30,28 +30,18 @@ func newMatcher(resources *v1.MatchResources) matcher {
 	return matcher{*resources, newSelector(resources.NamespaceSelector), newSelector(resources.ObjectSelector)}
 }
 
-// selector is a label selector. The zero value selects everything.
+// selector is a label selector. One that is absent or malformed selects everything.
 type selector struct {
-	requirements labels.Requirements
-	isMalformed  bool
+	labels.Selector
+	isMalformed bool
 }
 
 func newSelector(spec *metav1.LabelSelector) selector {
 	parsed, err := metav1.LabelSelectorAsSelector(cmp.Or(spec, &metav1.LabelSelector{}))
 	if err != nil {
-		return selector{isMalformed: true}
+		return selector{labels.Everything(), true}
 	}
-	requirements, _ := parsed.Requirements()
-	return selector{requirements: requirements}
-}
-
-func (s selector) selects(set labels.Labels) bool {
-	for i := range s.requirements {
-		if !s.requirements[i].Matches(set) {
-			return false
-		}
-	}
-	return true
+	return selector{Selector: parsed}
 }
 
 // labelTree shows labels to a selector without a copy.
@@ -73,13 +63,13 @@ type match struct {
 }
 
 func (r *review) match(m *matcher) (found match) {
-	if len(m.objects.requirements) > 0 && (r.object == nil || !m.objects.selects(labelsOf(r.object))) && (r.OldObject == nil || !m.objects.selects(labelsOf(r.OldObject))) {
+	if !m.objects.Empty() && (r.object == nil || !m.objects.Matches(labelsOf(r.object))) && (r.OldObject == nil || !m.objects.Matches(labelsOf(r.OldObject))) {
 		return match{}
 	}
-	if len(m.namespaces.requirements) > 0 && (r.ID.Namespace != "" || r.isNamespace()) {
+	if requirements, _ := m.namespaces.Requirements(); len(requirements) > 0 && (r.ID.Namespace != "" || r.isNamespace()) {
 		namespace, name := r.namespace(), cmp.Or(r.ID.Namespace, r.ID.Name)
-		for i := range m.namespaces.requirements {
-			switch requirement := &m.namespaces.requirements[i]; {
+		for _, requirement := range requirements {
+			switch {
 			case requirement.Key() == corev1.LabelMetadataName:
 				if !requirement.Matches(labels.Set{corev1.LabelMetadataName: name}) {
 					return match{}
