@@ -47,19 +47,14 @@ func appendParts(parts []reflect.Value, v reflect.Value) []reflect.Value {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		parts = append(parts, v.Elem())
-	case reflect.Slice, reflect.Array:
-		for i := range v.Len() {
-			parts = append(parts, v.Index(i))
-		}
-	case reflect.Map:
-		for entry := v.MapRange(); entry.Next(); {
-			parts = append(parts, entry.Value())
+	case reflect.Slice, reflect.Array, reflect.Map:
+		for _, item := range v.Seq2() {
+			parts = append(parts, item)
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
 			parts = append(parts, v.Field(i))
 		}
-	default:
 	}
 	return parts
 }

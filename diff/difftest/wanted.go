@@ -12,19 +12,17 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/display"
+	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
-
-// wanted is an object of a golden file, or one that Diff is given. It is masked as the members are.
-type wanted struct{ written, canonical tree.Map }
 
 func (s *objectSet) differences(path string, text []byte) ([]string, error) {
 	file, err := manifest.Read(path, bytes.NewReader(text), manifest.Options{})
 	if err != nil {
 		return nil, err
 	}
-	want, holdsCredential := make([]wanted, len(file.Objects)), false
+	want, holdsCredential := make([]member, len(file.Objects)), false
 	for i, obj := range file.Objects {
 		f, err := formsOf(obj, s.opts)
 		if err == nil && holdsSecret(obj, s.opts) {
@@ -35,8 +33,8 @@ func (s *objectSet) differences(path string, text []byte) ([]string, error) {
 		}
 		secrets := cmp.Or(s.byID[idOf(f.masked).Stored()].secrets, s.masks.ForObject(obj))
 		want[i].written = obj.Object
-		want[i].canonical, _ = secrets.Objects(f.masked, nil)
-		holdsCredential = holdsCredential || !tree.Equal(want[i].canonical, f.shown)
+		want[i].hidden, _ = secrets.Objects(f.masked, nil)
+		holdsCredential = holdsCredential || !tree.Equal(want[i].hidden, f.shown)
 	}
 	found := s.compare(want)
 	if len(found) == 0 && holdsCredential {
@@ -66,17 +64,9 @@ func (s *objectSet) differencesFromObjects(objects []*unstructured.Unstructured)
 		return nil, err
 	}
 	// Each side may hold a copy of a secret of the other.
-	want := make([]wanted, len(other.members))
-	for i, m := range other.members {
-		want[i].written = m.written
-		want[i].canonical, _ = s.masks.ForObject(&unstructured.Unstructured{Object: m.hidden}).Objects(m.hidden, nil)
-	}
-	for i := range s.members {
-		m := &s.members[i]
-		m.hidden, _ = other.masks.ForObject(&unstructured.Unstructured{Object: m.hidden}).Objects(m.hidden, nil)
-		s.byID[idOf(m.hidden).Stored()] = *m
-	}
-	found := s.compare(want)
+	other.maskWith(s.masks)
+	s.maskWith(other.masks)
+	found := s.compare(other.members)
 	reported := map[string]bool{}
 	for _, line := range found {
 		place, _, _ := strings.Cut(line, ": want ")
@@ -95,22 +85,30 @@ func (s *objectSet) differencesFromObjects(objects []*unstructured.Unstructured)
 	return found, nil
 }
 
-// compare describes how the members differ from what is wanted.
-func (s *objectSet) compare(want []wanted) (found []string) {
-	byID, view := map[object.ID]wanted{}, diff.View{}
+func (s *objectSet) maskWith(masks *mask.Set) {
+	for i := range s.members {
+		m := &s.members[i]
+		m.hidden, _ = masks.ForObject(&unstructured.Unstructured{Object: m.hidden}).Objects(m.hidden, nil)
+		s.byID[idOf(m.hidden).Stored()] = *m
+	}
+}
+
+// compare describes how the members differ from what is wanted, of which it reads the written and hidden forms.
+func (s *objectSet) compare(want []member) (found []string) {
+	byID, view := map[object.ID]member{}, diff.View{}
 	for _, w := range want {
-		byID[idOf(w.canonical).Stored()] = w
-		view.Objects = append(view.Objects, &unstructured.Unstructured{Object: w.canonical})
+		byID[idOf(w.hidden).Stored()] = w
+		view.Objects = append(view.Objects, &unstructured.Unstructured{Object: w.hidden})
 	}
 	for _, result := range s.differ.CompareAll(s.objects(func(m member) tree.Map { return m.hidden }), view).Results {
 		want, got := byID[object.ID(result.Key).Stored()], s.byID[object.ID(result.Key).Stored()]
 		if s.opts.Subset && want.written == nil {
 			continue
 		}
-		if result.Status == diff.Excluded && !tree.Equal(want.canonical, got.hidden) {
+		if result.Status == diff.Excluded && !tree.Equal(want.hidden, got.hidden) {
 			found = append(found, display.Line(result.Key.String())+": differs") // one of Helm's records
 		}
-		result.Changes = s.counted(result, want.written, want.canonical, got.hidden)
+		result.Changes = s.counted(result, want.written, want.hidden, got.hidden)
 		if s.opts.Subset {
 			result.Changes = append(result.Changes, writtenNulls(want.written, got, s.opts.Schemas, result.Changes)...)
 		}
