@@ -163,7 +163,7 @@ func (r *helmRun) render(ctx context.Context) (_ []byte, err error) {
 		render, err = r.helm.Upgrade(ctx, r.upgrade)
 	case r.upgrade.IsOn("install"):
 		api := r.dump.API()
-		render, err = r.helm.Install(ctx, r.upgrade, helmcli.Server{Version: api.Version, APIVersions: api.APIVersions()})
+		render, err = r.helm.Install(ctx, r.upgrade, api.Version, api.APIVersions())
 	default:
 		err = fmt.Errorf("the namespace %s has no release %s: check -n, or add --install", r.namespace, r.upgrade.Release)
 	}

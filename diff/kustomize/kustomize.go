@@ -19,7 +19,6 @@ import (
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
-	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/manifest"
 	"github.com/livediff/livediff/internal/base/guard"
 )
@@ -92,7 +91,7 @@ func convert(r *resource.Resource, files *files) (obj *unstructured.Unstructured
 	}
 	set, err := manifest.Read(path, bytes.NewReader(text), manifest.Options{AllowEmpty: true})
 	if unread, ok := errors.AsType[*manifest.Error](err); ok {
-		return nil, path, &manifest.Error{Position: diff.Position{File: files.name(path)}, Err: unread.Err}
+		return nil, path, files.errorIn(path, unread.Err)
 	}
 	if len(set.Objects) > 0 {
 		obj = set.Objects[0]

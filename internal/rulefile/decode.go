@@ -2,7 +2,6 @@ package rulefile
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ func (n Node) CheckKeys(known ...string) error {
 	if !isMap {
 		return n.wrongType(reflect.TypeOf(values))
 	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
+	for _, key := range tree.SortedKeys(values) {
 		if slices.Contains(known, key) {
 			continue
 		}
@@ -43,7 +42,7 @@ func (n Node) decode(target reflect.Value) error {
 		return n.decodeStruct(target)
 	case kind == reflect.Map && isMap:
 		target.Set(reflect.MakeMapWithSize(target.Type(), len(values)))
-		for _, key := range slices.Sorted(maps.Keys(values)) {
+		for _, key := range tree.SortedKeys(values) {
 			entry := reflect.New(target.Type().Elem()).Elem()
 			if err := n.Key(key).decode(entry); err != nil {
 				return err

@@ -40,6 +40,9 @@ func (w *walker) checkValue(v any, s *openapi.Schema) bool {
 	return true
 }
 
+// typeWords has the schema's types as tree.Describe calls them.
+var typeWords = map[string]string{"string": "a string", "number": "a number", "boolean": "a boolean", "array": "a list", "object": "a map"}
+
 func hasType(v any, s *openapi.Schema) (want string, fits bool) {
 	_, isString := v.(string)
 	_, isInteger := v.(int64)
@@ -48,21 +51,10 @@ func hasType(v any, s *openapi.Schema) (want string, fits bool) {
 		return "", true
 	case s.IntOrString:
 		return "an integer or a string", isInteger || isString
-	}
-	switch s.Type {
-	case "string":
-		return "a string", isString
-	case "integer":
+	case s.Type == "integer":
 		return "an integer", isInteger
-	case "number":
-		want = "a number"
-	case "boolean":
-		want = "a boolean"
-	case "array":
-		want = "a list"
-	case "object":
-		want = "a map"
 	}
+	want = typeWords[s.Type]
 	return want, want == "" || want == tree.Describe(v)
 }
 

@@ -35,13 +35,6 @@ type Render struct {
 	Upgrade manifest.HelmUpgrade
 }
 
-// Server is what a chart may ask of a cluster.
-type Server struct {
-	Version string
-	// APIVersions has each GROUP/VERSION and GROUP/VERSION/KIND.
-	APIVersions []string
-}
-
 // Upgrade renders an upgrade with Helm's own dry run, which reuses values as the real one would.
 func (h Helm) Upgrade(ctx context.Context, u *Upgrade) (Render, error) {
 	// First, so that no flag of the user's can take it for its value.
@@ -66,14 +59,15 @@ func (h Helm) Upgrade(ctx context.Context, u *Upgrade) (Render, error) {
 }
 
 // Install renders a first install with helm template. The dry run of an install leaves out
-// the crds folder, and fails on the kinds which that defines.
-func (h Helm) Install(ctx context.Context, u *Upgrade, server Server) (Render, error) {
+// the crds folder, and fails on the kinds which that defines. apiVersions has each GROUP/VERSION
+// and GROUP/VERSION/KIND that the cluster serves.
+func (h Helm) Install(ctx context.Context, u *Upgrade, kubeVersion string, apiVersions []string) (Render, error) {
 	version, err := h.run(ctx, []string{"version", "--template={{.Version}}"})
 	if err != nil {
 		return Render{}, err
 	}
-	args := []string{"--kube-version=" + server.Version, fmt.Sprint("--include-crds=", !u.IsOn("skip-crds"))}
-	for versions := range slices.Chunk(server.APIVersions, 500) { // one argument may have 128 KiB
+	args := []string{"--kube-version=" + kubeVersion, fmt.Sprint("--include-crds=", !u.IsOn("skip-crds"))}
+	for versions := range slices.Chunk(apiVersions, 500) { // one argument may have 128 KiB
 		args = append(args, "--api-versions="+strings.Join(versions, ","))
 	}
 	args = append(args, u.words(upgradeOnly...)...)
