@@ -81,6 +81,7 @@ func TestLoadErrors(t *testing.T) {
 		{"a list for data", configMap() + "- hunter2", "argocd-cm data: must be a map, not a list"},
 		{"YAML that is not in a string", configMap() + "  " + key + ": {a: hunter2}", key + ": must be a string, not a map"},
 		{"bad YAML in a string", configMap(key, "jsonPointers: []\na: b: hunter2"), key + ": line 2: invalid YAML"},
+		{"two documents in a string", configMap(key, "a: b\n---\nc: hunter2"), "expected one YAML document"},
 		{"an alias bomb", configMap(key, bomb), "aliases"},
 		{"an unknown tracking method", configMap(method, "hunter2"), "expected label or annotation or annotation+label"},
 		{"bad jq", jq(".a | | hunter2"), "jqPathExpressions[0]: the jq expression has a syntax error near character 6"},
@@ -93,6 +94,16 @@ func TestLoadErrors(t *testing.T) {
 		_, err := argocd.Load(objects(t, c.settings)...)
 		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || strings.Contains(got, "hunter2") {
 			t.Errorf("%s: got %q, want %q and no value", c.reason, got, c.want)
+		}
+	}
+}
+
+func TestYAMLInAStringMayHaveDocumentMarks(t *testing.T) {
+	const setting = "jsonPointers: [/a]\nunheard: 1\n"
+	for _, text := range []string{"---\n" + setting, "--- # ours\n" + setting, "%YAML 1.1\n---\n" + setting, setting + "---\n", setting + "...\n"} {
+		settings, err := argocd.Load(objects(t, configMap("resource.customizations.ignoreDifferences.all", text))...)
+		if err != nil || len(settings.Unused) != 1 || !strings.Contains(settings.Unused[0], "unheard") {
+			t.Errorf("%q must be read as the setting alone: got %+v, %v", text, settings, err)
 		}
 	}
 }
