@@ -12,6 +12,7 @@
 package normalize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -157,23 +158,12 @@ func canonical(source object.Object, set rules.Set, options Options) (tree.Map, 
 // withoutBlanks drops what a Go struct writes for the fields that are not set.
 func withoutBlanks(v any) any {
 	if fields, isMap := v.(tree.Map); isMap {
-		kept := tree.Map{}
-		for key, child := range fields {
-			if child = withoutBlanks(child); child != nil {
-				kept[key] = child
-			}
-		}
-		v = kept
+		v = tree.MapValues(fields, func(_ string, child any) any { return cmp.Or[any](withoutBlanks(child), tree.Removed) })
 	}
 	if tree.IsContainer(v) && tree.IsZero(v) {
 		return nil
 	}
-	return tree.MapItems(v, func(_ int, item any) any {
-		if kept := withoutBlanks(item); kept != nil {
-			return kept
-		}
-		return item
-	})
+	return tree.MapItems(v, func(_ int, item any) any { return cmp.Or(withoutBlanks(item), item) })
 }
 
 // LastApplied returns the manifest that kubectl apply recorded in obj's

@@ -158,11 +158,7 @@ func withUnknowns(v any) any {
 	}
 	switch v := v.(type) {
 	case tree.Map:
-		out := make(tree.Map, len(v))
-		for key, child := range v {
-			out[key] = withUnknowns(child)
-		}
-		return out
+		return tree.MapValues(v, func(_ string, child any) any { return withUnknowns(child) })
 	case []any:
 		return tree.MapItems(v, func(_ int, item any) any { return withUnknowns(item) })
 	}

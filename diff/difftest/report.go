@@ -71,18 +71,13 @@ func mayBeSecret(kind, path string) bool {
 
 // maskValue keeps the keys of a map, and nothing else.
 func maskValue(value any) any {
-	fields, isMap := value.(tree.Map)
-	switch {
-	case value == nil:
+	switch value := value.(type) {
+	case nil:
 		return nil
-	case !isMap:
-		return tree.Masked
+	case tree.Map:
+		return tree.MapValues(value, func(_ string, field any) any { return maskValue(field) })
 	}
-	out := make(tree.Map, len(fields))
-	for key, field := range fields {
-		out[key] = maskValue(field)
-	}
-	return out
+	return tree.Masked
 }
 
 // reportJSON is a report in diff/report's JSON format.

@@ -22,19 +22,11 @@ func sealSecrets(shown, masked any) any {
 	switch shown := shown.(type) {
 	case tree.Map:
 		if masked, ok := masked.(tree.Map); ok {
-			out := make(tree.Map, len(shown))
-			for key, value := range shown {
-				out[key] = sealSecrets(value, masked[key])
-			}
-			return out
+			return tree.MapValues(shown, func(key string, value any) any { return sealSecrets(value, masked[key]) })
 		}
 	case []any:
 		if masked, ok := masked.([]any); ok && len(masked) == len(shown) {
-			out := make([]any, len(shown))
-			for i, item := range shown {
-				out[i] = sealSecrets(item, masked[i])
-			}
-			return out
+			return tree.MapItems(shown, func(i int, item any) any { return sealSecrets(item, masked[i]) })
 		}
 	default:
 		if tree.Equal(shown, masked) {
