@@ -58,7 +58,6 @@ func (l *loader) readExclusions(list setting) {
 			l.filter.exclusions = append(l.filter.exclusions, kinds)
 		case perhapsHere:
 			entry.get("clusters").unused(unknownCluster + "these kinds are compared")
-		case elsewhere:
 		}
 	}
 }

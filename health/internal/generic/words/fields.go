@@ -10,13 +10,10 @@ import (
 // IsNotAboutNow reports whether a field's name marks history, desired state or another object's state.
 // Some words do so only at the end: config is a copy of the spec, and configStatus is a state.
 func IsNotAboutNow(name []string) bool {
-	switch name[len(name)-1] {
-	case "events", "log", "logs", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider", "inventory",
-		"interfaces", "hardware", "upgrades", "versions":
-		return true
-	}
-	return hasAny(name, "history", "histories", "previous", "prev", "past", "old", "recent", "transitions", "timestamps", "times", "attempts", "requested", "next",
-		"related", "deprecated", "updates", "recommendation", "recommendations")
+	return isOneOf(name[len(name)-1], "events", "log", "logs", "spec", "template", "metadata", "labels", "annotations", "config", "configuration", "settings", "provider", "inventory",
+		"interfaces", "hardware", "upgrades", "versions") ||
+		hasAny(name, "history", "histories", "previous", "prev", "past", "old", "recent", "transitions", "timestamps", "times", "attempts", "requested", "next",
+			"related", "deprecated", "updates", "recommendation", "recommendations")
 }
 
 // OfField returns the words of a field's name, but for an ending that adds nothing, as in stateName.

@@ -65,12 +65,9 @@ func isRun(word string) bool {
 
 // takesTime reports whether a word names something that is not ready as soon as it is created.
 func takesTime(word string) bool {
-	switch word {
-	case "deployment", "deployments", "pod", "pods", "set", "sets", "replicas", "cluster", "instance", "instances", "machine", "machines", "vm", "node",
+	return isOneOf(word, "deployment", "deployments", "pod", "pods", "set", "sets", "replicas", "cluster", "instance", "instances", "machine", "machines", "vm", "node",
 		"nodes", "server", "worker", "workers", "workload", "workloads", "release", "rollout", "application", "app", "installation", "install", "plane",
 		"pool", "gateway", "balancer", "volume", "pvc", "claim", "certificate", "request", "resources", "components", "notebook", "workspace", "environment",
-		"stack", "service", "services", "agent", "operator", "runner":
-		return true
-	}
-	return isRun(word)
+		"stack", "service", "services", "agent", "operator", "runner") ||
+		isRun(word)
 }

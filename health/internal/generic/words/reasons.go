@@ -64,11 +64,8 @@ func SaysScarce(text string) bool {
 
 // SaysQueued reports whether a state or a reason is that of waiting in a queue.
 func SaysQueued(state string) bool {
-	switch strings.Join(Split(state), "") {
-	case "pending", "waiting", "queued", "inqueue", "enqueued", "queueing", "queuing", "requeued":
-		return true
-	}
-	return SaysWaiting(state) && SaysScarce(state)
+	return isOneOf(strings.Join(Split(state), ""), "pending", "waiting", "queued", "inqueue", "enqueued", "queueing", "queuing", "requeued") ||
+		SaysWaiting(state) && SaysScarce(state)
 }
 
 // SaysRetrying reports whether a reason says that the controller tries again.

@@ -139,15 +139,12 @@ func isGoalWord(word string) bool {
 
 // isNotice reports whether a past participle tells of something that happened, and is no goal.
 func isNotice(word string) bool {
-	switch word {
-	case "deprecated", "detected", "limited", "drifted", "deleted", "terminated", "truncated", "throttled", "tainted", "changed", "modified", "skipped",
+	return isOneOf(word, "deprecated", "detected", "limited", "drifted", "deleted", "terminated", "truncated", "throttled", "tainted", "changed", "modified", "skipped",
 		"ignored", "locked", "fenced", "cordoned", "drained", "required", "needed", "requested", "restarted", "reached", "triggered", "interrupted",
 		"disrupted", "removed", "pruned", "restricted", "delayed", "deferred", "superseded", "overloaded", "exposed", "unused", "used", "allowed",
 		"supported", "recommended", "quarantined", "isolated", "dropped", "occurred", "encountered", "raised", "closed", "archived", "retired", "recovered",
-		"detached", "deprovisioned", "expected", "elapsed", "trimmed", "demoted", "marked", "discarded", "dismissed", "displaced", "discouraged", "discontinued", "disassociated":
-		return true
-	}
-	return strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis")
+		"detached", "deprovisioned", "expected", "elapsed", "trimmed", "demoted", "marked", "discarded", "dismissed", "displaced", "discouraged", "discontinued", "disassociated") ||
+		strings.HasPrefix(word, "un") || strings.HasPrefix(word, "mis")
 }
 
 // IsNoun reports whether a condition's type only names a thing, as GatewayStatus does, and claims nothing
