@@ -39,7 +39,7 @@ func checkLikeKubectl(t *testing.T, body string) {
 
 func TestScalarsMeanWhatTheyDoToKubectl(t *testing.T) {
 	scalars := strings.Fields(`y Y yes Yes YES yEs n N no No NO on On ON off Off OFF true True TRUE tRUE false ~ null Null NULL nil
-		0 -0 +1 007 0644 0o644 0O17 08 09.5 0x1F -0x1f 0b11 -0b11 0b-1 0b2 1_000 _1 1__ 12:30 1:2:3 1,000
+		0 -0 +1 007 0644 0o644 0O17 -0o7 0o-7 0_o+7 08 09.5 0x1F -0x1f 0b11 -0b11 0b-1 0b2 1_000 _1 1__ 12:30 1:2:3 1,000
 		9007199254740993 9223372036854775807 9223372036854775808 -9223372036854775808 -9223372036854775809 18446744073709551616
 		1.0 1.10 -0.0 1. .5 -.5 ._5 .5_0 1e3 1E+3 1e-7 1e18 1.234567890123456789e18 1e21 1e999 12e03 1e 0x1p4 1.2.3 + . 100m 1Gi
 		.inf -.Inf +.INF .nan .NaN inf +inf -Infinity NaN 2001-12-14 2001-12-14T21:59:43.10Z 2001-1-2 = << "yes" '1' "0644" ""`)

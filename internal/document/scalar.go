@@ -1,7 +1,6 @@
 package document
 
 import (
-	"encoding/base64"
 	"errors"
 	"math"
 	"strconv"
@@ -70,92 +69,35 @@ func scalarKey(n *yaml.Node) (string, error) {
 
 var nonFiniteSpeller = strings.NewReplacer("+Inf", ".inf", "-Inf", "-.inf", "NaN", ".nan")
 
+// resolve leaves a scalar's type to the library, except where its YAML 1.2 differs from kubectl's 1.1.
 func resolve(n *yaml.Node) (any, error) {
-	switch {
-	case n.Style&yaml.TaggedStyle != 0:
-		return resolveTagged(n)
-	case n.Style != 0: // quoted, or a block
-		return asWritten{}, nil
-	}
-	return resolvePlain(n.Value), nil
-}
-
-func resolveTagged(n *yaml.Node) (any, error) {
-	value := resolvePlain(n.Value)
-	var ok bool
-	switch n.Tag {
-	case "!!null":
-		ok = value == nil
-	case "!!bool":
-		_, ok = value.(bool)
-	case "!!int":
-		_, signed := value.(int64)
-		_, unsigned := value.(uint64)
-		ok = signed || unsigned
-	case "!!float":
-		if whole, isInt := value.(int64); isInt {
-			value = float64(whole)
+	if n.Style == 0 || n.Tag == "!!bool" {
+		switch n.Value {
+		case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
+			return true, nil
+		case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
+			return false, nil
 		}
-		_, ok = value.(float64)
-	case "!!binary":
-		data, err := base64.StdEncoding.DecodeString(n.Value)
-		// JSON has U+FFFD for each byte that is not UTF-8, as does this conversion.
-		value, ok = string([]rune(string(data))), err == nil
+	}
+	switch n.Tag {
+	case "!!null", "!!bool", "!!int", "!!float", "!!binary":
 	default: // a date stays text, and other tags mean nothing
 		return asWritten{}, nil
 	}
-	if !ok {
+	// Only the library takes 0o-7 for a number.
+	isSignedOctal := n.Tag != "!!binary" && strings.HasPrefix(n.Value, "0") && strings.Contains(n.Value, "o") && strings.ContainsAny(n.Value, "+-")
+	if isSignedOctal && n.Style == 0 {
+		return asWritten{}, nil
+	}
+	var value any
+	if isSignedOctal || n.Decode(&value) != nil {
 		return nil, errTag
 	}
+	switch v := value.(type) {
+	case int:
+		return int64(v), nil
+	case string: // JSON has U+FFFD for each byte that is not UTF-8, as does this conversion
+		return string([]rune(v)), nil
+	}
 	return value, nil
-}
-
-func resolvePlain(text string) any {
-	switch text {
-	case "", "~", "null", "Null", "NULL":
-		return nil
-	case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
-		return true
-	case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
-		return false
-	case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF":
-		return math.Inf(1)
-	case "-.inf", "-.Inf", "-.INF":
-		return math.Inf(-1)
-	case ".nan", ".NaN", ".NAN":
-		return math.NaN()
-	}
-	switch c := text[0]; {
-	case c == '.' && len(text) > 1:
-		if f, err := strconv.ParseFloat(text, 64); err == nil {
-			return f
-		}
-	case c == '+', c == '-', '0' <= c && c <= '9':
-		if number, ok := parseNumber(strings.ReplaceAll(text, "_", "")); ok {
-			return number
-		}
-	}
-	return asWritten{}
-}
-
-// parseNumber reads Go's integer forms (0644, 0o644, 0x1f, 0b11) and decimal floats.
-func parseNumber(text string) (any, bool) {
-	if strings.Trim(text, "0123456789+-.abcdefABCDEFxXoO") != "" {
-		return nil, false // as most do, and a failed parse allocates
-	}
-	if n, err := strconv.ParseInt(text, 0, 64); err == nil {
-		return n, true
-	}
-	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
-		return n, true
-	}
-	if digits, binary := strings.CutPrefix(text, "0b"); binary { // kubectl takes a sign here too
-		n, err := strconv.ParseInt(digits, 2, 64)
-		return n, err == nil
-	}
-	if strings.Trim(text, "0123456789+-.eE") != "" {
-		return nil, false
-	}
-	f, err := strconv.ParseFloat(text, 64)
-	return f, err == nil
 }
