@@ -9,14 +9,14 @@ import (
 
 // parseAll parses fragments on all cores, with the results that parsing them in order gives.
 func parseAll[F interface{ isIndependent() bool }](p *parser, fragments []F, parse func(*parser, F) Parsed) []Parsed {
-	results := make([]Parsed, len(fragments))
+	results, isDone := make([]Parsed, len(fragments)), make([]bool, len(fragments))
 	parallel.Each(len(fragments), func(i int) {
-		if fragments[i].isIndependent() {
+		if isDone[i] = fragments[i].isIndependent(); isDone[i] {
 			results[i] = parse(&parser{budget: &aliasBudget{}, shared: p.shared}, fragments[i])
 		}
 	})
 	for i, f := range fragments {
-		if !f.isIndependent() {
+		if !isDone[i] {
 			results[i] = parse(p, f)
 		}
 	}

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"sort"
 	"strconv"
@@ -22,35 +23,27 @@ func (p Place) offset(line, column int) Place {
 	return Place{p.Line + int32(line) - 1, int32(column)}
 }
 
-// pathHash stands for a path from the root of a document. Keeping this 64-bit
-// FNV-1a hash in place of the path makes a field's position cost 16 bytes that
-// the collector need not scan. A collision could only misplace a message.
+// pathHash stands for a path from the root of a document. Keeping this in place
+// of the path makes a field's position cost 16 bytes that the collector need
+// not scan. A collision could only misplace a message.
 type pathHash uint64
-
-const (
-	rootPath pathHash = 14695981039346656037
-	fnvPrime pathHash = 1099511628211
-)
 
 // Half of a dump's keys lie inside managedFields, which nobody edits. They all have the path unplaced.
 var managedFields = rootPath.key("metadata").key("managedFields")
 
-const unplaced pathHash = 0
+const (
+	unplaced pathHash = iota
+	rootPath
+)
 
 func (h pathHash) key(key string) pathHash {
 	if h == unplaced {
 		return unplaced
 	}
-	for i := range len(key) {
-		h = (h ^ pathHash(key[i])) * fnvPrime
-	}
-	return (h ^ 0xff) * fnvPrime // no UTF-8 text has this byte
+	return pathHash(mix(uint64(h), maphash.String(seed, key)))
 }
 
-func (h pathHash) index(i int) pathHash {
-	var digits [20]byte
-	return h.key(string(strconv.AppendInt(digits[:0], int64(i), 10)))
-}
+func (h pathHash) index(i int) pathHash { return h.key(strconv.Itoa(i)) }
 
 type mark struct {
 	path pathHash

@@ -126,8 +126,13 @@ func hashMembers(bracket byte, members []member) uint64 {
 		default:
 			value = maphash.Comparable(seed, v)
 		}
-		high, low := bits.Mul64(hash^maphash.String(seed, m.key), value^0x9e3779b97f4a7c15)
-		hash = high ^ low
+		hash = mix(hash^maphash.String(seed, m.key), value)
 	}
 	return hash
+}
+
+// mix makes one hash of two.
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0xa0761d6478bd642f, b^0x9e3779b97f4a7c15)
+	return high ^ low
 }

@@ -50,10 +50,10 @@ type source struct {
 func splitDocuments(text string) iter.Seq[source] {
 	return func(yield func(source) bool) {
 		rest := fragment{text, Place{1, 1}}
-		for len(rest.text) > 0 {
+		for {
 			rest = skipPreamble(rest)
 			end, next := nextMarker(rest.text, rest.at.Column == 1)
-			if end > 0 && !yieldValues(rest.upTo(end), yield) {
+			if end > 0 && !yieldValues(rest.upTo(end), yield) || next == len(rest.text) {
 				return
 			}
 			rest = rest.from(next)
@@ -111,6 +111,9 @@ func yieldValues(doc fragment, yield func(source) bool) bool {
 	var flow flowLayout
 	for startsFlow(doc.text) {
 		flow = layoutOf(doc.text)
+		if !strings.ContainsAny(doc.text[flow.end:], "{[") { // a lone dump's lines need not be counted
+			break
+		}
 		next := skipPreamble(doc.from(flow.end))
 		if !startsFlow(next.text) {
 			break

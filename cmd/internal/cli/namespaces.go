@@ -34,6 +34,9 @@ func parseNamespaceMap(values []string) (namespaceMap, error) {
 func (m namespaceMap) apply(sides ...input) error {
 	pending := maps.Clone(m)
 	for _, side := range sides {
+		if len(pending) == 0 {
+			break
+		}
 		moved := map[string]bool{}
 		for _, obj := range side.Objects {
 			field := namespaceField(obj)
