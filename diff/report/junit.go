@@ -100,7 +100,7 @@ func junitCaseOf(doc *outline.Outline, b *outline.Block) junitCase {
 	e, _ := b.Object()
 	c := junitCase{Name: display.Line(e.Key.String()), Class: display.Line(e.Key.Kind)}
 	_, _, words := doc.Title(b)
-	problem := &junitProblem{c.Name + " " + display.Line(words.Text), string(e.Status), layout.Plain(doc.Details(b, 0))}
+	problem := &junitProblem{c.Name + " " + display.Line(words.Text), string(e.Status), layout.Plain(doc.Details(b))}
 	switch isRefused, isStalled := b.Fails(); {
 	case isStalled:
 		problem.Type = "Stalled"

@@ -34,7 +34,7 @@ func writeMarkdown(p printer, doc *outline.Outline) {
 	}
 	var errors []layout.Line
 	for _, err := range doc.InputErrors {
-		errors = append(errors, layout.NewLine(0, layout.Failed, display.Plain.Span(err.String())))
+		errors = append(errors, layout.NewLine(layout.Failed, display.Plain.Span(err.String())))
 	}
 	if errors != nil {
 		head += "\n" + fence(errors)
@@ -116,7 +116,7 @@ func markdownSections(d *outline.Outline, blocks []*outline.Block, room int) str
 		text := heading
 		reserved -= len(heading)
 		if detailed == i {
-			if details := d.Details(blocks[i], 0); len(details) > 0 {
+			if details := d.Details(blocks[i]); len(details) > 0 {
 				text += "\n" + fence(details)
 			}
 			if size+len(text)+min(reserved, maxBareBytes) <= room {

@@ -12,19 +12,17 @@ func writeSummary(p printer, doc *outline.Outline) {
 	writeHead(p, doc)
 	for _, b := range doc.Ranked() {
 		if b.Findings != nil {
-			for _, l := range doc.Details(b, 0) {
-				p.raw(l.Render(p.color))
-			}
+			p.lines(doc.Details(b)...)
 			continue
 		}
 		m, subject, outcome := doc.Title(b)
-		l := layout.NewLine(0, m, display.Bold.Span(subject), display.Plain.Span(" "), outcome)
+		l := layout.NewLine(m, display.Bold.Span(subject), display.Plain.Span(" "), outcome)
 		if b.RestartsPods() {
 			l.Spans = append(l.Spans, display.Plain.Span(", "), display.Notice.Span(doc.RestartWords()))
 		}
 		if shown, rest := doc.Gist(b); shown != nil {
 			l.Spans = append(l.Spans, display.Plain.Span(": "+strings.Join(shown, "; ")+display.AndMore(rest)))
 		}
-		p.raw(l.Render(p.color))
+		p.lines(l)
 	}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/diff/report/internal/outline"
 	"github.com/livediff/livediff/internal/display"
 )
@@ -11,14 +12,11 @@ func writeText(p printer, doc *outline.Outline) {
 	writeHead(p, doc)
 	afterDetails := true
 	for _, b := range doc.Folded() {
-		details := doc.Details(b, 1)
+		details := doc.Details(b)
 		if afterDetails || len(details) > 0 { // bare headings read as a list
 			p.raw("")
 		}
-		p.raw(doc.Heading(b).Render(p.color))
-		for _, l := range details {
-			p.raw(l.Render(p.color))
-		}
+		p.lines(layout.Under(doc.Heading(b), details)...)
 		afterDetails = len(details) > 0
 	}
 	for i, note := range doc.Notes() {
@@ -46,6 +44,12 @@ type printer struct {
 func (p printer) raw(text string) {
 	_, _ = p.w.WriteString(text)
 	_ = p.w.WriteByte('\n')
+}
+
+func (p printer) lines(lines ...layout.Line) {
+	for _, l := range lines {
+		p.raw(l.Render(p.color))
+	}
 }
 
 func (p printer) spans(spans ...display.Span) { p.raw(display.Paint(spans, p.color)) }

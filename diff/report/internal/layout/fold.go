@@ -14,7 +14,7 @@ const (
 )
 
 // FoldedDiff returns a line diff of bounded size, which says what it leaves out.
-func FoldedDiff(before, after []string, depth int) []Line {
+func FoldedDiff(before, after []string) []Line {
 	var lines []Line
 	omitted := 0
 	runs := SplitRuns(Hunks(before, after, textContext))
@@ -24,13 +24,13 @@ func FoldedDiff(before, after []string, depth int) []Line {
 			omitted += len(run)
 		case len(lines) >= MaxChangeLines:
 		case m != Header:
-			lines = append(lines, runLines(run, Counterpart(runs, i), depth)...)
+			lines = append(lines, runLines(run, Counterpart(runs, i))...)
 		case i > 0 || min(len(before), len(after)) > MaxRunLines: // a short text needs no line numbers
-			lines = append(lines, NewLine(depth, Unmarked, m.Style().Span(run[0].Text)))
+			lines = append(lines, NewLine(Unmarked, m.Style().Span(run[0].Text)))
 		}
 	}
 	if omitted > 0 {
-		lines = append(lines, Omitted(depth, display.Count(omitted, "more changed line")))
+		lines = append(lines, Omitted(display.Count(omitted, "more changed line")))
 	}
 	return lines
 }
@@ -58,7 +58,7 @@ func Counterpart(runs [][]Edit, i int) []Edit {
 	return nil
 }
 
-func runLines(run, other []Edit, depth int) []Line {
+func runLines(run, other []Edit) []Line {
 	shown := run
 	if len(run) > MaxRunLines {
 		shown = run[:MaxRunLines/2]
@@ -72,10 +72,10 @@ func runLines(run, other []Edit, depth int) []Line {
 		if e.Mark != Unmarked {
 			text = WithVisibleEnd(text)
 		}
-		lines = append(lines, NewLine(depth, e.Mark, e.Mark.Style().Span(text)))
+		lines = append(lines, NewLine(e.Mark, e.Mark.Style().Span(text)))
 	}
 	if len(shown) < len(run) {
-		lines = append(lines, Omitted(depth, display.Count(len(run)-len(shown), "more line")))
+		lines = append(lines, Omitted(display.Count(len(run)-len(shown), "more line")))
 	}
 	return lines
 }
@@ -89,6 +89,6 @@ func WithVisibleEnd(text string) string {
 }
 
 // Omitted says what is left out.
-func Omitted(depth int, omitted string) Line {
-	return NewLine(depth, Unmarked, display.Faint.Span("... "+omitted+" (the unified format has all)"))
+func Omitted(omitted string) Line {
+	return Faint("... " + omitted + " (the unified format has all)")
 }

@@ -48,8 +48,20 @@ type Line struct {
 	Spans []display.Span
 }
 
-// NewLine returns a line that is indented depth levels.
-func NewLine(depth int, m Mark, spans ...display.Span) Line { return Line{depth, m, spans} }
+// NewLine returns a line that is not indented.
+func NewLine(m Mark, spans ...display.Span) Line { return Line{0, m, spans} }
+
+// Faint returns a quiet line with no mark.
+func Faint(text string) Line { return NewLine(Unmarked, display.Faint.Span(text)) }
+
+// Under returns head, and below it the lines one level deeper.
+func Under(head Line, lines []Line) []Line {
+	all := append(make([]Line, 0, 1+len(lines)), head)
+	for _, l := range lines {
+		all = append(all, Line{l.Depth + 1, l.Mark, l.Spans})
+	}
+	return all
+}
 
 // Indent returns the spaces for the line's depth.
 func (l Line) Indent() string { return strings.Repeat("  ", l.Depth) }

@@ -59,7 +59,7 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 	_, subject, outcome := d.Title(b)
 	var names []layout.Line
 	if b.IsShared() {
-		names = nameLines(b, 0)
+		names = nameLines(b)
 	}
 	add := func(kind AnnotationKind, severity Severity, path diff.Path, position diff.Position, lines []layout.Line, words string) {
 		message := display.Line(subject + words)
@@ -89,24 +89,24 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 		add(kind, p.severity(), p.path, p.position, nil, words+p.text())
 	}
 	if kind, ok := d.statusKind(e); ok && !b.IsShared() {
-		lines := d.statusLines(e, 0)
+		lines := d.statusLines(e)
 		if e.renamedFrom != nil && len(b.changes) > 0 { // its changes may be past the few that GitHub shows
 			shown, rest := d.Gist(b)
-			lines = []layout.Line{layout.NewLine(0, layout.Changed, display.Plain.Span(strings.Join(shown, "; ")+display.AndMore(rest)))}
+			lines = []layout.Line{layout.NewLine(layout.Changed, display.Plain.Span(strings.Join(shown, "; ")+display.AndMore(rest)))}
 		}
 		add(kind, e.ownSeverity, diff.Path{}, e.Position, lines, " "+outcome.Text)
 	}
 	schema, others := splitSchema(b.changes)
 	for _, c := range others {
-		ofChange(c, d.changeLines(c, 0))
+		ofChange(c, d.changeLines(c))
 	}
 	if len(schema) > 0 {
-		ofChange(schema[0], schemaLines(e.Key, schema, 0))
+		ofChange(schema[0], schemaLines(e.Key, schema))
 	}
 	if b.IsShared() {
 		return found
 	}
-	if lines := healthLines(e.Result, 0); lines != nil {
+	if lines := healthLines(e.Result); lines != nil {
 		add(AnnotationKind{"health", LevelNote, "An object is not healthy"}, Unhealthy, diff.Path{}, e.Position, lines[1:], " is "+lines[0].Spans[0].Text)
 	}
 	for _, w := range d.ownWarnings(e.Result) {

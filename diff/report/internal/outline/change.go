@@ -11,8 +11,8 @@ import (
 )
 
 // changeLines describes one change: its path, its values, and what else to know.
-func (d *Outline) changeLines(c change, depth int) []layout.Line {
-	head := layout.NewLine(depth, opMark(c.Op), display.Plain.Span(layout.Clip(c.label)))
+func (d *Outline) changeLines(c change) []layout.Line {
+	head := layout.NewLine(opMark(c.Op), display.Plain.Span(layout.Clip(c.label)))
 	c = withoutKeys(c)
 	var values []layout.Line
 	var asides []string
@@ -27,13 +27,13 @@ func (d *Outline) changeLines(c change, depth int) []layout.Line {
 	case len(c.follows) > 0:
 		asides = append(asides, c.followsText())
 	case len(found.changes) > 0 && (spans == nil || len(found.changes) == 1):
-		asides, values = append(asides, "as "+found.language), d.embeddedLines(found, depth+1)
+		asides, values = append(asides, "as "+found.language), d.embeddedLines(found)
 	case spans != nil:
 		head.Spans = append(head.Spans, spans...)
 	case isFile && !c.Masked:
-		asides, values = append(asides, "the same "+found.language+", written differently"), valueLines(c, depth+1)
+		asides, values = append(asides, "the same "+found.language+", written differently"), valueLines(c)
 	default:
-		values = valueLines(c, depth+1)
+		values = valueLines(c)
 	}
 	if c.Masked && !isHidden(c) {
 		asides = append(asides, "partly hidden")
@@ -50,9 +50,9 @@ func (d *Outline) changeLines(c change, depth int) []layout.Line {
 	if c.RestartsPods {
 		head.Spans = append(head.Spans, display.Notice.Span("  ["+d.RestartWords()+"]"))
 	}
-	lines := append([]layout.Line{head}, values...)
+	lines := layout.Under(head, values)
 	if c.Manager != "" {
-		lines = append(lines, layout.NewLine(depth, layout.Unmarked, managerNote(c.Change)))
+		lines = append(lines, layout.NewLine(layout.Unmarked, managerNote(c.Change)))
 	}
 	return lines
 }
@@ -167,7 +167,7 @@ func isText(value any) bool {
 }
 
 // valueLines shows the values below the path, as a line diff.
-func valueLines(c change, depth int) []layout.Line {
+func valueLines(c change) []layout.Line {
 	from, fromString := c.From.(string)
 	to, toString := c.To.(string)
 	var before, after []string
@@ -190,9 +190,9 @@ func valueLines(c change, depth int) []layout.Line {
 	if c.Op == diff.Reorder {
 		remark = "(only the order changes)"
 	}
-	lines := layout.FoldedDiff(before, after, depth)
+	lines := layout.FoldedDiff(before, after)
 	if remark != "" {
-		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span(remark)))
+		lines = append(lines, layout.Faint(remark))
 	}
 	return lines
 }

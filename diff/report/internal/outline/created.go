@@ -60,7 +60,7 @@ var mainFields = []struct {
 
 // createdLines shows a small new object whole, less what its heading says, and
 // a large one by its main facts.
-func createdLines(result *diff.Result, depth int) []layout.Line {
+func createdLines(result *diff.Result) []layout.Line {
 	body := createdBody(result)
 	if len(body) == 0 {
 		return nil
@@ -72,18 +72,18 @@ func createdLines(result *diff.Result, depth int) []layout.Line {
 	if texts := layout.CompactLines(rest); len(texts) <= maxObjectLines && !slices.ContainsFunc(texts, func(text string) bool { return len(text) > layout.MaxWidth }) {
 		var lines []layout.Line
 		if len(rest) > 0 {
-			lines = layout.FoldedDiff(nil, texts, depth)
+			lines = layout.FoldedDiff(nil, texts)
 		}
 		if labels > maxLabels {
-			lines = append(lines, layout.Omitted(depth, display.Count(labels, "label")))
+			lines = append(lines, layout.Omitted(display.Count(labels, "label")))
 		}
 		return lines
 	}
 	var lines []layout.Line
 	for _, f := range mainFacts(result.Key, body) {
-		lines = append(lines, layout.NewLine(depth, layout.Added, display.Green.Span(layout.Clip(f.String()))))
+		lines = append(lines, layout.NewLine(layout.Added, display.Green.Span(layout.Clip(f.String()))))
 	}
-	return append(lines, layout.Omitted(depth, display.Count(len(layout.YAMLLines(body)), "line")+" in all"))
+	return append(lines, layout.Omitted(display.Count(len(layout.YAMLLines(body)), "line")+" in all"))
 }
 
 func createdBody(result *diff.Result) tree.Map {

@@ -14,24 +14,24 @@ import (
 const maxCauses = 3
 
 // Details returns all that there is to say under a block's heading.
-func (d *Outline) Details(b *Block, depth int) []layout.Line {
+func (d *Outline) Details(b *Block) []layout.Line {
 	if b.Findings != nil {
-		return findingLines(b.Findings, depth)
+		return findingLines(b.Findings)
 	}
 	if b.IsShared() {
-		return slices.Concat(problemLines(b, depth), d.changesLines(b, depth), nameLines(b, depth))
+		return slices.Concat(problemLines(b), d.changesLines(b), nameLines(b))
 	}
 	e := b.entries[0]
-	lines := slices.Concat(problemLines(b, depth), d.changesLines(b, depth), d.statusLines(e, depth))
-	return append(lines, d.remarks(e.Result, depth)...)
+	lines := slices.Concat(problemLines(b), d.changesLines(b), d.statusLines(e))
+	return append(lines, d.remarks(e.Result)...)
 }
 
 // statusLines shows a new object, what a deleted one takes along, or why one could not be compared.
-func (d *Outline) statusLines(e *entry, depth int) []layout.Line {
+func (d *Outline) statusLines(e *entry) []layout.Line {
 	if d.showsContent(e) {
-		return createdLines(e.Result, depth)
+		return createdLines(e.Result)
 	}
-	return append(contentsLines(e, depth), errorLines(e, depth)...)
+	return append(contentsLines(e), errorLines(e)...)
 }
 
 func (d *Outline) showsContent(e *entry) bool {
@@ -39,14 +39,14 @@ func (d *Outline) showsContent(e *entry) bool {
 }
 
 // errorLines is empty for a malformed manifest, whose refusal says the same.
-func errorLines(e *entry, depth int) []layout.Line {
+func errorLines(e *entry) []layout.Line {
 	if e.Err == nil || e.isRefused {
 		return nil
 	}
-	return []layout.Line{layout.NewLine(depth, layout.Failed, display.Red.Span(errorWithin(e.Result)))}
+	return []layout.Line{layout.NewLine(layout.Failed, display.Red.Span(errorWithin(e.Result)))}
 }
 
-func (d *Outline) changesLines(b *Block, depth int) []layout.Line {
+func (d *Outline) changesLines(b *Block) []layout.Line {
 	schema, others := splitSchema(b.changes)
 	var lines []layout.Line
 	others = foldRepeats(others)
@@ -55,28 +55,28 @@ func (d *Outline) changesLines(b *Block, depth int) []layout.Line {
 		if manager != "" {
 			c.Manager = ""
 		}
-		lines = append(lines, d.changeLines(c, depth)...)
+		lines = append(lines, d.changeLines(c)...)
 	}
 	if manager != "" {
-		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span("(all last set by "+manager+")")))
+		lines = append(lines, layout.Faint("(all last set by "+manager+")"))
 	}
-	return append(lines, schemaLines(b.entries[0].Key, schema, depth)...)
+	return append(lines, schemaLines(b.entries[0].Key, schema)...)
 }
 
 // remarks returns a result's health, warnings and explanation.
-func (d *Outline) remarks(result *diff.Result, depth int) []layout.Line {
-	lines := healthLines(result, depth)
+func (d *Outline) remarks(result *diff.Result) []layout.Line {
+	lines := healthLines(result)
 	for _, warning := range d.ownWarnings(result) {
-		lines = append(lines, layout.NewLine(depth, layout.Warned, display.Plain.Span(warningText(warning))))
+		lines = append(lines, layout.NewLine(layout.Warned, display.Plain.Span(warningText(warning))))
 	}
 	for _, why := range explanations(d.dismissed(result)) {
-		lines = append(lines, layout.NewLine(depth, layout.Same, display.Faint.Span(why.Text)))
+		lines = append(lines, layout.NewLine(layout.Same, display.Faint.Span(why.Text)))
 	}
 	return lines
 }
 
 // healthLines gives a verdict that is not well, and the causes, which a well one may have too.
-func healthLines(result *diff.Result, depth int) []layout.Line {
+func healthLines(result *diff.Result) []layout.Line {
 	var causes []string
 	if result.Status != diff.Excluded {
 		for _, cause := range result.Causes() {
@@ -93,11 +93,11 @@ func healthLines(result *diff.Result, depth int) []layout.Line {
 	if grounds := display.Grounds(result.Health.Reason, result.Health.Message); grounds != "" {
 		verdict += " (" + grounds + ")"
 	}
-	lines := []layout.Line{layout.NewLine(depth, layout.Warned, display.OfHealth(result.Health.Status).Span(verdict))}
+	var lines []layout.Line
 	for _, cause := range causes {
-		lines = append(lines, layout.NewLine(depth+1, layout.Unmarked, display.Plain.Span(cause)))
+		lines = append(lines, layout.NewLine(layout.Unmarked, display.Plain.Span(cause)))
 	}
-	return lines
+	return layout.Under(layout.NewLine(layout.Warned, display.OfHealth(result.Health.Status).Span(verdict)), lines)
 }
 
 func warningText(w diff.Warning) string {
@@ -117,12 +117,12 @@ func atPath(path diff.Path, message string) string {
 // BesideDiff returns the details that a diff of the block's object does not show.
 func (d *Outline) BesideDiff(b *Block) []layout.Line {
 	if b.Findings != nil {
-		return d.Details(b, 0)
+		return d.Details(b)
 	}
 	e := b.entries[0]
-	lines := slices.Concat(problemLines(b, 0), contentsLines(e, 0), errorLines(e, 0))
+	lines := slices.Concat(problemLines(b), contentsLines(e), errorLines(e))
 	add := func(style display.Style, text string) {
-		lines = append(lines, layout.NewLine(0, layout.Warned, style.Span(text)))
+		lines = append(lines, layout.NewLine(layout.Warned, style.Span(text)))
 	}
 	before, after := d.Sides(b)
 	hasObjects := before.Content != nil || after.Content != nil // a stored report has none
@@ -140,7 +140,7 @@ func (d *Outline) BesideDiff(b *Block) []layout.Line {
 	if restartsPods(e.Result) {
 		add(display.Notice, d.RestartWords())
 	}
-	return append(lines, d.remarks(e.Result, 0)...)
+	return append(lines, d.remarks(e.Result)...)
 }
 
 // Side is an object before or after the deploy. Content is nil if it does not exist then.

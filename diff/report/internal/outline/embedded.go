@@ -97,17 +97,17 @@ func embeddedLimit(entries []*entry) int {
 	return min(max(embeddedBudget/max(files, 1), minEmbeddedLines), maxEmbeddedLines)
 }
 
-func (d *Outline) embeddedLines(found embeddedDiff, depth int) []layout.Line {
+func (d *Outline) embeddedLines(found embeddedDiff) []layout.Line {
 	var lines []layout.Line
 	changes := foldRepeats(found.changes)
 	for i, c := range changes {
 		if len(lines) >= d.embeddedLimit && i < len(changes)-1 {
-			return append(lines, layout.Omitted(depth, display.Count(len(changes)-i, "more change")))
+			return append(lines, layout.Omitted(display.Count(len(changes)-i, "more change")))
 		}
-		lines = append(lines, d.changeLines(c, depth)...)
+		lines = append(lines, d.changeLines(c)...)
 	}
 	if found.commentsDiffer {
-		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span("(comments change too)")))
+		lines = append(lines, layout.Faint("(comments change too)"))
 	}
 	return lines
 }

@@ -153,7 +153,7 @@ func (d *Outline) ownSeverityOf(e *entry) Severity {
 		return Creation
 	case needsAttention(e.Result) && health.Compare(e.Health.Status, health.Degraded) >= 0:
 		return Unhealthy
-	case len(d.remarks(e.Result, 0)) > 0:
+	case len(d.remarks(e.Result)) > 0:
 		return Remark
 	}
 	return Nothing

@@ -81,14 +81,14 @@ func countFindings(findings []Finding) string {
 	return strings.Join(parts, ", ")
 }
 
-func findingLines(findings []Finding, depth int) []layout.Line {
+func findingLines(findings []Finding) []layout.Line {
 	lines := make([]layout.Line, len(findings))
 	for i, f := range findings {
 		aside := f.Rule
 		if IsFile(f.Position) {
 			aside += "; " + f.Position.String()
 		}
-		lines[i] = layout.NewLine(depth, layout.Warned, display.Plain.Span(f.Text()), display.Faint.Span("  ("+aside+")"))
+		lines[i] = layout.NewLine(layout.Warned, display.Plain.Span(f.Text()), display.Faint.Span("  ("+aside+")"))
 	}
 	return lines
 }

@@ -47,7 +47,7 @@ func (d *Outline) Gist(b *Block) (shown []string, rest int) {
 			return short(facts[0].String()), 0
 		}
 	case len(b.changes) == 0 || b.Severity == Unhealthy:
-		if remarks := d.remarks(e.Result, 0); len(remarks) > 0 {
+		if remarks := d.remarks(e.Result); len(remarks) > 0 {
 			return short(remarks[0].Spans[0].Text), len(b.changes)
 		}
 	}

@@ -119,7 +119,7 @@ func (d *Outline) Heading(b *Block) layout.Line {
 	if aside := d.Aside(b); aside != "" {
 		spans = append(spans, display.Faint.Span("  ("+aside+")"))
 	}
-	return layout.NewLine(0, m, spans...)
+	return layout.NewLine(m, spans...)
 }
 
 // Aside is the rest of a heading: where the object stands, or the kinds of several.
@@ -160,22 +160,22 @@ func kindCounts(keys []diff.Key) string {
 }
 
 // nameLines lists the objects of a shared block, unless they are many and share only labels.
-func nameLines(b *Block, depth int) []layout.Line {
+func nameLines(b *Block) []layout.Line {
 	if b.Severity >= LabelChange && len(b.entries) > maxNamedForLabels {
 		return nil
 	}
-	return keyLines(keysOf(b.entries), "in ", "the summary format", depth)
+	return keyLines(keysOf(b.entries), "in ", "the summary format")
 }
 
 // keyLines names objects after lead. whole is the format that has those for which there is no room.
-func keyLines(keys []diff.Key, lead, whole string, depth int) []layout.Line {
+func keyLines(keys []diff.Key, lead, whole string) []layout.Line {
 	texts, rest := layout.Wrap(shortNames(keys), maxNameLines)
 	if rest > 0 {
 		texts = append(texts, fmt.Sprintf("and %d more (%s has all)", rest, whole))
 	}
 	var lines []layout.Line
 	for ; len(texts) > 0; lead, texts = "   ", texts[1:] {
-		lines = append(lines, layout.NewLine(depth, layout.Unmarked, display.Faint.Span(lead+texts[0])))
+		lines = append(lines, layout.Faint(lead+texts[0]))
 	}
 	return lines
 }

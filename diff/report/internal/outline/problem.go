@@ -68,12 +68,12 @@ func (b *Block) Fails() (isRefused, isStalled bool) {
 	return b.entries[0].isRefused, b.entries[0].isStalled
 }
 
-func problemLines(b *Block, depth int) (lines []layout.Line) {
+func problemLines(b *Block) (lines []layout.Line) {
 	if why := b.whyImmutable(); why != "" {
-		lines = append(lines, layout.NewLine(depth, layout.Refused, display.Red.Span(why)))
+		lines = append(lines, layout.NewLine(layout.Refused, display.Red.Span(why)))
 	}
 	for _, p := range b.problems {
-		l := layout.NewLine(depth, layout.Refused, display.Red.Span(p.text()))
+		l := layout.NewLine(layout.Refused, display.Red.Span(p.text()))
 		if p.isStall {
 			l.Mark = layout.Stalled
 		}
@@ -88,11 +88,11 @@ func problemLines(b *Block, depth int) (lines []layout.Line) {
 }
 
 // contentsLines lists what goes with a Namespace or a CRD.
-func contentsLines(e *entry, depth int) []layout.Line {
+func contentsLines(e *entry) []layout.Line {
 	if len(e.contents) == 0 {
 		return nil
 	}
-	return append([]layout.Line{layout.NewLine(depth, layout.Removed, display.Red.Span(contentsText(e)))}, keyLines(e.contents, "   ", "JSON", depth)...)
+	return append([]layout.Line{layout.NewLine(layout.Removed, display.Red.Span(contentsText(e)))}, keyLines(e.contents, "   ", "JSON")...)
 }
 
 func contentsText(e *entry) string {

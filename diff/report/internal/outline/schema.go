@@ -99,7 +99,7 @@ func schemaEditOf(keyword string, c change) schemaEdit {
 }
 
 // schemaLines sums up the changes to a CRD's schemas, in the custom kind's own paths.
-func schemaLines(key diff.Key, changes []change, depth int) []layout.Line {
+func schemaLines(key diff.Key, changes []change) []layout.Line {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -134,28 +134,29 @@ func schemaLines(key diff.Key, changes []change, depth int) []layout.Line {
 	if descriptions > 0 {
 		counts = append(counts, display.Count(descriptions, "description"))
 	}
-	lines := []layout.Line{layout.NewLine(depth, layout.Changed, display.Plain.Span(head+strings.Join(counts, " and ")))}
+	var lines []layout.Line
 	for i, e := range edits {
 		if i >= maxSchemaLines && e.rank > 1 {
 			omitted := 0
 			for _, rest := range edits[i:] {
 				omitted += len(fields[rest])
 			}
-			return append(lines, layout.Omitted(depth+1, display.Count(omitted, "more change")))
+			lines = append(lines, layout.Omitted(display.Count(omitted, "more change")))
+			break
 		}
-		lines = append(lines, e.lines(distinct(fields[e]), depth+1)...)
+		lines = append(lines, e.lines(distinct(fields[e]))...)
 	}
-	return lines
+	return layout.Under(layout.NewLine(layout.Changed, display.Plain.Span(head+strings.Join(counts, " and "))), lines)
 }
 
 // lines names every field that comes or goes, and a few of those that a keyword changes in.
-func (e schemaEdit) lines(fields []string, depth int) []layout.Line {
+func (e schemaEdit) lines(fields []string) []layout.Line {
 	if e.Text != "" {
 		where := fields[0]
 		if len(fields) > 1 {
 			where += " and " + display.Count(len(fields)-1, "other field")
 		}
-		return []layout.Line{layout.NewLine(depth, e.Mark, display.Plain.Span(layout.Clip(where)+": "), e.Mark.Style().Span(e.Text))}
+		return []layout.Line{layout.NewLine(e.Mark, display.Plain.Span(layout.Clip(where)+": "), e.Mark.Style().Span(e.Text))}
 	}
 	limit := maxSchemaLines / 2
 	if e.Mark == layout.Removed {
@@ -165,10 +166,10 @@ func (e schemaEdit) lines(fields []string, depth int) []layout.Line {
 	var lines []layout.Line
 	texts, rest := layout.Wrap(fields, limit)
 	for _, text := range texts {
-		lines = append(lines, layout.NewLine(depth, e.Mark, e.Mark.Style().Span("field "+text)))
+		lines = append(lines, layout.NewLine(e.Mark, e.Mark.Style().Span("field "+text)))
 	}
 	if rest > 0 {
-		lines = append(lines, layout.Omitted(depth, display.Count(rest, "more field")))
+		lines = append(lines, layout.Omitted(display.Count(rest, "more field")))
 	}
 	return lines
 }
