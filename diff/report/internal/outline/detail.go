@@ -22,8 +22,7 @@ func (d *Outline) Details(b *Block) []layout.Line {
 		return slices.Concat(problemLines(b), d.changesLines(b), nameLines(b))
 	}
 	e := b.entries[0]
-	lines := slices.Concat(problemLines(b), d.changesLines(b), d.statusLines(e))
-	return append(lines, d.remarks(e.Result)...)
+	return slices.Concat(problemLines(b), d.changesLines(b), d.statusLines(e), e.remarks)
 }
 
 // statusLines shows a new object, what a deleted one takes along, or why one could not be compared.
@@ -140,7 +139,7 @@ func (d *Outline) BesideDiff(b *Block) []layout.Line {
 	if restartsPods(e.Result) {
 		add(display.Notice, d.RestartWords())
 	}
-	return append(lines, d.remarks(e.Result)...)
+	return append(lines, e.remarks...)
 }
 
 // Side is an object before or after the deploy. Content is nil if it does not exist then.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -23,6 +24,8 @@ type entry struct {
 	isRefused, isStalled bool
 	// contents holds what a deletion takes along.
 	contents []diff.Key
+	// remarks holds its health, warnings and explanation.
+	remarks []layout.Line
 	// ownSeverity is the entry's severity apart from its changes and problems.
 	ownSeverity Severity
 }
@@ -111,7 +114,7 @@ func followRenames(entries []*entry) {
 
 // newEntry takes the zero Rename for an object that has none.
 func (d *Outline) newEntry(result *diff.Result, rename diff.Rename) *entry {
-	e := &entry{Result: result, renamedFrom: rename.From, contents: result.Contents()}
+	e := &entry{Result: result, renamedFrom: rename.From, contents: result.Contents(), remarks: d.remarks(result)}
 	d.findProblems(e)
 	before := sync.OnceValue(func() any {
 		old, _ := cmp.Or(rename.From, result).BeforeAfter()
@@ -153,7 +156,7 @@ func (d *Outline) ownSeverityOf(e *entry) Severity {
 		return Creation
 	case needsAttention(e.Result) && health.Compare(e.Health.Status, health.Degraded) >= 0:
 		return Unhealthy
-	case len(d.remarks(e.Result)) > 0:
+	case len(e.remarks) > 0:
 		return Remark
 	}
 	return Nothing

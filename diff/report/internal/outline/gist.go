@@ -46,10 +46,8 @@ func (d *Outline) Gist(b *Block) (shown []string, rest int) {
 		if facts := mainFacts(e.Key, createdBody(e.Result)); len(facts) > 0 {
 			return short(facts[0].String()), 0
 		}
-	case len(b.changes) == 0 || b.Severity == Unhealthy:
-		if remarks := d.remarks(e.Result); len(remarks) > 0 {
-			return short(remarks[0].Spans[0].Text), len(b.changes)
-		}
+	case len(e.remarks) > 0 && (len(b.changes) == 0 || b.Severity == Unhealthy):
+		return short(e.remarks[0].Spans[0].Text), len(b.changes)
 	}
 	if len(b.changes) == 0 {
 		return nil, 0

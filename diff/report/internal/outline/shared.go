@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report/internal/layout"
@@ -23,7 +24,12 @@ func (c change) key() sameChange {
 // anyContainer finds a container's name, which most charts vary from one workload to the next.
 var anyContainer = regexp.MustCompile(`(\.containers|\.initContainers)\[name="[^"]*"\]`)
 
-func withAnyContainer(label string) string { return anyContainer.ReplaceAllString(label, "${1}[*]") }
+func withAnyContainer(label string) string {
+	if !strings.Contains(label, "ontainers[") { // the search is slow
+		return label
+	}
+	return anyContainer.ReplaceAllString(label, "${1}[*]")
+}
 
 // sharing is a change or a problem, and the indexes of the entries that have it.
 type sharing[T any] struct {
