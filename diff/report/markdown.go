@@ -101,16 +101,14 @@ func markdownHeading(d *outline.Outline, b *outline.Block) string {
 // markdownSections gives the most severe blocks their details, the next ones a
 // heading, and the rest a count.
 func markdownSections(d *outline.Outline, blocks []*outline.Block, room int) string {
-	texts, detailed, size := make([]string, 0, len(blocks)), 0, 0
-	headings := make([]string, 0, len(blocks))
-	reserved := 0
+	var headings, texts []string
+	var reserved, detailed, size int
 	for _, b := range blocks {
 		heading := markdownHeading(d, b)
-		if reserved += len(heading); reserved > room {
-			reserved -= len(heading)
+		if reserved+len(heading) > room {
 			break
 		}
-		headings = append(headings, heading)
+		headings, reserved = append(headings, heading), reserved+len(heading)
 	}
 	for i, heading := range headings {
 		text := heading

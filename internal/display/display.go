@@ -22,7 +22,7 @@ var marks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(#
 // Line returns s as one printable line. Tabs stay; other control characters,
 // invisible ones and bytes that are not UTF-8 become Go escapes.
 func Line(s string) string {
-	if !printable(s) {
+	if !utf8.ValidString(s) || strings.ContainsFunc(s, hidden) {
 		s = escape(s)
 	}
 	s = breakMarks(s, `\x5b`)
@@ -31,15 +31,6 @@ func Line(s string) string {
 		s = strings.Replace(s, ":", `\x3a`, 1)
 	}
 	return s
-}
-
-func printable(s string) bool {
-	for _, r := range s {
-		if r == utf8.RuneError || hidden(r) {
-			return false
-		}
-	}
-	return true
 }
 
 func hidden(r rune) bool { return r != '\t' && !strconv.IsPrint(r) }

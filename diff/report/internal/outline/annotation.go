@@ -112,7 +112,7 @@ func (d *Outline) annotationsOf(b *Block) []Annotation {
 	for _, w := range d.ownWarnings(e.Result) {
 		add(warningKind(w.Code), Remark, w.Path, e.Locate(w.Path), nil, ": "+warningText(w))
 	}
-	for _, why := range explanations(d.dismissed(e.Result)) {
+	for _, why := range d.explanations(e.Result) {
 		add(AnnotationKind{"dismissed", LevelNote, "A difference does not count"}, Nothing, why.path, e.Locate(why.path), nil, ": "+why.Text)
 	}
 	return found

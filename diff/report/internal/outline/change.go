@@ -211,7 +211,7 @@ func briefLines(value any) []string {
 		chain, end = append(chain, layout.YAMLString(key)), fields[key]
 	}
 	if layout.Fits(end, layout.MaxInlineWidth) >= 0 {
-		return []string{strings.TrimPrefix(strings.Join(chain, ".")+": ", ": ") + layout.Inline(end)}
+		return []string{labelled(strings.Join(chain, "."), layout.Inline(end))}
 	}
 	texts := layout.CompactLines(value)
 	if len(texts) <= layout.MaxRunLines {

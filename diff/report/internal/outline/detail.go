@@ -3,6 +3,7 @@ package outline
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report/internal/layout"
@@ -68,7 +69,7 @@ func (d *Outline) remarks(result *diff.Result) []layout.Line {
 	for _, warning := range d.ownWarnings(result) {
 		lines = append(lines, layout.NewLine(layout.Warned, display.Plain.Span(warningText(warning))))
 	}
-	for _, why := range explanations(d.dismissed(result)) {
+	for _, why := range d.explanations(result) {
 		lines = append(lines, layout.NewLine(layout.Same, display.Faint.Span(why.Text)))
 	}
 	return lines
@@ -101,17 +102,13 @@ func healthLines(result *diff.Result) []layout.Line {
 
 func warningText(w diff.Warning) string {
 	if w.Code == diff.WarnUnchecked {
-		return "not checked: " + atPath(w.Path, w.Message)
+		return "not checked: " + labelled(w.Path.String(), w.Message)
 	}
-	return atPath(w.Path, w.Message)
+	return labelled(w.Path.String(), w.Message)
 }
 
-func atPath(path diff.Path, message string) string {
-	if path.String() == "" {
-		return message
-	}
-	return path.String() + ": " + message
-}
+// labelled puts a label, unless it is empty, before a message.
+func labelled(label, message string) string { return strings.TrimPrefix(label+": "+message, ": ") }
 
 // BesideDiff returns the details that a diff of the block's object does not show.
 func (d *Outline) BesideDiff(b *Block) []layout.Line {

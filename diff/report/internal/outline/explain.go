@@ -14,13 +14,16 @@ type explanation struct {
 	Text string
 }
 
-// explanations returns a line for each dismissal, and one for all the
-// bookkeeping, which every live object has and which would bury the rest.
-func explanations(dismissed []diff.Dismissal) []explanation {
+// explanations returns, if they are asked for, a line for each dismissal, and one for
+// all the bookkeeping, which every live object has and which would bury the rest.
+func (o Options) explanations(result *diff.Result) []explanation {
+	if !o.Explain {
+		return nil
+	}
 	var all []explanation
 	var bookkeeping []string
 	var why diff.Dismissal
-	for _, d := range dismissed {
+	for _, d := range result.Dismissed() {
 		if d.Reason == diff.ReasonServer && d.Desired == nil && d.Live == nil && (bookkeeping == nil || d.Message == why.Message) {
 			bookkeeping, why = append(bookkeeping, d.Path.String()), d
 		} else {

@@ -47,7 +47,7 @@ func (f Finding) object() string {
 func (f Finding) Subject() string { return strings.TrimSpace(f.object() + " " + f.Path.String()) }
 
 // Text returns the finding as one phrase.
-func (f Finding) Text() string { return strings.TrimPrefix(f.Subject()+": "+f.Message, ": ") }
+func (f Finding) Text() string { return labelled(f.Subject(), f.Message) }
 
 // withFindings adds a block for each level of the caller's findings. Somebody
 // wrote a rule for these, so even a warning goes before the ordinary changes.

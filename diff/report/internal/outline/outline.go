@@ -57,14 +57,6 @@ func New(r *diff.Report, opts Options) *Outline {
 	return d
 }
 
-// dismissed returns what an explanation lists for a result.
-func (d *Outline) dismissed(result *diff.Result) []diff.Dismissal {
-	if !d.Explain {
-		return nil
-	}
-	return result.Dismissed()
-}
-
 // errorWithin is the error, less what the result's heading says.
 func errorWithin(result *diff.Result) string {
 	text := result.Err.Error()

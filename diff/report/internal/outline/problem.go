@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report/internal/layout"
@@ -21,7 +20,7 @@ type problem struct {
 	position        diff.Position
 }
 
-func (p problem) text() string { return strings.TrimPrefix(p.label+": "+p.message, ": ") }
+func (p problem) text() string { return labelled(p.label, p.message) }
 
 func (p problem) severity() Severity {
 	if p.isStall {
