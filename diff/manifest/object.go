@@ -24,15 +24,7 @@ var (
 	errSOPSFile = fmt.Errorf("%w, or SOPS has encrypted the whole file: decrypt it first", errNotObject)
 )
 
-func text(obj map[string]any, key string) string {
-	s, _ := obj[key].(string)
-	return s
-}
-
-func metadata(obj map[string]any) map[string]any {
-	m, _ := obj["metadata"].(map[string]any)
-	return m
-}
+func metadata(obj tree.Map) tree.Map { return tree.GetMap(obj, "metadata") }
 
 func hasAny(obj map[string]any, keys ...string) bool {
 	for _, key := range keys {
@@ -46,7 +38,7 @@ func hasAny(obj map[string]any, keys ...string) bool {
 // withListType gives an item of a typed list, such as a RoleList, the type that servers leave out.
 func withListType(item any, list map[string]any) any {
 	obj, ok := item.(map[string]any)
-	kind, typed := strings.CutSuffix(text(list, "kind"), "List")
+	kind, typed := strings.CutSuffix(tree.GetString(list, "kind"), "List")
 	if !ok || !typed || kind == "" {
 		return item
 	}
@@ -65,7 +57,7 @@ func isSet(value any) bool { return value != nil && value != "" }
 // checkObject returns why a value is not an object to compare, and a pointer
 // to the fault. It is errNotObject when the value does not even resemble one.
 func checkObject(obj map[string]any) (pointer string, err error) {
-	apiVersion, kind := text(obj, "apiVersion"), text(obj, "kind")
+	apiVersion, kind := tree.GetString(obj, "apiVersion"), tree.GetString(obj, "kind")
 	switch identity := []any{apiVersion, kind, metadata(obj)["name"], metadata(obj)["namespace"]}; {
 	case metadata(obj) != nil && slices.ContainsFunc(identity, tree.IsEncrypted):
 		return "", errSOPSIdentity
@@ -84,7 +76,7 @@ func checkObject(obj map[string]any) (pointer string, err error) {
 	}
 	// A quoted action is valid YAML. Elsewhere it may be meant for Prometheus or Argo CD.
 	for _, key := range []string{"name", "namespace"} {
-		if strings.Contains(text(metadata(obj), key), "{{") && !wasStored(obj) {
+		if strings.Contains(tree.GetString(obj, "metadata", key), "{{") && !wasStored(obj) {
 			return "/metadata/" + key, document.ErrTemplate
 		}
 	}
@@ -110,13 +102,13 @@ func missingType(obj map[string]any) error {
 
 // toolDocument names a document that a tool reads or prints, and no cluster holds.
 func toolDocument(obj map[string]any) string {
-	group, _, _ := strings.Cut(text(obj, "apiVersion"), "/")
+	group, _, _ := strings.Cut(tree.GetString(obj, "apiVersion"), "/")
 	switch {
 	case group == "kustomize.config.k8s.io":
 		return kustomization
 	case group == "skaffold", group == "kind.x-k8s.io", group == "k3d.io", group == "kpt.dev":
 		return "the configuration of a local tool"
-	case group == "v1" && text(obj, "kind") == "Config":
+	case group == "v1" && tree.GetString(obj, "kind") == "Config":
 		return "a kubeconfig"
 	case len(obj) == 2 && hasAny(obj, "Pulled") && hasAny(obj, "Digest"):
 		return "Helm's message about pulling a chart"

@@ -107,12 +107,11 @@ func (s *Set) unclear(obj *unstructured.Unstructured, format string, args ...any
 func (s *Set) checkUnedited() error {
 	byUID := map[string]*unstructured.Unstructured{}
 	for _, obj := range s.Objects {
-		meta := metadata(obj.Object)
-		uid := text(meta, "uid")
+		meta, uid := metadata(obj.Object), string(obj.GetUID())
 		if meta["managedFields"] == nil && (uid != "") != isSet(meta["resourceVersion"]) {
 			return s.unclear(obj, "this object has only one of a uid and a resourceVersion, so it was edited")
 		}
-		if other := byUID[uid]; other != nil && uid != "" && text(metadata(other.Object), "name") != text(meta, "name") {
+		if other := byUID[uid]; other != nil && uid != "" && other.GetName() != obj.GetName() {
 			return s.unclear(obj, "this object has the uid of the one at %s, so it is an edited copy", s.Locate(other, ""))
 		}
 		byUID[uid] = obj
@@ -123,15 +122,15 @@ func (s *Set) checkUnedited() error {
 // editedCopy looks for one state of an object with two contents.
 func editedCopy(first, second *Set) error {
 	type state struct{ apiVersion, uid, resourceVersion string }
-	stateOf := func(obj tree.Map) state {
-		return state{text(obj, "apiVersion"), text(metadata(obj), "uid"), text(metadata(obj), "resourceVersion")}
+	stateOf := func(obj *unstructured.Unstructured) state {
+		return state{obj.GetAPIVersion(), string(obj.GetUID()), obj.GetResourceVersion()}
 	}
 	seen := map[state]*unstructured.Unstructured{}
 	for _, obj := range first.Objects {
-		seen[stateOf(obj.Object)] = obj
+		seen[stateOf(obj)] = obj
 	}
 	for _, obj := range second.Objects {
-		s := stateOf(obj.Object)
+		s := stateOf(obj)
 		if other := seen[s]; other != nil && s.uid != "" && s.resourceVersion != "" && !sameContent(obj, other) {
 			return second.unclear(obj, "this object differs from the one at %s with the same uid and resourceVersion, so one was edited", first.Locate(other, ""))
 		}

@@ -55,7 +55,7 @@ func (s *Set) conflicts(results []*diff.Result) []error {
 	seen := map[identity]*unstructured.Unstructured{}
 	for i, obj := range slices.DeleteFunc(slices.Clone(s.Objects), func(obj *unstructured.Unstructured) bool { return obj == nil }) {
 		read, err := object.Read(obj.Object)
-		if err != nil || text(metadata(obj.Object), "name") == "" {
+		if err != nil || obj.GetName() == "" {
 			continue
 		}
 		id := identity{results[i].Key, s.origins[obj].built, deployer.HookEvents(&read)}

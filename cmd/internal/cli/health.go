@@ -96,7 +96,7 @@ func (c Console) newest(objects []*unstructured.Unstructured) []*unstructured.Un
 			if tree.Equal(kept[place].Object, obj.Object) {
 				continue
 			}
-			if old, current := resourceVersion(kept[place]), resourceVersion(obj); old != "" && current != "" && old != current {
+			if old, current := kept[place].GetResourceVersion(), obj.GetResourceVersion(); old != "" && current != "" && old != current {
 				if cmp.Or(cmp.Compare(len(current), len(old)), cmp.Compare(current, old)) > 0 {
 					kept[place] = obj
 				}
@@ -108,10 +108,6 @@ func (c Console) newest(objects []*unstructured.Unstructured) []*unstructured.Un
 		kept = append(kept, obj)
 	}
 	return kept
-}
-
-func resourceVersion(obj *unstructured.Unstructured) string {
-	return tree.GetString(obj.Object, "metadata", "resourceVersion")
 }
 
 // dumpHint suggests a kubectl command if an object is unhealthy and the dump lacks Pods or Events.

@@ -10,7 +10,6 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
-	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/normalize"
 )
 
@@ -52,5 +51,5 @@ func isIn(namespace string, obj *unstructured.Unstructured) bool {
 	if namespaced, known := new(catalog.Set).Scope(key.Group, key.Kind); known {
 		return namespaced
 	}
-	return tree.GetString(obj.Object, "metadata", "uid")+resourceVersion(obj) == ""
+	return obj.GetUID() == "" && obj.GetResourceVersion() == ""
 }
