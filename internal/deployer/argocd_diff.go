@@ -104,7 +104,7 @@ func (c *diffCheck) walk(path paths.Path, v any, t *catalog.Type) {
 	for _, key := range tree.SortedKeys(tree.GetMap(v)) {
 		child := tree.Get(v, key)
 		childType, isDeclared := t.Child(key)
-		if isDeclared && isStructured && t.Form == catalog.Struct && c.schema.IsKnown() && validate.IsTooNew(t, key, c.schema) {
+		if isDeclared && isStructured && validate.IsTooNew(t, key, c.schema) {
 			// With server-side diff, which the controller's flags may turn on, the schema is the cluster's.
 			c.report(false, append(path, paths.Field(key)), "this field is newer than the schema of its diff for "+optionServerSide)
 		} else if isDeclared && tree.IsContainer(child) {

@@ -81,7 +81,7 @@ func withInt32Wrapped(v any, t *catalog.Type) any {
 			if wrapped := withInt32Wrapped(child, childType); !tree.Same(wrapped, child) {
 				edit.Set(key, wrapped)
 			}
-		} else if cut := int64(int32(n)); cut != n && t.Form == catalog.Struct && childType.Form == catalog.Int && validate.IsInt32(t, key) { //nolint:gosec // the overflow is the point
+		} else if cut := int64(int32(n)); cut != n && childType.Form == catalog.Int && validate.IsInt32(t, key) { //nolint:gosec // the overflow is the point
 			edit.Set(key, cut)
 		}
 	}

@@ -167,7 +167,7 @@ func (d *dropper) findTooNew(v any, t *catalog.Type, path paths.Path) {
 		d.findTooNew(item, t.Item(), append(path, paths.Item(i)))
 	}
 	for key, child := range tree.GetMap(v) {
-		if d.RefusesTooNew && t.Form == catalog.Struct && validate.IsTooNew(t, key, d.Release) {
+		if d.RefusesTooNew && validate.IsTooNew(t, key, d.Release) {
 			cause := fmt.Errorf("there is no such field in Kubernetes 1.%d", d.Release.Minor)
 			d.findings = append(d.findings, canon.Finding{Problem: canon.Undeclared, Path: slices.Concat(path, paths.Of(key)), Cause: cause})
 		} else if childType, declared := t.Child(key); declared {

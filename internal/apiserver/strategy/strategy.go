@@ -119,17 +119,18 @@ func join(parts ...group) group {
 // TypeOf returns the behaviour of a type named like "core/v1.Container".
 func TypeOf(name string) Type {
 	groupName, versioned, _ := strings.Cut(name, "/")
-	return lookup(groups()[groupName].types, versioned)
+	return Lookup(groups()[groupName].types, versioned)
 }
 
 // KindOf returns the behaviour of the kind whose type is named like
 // "apps/v1.Deployment".
 func KindOf(name string) Kind {
 	groupName, versioned, _ := strings.Cut(name, "/")
-	return withRefuses(lookup(groups()[groupName].kinds, versioned))
+	return withRefuses(Lookup(groups()[groupName].kinds, versioned))
 }
 
-func lookup[T any](table map[string]T, versioned string) T {
+// Lookup finds a name like "v1.Container" in a table that is keyed by Go name, or by version and name.
+func Lookup[T any](table map[string]T, versioned string) T {
 	if found, ok := table[versioned]; ok {
 		return found
 	}

@@ -78,7 +78,7 @@ func checkExpressions(owner *place) {
 	// Match conditions come before the variables.
 	fields{"matchConditions": each(fields{"expression": maps.Clone(value).condition()})}.apply(owner)
 	if owner.has("variables") {
-		value["variables"] = objectWith(slices.Collect(maps.Keys(owner.names("variables")))...)
+		value["variables"] = objectWith(slices.Collect(maps.Keys(setOf(owner.list("variables"), "name")))...)
 	}
 	condition, computed := fields{"expression": value.condition(), "messageExpression": value}, fields{"expression": value}
 	fields{

@@ -84,7 +84,7 @@ func checkStorageVersions(versions *place) {
 		}
 	}
 	versions.refuseIf(storages != 1, Invalid, "exactly one version must have storage: true")
-	names := versions.parent.names("versions")
+	names := setOf(versions.parent.list("versions"), "name")
 	if slices.ContainsFunc(tree.GetList(versions.OldStatus, "storedVersions"), func(name any) bool { return !names[tree.GetString(name)] }) {
 		versions.refuse(Forbidden, "must keep every version in status.storedVersions: migrate the stored objects, and remove the version there first")
 	}

@@ -20,7 +20,7 @@ func rootSchema() check {
 	rules := newSchemaRules()
 	root := all{
 		fields{"type": enum{"object"}, "properties": fields{"metadata": check(checkMetadataSchema)}},
-		forbidden{"nullable", "additionalProperties"}, check(checkResourceSchema),
+		forbidden{"nullable", "additionalProperties"}, resourceSchema(),
 	}
 	withStatus := provided(func(schema *place) bool { return schema.parent.parent.has("subresources", "status") }, "at the root when there is a status subresource", forbidden{
 		"default", "enum", "maxProperties", "minProperties", "allOf", "anyOf", "oneOf", "not",
@@ -62,7 +62,7 @@ func newSchemaRules() *schemaRules {
 			"default":              check(checkDefault),
 			intOrString:            with(intOrString, notTrue(preserves), notTrue(embedded)),
 			embedded: all{
-				ofType(embedded, "object"), with(embedded, forbidden{"additionalProperties"}, atLeastOne{"properties", preserves}), check(checkResourceSchema),
+				ofType(embedded, "object"), with(embedded, forbidden{"additionalProperties"}, atLeastOne{"properties", preserves}), resourceSchema(),
 			},
 			mapType: all{ofType(mapType, "object"), fields{mapType: enum{"granular", "atomic"}}},
 			listType: all{
@@ -163,13 +163,10 @@ func checkDeclaredOutside(nested *place, declared any) {
 	}
 }
 
-// checkResourceSchema is for the schema of a whole object.
-func checkResourceSchema(schema *place) {
-	for field, want := range map[string]string{"apiVersion": "string", "kind": "string", "metadata": "object"} {
-		if property := schema.at("properties", field); property.has() {
-			all{required{"type"}, fields{"type": enum{want}}}.apply(property)
-		}
-	}
+// resourceSchema is for the schema of a whole object.
+func resourceSchema() rule {
+	ofType := func(name string) rule { return all{required{"type"}, fields{"type": enum{name}}} }
+	return fields{"properties": fields{"apiVersion": ofType("string"), "kind": ofType("string"), "metadata": ofType("object")}}
 }
 
 func checkMetadataSchema(metadata *place) {

@@ -26,7 +26,8 @@ func apps() group {
 		})},
 
 		"StatefulSetSpec": all{
-			uncheckedBefore(34, "volumeClaimTemplates"), workload, onCreate(since(33, fields{"serviceName": dnsLabel})),
+			passOver(func(field *place) bool { return field.key == "volumeClaimTemplates" && !field.Release.Since(34) }),
+			workload, onCreate(since(33, fields{"serviceName": dnsLabel})),
 			// Each template becomes a volume of its name.
 			since(34, fields{"volumeClaimTemplates": each(fields{"metadata": all{required{"name"}, fields{"name": dnsLabel}}})}),
 		},

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -81,7 +82,8 @@ func checkJobSelector(spec *place) {
 }
 
 func checkFailureRules(spec *place) {
-	containerNames := spec.at("template", "spec").names("containers", "initContainers")
+	pod := spec.at("template", "spec")
+	containerNames := setOf(slices.Concat(pod.list("containers"), pod.list("initContainers")), "name")
 	for rule := range spec.items("podFailurePolicy", "rules") {
 		rule.at("action").refuseIf(rule.text("action") == "FailIndex" && !spec.has("backoffLimitPerIndex"), Invalid, "may be FailIndex only with backoffLimitPerIndex")
 		name := rule.at("onExitCodes", "containerName")

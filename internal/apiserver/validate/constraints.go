@@ -86,10 +86,7 @@ func (c *constraints) add(field, attribute string) {
 // HadField reports whether a release has a field that a later one removed, so
 // that the type t does not declare it.
 func HadField(t *catalog.Type, name string, running release.Release) bool {
-	if t.Form != catalog.Struct || t.Def.GoType == "" {
-		return false
-	}
-	c := rulesOf(t.Def).byField[name]
+	c := constraintOn(t, name)
 	return c != nil && c.since <= running.OrStandard() && running.OrStandard() <= c.until
 }
 
@@ -107,6 +104,9 @@ func IsInt32(t *catalog.Type, name string) bool {
 
 // constraintOn serves predictions, so it must not reach the tables of rules, which they do not link.
 func constraintOn(t *catalog.Type, name string) *constraint {
+	if t.Form != catalog.Struct {
+		return nil
+	}
 	if all := constraintsByType.Get(t.Def.GoType, constraintsOf); all != nil {
 		return all.byField[name]
 	}
@@ -130,7 +130,7 @@ func (c *constraint) checkRelease(field *place) bool {
 	if c == nil {
 		return true
 	}
-	if isFilled := field.typ.Default != nil || field.typ.Blank != nil; field.Release.Before(c.since) && !isFilled {
+	if field.Release.Before(c.since) && !field.typ.IsFilled() {
 		field.refuse(TooNew, fmt.Sprintf("Kubernetes 1.%d has no such field: it came in 1.%d", field.Release.Minor, c.since))
 	}
 	return c.since <= field.Release.OrStandard()

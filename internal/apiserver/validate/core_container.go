@@ -23,8 +23,8 @@ func containers() group {
 			uncheckedWithout(release.InPlacePodVerticalScaling, "resizePolicy"), uncheckedWithout(release.ContainerRestartRules, "restartPolicyRules"),
 			required{"image"},
 			fields{
-				"name": dnsLabel, "ports": uniqueIfSet{"name"}, "resizePolicy": gated(release.InPlacePodVerticalScaling, unique{"resourceName"}),
-				"volumeMounts": uniqueAmongKept(isDroppedMount, "mountPath"), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
+				"name": dnsLabel, "ports": unique{"name"}.ifSet(), "resizePolicy": gated(release.InPlacePodVerticalScaling, unique{"resourceName"}),
+				"volumeMounts": unique{"mountPath"}.except(isDroppedMount), "volumeDevices": all{unique{"name"}, unique{"devicePath"}},
 				"livenessProbe": succeedsOnce, "startupProbe": succeedsOnce, "readinessProbe": forbidden{"terminationGracePeriodSeconds"},
 			},
 			gated(release.ContainerRestartRules, with("restartPolicyRules", required{"restartPolicy"}),

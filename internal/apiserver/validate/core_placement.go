@@ -22,11 +22,7 @@ func placement() group {
 			when("operator", "Exists", forbidden{"value"}),
 			ifOff(release.TaintTolerationComparisonOperators, fields{"operator": enum{"Equal", "Exists"}}),
 			gated(release.TaintTolerationComparisonOperators, when("operator", "Gt", number), when("operator", "Lt", number)),
-			check(func(toleration *place) {
-				if operator := toleration.text("operator"); operator == "" || operator == "Equal" {
-					labelValue.apply(toleration.at("value"))
-				}
-			}),
+			onlyIf(func(p *place) bool { return p.text("operator") == "" || p.text("operator") == "Equal" }, fields{"value": labelValue}),
 		},
 		// A preference may have any values.
 		"NodeSelector": since(32, fields{"nodeSelectorTerms": each(fields{"matchExpressions": each(fields{"values": each(labelValue)})})}),

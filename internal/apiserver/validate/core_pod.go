@@ -41,7 +41,7 @@ func pods() group {
 			fields{
 				"nodeSelector": labels(), "serviceAccountName": subdomain, "nodeName": subdomain, "priorityClassName": subdomain,
 				"runtimeClassName": subdomain, "activeDeadlineSeconds": between{1, math.MaxInt32}, "overhead": containerResources(),
-				"volumes": uniqueAmongKept(isDroppedVolume, "name"), "schedulingGates": unique{"name"},
+				"volumes": unique{"name"}.except(isDroppedVolume), "schedulingGates": unique{"name"},
 				"topologySpreadConstraints": unique{"topologyKey", "whenUnsatisfiable"},
 			},
 			when("dnsPolicy", "None", required{"dnsConfig"}, fields{"dnsConfig": required{"nameservers"}}),
@@ -58,7 +58,9 @@ func pods() group {
 			gated(release.ContainerStopSignals, without("os", eachContainer(fields{"lifecycle": forbidden{"stopSignal"}}))),
 			gated(release.EnvFiles, check(checkEnvFiles)),
 			operatingSystem(),
-			check(checkHostname), check(checkContainerNames), check(checkHostPorts), check(checkMounts),
+			// A StatefulSet replaces both of these.
+			onlyIf(func(spec *place) bool { return !spec.isIn("StatefulSet") }, fields{"hostname": dnsLabel, "subdomain": dnsLabel}),
+			check(checkContainerNames), check(checkHostPorts), check(checkMounts),
 			check(checkSleeps), check(checkHostNamespaces), check(checkHostProcess),
 		},
 		"PodOS":             fields{"name": enum{"linux", "windows"}},
@@ -129,15 +131,6 @@ func checkSearchListLength(searches *place) {
 	searches.refuseIf(length > maxSearchListLength, TooLarge, "may total at most 2048 characters")
 }
 
-// checkHostname spares a StatefulSet, which replaces both fields.
-func checkHostname(spec *place) {
-	for _, field := range [...]string{"hostname", "subdomain"} {
-		if spec.has(field) && !spec.isIn("StatefulSet") {
-			dnsLabel.apply(spec.at(field))
-		}
-	}
-}
-
 func checkContainerNames(spec *place) {
 	seen := distinct{}
 	for container := range allContainers(spec) {
@@ -186,7 +179,7 @@ func checkMounts(spec *place) {
 }
 
 func checkClaimNames(spec *place) {
-	claims := spec.names("resourceClaims")
+	claims := setOf(spec.list("resourceClaims"), "name")
 	for container := range allContainers(spec) {
 		for claim := range container.items("resources", "claims") {
 			claim.at("name").refuseIf(!claims[claim.text("name")], NotFound, "must name one of the pod's resourceClaims")

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -114,7 +115,7 @@ func checkProfileAnnotations(pod *place) {
 	if !pod.has("metadata", "annotations") {
 		return
 	}
-	names := pod.at("spec").names("containers", "initContainers", "ephemeralContainers")
+	names := setOf(slices.Concat(pod.list("spec", "containers"), pod.list("spec", "initContainers"), pod.list("spec", "ephemeralContainers")), "name")
 	for annotation := range pod.entries("metadata", "annotations") {
 		if container, ok := strings.CutPrefix(annotation.key, appArmorAnnotation); ok {
 			annotation.refuseIf(!names[container], NotFound, "the key must end in the name of a container")

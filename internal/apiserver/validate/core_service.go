@@ -23,7 +23,7 @@ func services() group {
 		"ServiceSpec": all{
 			fields{
 				"selector": labels(), "externalIPs": each(routableAddress, strictAddress()), "loadBalancerClass": qualifiedName, "healthCheckNodePort": portNumber,
-				"ports":                    all{namedIfSeveral, uniqueIfSet{"name"}, unique{"port", "protocol"}, uniqueIfSet{"nodePort", "protocol"}},
+				"ports":                    all{namedIfSeveral, unique{"name"}.ifSet(), unique{"port", "protocol"}, unique{"nodePort", "protocol"}.ifSet()},
 				"ipFamilies":               all{each(enum{"IPv4", "IPv6"}), unique{}},
 				"loadBalancerSourceRanges": each(ipRange.padded(), ifOn(release.StrictIPCIDRValidation, unambiguousRange.padded())),
 				"trafficDistribution": gated(release.ServiceTrafficDistribution, enum{"PreferClose", "PreferSameZone", "PreferSameNode"},

@@ -137,21 +137,6 @@ func checkVolume(volume *place) {
 	atMostOne(sourcesOf(volume)).apply(volume)
 }
 
-// uniqueAmongKept is unique among the items that the server does not drop.
-func uniqueAmongKept(isDropped dropped, key string) check {
-	return func(list *place) {
-		if len(list.list()) < 2 {
-			return
-		}
-		seen := distinct{}
-		for item := range list.items() {
-			if !isDropped(item) {
-				seen.add(item, key)
-			}
-		}
-	}
-}
-
 func checkProjectedPaths(projected *place) {
 	seen := distinct{}
 	for source := range projected.items("sources") {

@@ -1,10 +1,10 @@
 package validate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/livediff/livediff/internal/apiserver/release"
 	"github.com/livediff/livediff/internal/tree"
@@ -41,11 +41,9 @@ func (variables expression) check(p *place, isCondition bool) {
 	}
 }
 
-var celIdentifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w*$`) })
-
 func isCELIdentifier(name string) bool {
 	reserved := strings.Fields("true false null in as break const continue else for function if import let loop package namespace return var void while")
-	return celIdentifier().MatchString(name) && !slices.Contains(reserved, name)
+	return len(validation.IsCIdentifier(name)) == 0 && !slices.Contains(reserved, name)
 }
 
 // objectWith returns the schema of an object with these fields.

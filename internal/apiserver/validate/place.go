@@ -138,17 +138,6 @@ func setOf(items []any, keys ...string) map[string]bool {
 	return set
 }
 
-// names returns the names of the items in these lists.
-func (p *place) names(lists ...string) map[string]bool {
-	names := map[string]bool{}
-	for _, list := range lists {
-		for _, item := range p.list(list) {
-			names[tree.GetString(item, "name")] = true
-		}
-	}
-	return names
-}
-
 func (p *place) integer(keys ...string) (int64, bool) {
 	n, ok := p.get(keys...).(int64)
 	return n, ok

@@ -82,9 +82,9 @@ func resources() group {
 }
 
 func checkRequestNames(claim *place) {
-	names := claim.names("requests")
+	names := setOf(claim.list("requests"), "name")
 	for request := range claim.items("requests") {
-		for alternative := range request.names("firstAvailable") {
+		for alternative := range setOf(request.list("firstAvailable"), "name") {
 			names[request.text("name")+"/"+alternative] = true
 		}
 	}

@@ -225,14 +225,29 @@ func notAbove(field, bound string) check {
 // fields or, with none, its whole value.
 type unique []string
 
-func (keys unique) apply(p *place) {
-	if len(p.list()) < 2 {
+func (keys unique) apply(p *place) { keys.applyExcept(p, nil) }
+
+// applyExcept leaves out the items that isSpared, which may be nil, picks.
+func (keys unique) applyExcept(list *place, isSpared func(item *place) bool) {
+	if len(list.list()) < 2 {
 		return
 	}
 	seen := distinct{}
-	for item := range p.items() {
-		seen.add(item, keys...)
+	for item := range list.items() {
+		if isSpared == nil || !isSpared(item) {
+			seen.add(item, keys...)
+		}
 	}
+}
+
+// except is unique among the items that isSpared does not pick.
+func (keys unique) except(isSpared func(item *place) bool) check {
+	return func(list *place) { keys.applyExcept(list, isSpared) }
+}
+
+// ifSet is unique among the items that have the first of the fields.
+func (keys unique) ifSet() check {
+	return keys.except(func(item *place) bool { return !item.has(keys[0]) })
 }
 
 // distinct holds the identities of items that must differ.
@@ -259,18 +274,6 @@ func identityOf(item any, keys []string) any {
 		return [1]string{string(tree.AppendJSON(nil, value))} // in an array, so that it equals no string
 	}
 	return value
-}
-
-// uniqueIfSet is unique among the items that have the first of the fields.
-type uniqueIfSet []string
-
-func (keys uniqueIfSet) apply(p *place) {
-	seen := distinct{}
-	for item := range p.items() {
-		if item.has(keys[0]) {
-			seen.add(item, keys...)
-		}
-	}
 }
 
 // maxItems bounds a list or a map.

@@ -9,11 +9,7 @@ func storage() group {
 	return group{
 		"StorageClass": fields{
 			"provisioner": qualifiedName.anyCase(), "parameters": parameters, "allowedTopologies": all{unique{}, each(required{"matchLabelExpressions"})},
-			"reclaimPolicy": check(func(policy *place) {
-				if policy.text() != "" {
-					enum{"Delete", "Retain"}.apply(policy)
-				}
-			}),
+			"reclaimPolicy": onlyIf(func(policy *place) bool { return policy.text() != "" }, enum{"Delete", "Retain"}),
 		},
 		"VolumeAttributesClass": all{required{"parameters"}, fields{"driverName": qualifiedName.anyCase(), "parameters": parameters}},
 

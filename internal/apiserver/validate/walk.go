@@ -6,6 +6,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/base/memo"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -75,12 +76,7 @@ func newTypeRules(def *catalog.Fields) *typeRules {
 		return &typeRules{}
 	}
 	groupName, versioned, _ := strings.Cut(def.GoType, "/")
-	table := groupByName.Get(groupName, newGroup)
-	row, ok := table[versioned]
-	if !ok {
-		_, name, _ := strings.Cut(versioned, ".")
-		row = table[name]
-	}
+	row := strategy.Lookup(groupByName.Get(groupName, newGroup), versioned)
 	rules := &typeRules{isStandard: true, constraints: *generated, rule: row}
 	parts, ok := row.(all)
 	if !ok {
@@ -112,11 +108,6 @@ func (dropped) apply(*place) {}
 // unchecked passes over these fields.
 func unchecked(names ...string) passOver {
 	return func(field *place) bool { return slices.Contains(names, field.key) }
-}
-
-// uncheckedBefore passes over fields unless the server is known to have reached a release.
-func uncheckedBefore(minor int, names ...string) passOver {
-	return func(field *place) bool { return !field.Release.Since(minor) && slices.Contains(names, field.key) }
 }
 
 // uncheckedWithout passes over fields unless their feature gate is known to be on.
