@@ -24,10 +24,6 @@ type charge struct {
 	children      string
 }
 
-func chargeFor(quota, workload *Object, children workloads.Children) charge {
-	return charge{quota, workload, children.Sort()}
-}
-
 func (s *State) ledger(namespace string) ledger {
 	return s.ledgers.Get(namespace, func(string) func() ledger {
 		return sync.OnceValue(func() ledger { return s.newLedger(namespace) })
@@ -163,10 +159,10 @@ func (a *account) chargeChildren() {
 func (a *account) rolloutsOf(o *Object) (rollouts []rollout) {
 	before, after := workloads.ChildrenOf(o.ID, o.before()), workloads.ChildrenOf(o.ID, a.state.settled(o))
 	if o.Deleted {
-		after = workloads.ChildrenOf(o.ID, o.before())
+		after = before
 	}
 	for _, next := range after {
-		r := rollout{charge: chargeFor(a.quota, o, next), old: next.Predecessor(before), next: next, nextUsage: a.usage(next.Manifest(), o.Awaited)}
+		r := rollout{charge: charge{a.quota, o, next.Sort()}, old: next.Predecessor(before), next: next, nextUsage: a.usage(next.Manifest(), o.Awaited)}
 		if o.Deleted {
 			r.next.Count = 0
 		}

@@ -44,7 +44,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 	if o.Next == nil || !s.changesPods(o) {
 		return found, nil
 	}
-	if o.createsOwnPod() {
+	if o.Group == "" && o.Kind == "Pod" && (o.Live == nil || o.Recreated) {
 		s.checkStart(o, workloads.Alone(o.Next), &found)
 	}
 	if o.Kind == "StatefulSet" && workloads.WaitsOnBrokenPod(o.ID, o.before(), o.Next, s.Before().List("", "Pod", o.Namespace)) {
@@ -59,7 +59,7 @@ func (s *State) Follow(o *Object, hasMasked func() bool) (Findings, error) {
 			continue // it is as valid as its Deployment, and nothing else judges it
 		}
 		cluster, manifest := s.at(o.Awaited), children.Manifest()
-		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[chargeFor(quota, o, children)] }
+		cluster.used = func(quota *Object) admit.Resources { return s.ledger(o.Namespace)[charge{quota, o, children.Sort()}] }
 		if kind == "PersistentVolumeClaim" && !children.FollowsPods() && cluster.Get(object.ID{Kind: kind, Namespace: o.Namespace, Name: tree.GetString(manifest, "metadata", "name")}) != nil {
 			continue // it is left from an earlier Pod
 		}
@@ -125,10 +125,6 @@ func stallReason(reason apiserver.Reason) apiserver.Reason {
 		return reason
 	}
 	return apiserver.Invalid
-}
-
-func (o *Object) createsOwnPod() bool {
-	return o.Group == "" && o.Kind == "Pod" && o.Next != nil && (o.Live == nil || o.Recreated)
 }
 
 // created returns what the object's controller would send because of this deploy.

@@ -54,7 +54,9 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 	case !tree.IsContainer(v) || tree.Same(v, old):
 		return v
 	case t.Form == catalog.List:
-		return d.list(v, tree.GetList(old), t, path)
+		return keptItems(v, func(i int, item any) any {
+			return d.value(item, paths.Path{paths.Item(i)}.Get(old, paths.Before), t.Elem, append(path, paths.Item(i)))
+		})
 	case t.Form != catalog.Struct && t.Form != catalog.Map:
 		return v
 	}
@@ -94,21 +96,11 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 	return edit.Map
 }
 
-func (d *dropper) list(v any, old []any, t *catalog.Type, path paths.Path) any {
-	kept := tree.MapItems(v, func(i int, item any) any {
-		var oldItem any
-		if i < len(old) {
-			oldItem = old[i]
-		}
-		return d.value(item, oldItem, t.Elem, append(path, paths.Item(i)))
-	})
-	return withoutGone(kept, v)
-}
-
-// withoutGone takes out of a changed list the items that have become nil.
-func withoutGone(changed, before any) any {
-	if tree.Same(changed, before) {
-		return before
+// keptItems is tree.MapItems less the items that become nil. It returns nil if none is left of them.
+func keptItems(list any, change func(index int, item any) any) any {
+	changed := tree.MapItems(list, change)
+	if tree.Same(changed, list) {
+		return list
 	}
 	if items := slices.DeleteFunc(tree.GetList(changed), func(item any) bool { return item == nil }); len(items) > 0 {
 		return items
@@ -118,11 +110,8 @@ func withoutGone(changed, before any) any {
 
 // unmet returns what a field's value needs and the server lacks, or the zero need.
 func (d *dropper) unmet(t *catalog.Type, key string, value any, path paths.Path) (feature, need) {
-	if t.Form != catalog.Struct {
-		return feature{}, need{}
-	}
-	field := t.Def.Find(key)
-	if field == nil || tree.Same(value, field.Default) || field.Blank != nil {
+	field, isDeclared := t.Child(key)
+	if t.Form != catalog.Struct || !isDeclared || tree.Same(value, field.Default) || field.Blank != nil {
 		return feature{}, need{}
 	}
 	if validate.IsTooNew(t, key, d.Release) {
@@ -187,15 +176,14 @@ func (d *dropper) withoutLooseMounts(spec, before tree.Map, path paths.Path) tre
 	}
 	for _, list := range [...]string{"containers", "initContainers", "ephemeralContainers"} {
 		spec = tree.With(spec, tree.MapItems(spec[list], func(i int, container any) any {
-			mounts := tree.Get(container, "volumeMounts")
-			kept := tree.MapItems(mounts, func(j int, mount any) any {
+			kept := keptItems(tree.Get(container, "volumeMounts"), func(j int, mount any) any {
 				if !isLost[tree.GetString(mount, "name")] {
 					return mount
 				}
 				d.report(append(path, paths.Field(list), paths.Item(i), paths.Field("volumeMounts"), paths.Item(j)), release.ImageVolume)
 				return nil
 			})
-			return tree.With(tree.GetMap(container), withoutGone(kept, mounts), "volumeMounts")
+			return tree.With(tree.GetMap(container), kept, "volumeMounts")
 		}), list)
 	}
 	return spec

@@ -13,15 +13,15 @@ type Restarts func(change paths.Path, next, live, status tree.Map) bool
 
 // rollout describes a controller that replaces its pods when their template changes.
 type rollout struct {
-	// template holds the keys of what the pods are made from. It is spec.template by default.
-	template []string
+	// template is the field of the spec that the pods are made from.
+	template string
 	// running and updated name the counts in status of all pods and of the current ones.
 	running, updated string
 }
 
 var (
-	replicated = rollout{running: "replicas", updated: "updatedReplicas"}
-	perNode    = rollout{running: "currentNumberScheduled", updated: "updatedNumberScheduled"}
+	replicated = rollout{template: "template", running: "replicas", updated: "updatedReplicas"}
+	perNode    = rollout{template: "template", running: "currentNumberScheduled", updated: "updatedNumberScheduled"}
 )
 
 // customRollouts holds the custom kinds that differ from the usual form, by group and kind.
@@ -31,7 +31,7 @@ var customRollouts = map[[2]string]Restarts{
 		return asksForRestart || replicated.restarts(change, next, live, status)
 	},
 	{"apps.kruise.io", "DaemonSet"}:                 perNode.restarts,
-	{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}: rollout{template: []string{"spec", "leaderWorkerTemplate"}}.restarts,
+	{"leaderworkerset.x-k8s.io", "LeaderWorkerSet"}: rollout{template: "leaderWorkerTemplate"}.restarts,
 }
 
 // CustomRestarts returns the Restarts of a custom kind. One with a pod template at
@@ -51,11 +51,7 @@ func CustomRestarts(group, kind string) Restarts {
 func IsPodTemplate(v any) bool { return tree.GetList(v, "spec", "containers") != nil }
 
 func (r rollout) restarts(change paths.Path, next, live, status tree.Map) bool {
-	template := r.template
-	if template == nil {
-		template = []string{"spec", "template"}
-	}
-	if change.Under(template...) {
+	if change.Under("spec", r.template) {
 		return reach(next, live) > 0
 	}
 	// Unpausing, or lowering a partition, rolls out a pending template.

@@ -1,7 +1,6 @@
 package unknown
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 const (
 	// maxDistance is how many levels away a misindented field is looked for.
 	maxDistance = 3
+	nowhere     = maxDistance + 1
 	maxListed   = 12
 	// maxSearched bounds the fields that one piece of advice looks at, in a CRD of any size.
 	maxSearched = 2000
@@ -31,7 +31,7 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 	if len(parent.typ.Def.All) > maxSearched {
 		return ""
 	}
-	s := search{name: path[len(path)-1].Key, value: path.Get(manifest, paths.After)}
+	s := search{name: path[len(path)-1].Key, value: path.Get(manifest, paths.After), distance: nowhere}
 	var names, openMaps []string
 	for _, field := range parent.typ.Def.All {
 		names = append(names, field.Name)
@@ -43,14 +43,14 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 	near := validate.Nearest(s.name, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return !s.fits(parent.typ.Def.Find(name))
 	}))
-	home, hasHome := s.findHome(levels)
-	switch {
-	case near != "" && (!hasHome || tree.Get(parent.value, near) == nil && home.distance > 1):
+	s.around(levels)
+	switch hasHome := s.distance < nowhere; {
+	case near != "" && (!hasHome || tree.Get(parent.value, near) == nil && s.distance > 1):
 		return fmt.Sprintf("did you mean %s?", near)
-	case hasHome && len(home.path) == 0:
+	case hasHome && len(s.home) == 0:
 		return "it belongs at the top level; check its indentation"
 	case hasHome:
-		return fmt.Sprintf("it belongs under %s; check its indentation", home.path)
+		return fmt.Sprintf("it belongs under %s; check its indentation", s.home)
 	case openMaps != nil:
 		return fmt.Sprintf("if it is a key of %s, indent it further", strings.Join(openMaps, " or "))
 	case len(names) == 0 || len(names) > maxListed:
@@ -59,20 +59,17 @@ func Advice(path paths.Path, manifest tree.Map, root *catalog.Type) string {
 	return "the fields here are " + strings.Join(names, ", ")
 }
 
-// search looks for the structs that declare a field and do not set it.
+// search looks for the nearest struct that declares a field and does not set it.
 type search struct {
 	name    string
 	value   any
-	homes   []home
 	visited int
-}
-
-type home struct {
-	path     paths.Path
+	// home is the first such struct at the least distance so far.
+	home     paths.Path
 	distance int
 }
 
-func (s *search) findHome(levels []level) (nearest home, found bool) {
+func (s *search) around(levels []level) {
 	s.below(levels[len(levels)-1], 0)
 	distance := 0
 	for _, ancestor := range slices.Backward(levels[:len(levels)-1]) {
@@ -81,15 +78,11 @@ func (s *search) findHome(levels []level) (nearest home, found bool) {
 			s.at(ancestor, distance)
 		}
 	}
-	if s.homes == nil {
-		return home{}, false
-	}
-	return slices.MinFunc(s.homes, func(a, b home) int { return cmp.Compare(a.distance, b.distance) }), true
 }
 
 func (s *search) at(l level, distance int) {
-	if field := l.typ.Def.Find(s.name); field != nil && s.fits(field) && tree.Get(l.value, s.name) == nil {
-		s.homes = append(s.homes, home{l.path, distance})
+	if field := l.typ.Def.Find(s.name); distance < s.distance && field != nil && s.fits(field) && tree.Get(l.value, s.name) == nil {
+		s.home, s.distance = l.path, distance
 	}
 }
 
