@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
@@ -115,7 +114,7 @@ func fluxAdopts(p *Plan, entry *ownership.Entry) bool {
 func scheduleFlux(_ *Plan, manifest *object.Object, _ int) Schedule {
 	turn := Turn{Wave: 2}
 	switch {
-	case isNamespace(manifest.ID), manifest.Kind == catalog.CRDKind && manifest.Group == catalog.CRDGroup, manifest.Kind == "ClusterRole" && manifest.Group == strategy.RBACGroup:
+	case isNamespace(manifest.ID), isCRD(manifest), manifest.Kind == "ClusterRole" && manifest.Group == strategy.RBACGroup:
 		turn.Wave = 0
 	case strings.HasSuffix(manifest.Kind, "Class"):
 		turn.Wave = 1

@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"math"
 	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
@@ -74,16 +75,11 @@ func withInt32Wrapped(v any, t *catalog.Type) any {
 	if !isMap {
 		return tree.MapItems(v, func(_ int, item any) any { return withInt32Wrapped(item, t.Item()) })
 	}
-	edit := tree.Edit{Map: fields}
-	for key, child := range fields {
+	return tree.MapValues(fields, func(key string, child any) any {
 		childType, _ := t.Child(key)
-		if n, isInt := child.(int64); !isInt {
-			if wrapped := withInt32Wrapped(child, childType); !tree.Same(wrapped, child) {
-				edit.Set(key, wrapped)
-			}
-		} else if cut := int64(int32(n)); cut != n && childType.Form == catalog.Int && validate.IsInt32(t, key) { //nolint:gosec // the overflow is the point
-			edit.Set(key, cut)
+		if n, isInt := child.(int64); isInt && (n < math.MinInt32 || n > math.MaxInt32) && childType.Form == catalog.Int && validate.IsInt32(t, key) {
+			return int64(int32(n)) //nolint:gosec // the overflow is the point
 		}
-	}
-	return edit.Map
+		return withInt32Wrapped(child, childType)
+	})
 }

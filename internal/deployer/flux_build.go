@@ -77,7 +77,7 @@ func (k *kustomization) build(manifest *object.Object, rendered manifestIndex, s
 		}
 		root = retarget(root, manifest.ID, k.targetNamespace, rendered)
 	}
-	if member.substitutes = !member.isPrebuilt && k.variables != nil && !disablesSubstitution(manifest); member.substitutes && holdsText(root, isRewritten) {
+	if member.substitutes = !member.isPrebuilt && k.variables != nil && !disablesSubstitution(manifest); member.substitutes && holdsRewritten(root) {
 		s := substitution{fluxVariables: k.variables, hidesNames: manifest.IsSecret()}
 		root = withKnownIdentity(s.fields(root, nil), root)
 		member.refusals, member.unknownKey, built.SecretPaths = append(member.refusals, s.refusals...), s.unknownKey, s.secretPaths
@@ -115,9 +115,11 @@ func (m *fluxMember) refuse(path paths.Path, message string) {
 	m.refusals = append(m.refusals, apiserver.Refusal{Path: path, Reason: apiserver.Invalid, Message: message})
 }
 
+var identityFields = [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}}
+
 // withKnownIdentity leaves as written a part of the identity that has come out as no name.
 func withKnownIdentity(built, written tree.Map) tree.Map {
-	for _, keys := range [...][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+	for _, keys := range identityFields {
 		if text := tree.GetString(built, keys...); text == "" || tree.WhyUnknown(text) != "" {
 			built = tree.With(built, tree.Get(written, keys...), keys...)
 		}
@@ -126,8 +128,7 @@ func withKnownIdentity(built, written tree.Map) tree.Map {
 }
 
 func withCommon(root tree.Map, common commonMetadata) tree.Map {
-	for i, values := range [...]map[string]string{common.labels, common.annotations} {
-		field := [...]string{"labels", "annotations"}[i]
+	for field, values := range common {
 		if own := tree.Get(root, "metadata", field); own != nil && tree.GetMap(own) == nil {
 			continue // the comparison reports it
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/object"
 )
@@ -63,15 +62,11 @@ func completeFlux(s *Settings, in *Inputs) {
 	for _, k := range d.sorted() {
 		if slices.Contains(rendered, k) {
 			s.inventory = slices.Concat(s.inventory, d.inventoryOf(k))
-		} else if indexes[k] == nil && !d.mayBeMeant(k) {
-			continue
 		}
-		verdict := Verdict{ID: k.ID, Tool: Flux, Err: k.err}
-		if k.failure != "" {
-			verdict.Refusals = []apiserver.Refusal{{Reason: apiserver.Invalid, Message: k.failure}}
-		}
-		if k.err != nil || k.failure != "" {
-			s.verdicts = append(slices.Clip(s.verdicts), verdict)
+		// Only its fault may keep the dump's one Kustomization from having the manifests.
+		isMeant := slices.Contains(rendered, k) || indexes[k] != nil || (k.err != nil && len(d.kustomizations) == 1)
+		if isMeant && (k.err != nil || k.failure != nil) {
+			s.verdicts = append(slices.Clip(s.verdicts), Verdict{ID: k.ID, Tool: Flux, Refusals: k.failure, Err: k.err})
 		}
 	}
 	s.flux = d
@@ -80,11 +75,6 @@ func completeFlux(s *Settings, in *Inputs) {
 // BuildAsFlux replaces each of in.Desired by what its Kustomization among in.Live makes of it, if
 // it has one. That tells a client which objects to fetch, where names or namespaces change.
 func BuildAsFlux(in *Inputs) { completeFlux(&Settings{}, in) }
-
-// mayBeMeant reports whether only its fault may keep the dump's one Kustomization from having the manifests.
-func (d *fluxDump) mayBeMeant(k *kustomization) bool {
-	return k.err != nil && len(d.kustomizations) == 1
-}
 
 func newFluxDump(in *Inputs) *fluxDump {
 	d := &fluxDump{

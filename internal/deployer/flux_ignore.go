@@ -40,7 +40,7 @@ func readTarget(target specField) func(object.Object) bool {
 	report := target.report
 	target.err = &malformed
 	for _, part := range targetFields {
-		if text := valueOf[string](target.at(part.name)); text != "" {
+		if text := target.text(part.name); text != "" {
 			pattern, err := regexp.Compile("^(?:" + text + ")$")
 			if err != nil {
 				target.at(part.name).malformed("a regular expression")
@@ -49,7 +49,7 @@ func readTarget(target specField) func(object.Object) bool {
 		}
 	}
 	for _, metadata := range [...]string{"label", "annotation"} {
-		selector, err := labels.Parse(valueOf[string](target.at(metadata + "Selector")))
+		selector, err := labels.Parse(target.text(metadata + "Selector"))
 		if err != nil {
 			target.at(metadata + "Selector").malformed("a label selector")
 		}

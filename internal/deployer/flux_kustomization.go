@@ -3,6 +3,7 @@ package deployer
 import (
 	"strings"
 
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -27,7 +28,7 @@ type kustomization struct {
 	// inventory maps what the last reconciliation applied to its API version. It is nil if there has been none.
 	inventory map[object.ID]string
 	// failure says why Flux fails before it applies anything.
-	failure string
+	failure []apiserver.Refusal
 	// err names the first setting that is malformed. The default stands in for it.
 	err error
 }

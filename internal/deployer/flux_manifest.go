@@ -32,7 +32,7 @@ func (p *Plan) Resolve(manifest, live *object.Object, kind *catalog.Kind) (unkno
 		return compare.Unknowns{Count: 1, Why: member.title() + " has " + strings.Join(member.unapplied, " and ") + " (render with flux build kustomization)"}
 	case member != nil && member.substitutes:
 		unknown = member.unknownKey
-	case p.flux.isUnbuilt && holdsText(manifest.Root, isRewritten):
+	case p.flux.isUnbuilt && holdsRewritten(manifest.Root):
 		var u unbuilt
 		manifest.Root = withKnownIdentity(tree.GetMap(u.value(manifest.Root, []any{live.Root}, nil)), manifest.Root)
 		manifest.Metadata, unknown = tree.GetMap(manifest.Root, "metadata"), u.unknownKey
@@ -64,7 +64,7 @@ func (p *Plan) Resolve(manifest, live *object.Object, kind *catalog.Kind) (unkno
 // withoutPlaceholderBundle takes out of a CRD a caBundle that is no certificate, such as
 // one that cert-manager is to replace. A server refuses it from 1.31.
 func withoutPlaceholderBundle(obj *object.Object) tree.Map {
-	if obj.Kind != catalog.CRDKind || obj.Group != catalog.CRDGroup {
+	if !isCRD(obj) {
 		return obj.Root
 	}
 	keys := []string{"spec", "conversion", "webhook", "clientConfig", "caBundle"}

@@ -81,7 +81,7 @@ func readPatch(entry specField, parsed document.Parsed, target func(object.Objec
 		}
 	}
 	// Such a patch names its object, and does not rename it.
-	for _, keys := range [...][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+	for _, keys := range identityFields {
 		fields = tree.Without(fields, keys...)
 	}
 	return overlay{func(obj object.Object, t *catalog.Type) (tree.Map, string) {
@@ -203,17 +203,12 @@ func withImages(v any, field string, change func(string) string) any {
 	if !isMap {
 		return tree.MapItems(v, func(_ int, item any) any { return withImages(item, field, change) })
 	}
-	edit := tree.Edit{Map: fields}
-	for key, child := range fields {
-		changed := withImages(child, key, change)
+	return tree.MapValues(fields, func(key string, child any) any {
 		if text, isText := child.(string); isText && ((key == "image" && (field == "containers" || field == "initContainers")) || (key == "reference" && field == "image")) {
-			changed = change(text)
+			return change(text)
 		}
-		if !tree.Same(changed, child) {
-			edit.Set(key, changed)
-		}
-	}
-	return edit.Map
+		return withImages(child, key, change)
+	})
 }
 
 // drop plans for a manifest that a patch takes out of the build.

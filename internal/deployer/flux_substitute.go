@@ -1,7 +1,6 @@
 package deployer
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/fluxcd/pkg/envsubst"
@@ -127,21 +126,17 @@ type expressions struct {
 	isSecret bool
 }
 
-var (
-	errNoYAML     = errors.New("the result is no YAML: put quotes in the variable's value, or use the variable in a block of text")
-	errEvaluation = errors.New("an expression does not fit its variable's value")
-)
-
 // evaluate takes a small document through the substitution. No message quotes it.
 func (s *substitution) evaluate(holder any, path paths.Path) (result any, found expressions) {
 	const tooCostly = "the substitution is too large to follow"
-	fail := func(err error) (any, expressions) {
-		s.refusals = append(s.refusals, apiserver.Refusal{Path: append(paths.Path(nil), path...), Reason: apiserver.Invalid, Message: "Flux cannot substitute here: " + err.Error()})
+	const noYAML = "the result is no YAML: put quotes in the variable's value, or use the variable in a block of text"
+	fail := func(why string) (any, expressions) {
+		s.refusals = append(s.refusals, apiserver.Refusal{Path: append(paths.Path(nil), path...), Reason: apiserver.Invalid, Message: "Flux cannot substitute here: " + why})
 		return nil, expressions{unknown: "Flux cannot substitute it"}
 	}
 	written, err := yaml.Marshal(holder)
 	if err != nil {
-		return fail(errNoYAML)
+		return fail(noYAML)
 	}
 	text := string(written)
 	if s.cost += escapeCost(text); s.cost > maxSubstitutionCost {
@@ -149,7 +144,7 @@ func (s *substitution) evaluate(holder any, path paths.Path) (result any, found 
 	}
 	parsed, err := parse.Parse(text)
 	if err != nil {
-		return fail(errors.New(err.Error() + "; write $${ for a literal ${"))
+		return fail(err.Error() + "; write $${ for a literal ${")
 	}
 	if s.cost += s.survey(parsed.Root, &found); found.unknown == "" && s.cost > maxSubstitutionCost {
 		found.unknown = tooCostly
@@ -162,11 +157,11 @@ func (s *substitution) evaluate(holder any, path paths.Path) (result any, found 
 		text, err = envsubst.Eval(text, func(name string) (string, bool) { return s.lookUp(name, "").value, true })
 		return err
 	}) != nil {
-		return fail(errEvaluation)
+		return fail("an expression does not fit its variable's value")
 	}
 	read := document.Parse(text, maxSubstitutionCost)
 	if read.Failure != nil {
-		return fail(errNoYAML)
+		return fail(noYAML)
 	}
 	return read.Value, found
 }

@@ -22,7 +22,7 @@ type unbuilt struct {
 
 // value is given the live values at the same keys, in any item of the lists on the way.
 func (u *unbuilt) value(v any, stored []any, path paths.Path) any {
-	if !holdsText(v, isRewritten) {
+	if !holdsRewritten(v) {
 		return v
 	}
 	switch v := v.(type) {
@@ -108,19 +108,12 @@ func fits(v any, literals []string) bool {
 	return found && strings.HasSuffix(rest, literals[last])
 }
 
-// holdsText reports whether any key or string in v passes a test.
-func holdsText(v any, test func(string) bool) bool {
-	switch v := v.(type) {
-	case tree.Map:
-		for key, child := range v {
-			if test(key) || holdsText(child, test) {
-				return true
-			}
+// holdsRewritten reports whether a substitution would rewrite any key or string in v.
+func holdsRewritten(v any) bool {
+	for key, child := range tree.GetMap(v) {
+		if isRewritten(key) || holdsRewritten(child) {
+			return true
 		}
-	case []any:
-		return slices.ContainsFunc(v, func(item any) bool { return holdsText(item, test) })
-	case string:
-		return test(v)
 	}
-	return false
+	return isRewritten(tree.GetString(v)) || slices.ContainsFunc(tree.GetList(v), holdsRewritten)
 }

@@ -3,11 +3,12 @@ package deployer
 import (
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -30,8 +31,6 @@ type fluxVariable struct {
 	lack string
 }
 
-var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[_a-zA-Z]\w*$`) })
-
 // readVariables lets a later source override an earlier one, and substitute override them all.
 func (k *kustomization) readVariables(postBuild specField, dump *fluxDump) {
 	v := &fluxVariables{byName: map[string]fluxVariable{}, owner: k.title()}
@@ -39,7 +38,7 @@ func (k *kustomization) readVariables(postBuild specField, dump *fluxDump) {
 	whole := postBuild
 	postBuild.err = &malformed
 	for _, from := range postBuild.at("substituteFrom").items() {
-		id := object.ID{Kind: from.at("kind").oneOf("ConfigMap", "Secret"), Namespace: k.Namespace, Name: valueOf[string](from.at("name"))}
+		id := object.ID{Kind: from.at("kind").oneOf("ConfigMap", "Secret"), Namespace: k.Namespace, Name: from.text("name")}
 		if id.Name == "" {
 			from.at("name").malformed("a name")
 		}
@@ -52,7 +51,7 @@ func (k *kustomization) readVariables(postBuild specField, dump *fluxDump) {
 			v.lacksSecret = v.lacksSecret || id.Kind == "Secret"
 		case !isOptional && malformed == nil:
 			v.lose(id.String() + " does not exist")
-			k.failure = "Flux substitutes from " + id.String() + ", which does not exist: create it first, or mark it optional"
+			k.failure = []apiserver.Refusal{{Reason: apiserver.Invalid, Message: "Flux substitutes from " + id.String() + ", which does not exist: create it first, or mark it optional"}}
 		}
 	}
 	inline := postBuild.at("substitute").texts()
@@ -65,8 +64,8 @@ func (k *kustomization) readVariables(postBuild specField, dump *fluxDump) {
 		v.byName[name] = fluxVariable{value: value}
 	}
 	for _, name := range slices.Sorted(maps.Keys(v.byName)) {
-		if k.failure == "" && !variableName().MatchString(name) {
-			k.failure = "Flux fails on the variable " + name + ": a name may have only letters, digits and _, and no digit first"
+		if k.failure == nil && len(validation.IsCIdentifier(name)) > 0 {
+			k.failure = []apiserver.Refusal{{Reason: apiserver.Invalid, Message: "Flux fails on the variable " + name + ": a name may have only letters, digits and _, and no digit first"}}
 		}
 	}
 	if len(v.byName) > 0 || v.lack != "" || always {

@@ -45,7 +45,7 @@ func (e *Evidence) isFromCRDsFolder(p *Plan) bool {
 
 func (e *Evidence) planCRDsFolder(p *Plan) {
 	u, exists := e.upgrade, e.Live.Root != nil
-	p.helm.isUnmarked, p.helm.isPrepared, p.helm.common = true, true, commonMetadata{}
+	p.helm.isUnmarked, p.helm.isPrepared, p.helm.common = true, true, nil
 	switch {
 	case e.dropsFromRelease(e.Live):
 		p.delete("its manifest has moved to the chart's crds folder, which is no part of the release, so the upgrade deletes it")

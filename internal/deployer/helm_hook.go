@@ -118,7 +118,7 @@ func (e *Evidence) planHook(p *Plan, hook helmHook) {
 	p.AlwaysCreates, p.Forces, p.helm.isUnmarked, p.helm.isHook = true, false, true, true
 	p.helm.hookTurn = Turn{Phase: PostHooks, Wave: hook.weight, Name: e.Desired.Name}
 	if label(e.Live, helmReleaseLabel) == "" && e.Live.Root != nil {
-		p.helm.origin, p.helm.common = Owner{}, commonMetadata{} // whether hooks get these varies with Flux's version
+		p.helm.origin, p.helm.common = Owner{}, nil // whether hooks get these varies with Flux's version
 	}
 	runs := e.hookRuns()
 	for _, run := range runs {

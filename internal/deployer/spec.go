@@ -61,10 +61,10 @@ func (f specField) items() (items []specField) {
 func (f specField) text(key string) string { return valueOf[string](f.at(key)) }
 
 // commonMetadata is the labels and annotations that a setting gives to objects.
-type commonMetadata struct{ labels, annotations map[string]string }
+type commonMetadata map[string]map[string]string
 
 func (f specField) metadata() commonMetadata {
-	return commonMetadata{f.at("labels").texts(), f.at("annotations").texts()}
+	return commonMetadata{"labels": f.at("labels").texts(), "annotations": f.at("annotations").texts()}
 }
 
 // texts leaves out the values that are no strings.
