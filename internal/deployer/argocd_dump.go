@@ -75,7 +75,7 @@ func (s *ArgoSettings) find(desired, live []*object.Object) (claims []ArgoClaim,
 		if s.tracking.considerExample(obj); len(sources) == 0 {
 			continue
 		}
-		if app := s.claimantOf(obj.ID, obj, &s.tracking); app != nil {
+		if app := s.claimantOf(obj.ID, obj); app != nil {
 			claimed[app] = append(claimed[app], obj.ID)
 		}
 	}
@@ -137,17 +137,17 @@ func (s *ArgoSettings) index(obj *object.Object) *argoApplication {
 }
 
 // claimantOf returns the Application of the dump that tracks an object, or else the only one that lists it, or nil.
-func (d *argoDump) claimantOf(id object.ID, live *object.Object, tracking *argoTracking) *argoApplication {
-	if app := d.byInstance[trackedInstance(live)]; app != nil && tracking.method != trackByLabel {
+func (s *ArgoSettings) claimantOf(id object.ID, live *object.Object) *argoApplication {
+	if app := s.byInstance[trackedInstance(live)]; app != nil && s.tracking.method != trackByLabel {
 		return app
 	}
 	// Charts set the default label too, to the name of their release.
-	key := tracking.labelKeyOn(live)
-	if app := d.byInstance[label(live, key)]; app != nil && (tracking.method == trackByLabel ||
+	key := s.tracking.labelKeyOn(live)
+	if app := s.byInstance[label(live, key)]; app != nil && (s.tracking.method == trackByLabel ||
 		(trackedInstance(live) == "" && (key != argoDefaultLabel || isSyncedByArgoCD(live)))) {
 		return app
 	}
-	return d.listerOf(id)
+	return s.listerOf(id)
 }
 
 // listerOf returns the only Application whose status lists an object, or nil.

@@ -168,7 +168,7 @@ func (s *ArgoSettings) applicationOf(e *Evidence) (_ *argoApplication, deploys b
 	if s.isGiven && s.application.isRead {
 		return s.application, s.HasApplication() || s.application.mode() != ClientSide
 	}
-	if claimant := s.claimantOf(cmp.Or(e.Live.ID, e.Desired.ID), e.Live, &s.tracking); claimant != nil {
+	if claimant := s.claimantOf(cmp.Or(e.Live.ID, e.Desired.ID), e.Live); claimant != nil {
 		return claimant, true
 	}
 	if s.application == nil || trackedInstance(e.Live) != "" {

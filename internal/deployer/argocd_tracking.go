@@ -3,7 +3,6 @@ package deployer
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -247,7 +246,7 @@ func (t *argoTracking) planMarks(e *Evidence, p *Plan) {
 
 // refuseNulls finds what stops Argo CD from adding a mark. No object of the Application is then synced.
 func (p *Plan) refuseNulls(values tree.Map, field string) {
-	for _, key := range slices.Sorted(maps.Keys(values)) {
+	for _, key := range tree.SortedKeys(values) {
 		if values[key] == nil {
 			p.refuseAt(paths.Of("metadata", field, key), apiserver.WrongType, `Argo CD cannot add its tracking mark beside a null: write "" or leave it out`)
 		}

@@ -44,19 +44,19 @@ type helmControllerSettings struct {
 // findHelmController returns nil unless a HelmRelease, the labels of its objects or the
 // caller show that helm-controller deploys the release.
 func findHelmController(u *helmUpgrade) *helmControllerSettings {
-	var settings *helmControllerSettings
+	var origin Owner
 	for _, live := range u.cluster.Live {
 		if live.Group == helmReleaseGroup && live.Kind == "HelmRelease" && manages(live, u.Owner) {
 			return readHelmRelease(live, u.installs)
 		}
-		if settings == nil && label(live, helmReleaseLabel) != "" && belongsTo(live, u.Owner) {
-			settings = &helmControllerSettings{origin: originOf(live), flags: HelmFlags{TakeOwnership: true}}
+		if origin.Name == "" && label(live, helmReleaseLabel) != "" && belongsTo(live, u.Owner) {
+			origin = originOf(live)
 		}
 	}
-	if settings == nil && u.cluster.Manager == helmController {
-		return &helmControllerSettings{flags: HelmFlags{TakeOwnership: true}}
+	if origin.Name == "" && u.cluster.Manager != helmController {
+		return nil
 	}
-	return settings
+	return &helmControllerSettings{origin: origin, flags: HelmFlags{TakeOwnership: true}}
 }
 
 func originOf(live *object.Object) Owner {

@@ -45,11 +45,12 @@ func helmIdentity(manifest *object.Object) tree.Map {
 
 func isKept(obj *object.Object) bool { return annotation(obj, keepAnnotation) == "keep" }
 
-// owns goes by Helm's marks if the release's record is not at hand. Controllers copy
-// the marks to their own objects, so Helm must also be among the managers.
-func (s HelmSettings) owns(live *object.Object) bool {
-	u := s.upgrades[s.Upgraded]
-	if u == nil || u.installs || u.release.manifest != nil || !belongsTo(live, s.Upgraded) {
+// Owns reports whether the deploy would delete a live object that has no manifest, where no
+// inventory tells. It goes by Helm's marks if the release's record is not at hand. Controllers
+// copy the marks to their own objects, so Helm must also be among the managers.
+func (s Settings) Owns(live *object.Object) bool {
+	u := s.helm.upgrades[s.helm.Upgraded]
+	if u == nil || u.installs || u.release.manifest != nil || !belongsTo(live, u.Owner) {
 		return false
 	}
 	managers, _ := ownership.Read(live.Metadata["managedFields"]) // the comparison warns of a malformed entry

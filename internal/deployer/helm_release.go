@@ -62,19 +62,17 @@ type helmRelease struct {
 	manifest *helmManifest
 	// failed holds the manifests of failed revisions, which may have been applied in part.
 	failed []*helmManifest
-	// err says why the record named by errID cannot be read.
-	err   error
-	errID object.ID
-	notes []Note
+	// unreadable, unless nil, stands on the first record that cannot be read.
+	unreadable *Verdict
+	notes      []Note
 }
 
 var noRelease helmRelease
 
 // helmManifest is the objects of one revision.
 type helmManifest struct {
-	revision  int
-	namespace string
-	objects   []object.Object
+	revision int
+	objects  []object.Object
 	// byID has them in the release's namespace unless they name one. byName has them in none.
 	byID, byName map[object.ID]*object.Object
 }
@@ -120,19 +118,16 @@ func isReleaseRecord(obj *object.Object) bool {
 }
 
 // find matches the namespace inside the record, since Flux may store a record in another.
+// It decodes the one that is stored in that namespace first.
 func (r *HelmReleases) find(owner Owner) *helmRelease {
 	if r == nil {
 		return &noRelease
 	}
-	candidates := r.byName[owner.Name]
-	if i := slices.IndexFunc(candidates, func(c *helmHistory) bool { return c.storedIn == owner.Namespace }); i >= 0 {
-		if found := candidates[i].current(); found.Namespace == owner.Namespace {
-			return found
-		}
-	}
-	for _, candidate := range candidates {
-		if found := candidate.current(); found.Namespace == owner.Namespace {
-			return found
+	for _, isStoredThere := range [...]bool{true, false} {
+		for _, history := range r.byName[owner.Name] {
+			if (history.storedIn == owner.Namespace) == isStoredThere && history.current().Namespace == owner.Namespace {
+				return history.current()
+			}
 		}
 	}
 	return &noRelease
@@ -210,8 +205,8 @@ func (r *helmRelease) decode(revision helmRevision, decode func(tree.Map) (HelmR
 		record.Manifests = nil // it holds the text
 	}
 	if err != nil {
-		if r.warn("the record of revision %d is not used: %v", revision.number, err); r.err == nil {
-			r.err, r.errID = fmt.Errorf("the record of Helm release %s cannot be used: %w", r.Name, err), revision.ID
+		if r.warn("the record of revision %d is not used: %v", revision.number, err); r.unreadable == nil {
+			r.unreadable = &Verdict{ID: revision.ID, Tool: Helm, Err: fmt.Errorf("the record of Helm release %s cannot be used: %w", r.Name, err)}
 		}
 		return record, nil
 	}
@@ -234,7 +229,7 @@ func (r *helmRelease) mode() Mode {
 }
 
 func newHelmManifest(revision int, namespace string, objects []tree.Map) *helmManifest {
-	m := &helmManifest{revision, namespace, make([]object.Object, len(objects)), map[object.ID]*object.Object{}, map[object.ID]*object.Object{}}
+	m := &helmManifest{revision, make([]object.Object, len(objects)), map[object.ID]*object.Object{}, map[object.ID]*object.Object{}}
 	// Of duplicates, Helm takes the first.
 	for i, manifest := range slices.Backward(objects) {
 		obj := &m.objects[i]

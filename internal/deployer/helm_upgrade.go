@@ -67,7 +67,8 @@ func newHelmCluster(in *Inputs) *helmCluster {
 			c.served[kind] = append(c.served[kind], live.APIVersion)
 		}
 		if isCRD(live) {
-			c.crds[definedBy(live)] = live
+			group, kind := catalog.Defines(live.Root)
+			c.crds[object.ID{Group: group, Kind: kind}] = live
 		}
 	}
 	return c
@@ -98,11 +99,6 @@ func kindOf(obj *object.Object) object.ID { return object.ID{Group: obj.Group, K
 
 func isCRD(obj *object.Object) bool {
 	return obj.Kind == catalog.CRDKind && obj.Group == catalog.CRDGroup
-}
-
-func definedBy(crd *object.Object) object.ID {
-	group, kind := catalog.Defines(crd.Root)
-	return object.ID{Group: group, Kind: kind}
 }
 
 // completeHelm finds the releases that the manifests are of, and judges each as a whole.

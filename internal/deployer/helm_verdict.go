@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"bytes"
 	"cmp"
 	"compress/flate"
 	"fmt"
@@ -22,8 +23,8 @@ func (u *helmUpgrade) verdicts(flags HelmFlags) (verdicts []Verdict) {
 	if u.flux != nil && u.flux.err != nil {
 		verdicts = append(verdicts, Verdict{ID: u.flux.helmRelease.ID, Tool: Helm, Err: u.flux.err})
 	}
-	if release.err != nil {
-		return append(verdicts, Verdict{ID: release.errID, Tool: Helm, Err: release.err})
+	if release.unreadable != nil {
+		return append(verdicts, *release.unreadable)
 	}
 	verdict := Verdict{ID: release.last.ID, Tool: Helm}
 	if release == &noRelease {
@@ -114,26 +115,19 @@ func encodeAll(objects []tree.Map) (text []byte) {
 func inBase64(size int) int { return size * 4 / 3 }
 
 func packedSize(text []byte) int {
-	var size byteCount
+	var packed bytes.Buffer
 	// Neither the level nor the writer can fail.
-	packer, _ := flate.NewWriter(&size, flate.DefaultCompression)
+	packer, _ := flate.NewWriter(&packed, flate.DefaultCompression)
 	_, _ = packer.Write(text)
 	_ = packer.Close()
-	return inBase64(int(size))
-}
-
-type byteCount int
-
-func (n *byteCount) Write(p []byte) (int, error) {
-	*n += byteCount(len(p))
-	return len(p), nil
+	return inBase64(packed.Len())
 }
 
 // unusable gives an error for each release whose deployed manifest is not at hand.
 func (r *HelmReleases) unusable() (verdicts []Verdict) {
 	for _, release := range r.all() {
-		if release.err != nil {
-			verdicts = append(verdicts, Verdict{ID: release.errID, Tool: Helm, Err: release.err})
+		if release.unreadable != nil {
+			verdicts = append(verdicts, *release.unreadable)
 		} else if release.last.status() == "superseded" {
 			verdicts = append(verdicts, Verdict{ID: release.last.ID, Tool: Helm, Err: errSuperseded})
 		}

@@ -103,10 +103,6 @@ func (s *Settings) WithArgoCD(argoCD *ArgoSettings) *Settings {
 // Inventory names the objects that the last deploy made. One that has no manifest now is deleted.
 func (s Settings) Inventory() []tree.Map { return s.inventory }
 
-// Owns reports whether the deploy would delete a live object that has no manifest,
-// where no inventory tells.
-func (s Settings) Owns(live *object.Object) bool { return s.helm.owns(live) }
-
 // Implied returns the manifests that the deploy adds to the caller's, such as the
 // Namespace that Argo CD creates. A dump need not have their objects.
 func (s Settings) Implied() []tree.Map { return s.implied }
