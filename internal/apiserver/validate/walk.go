@@ -9,6 +9,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/base/memo"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // group holds the rules of one API group's Go types, which apply wherever a type
@@ -153,7 +154,7 @@ func walkStruct(p *place) {
 		if constraint == nil && !holdsStructs {
 			continue
 		}
-		field := p.child(key, value)
+		field := p.below(value, typ, key, paths.Absent)
 		if !constraint.checkRelease(field) || slices.ContainsFunc(rules.passed, func(passes passOver) bool { return passes(field) }) {
 			continue
 		}
