@@ -82,7 +82,7 @@ func Object(request Request) []Refusal {
 	return slices.CompactFunc(refusals, func(a, b Refusal) bool { return comparePaths(a.Path, b.Path) == 0 })
 }
 
-// surroundings lists all that a rule reads outside the struct that it is for, and that decides whether a field is passed over.
+// surroundings lists the places that rules read outside their own struct, or by which they pass over a field.
 var surroundings = [][]string{
 	{"metadata", "name"}, {"metadata", "annotations", strategy.MetricsAnnotation},
 	{"spec", "volumeClaimTemplates"}, {"spec", "updateStrategy", "type"}, {"spec", "dataSourceRef"},
