@@ -73,8 +73,9 @@ const (
 	Policy      validate.Reason = "policy"
 	LimitRange  validate.Reason = "limit-range"
 	Quota       validate.Reason = "quota"
-
-	NotFound, Invalid, Forbidden = validate.NotFound, validate.Invalid, validate.Forbidden
+	NotFound                    = validate.NotFound
+	Invalid                     = validate.Invalid
+	Forbidden                   = validate.Forbidden
 )
 
 // Denial is one reason why admission would refuse a request.
