@@ -133,7 +133,7 @@ func (p *pair) read(warn *warnings) (err error) {
 	if p.Manifests {
 		liveVersion = version // a new version is a change to show
 	}
-	if p.manifest, err = apiserver.ReadManifest(p.Desired, p.kind, liveVersion, p.Namespace); err != nil {
+	if p.manifest, err = apiserver.ReadManifest(&p.Desired, p.kind, liveVersion, p.Namespace); err != nil {
 		return &inputError{p.desiredSource, desiredRole, err}
 	}
 	p.desired = p.manifest.Checked.Map()

@@ -100,7 +100,7 @@ func withNulls(v, sent any, t *catalog.Type) any {
 	edit := tree.Edit{Map: fields}
 	for key, child := range fields {
 		if tree.IsContainer(child) {
-			childType, _ := t.Child(key)
+			childType := t.Field(key)
 			if filled := withNulls(child, tree.Get(sent, key), childType); !tree.Same(filled, child) {
 				edit.Set(key, filled)
 			}

@@ -155,7 +155,7 @@ func checkNotAtomic(path paths.Path, v any, t *catalog.Type) error {
 	}
 	for _, key := range tree.SortedKeys(fields) {
 		// The server does not look into a map's values.
-		if child, _ := t.Child(key); t.Form != catalog.Map {
+		if child := t.Field(key); t.Form != catalog.Map {
 			if err := checkNotAtomic(append(path, paths.Field(key)), fields[key], child); err != nil {
 				return err
 			}

@@ -69,7 +69,7 @@ func writtenNulls(want tree.Map, got member, schemas *schema.Set, known []diff.C
 			walk(append(path, step), item, t.Item())
 		}
 		for _, key := range tree.SortedKeys(tree.GetMap(want)) {
-			child, _ := t.Child(key)
+			child := t.Field(key)
 			walk(append(path, paths.Field(key)), tree.Get(want, key), child)
 		}
 		if want != nil {

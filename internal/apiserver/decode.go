@@ -72,7 +72,7 @@ func (w *write) checkTimestamps() {
 
 func (w *write) checkUnknownFields() {
 	r, running := &w.request, w.server.Release
-	manifest := withWrittenStatus(r.Manifest.Checked.Map(), r.Manifest.Object)
+	manifest := withWrittenStatus(r.Manifest.Checked.Map(), *r.Manifest.Object)
 	for i, field := range unknown.Fields(manifest, withWrittenStatus(r.Live.AsRead, r.Live.Object), r.Kind.Root) {
 		switch parent := field.Parent; {
 		case r.Verb != Apply && field.Path.Get(manifest, paths.After) == nil: // the client does not send it

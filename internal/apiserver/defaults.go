@@ -56,8 +56,11 @@ func (w *write) prepare() {
 	case live.TakesMerge() && kind.Update != nil && !tree.SameMap(requested, live.Canonical):
 		prepared = kind.Update(prepared, live.Canonical)
 	}
-	if !tree.SameMap(prepared, requested) {
-		prepared, _ = w.canonical(prepared, live.Canonical)
+	if like := live.Canonical; !tree.SameMap(prepared, requested) {
+		if like == nil {
+			like = requested
+		}
+		prepared, _ = w.canonical(prepared, like)
 	}
 	w.response.Object = prepared
 }

@@ -10,13 +10,13 @@ import (
 
 // Manifest is an object as its author wrote it.
 type Manifest struct {
-	object.Object
+	*object.Object
 	// Checked is its content, which lacks status and bookkeeping.
 	Checked canon.Checked
 }
 
 // ReadManifest checks the shape of obj's content, under an API version and a namespace.
-func ReadManifest(obj object.Object, kind *catalog.Kind, apiVersion, namespace string) (Manifest, error) {
+func ReadManifest(obj *object.Object, kind *catalog.Kind, apiVersion, namespace string) (Manifest, error) {
 	checked, err := canon.Check(obj.Content(apiVersion, namespace), kind.Root)
 	return Manifest{obj, checked}, err
 }

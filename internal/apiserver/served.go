@@ -21,7 +21,7 @@ var apiVersionPath, kindPath = paths.Of("apiVersion"), paths.Of("kind")
 func (w *write) isServed() bool {
 	manifest, live := w.request.Manifest, w.request.Live
 	group, version := object.SplitAPIVersion(manifest.APIVersion)
-	proven := w.server.hasServed(&manifest.Object, &live.Object)
+	proven := w.server.hasServed(manifest.Object, &live.Object)
 
 	if versions, defined := w.server.Schemas.ServedVersions(group, manifest.Kind); defined {
 		if !proven && !slices.Contains(versions, version) {

@@ -84,7 +84,7 @@ func (r *Request) nextLastApplied() (string, error) {
 	if r.LastApplied != KeepLastApplied {
 		manifest = merge.AsKubectlSends(manifest)
 	}
-	manifest, err := withBookkeeping(manifest, r.Manifest.Object)
+	manifest, err := withBookkeeping(manifest, *r.Manifest.Object)
 	if err != nil {
 		return "", err
 	}

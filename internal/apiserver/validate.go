@@ -98,7 +98,7 @@ func (w *write) checkCRDRules() {
 		}
 	}
 	if !r.Kind.Custom.HasStatusSubresource && r.Manifest.Root["status"] != nil {
-		status = canonicalStatus(r.Manifest.Object, r.Kind)
+		status = canonicalStatus(*r.Manifest.Object, r.Kind)
 	}
 	if status != nil {
 		request.Object = tree.With(request.Object, status, "status")

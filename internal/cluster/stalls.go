@@ -144,7 +144,7 @@ func (s *State) create(obj tree.Map, cluster admit.Cluster, until apiserver.Stag
 	kind := s.Server.KindOf(envelope.APIVersion, envelope.Kind)
 	var manifest apiserver.Manifest
 	if err == nil {
-		manifest, err = apiserver.ReadManifest(envelope, kind, envelope.APIVersion, envelope.Namespace)
+		manifest, err = apiserver.ReadManifest(&envelope, kind, envelope.APIVersion, envelope.Namespace)
 	}
 	if err != nil {
 		return apiserver.Response{Err: err}

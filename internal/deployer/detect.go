@@ -74,7 +74,7 @@ func Detect(e *Evidence) Plan {
 	if e.Alone {
 		p.Skip = ""
 	}
-	p.Forces, p.isKnownClientSide = p.Forces || (e.Force && !p.helm.isHook), p.isKnownClientSide || e.showsClientSide()
+	p.Forces, p.isKnownClientSide = p.Forces || (e.Force && p.helm.hook == nil), p.isKnownClientSide || e.showsClientSide()
 	p.AlwaysCreates = p.AlwaysCreates || p.Recreates || e.Desired.HasGeneratedName()
 	return p
 }

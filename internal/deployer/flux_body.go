@@ -14,7 +14,7 @@ import (
 
 func prepareForFlux(p *Plan, r apiserver.Request) apiserver.Request {
 	if usesGoType(r.Manifest.Kind, r.Kind) {
-		r.Body, r.FromGoType, r.FieldValidation = asFluxNormalizes(r.Body, &r.Manifest.Object, r.Kind), true, apiserver.Ignore
+		r.Body, r.FromGoType, r.FieldValidation = asFluxNormalizes(r.Body, r.Manifest.Object, r.Kind), true, apiserver.Ignore
 	}
 	if !p.flux.keepsEdits {
 		r.LastApplied = apiserver.RemoveLastApplied
@@ -76,7 +76,7 @@ func withInt32Wrapped(v any, t *catalog.Type) any {
 		return tree.MapItems(v, func(_ int, item any) any { return withInt32Wrapped(item, t.Item()) })
 	}
 	return tree.MapValues(fields, func(key string, child any) any {
-		childType, _ := t.Child(key)
+		childType := t.Field(key)
 		if n, isInt := child.(int64); isInt && (n < math.MinInt32 || n > math.MaxInt32) && childType.Form == catalog.Int && validate.IsInt32(t, key) {
 			return int64(int32(n)) //nolint:gosec // the overflow is the point
 		}

@@ -118,7 +118,7 @@ func withMergePatch(v, patch any, t *catalog.Type) any {
 			merged = tree.Map{}
 		}
 		for key, child := range patch {
-			if childType, _ := t.Child(key); key != "$patch" {
+			if childType := t.Field(key); key != "$patch" {
 				merged = tree.With(merged, withMergePatch(merged[key], child, childType), key)
 			}
 		}

@@ -57,9 +57,12 @@ type helmPlan struct {
 	// isPrepared says that the object is sent before Helm looks up any kind, and
 	// resolvesFirst that its own kind must be served by then.
 	isPrepared, resolvesFirst bool
-	isHook                    bool
-	hookTurn, hookRemoved     Turn
+	// hook is nil unless the object is one.
+	hook *hookTurns
 }
+
+// hookTurns says when a hook is sent, and when it is deleted again.
+type hookTurns struct{ sent, removed Turn }
 
 // helmAdopts finds Helm's client-side records. The manager is the program's name, which
 // may have changed since the install, as from helm to helm-controller. A patch removes
@@ -256,11 +259,11 @@ const lastWave = math.MaxInt
 func scheduleHelm(p *Plan, manifest *object.Object, index int) Schedule {
 	turn := Turn{Kind: rankOf(manifest.Kind, helmKinds), Index: index}
 	switch {
-	case p.helm.isHook:
+	case p.helm.hook != nil:
 		kind := turn.Kind
-		turn = p.helm.hookTurn
+		turn = p.helm.hook.sent
 		turn.Index = kind
-		return Schedule{Sent: turn, Resolved: turn, Awaited: turn, Removed: p.helm.hookRemoved}
+		return Schedule{Sent: turn, Resolved: turn, Awaited: turn, Removed: p.helm.hook.removed}
 	case p.helm.isPrepared:
 		turn = Turn{Phase: Prepare, Index: index}
 	case turn.Kind == len(helmKinds):

@@ -115,15 +115,15 @@ func (u *helmUpgrade) action() string {
 // planHook completes the plan for a hook.
 func (e *Evidence) planHook(p *Plan, hook helmHook) {
 	// Helm never forces a hook's conflicts.
-	p.AlwaysCreates, p.Forces, p.helm.isUnmarked, p.helm.isHook = true, false, true, true
-	p.helm.hookTurn = Turn{Phase: PostHooks, Wave: hook.weight, Name: e.Desired.Name}
+	p.AlwaysCreates, p.Forces, p.helm.isUnmarked = true, false, true
+	p.helm.hook = &hookTurns{sent: Turn{Phase: PostHooks, Wave: hook.weight, Name: e.Desired.Name}}
 	if label(e.Live, helmReleaseLabel) == "" && e.Live.Root != nil {
 		p.helm.origin, p.helm.common = Owner{}, nil // whether hooks get these varies with Flux's version
 	}
 	runs := e.hookRuns()
 	for _, run := range runs {
 		if tree.SameMap(run.manifest.Root, e.Desired.Root) && !slices.Contains(p.HookEvents, run.event) {
-			p.HookEvents, p.helm.hookTurn.Phase = append(p.HookEvents, run.event), min(p.helm.hookTurn.Phase, run.phase)
+			p.HookEvents, p.helm.hook.sent.Phase = append(p.HookEvents, run.event), min(p.helm.hook.sent.Phase, run.phase)
 		}
 	}
 	switch action := e.upgrade.action(); {
@@ -163,7 +163,7 @@ func (e *Evidence) planRuns(p *Plan, hook helmHook, runs []hookRun) {
 	}
 	isTemplate := len(u.templatesOf(e.Desired)) > 0
 	if last.deletesAfter && !isTemplate {
-		p.helm.hookRemoved = Turn{Phase: last.phase, Wave: lastWave}
+		p.helm.hook.removed = Turn{Phase: last.phase, Wave: lastWave}
 	}
 	live := e.Live
 	if live.Root == nil {

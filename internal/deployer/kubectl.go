@@ -73,7 +73,7 @@ func (c *client) buildKubectlPatch() {
 	if c.plan.isKnownClientSide {
 		r.LastApplied = apiserver.SetLastApplied
 	}
-	if c.plan.Assumed && isRenderedByHelm(&r.Manifest.Object) {
+	if c.plan.Assumed && isRenderedByHelm(r.Manifest.Object) {
 		r.FieldValidation = apiserver.Warn // the chart may well be for Helm 3
 	}
 	if !r.Live.TakesMerge() {

@@ -75,10 +75,10 @@ type Built struct {
 func Read(root tree.Map) (Object, error) {
 	obj := Object{Root: root}
 	var err error
-	obj.Kind = read[string](&err, root, "kind")
-	obj.APIVersion = read[string](&err, root, "apiVersion")
+	obj.Kind = read[string](&err, root, "", "kind")
+	obj.APIVersion = read[string](&err, root, "", "apiVersion")
 	obj.Group, _ = SplitAPIVersion(obj.APIVersion)
-	obj.Metadata = read[tree.Map](&err, root, "metadata")
+	obj.Metadata = read[tree.Map](&err, root, "", "metadata")
 	obj.Name = read[string](&err, obj.Metadata, "metadata", "name")
 	obj.Namespace = read[string](&err, obj.Metadata, "metadata", "namespace")
 	if obj.Name == "" && tree.GetString(obj.Metadata, "generateName") != "" {
@@ -116,30 +116,35 @@ func (e *EnvelopeError) Error() string {
 
 func missing(keys ...string) error { return &EnvelopeError{Path: paths.Of(keys...), Missing: true} }
 
-// read returns the value of a field of the envelope, whose path ends in its key. It keeps the first error in failure.
-func read[T any](failure *error, parent tree.Map, path ...string) T {
-	v := parent[path[len(path)-1]]
+// read returns a field of parent, which is the root or what stands under the key above. It keeps the first error in failure.
+func read[T any](failure *error, parent tree.Map, above, key string) T {
+	v := parent[key]
 	typed, ok := v.(T)
 	if ok || v == nil {
 		return typed
 	}
+	path := paths.Of(strings.Fields(above + " " + key)...)
 	v, err := tree.Coerce(v)
 	switch typed, ok = v.(T); {
 	case *failure != nil:
 	case err != nil:
-		*failure = fmt.Errorf("%s: %w", paths.Of(path...), err)
+		*failure = fmt.Errorf("%s: %w", path, err)
 	case !ok && v != nil:
-		*failure = &EnvelopeError{Path: paths.Of(path...), Problem: fmt.Sprintf("expected %s, found %s", tree.Describe(typed), tree.Describe(v))}
+		*failure = &EnvelopeError{Path: path, Problem: fmt.Sprintf("expected %s, found %s", tree.Describe(typed), tree.Describe(v))}
 	}
 	return typed
 }
 
 // Labels returns the labels, or nil if they are malformed, which checking the
 // content reports.
-func (o Object) Labels() tree.Map { return read[tree.Map](new(error), o.Metadata, "labels") }
+func (o Object) Labels() tree.Map {
+	return read[tree.Map](new(error), o.Metadata, "metadata", "labels")
+}
 
 // Annotations is like Labels.
-func (o Object) Annotations() tree.Map { return read[tree.Map](new(error), o.Metadata, "annotations") }
+func (o Object) Annotations() tree.Map {
+	return read[tree.Map](new(error), o.Metadata, "metadata", "annotations")
+}
 
 // ResourceVersion returns the resourceVersion, or "".
 func (o Object) ResourceVersion() string {

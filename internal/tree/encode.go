@@ -5,8 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"unicode/utf8"
 )
 
 // AppendJSON appends v as compact JSON with sorted keys.
@@ -53,10 +52,27 @@ func AppendScalar(out []byte, v any) []byte {
 	return append(out, "null"...)
 }
 
-// AppendString appends s as a JSON string.
+// AppendString appends s as a JSON string. jsontext.AppendQuote would move each caller's buffer to the heap.
 func AppendString(out []byte, s string) []byte {
-	out, _ = jsontext.AppendQuote(out, s) // it fails only to say that it has replaced invalid UTF-8
-	return out
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r == '\n':
+			out = append(out, `\n`...)
+		case r == '\r':
+			out = append(out, `\r`...)
+		case r == '\t':
+			out = append(out, `\t`...)
+		case r < ' ':
+			out = append(out, '\\', 'u', '0', '0', hex[r>>4], hex[r&0xf])
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return append(out, '"')
 }
 
 // SortedKeys returns the keys of m in order.

@@ -40,7 +40,7 @@ func suspendedOnRequest(o *fields.Object) (verdict.Result, bool) {
 		}
 	}
 	for _, name := range [...]string{"managementState", "powerState", "runStrategy", "state", "desiredState", "targetState", "runState"} {
-		if state := spec.Text(name); words.PhaseTone(state) == words.Paused && !strings.EqualFold(state, "disabled") && !strings.EqualFold(state, "inactive") {
+		if state := spec.Text(name); state != "" && words.PhaseTone(state) == words.Paused && !strings.EqualFold(state, "disabled") && !strings.EqualFold(state, "inactive") {
 			return verdict.Suspended.With("Suspended", ".spec."+name+" is "+state), true
 		}
 	}

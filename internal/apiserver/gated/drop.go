@@ -63,7 +63,7 @@ func (d *dropper) value(v, old any, t *catalog.Type, path paths.Path) any {
 	content := tree.GetMap(v)
 	edit := tree.Edit{Map: content}
 	for key, child := range content {
-		childType, _ := t.Child(key)
+		childType := t.Field(key)
 		f, needed := d.unmet(t, key, child, path)
 		var kept any
 		switch {

@@ -21,7 +21,7 @@ type level struct {
 func (l level) child(step paths.Step) level {
 	typ := l.typ.Item()
 	if !step.IsItem {
-		typ, _ = l.typ.Child(step.Key)
+		typ = l.typ.Field(step.Key)
 	}
 	return level{append(slices.Clip(l.path), step), paths.Path{step}.Get(l.value, paths.After), typ}
 }

@@ -49,7 +49,7 @@ func (p *place) at(keys ...string) *place {
 }
 
 func (p *place) child(key string, value any) *place {
-	typ, _ := p.typ.Child(key)
+	typ := p.typ.Field(key)
 	return p.below(value, typ, key, paths.Absent)
 }
 

@@ -149,7 +149,7 @@ func walkStruct(p *place) {
 	}
 	rules.checkRequired(p)
 	for key, value := range content {
-		typ, _ := p.typ.Child(key)
+		typ := p.typ.Field(key)
 		constraint, holdsStructs := rules.byField[key], typ.Form == catalog.Struct || typ.Elem != nil && typ.Elem.Form == catalog.Struct
 		if constraint == nil && !holdsStructs {
 			continue
