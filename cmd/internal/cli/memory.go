@@ -8,12 +8,12 @@ import (
 
 // How far the heap may grow between collections, in percent, unless $GOGC says.
 const (
-	// A parser's garbage is many times what it keeps.
-	growthWhileReading = 200
+	// YAML's garbage is many times what is kept. JSON allocates about twice its text, and needs no collection.
+	growthWhileReading = 250
 	// The results outgrow the objects, so an earlier collection would not lower the peak.
 	firstGrowth = 250
 	// A CI runner kills a job for its peak.
-	laterGrowth = 50
+	laterGrowth = 75
 )
 
 // withCollectorPaced runs read, which parses the input. If that was large, it then
@@ -32,6 +32,9 @@ func withCollectorPaced(read func()) {
 		return
 	}
 	runtime.GC()
-	debug.SetGCPercent(firstGrowth)
+	// Until the heap is again as large as reading made it, a collection cannot lower the peak.
+	runtime.ReadMemStats(&memory)
+	growthToPeak := int(100*memory.HeapSys/memory.HeapAlloc) - 100 //nolint:gosec // a percentage
+	debug.SetGCPercent(max(firstGrowth, growthToPeak))
 	runtime.AddCleanup(new([]byte), func(percent int) { debug.SetGCPercent(percent) }, laterGrowth)
 }
