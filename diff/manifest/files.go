@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,11 +19,7 @@ const stdinName = "<stdin>"
 // loadPath reads a path that the caller named, and returns what messages call it.
 func (l *loader) loadPath(path string) string {
 	if path == "-" {
-		stdin := l.opts.Stdin
-		if stdin == nil {
-			stdin = os.Stdin
-		}
-		l.loadStream(source{name: stdinName}, stdin, 0)
+		l.loadStream(source{name: stdinName}, cmp.Or[io.Reader](l.opts.Stdin, os.Stdin), 0)
 		return stdinName
 	}
 	l.loadNamed(path)

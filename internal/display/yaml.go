@@ -28,21 +28,19 @@ func YAML(text []byte) ([]byte, error) {
 		return nil, fmt.Errorf("encoding YAML: %w", err)
 	}
 	// All that is unsafe now stands in double quotes, where YAML has Go's escapes.
-	var out bytes.Buffer
-	for line := range strings.Lines(quoted.String()) {
-		out.WriteString(Line(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return out.Bytes(), nil
+	return []byte(safeLines(quoted.String())), nil
 }
 
-func isSafe(text string) bool {
-	for line := range strings.SplitSeq(text, "\n") {
-		if Line(line) != line {
-			return false
-		}
+// safeLines makes each line of text a [Line].
+func safeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
 	}
-	return true
+	return strings.Join(lines, "\n")
 }
+
+func isSafe(text string) bool { return safeLines(text) == text }
 
 func quoteUnsafe(node *yaml.Node) {
 	// A key such as "::a:" makes a command together with its colon.

@@ -25,11 +25,6 @@ type Problem struct {
 
 func failed(at Place, err error) Parsed { return Parsed{Failure: &Problem{at, err}} }
 
-func (p Parsed) withItems(items []Parsed) Parsed {
-	p.Items = items
-	return p
-}
-
 // Reader parses one stream after another.
 type Reader struct {
 	// Limit is the most bytes that a stream may have, with its aliases expanded.

@@ -70,7 +70,8 @@ func (p *parser) list(doc fragment, list cutList) (Parsed, bool) {
 			return whole, true
 		}
 	}
-	return envelope.withItems(items), true
+	envelope.Items = items
+	return envelope, true
 }
 
 // IsList tells a List from a custom resource that has items, and so has a name.
@@ -120,11 +121,11 @@ func (p *parser) whole(doc fragment) Parsed {
 		nodes := list.Content
 		list.Content = nil
 		if envelope := p.fromYAML(root, doc.at, extents{}); isEmptiedList(envelope.Value) {
-			items := make([]Parsed, len(nodes))
+			envelope.Items = make([]Parsed, len(nodes))
 			for i, node := range nodes {
-				items[i] = p.fromYAML(node, doc.at, anchored)
+				envelope.Items[i] = p.fromYAML(node, doc.at, anchored)
 			}
-			return envelope.withItems(items)
+			return envelope
 		}
 		list.Content = nodes
 	}

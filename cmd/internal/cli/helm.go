@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,26 +52,22 @@ func recordHint(r *diff.Report, s sides) []string {
 	if len(byHelm) == 0 {
 		return nil
 	}
-	var releases []deployer.Owner
-	recorded := map[string]bool{}
+	releases, recorded := map[deployer.Owner]bool{}, map[string]bool{}
 	for _, obj := range s.live.Objects {
 		live, _ := object.Read(obj.Object) // the report tells of one that is malformed
 		if name, _ := deployer.RevisionOf(&live); name != "" {
 			recorded[name] = true
 		} else if release := deployer.ReleaseOf(&live); release.Name != "" && byHelm[diff.Key(live.ID)] {
-			releases = append(releases, release)
+			releases[release] = true
 		}
 	}
-	releases = slices.DeleteFunc(releases, func(release deployer.Owner) bool { return recorded[release.Name] })
-	slices.SortFunc(releases, func(a, b deployer.Owner) int {
-		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
-	})
-	if releases = slices.Compact(releases); len(releases) == 0 {
+	unrecorded := slices.DeleteFunc(slices.Collect(maps.Keys(releases)), func(release deployer.Owner) bool { return recorded[release.Name] })
+	if len(unrecorded) == 0 {
 		return nil
 	}
 	// The names come from untrusted annotations, and will be pasted into a shell.
 	scope := "-A -l owner=helm"
-	if only := releases[0]; len(releases) == 1 && strings.Trim(only.Namespace+only.Name, "abcdefghijklmnopqrstuvwxyz0123456789.-") == "" && only.Namespace != "" {
+	if only := unrecorded[0]; len(unrecorded) == 1 && strings.Trim(only.Namespace+only.Name, "abcdefghijklmnopqrstuvwxyz0123456789.-") == "" && only.Namespace != "" {
 		scope = "-n " + only.Namespace + " -l owner=helm,name=" + only.Name
 	}
 	return []string{"the dump lacks Helm's release record, which tells what an upgrade removes and deletes: add the output of kubectl get secret " + scope + " -o yaml"}
