@@ -63,7 +63,7 @@ func (w *write) checkMerge() {
 		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, so it cannot be merged")
 	}
 	if r.Verb == StrategicMergePatch && r.FieldValidation == Strict && w.old() != nil && !r.Live.IsEarlier {
-		w.checkRetainKeys(nil, r.Body, r.Original, w.old(), r.Kind.Root)
+		w.checkRetainKeys(make(paths.Path, 0, 8), r.Body, r.Original, w.old(), r.Kind.Root)
 	}
 	// Beside an earlier render, what another manager holds may fill a null.
 	if r.Verb != Apply || (r.Live.IsEarlier && w.old() != nil) {

@@ -14,7 +14,9 @@ func (w *write) checkRetainKeys(path paths.Path, desired, last, live any, t *cat
 		return
 	}
 	for key, value := range tree.GetMap(desired) {
-		w.checkRetainKeys(append(path, paths.Field(key)), value, tree.Get(last, key), tree.Get(live, key), t.Field(key))
+		if tree.IsContainer(value) && key != "metadata" {
+			w.checkRetainKeys(append(path, paths.Field(key)), value, tree.Get(last, key), tree.Get(live, key), t.Field(key))
+		}
 	}
 	if !t.Item().RetainKeys {
 		return

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -29,6 +30,8 @@ type Set struct {
 	shared func() *index
 	// scattered holds the credentials of the objects that have no secret places.
 	scattered func() *index
+	// plain holds the roots in which the making of scattered found no sign of a secret.
+	plain atomic.Pointer[map[tree.MapID]bool]
 }
 
 // NewSet returns a Set in which each object keeps only its own secrets.
@@ -42,23 +45,35 @@ func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
 	if s == nil {
 		return nil
 	}
-	of := func(chosen func(*rules.Subject, rules.State) bool) func() *index {
-		return sync.OnceValue(func() *index {
-			found, names := newIndex(), map[string]bool{}
-			for subject := range subjects {
-				names[subject.Name], names[subject.Namespace] = true, true
-				if masks := s.rules.For(&subject); chosen(&subject, masks) {
-					found.collect(&subject, masks)
-				}
+	among := &Set{rules: s.rules}
+	among.shared = sync.OnceValue(func() *index { return s.indexOf(subjects, hasSecretPlaces) })
+	among.scattered = sync.OnceValue(func() *index {
+		plain := map[tree.MapID]bool{}
+		defer among.plain.Store(&plain)
+		return s.indexOf(subjects, func(subject *rules.Subject, masks rules.State) bool {
+			// A CRD is large, and its credentials are examples.
+			if hasSecretPlaces(subject, masks) || subject.Kind == "CustomResourceDefinition" {
+				return false
 			}
-			found.finish(func(value string) bool { return names[value] })
-			return found
+			hasSign := probe{forCredentials: true}.finds(subject)
+			plain[tree.IDOf(subject.Live.Root)] = !hasSign
+			return hasSign
 		})
+	})
+	return among
+}
+
+// indexOf collects the secrets of the chosen subjects.
+func (s *Set) indexOf(subjects iter.Seq[rules.Subject], chosen func(*rules.Subject, rules.State) bool) *index {
+	found, names := newIndex(), map[string]bool{}
+	for subject := range subjects {
+		names[subject.Name], names[subject.Namespace] = true, true
+		if masks := s.rules.For(&subject); chosen(&subject, masks) {
+			found.collect(&subject, masks)
+		}
 	}
-	return &Set{rules: s.rules, shared: of(hasSecretPlaces), scattered: of(func(subject *rules.Subject, masks rules.State) bool {
-		// A CRD is large, and its credentials are examples.
-		return !hasSecretPlaces(subject, masks) && subject.Kind != "CustomResourceDefinition" && probe{forCredentials: true}.finds(subject)
-	})}
+	found.finish(func(value string) bool { return names[value] })
+	return found
 }
 
 // AmongObjects is Among for objects that have no partners.

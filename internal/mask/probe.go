@@ -101,9 +101,16 @@ func (p *probe) value(at field, v any) bool {
 	return mentionsSecret(text)
 }
 
+// hasSign spares the probe a pair whose two sides the set has probed already.
+func (s *Secrets) hasSign(p probe) bool {
+	plain := s.set.plain.Load()
+	isPlain := func(root tree.Map) bool { return root == nil || plain != nil && (*plain)[tree.IDOf(root)] }
+	return (!isPlain(s.subject.Desired.Root) || !isPlain(s.subject.Live.Root)) && p.finds(s.subject)
+}
+
 // mayHoldSecret reports whether the pair is worth a search.
 func (s *Secrets) mayHoldSecret() bool {
-	s.holds.once.Do(func() { s.holds.found = s.expected || probe{forCredentials: true}.finds(s.subject) })
+	s.holds.once.Do(func() { s.holds.found = s.expected || s.hasSign(probe{forCredentials: true}) })
 	return s.holds.found
 }
 
@@ -113,7 +120,7 @@ func (s *Secrets) mayQuoteSecret(text string) bool {
 	if s == nil || text == "" || s.expected {
 		return false
 	}
-	s.embeds.once.Do(func() { s.embeds.found = probe{}.finds(s.subject) })
+	s.embeds.once.Do(func() { s.embeds.found = s.hasSign(probe{}) })
 	return s.embeds.found || (looksRandom(text) || strings.ContainsAny(text, `"'`)) && s.mayHoldSecret()
 }
 

@@ -32,11 +32,14 @@ func Same(a, b any) bool {
 	return false
 }
 
-// SameMap reports whether a and b are one map. A map is a pointer, and asking reflect for it
-// would cost 3% of a comparison.
-func SameMap(a, b Map) bool {
-	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
-}
+// MapID tells a map from all others, as its address does.
+type MapID struct{ address unsafe.Pointer }
+
+// IDOf returns a map's identity. A map is a pointer, and asking reflect for it would cost 3% of a comparison.
+func IDOf(m Map) MapID { return MapID{*(*unsafe.Pointer)(unsafe.Pointer(&m))} }
+
+// SameMap reports whether a and b are one map.
+func SameMap(a, b Map) bool { return IDOf(a) == IDOf(b) }
 
 // Equal reports whether two trees hold the same values.
 func Equal(a, b any) bool {
