@@ -131,6 +131,28 @@ func (r *Result) BeforeAfter() (before, after map[string]any) {
 	return p.conceal.secrets.Objects(p.fullConfig().Masked(p.patchBase(), target, paths.Before), p.fullConfig().Masked(target, p.patchBase(), paths.After))
 }
 
+// Before returns what the first side of [Result.BeforeAfter] has at a path, or nil, and costs
+// far less. An item that the path names by its keys is looked up by those.
+func (r *Result) Before(path Path) any {
+	p := r.pair()
+	if p == nil {
+		return nil
+	}
+	steps := path.steps()
+	found, _ := compare.Follow(steps, paths.Before, p.patchBase(), p.kind.Root)
+	if len(found) < len(steps) || p.liveSource == nil {
+		return nil
+	}
+	for i, step := range steps {
+		// Follow takes the nearest item for an index past the end.
+		if found[i].Filter = step.Filter; step.IsItem && step.Filter == nil && step.Position() != found[i].Position() {
+			return nil
+		}
+	}
+	shown, _, _ := p.conceal.secrets.Values(found, p.fullConfig().ShownAt(found, p.patchBase(), paths.Before), nil)
+	return shown
+}
+
 // target returns the live object with the changes that count.
 func (p *pair) target() tree.Map {
 	if p.liveSource == nil || p.predicted == nil {

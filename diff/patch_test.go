@@ -1,12 +1,15 @@
 package diff_test
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/normalize"
 )
 
 func sendPatch(patch []byte, to *object) (fields, error) {
@@ -138,4 +141,28 @@ func TestMixingPatchesWithAppliesIsWarnedOf(t *testing.T) {
 	updating.reason, updating.changes = "an update removes it", []string{"remove .data.b"}
 	updating.options = diff.Options{FieldManager: "shop", Mode: diff.Update}
 	tell(t, []story{applying, updating})
+}
+
+func TestBeforeIsTheMaskedLiveValueAtAPath(t *testing.T) {
+	const widget = `{apiVersion: other.io/v1, kind: Pipeline, metadata: {name: a, uid: u}, spec: {size: %d, pin: "4711",
+		steps: [{name: one, password: hunter2}, {name: two, run: [x]}], copy: {kind: Secret, data: {k: dg==}}}}`
+	options := diff.Options{Rules: []normalize.Rule{{Mask: []string{".spec.pin"}}}}
+	result := mustCompare(t, options, parse(fmt.Sprintf(widget, 2)), parse(fmt.Sprintf(widget, 1)))
+	for path, want := range map[string]any{
+		".spec.size":                  int64(1),
+		".spec.pin":                   "***",
+		".spec.copy.data.k":           "***",
+		".spec.steps[0]":              fields{"name": "one", "password": "***"},
+		`.spec.steps[name="two"].run`: []any{"x"},
+		".spec.steps[2]":              nil,
+		`.spec.steps[name="three"]`:   nil,
+		".spec.absent":                nil,
+	} {
+		if got := result.Before(must(diff.ParsePath(path))); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", path, got, want)
+		}
+	}
+	if got := mustCompare(t, options, parse(fmt.Sprintf(widget, 2)), nil).Before(diff.Path{}); got != nil {
+		t.Errorf("an object that is not live has %v", got)
+	}
 }

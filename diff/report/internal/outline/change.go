@@ -65,12 +65,12 @@ func withoutKeys(c change) change {
 	} else if c.Op != diff.Add {
 		return c
 	}
-	item, steps := tree.GetMap(*value), c.Path.Steps()
+	item, steps := tree.GetMap(*value), stepsOf(c.Path)
 	if item == nil || len(steps) == 0 || strings.HasSuffix(c.label, "[*]") {
 		return c
 	}
-	for key := range steps[len(steps)-1].Keys {
-		item = tree.Without(item, key)
+	for _, term := range steps[len(steps)-1].Filter {
+		item = tree.Without(item, term.Key)
 	}
 	if len(item) > 0 {
 		*value = item

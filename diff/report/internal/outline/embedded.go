@@ -17,6 +17,7 @@ import (
 	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 const (
@@ -77,7 +78,7 @@ func diffEmbedded(c change) (embeddedDiff, bool) {
 	root := tree.Map{"file": before.value}
 	for _, d := range config.Compare(root, tree.Map{"file": after.value}).Changes {
 		inner := diff.Change{Op: diff.Op(d.Op), Path: diff.Path(d.Path.Print()), From: d.From, To: d.To}
-		item := itemOf(inner.Path.Steps(), func() any { return root })
+		item := itemOf(d.Path, func(path paths.Path) any { return path.Get(root, paths.Before) })
 		found.changes = append(found.changes, change{Change: inner, label: d.Path[1:].String(), item: item, nesting: c.nesting + 1})
 	}
 	return found, true

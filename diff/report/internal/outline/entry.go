@@ -3,13 +3,13 @@ package outline
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/diff/report/internal/layout"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // entry is one object as people read of it. A rename's two results are one entry.
@@ -116,12 +116,9 @@ func followRenames(entries []*entry) {
 func (d *Outline) newEntry(result *diff.Result, rename diff.Rename) *entry {
 	e := &entry{Result: result, renamedFrom: rename.From, contents: result.Contents(), remarks: d.remarks(result)}
 	d.findProblems(e)
-	before := sync.OnceValue(func() any {
-		old, _ := cmp.Or(rename.From, result).BeforeAfter()
-		return old
-	})
+	before := func(path paths.Path) any { return cmp.Or(rename.From, result).Before(diff.Path(path.Print())) }
 	for _, c := range slices.Concat(result.Changes, rename.Changes) {
-		steps := c.Path.Steps()
+		steps := stepsOf(c.Path)
 		shown := change{Change: c, label: c.Path.String(), topic: topicOf(result.Key, c, steps)}
 		if isDeployer(c.Manager, result) {
 			shown.Manager = ""

@@ -11,6 +11,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/display"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // maxSchemaLines is the most lines for one CRD's schemas.
@@ -19,8 +20,8 @@ const maxSchemaLines = 12
 func isCRD(key diff.Key) bool { return key.Group == catalog.CRDGroup && key.Kind == catalog.CRDKind }
 
 // schemaSteps returns the rest of a path that leads into a CRD's schema, or nil.
-func schemaSteps(key diff.Key, steps []diff.Step) []diff.Step {
-	root := slices.IndexFunc(steps, func(s diff.Step) bool { return s.Field == "openAPIV3Schema" })
+func schemaSteps(key diff.Key, steps paths.Path) paths.Path {
+	root := slices.IndexFunc(steps, func(s paths.Step) bool { return s.Key == "openAPIV3Schema" })
 	if !isCRD(key) || root < 0 || root == len(steps)-1 {
 		return nil
 	}
@@ -40,14 +41,14 @@ func splitSchema(changes []change) (schema, others []change) {
 
 // schemaPlace reads a path in a schema as the custom kind's field, such as
 // .spec.ports[].name, and the keyword that changes there: "" for the field itself.
-func schemaPlace(steps []diff.Step) (field, keyword string) {
+func schemaPlace(steps paths.Path) (field, keyword string) {
 	for i := 0; i < len(steps); i++ {
-		switch name := steps[i].Field; {
+		switch name := steps[i].Key; {
 		case i == len(steps)-1:
 			return field, name
 		case name == "properties":
 			i++
-			field += "." + steps[i].Field
+			field += "." + steps[i].Key
 		case name == "items":
 			field += "[]"
 		case name == "additionalProperties":
@@ -55,7 +56,7 @@ func schemaPlace(steps []diff.Step) (field, keyword string) {
 		default:
 			for _, step := range steps[i:] {
 				if !step.IsItem {
-					keyword += "." + step.Field
+					keyword += "." + step.Key
 				}
 			}
 			return field, strings.TrimPrefix(keyword, ".")
@@ -106,9 +107,9 @@ func schemaLines(key diff.Key, changes []change) []layout.Line {
 	var edits []schemaEdit
 	fields, versions, descriptions := map[schemaEdit][]string{}, []string{}, 0
 	for _, c := range changes {
-		steps := c.Path.Steps()
-		if len(steps) > 2 && steps[2].Keys["name"] != nil {
-			versions = append(versions, fmt.Sprint(steps[2].Keys["name"]))
+		steps := stepsOf(c.Path)
+		if len(steps) > 2 && steps[2].Keys()["name"] != nil {
+			versions = append(versions, fmt.Sprint(steps[2].Keys()["name"]))
 		}
 		field, keyword := schemaPlace(schemaSteps(key, steps))
 		if keyword == "description" {

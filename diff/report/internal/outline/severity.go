@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // Severity orders what a report says by how much it can hurt, most severe first.
@@ -35,12 +36,12 @@ const (
 
 // topicOf says what a change is about, as the severity that it has unless it
 // restarts or replaces something.
-func topicOf(key diff.Key, c diff.Change, steps []diff.Step) Severity {
+func topicOf(key diff.Key, c diff.Change, steps paths.Path) Severity {
 	field := func(fromEnd int) string {
 		if fromEnd >= len(steps) {
 			return ""
 		}
-		return steps[len(steps)-1-fromEnd].Field
+		return steps[len(steps)-1-fromEnd].Key
 	}
 	last, parent := field(0), field(1)
 	switch {
@@ -48,11 +49,11 @@ func topicOf(key diff.Key, c diff.Change, steps []diff.Step) Severity {
 		return Spec
 	case schemaSteps(key, steps) != nil:
 		return SchemaChange
-	case steps[0].Field == "data" || steps[0].Field == "binaryData":
+	case steps[0].Key == "data" || steps[0].Key == "binaryData":
 		return Data
 	case parent == "labels" && field(2) == "metadata", parent == "annotations" && isRemark(last), isProse(last, c):
 		return LabelChange
-	case parent == "annotations" && steps[0].Field == "metadata":
+	case parent == "annotations" && steps[0].Key == "metadata":
 		return AnnotationChange
 	case slices.Contains(versionFields, last), parent == "image", parent == "spec" && last == "version":
 		return Image
