@@ -11,9 +11,9 @@ const (
 	// YAML's garbage is many times what is kept. JSON allocates about twice its text, and needs no collection.
 	growthWhileReading = 250
 	// The results outgrow the objects, so an earlier collection would not lower the peak.
-	firstGrowth = 250
+	firstGrowth = 170
 	// A CI runner kills a job for its peak.
-	laterGrowth = 75
+	laterGrowth = 50
 )
 
 // withCollectorPaced runs read, which parses the input. If that was large, it then
