@@ -124,12 +124,7 @@ var (
 		func(s string) bool { return s != "." && s != ".." && !strings.ContainsAny(s, "/%") },
 		"a name other than '.' and '..', without '/' or '%'",
 	}
-	portName = format{
-		func(s string) bool {
-			return isPlain(s) && len(s) <= 15 && s[0] >= 'a' && !strings.Contains(s, ".") || len(validation.IsValidPortName(s)) == 0
-		},
-		"a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)",
-	}
+	portName   = checkedBy(validation.IsValidPortName, "a port's name: at most 15 lower-case letters, digits and single inner '-', with at least one letter (a number takes no quotes)")
 	configKey  = checkedBy(validation.IsConfigMapKey, "at most 253 letters, digits, '-', '_' and '.', not '.' and not starting with '..'")
 	domainPath = checkedAsField(validation.IsDomainPrefixedPath, "a lower-case domain, '/' and a path, like example.com/controller")
 	driverName = format{

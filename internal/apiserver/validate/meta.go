@@ -34,10 +34,7 @@ func operands() rule {
 func labels() rule { return all{qualifiedName.keys(), each(labelValue)} }
 
 func labelsAndAnnotations() fields {
-	return fields{
-		"labels":      onlyIf((*place).isChanged, labels()),
-		"annotations": onlyIf((*place).isChanged, qualifiedName.anyCase().keys(), check(checkAnnotationsSize)),
-	}
+	return fields{"labels": labels(), "annotations": all{qualifiedName.anyCase().keys(), check(checkAnnotationsSize)}}
 }
 
 func checkAnnotationsSize(annotations *place) {

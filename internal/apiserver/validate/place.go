@@ -19,8 +19,6 @@ type review struct {
 	refusals []Refusal
 	// gatedVolumes and claimTemplates hold names, and are filled on first use.
 	gatedVolumes, claimTemplates map[string]bool
-	// precedent is Old, if the parts that Object shares with it need no judging.
-	precedent tree.Map
 	// places has room for new places. They are many, and none outlives the rules of its struct.
 	places []place
 }
@@ -74,11 +72,6 @@ func (p *place) in(version tree.Map) any {
 		return items[p.index]
 	}
 	return nil
-}
-
-// isChanged is false of a part of the old object itself. That has only faults which the server holds.
-func (p *place) isChanged() bool {
-	return p.precedent == nil || !tree.Same(p.value, p.in(p.precedent)) || (p.Sent != nil && !tree.Same(p.value, p.in(p.Sent)))
 }
 
 // items yields the items of the list under these keys.

@@ -11,9 +11,6 @@ import (
 
 // A rule refuses what is wrong at a place. This file has the rules for structs
 // and lists, and value.go those for single values.
-//
-// A struct that an update leaves alone is not judged, so a rule that reads
-// outside its struct must list that place in surroundings.
 type rule interface{ apply(*place) }
 
 // check is a rule written as a function.

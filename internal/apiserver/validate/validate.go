@@ -12,7 +12,6 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/release"
-	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -72,7 +71,7 @@ func Object(request Request) []Refusal {
 	if request.Old != nil && tree.SameMap(request.Object, request.Old) {
 		return nil // the server holds it already
 	}
-	refusals := judge(request, precedentOf(request))
+	refusals := judge(request)
 	if len(refusals) > 0 && request.Old != nil {
 		refusals = withoutHeld(refusals, request)
 	}
@@ -82,27 +81,10 @@ func Object(request Request) []Refusal {
 	return slices.CompactFunc(refusals, func(a, b Refusal) bool { return comparePaths(a.Path, b.Path) == 0 })
 }
 
-// surroundings lists the places that rules read outside their own struct, or by which they pass over a field.
-var surroundings = [][]string{
-	{"metadata", "name"}, {"metadata", "annotations", strategy.MetricsAnnotation},
-	{"spec", "volumeClaimTemplates"}, {"spec", "updateStrategy", "type"}, {"spec", "dataSourceRef"},
-	{"spec", "volumes"}, {"template", "spec", "volumes"}, {"spec", "template", "spec", "volumes"}, {"spec", "jobTemplate", "spec", "template", "spec", "volumes"},
-}
-
-// precedentOf returns the old object, or nil if the update may give a fault to a part that it leaves alone.
-func precedentOf(request Request) tree.Map {
-	for _, keys := range surroundings {
-		if request.Old == nil || !tree.Equal(tree.Get(request.Object, keys...), tree.Get(request.Old, keys...)) {
-			return nil
-		}
-	}
-	return request.Old
-}
-
-func judge(request Request, precedent tree.Map) []Refusal {
+func judge(request Request) []Refusal {
 	room, _ := placeRooms.Get().(*placeRoom)
 	defer placeRooms.Put(room)
-	root := &place{value: request.Object, typ: catalog.Unknown, review: &review{Request: request, precedent: precedent, places: room[:]}}
+	root := &place{value: request.Object, typ: catalog.Unknown, review: &review{Request: request, places: room[:]}}
 	if request.Kind != nil && request.Kind.Builtin {
 		root.typ = request.Kind.Root
 		walk(root)
@@ -117,7 +99,7 @@ func withoutHeld(refusals []Refusal, request Request) []Refusal {
 	held := map[fault]bool{}
 	unchanged := request
 	unchanged.Object, unchanged.Sent = request.Old, request.OldSent
-	for _, refusal := range judge(unchanged, nil) {
+	for _, refusal := range judge(unchanged) {
 		held[faultOf(refusal, request.Old)] = true
 	}
 	return slices.DeleteFunc(refusals, func(refusal Refusal) bool { return held[faultOf(refusal, request.Object)] })

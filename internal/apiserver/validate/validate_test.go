@@ -303,7 +303,7 @@ func TestRarerSettings(t *testing.T) {
 	})
 }
 
-// An update shares what it leaves alone with the old object, and those parts are not judged again.
+// An update shares what it leaves alone with the old object.
 func TestAChangeMayBreakAPartThatStays(t *testing.T) {
 	const mount, claim = "volumeMounts: [{name: a, mountPath: /a, subPath: ../a}]", "volumeClaimTemplates: [{metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}]"
 	const image, source = ", volumes: [{name: a, image: {reference: a}}]", "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}, dataSource: {apiGroup: a.io, kind: A, name: ''}"

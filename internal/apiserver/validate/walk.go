@@ -119,9 +119,6 @@ func uncheckedWithout(gate *release.Gate, names ...string) passOver {
 
 // walk applies the rules of each struct at or below p.
 func walk(p *place) {
-	if !p.isChanged() {
-		return
-	}
 	free := p.places
 	switch p.typ.Form {
 	case catalog.List:
