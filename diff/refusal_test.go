@@ -232,6 +232,14 @@ func TestRepeatedItemInsideAnAtomicList(t *testing.T) {
 	})
 }
 
+func TestItemsWithNoKeyRepeatEachOther(t *testing.T) {
+	pod := podWith("containers: [{name: app, image: a}], imagePullSecrets: [{}, {name: ''}]")
+	try(t, []attempt{
+		{reason: "client-side", desired: pod},
+		{reason: "server-side", options: diff.Options{Mode: diff.ServerSide}, desired: pod, want: []string{`.spec.imagePullSecrets[name=""] duplicate`}},
+	})
+}
+
 func TestValidateLooksPastAMisshapenValue(t *testing.T) {
 	text := podWith("containers: [{name: app, image: a, env: {name: A}, tty: 'yes', volumeMounts: [{name: a, mountPath: /a}]}], hostname: [a], nodeSelecter: {}, volumes: {name: a}")
 	pod := parse(text)

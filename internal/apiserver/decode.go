@@ -119,7 +119,7 @@ func (w *write) checkKeys(path paths.Path, v any, t *catalog.Type) {
 	}
 	index := t.Index(items, t.Keys, nil)
 	for i := range items {
-		if first := index.Find(index.IDs[i]); first < i && !index.IDs[i].IsZero() {
+		if first := index.Find(index.IDs[i]); first < i {
 			w.refuseIn(w.request.Manifest.Checked.Map(), append(slices.Clip(path), paths.Item(i)), Duplicate,
 				fmt.Sprintf("has the same %s as item %d, which server-side apply does not allow", cmp.Or(strings.Join(t.Keys, " and "), "value"), first))
 		}
