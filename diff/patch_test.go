@@ -166,3 +166,17 @@ func TestBeforeIsTheMaskedLiveValueAtAPath(t *testing.T) {
 		t.Errorf("an object that is not live has %v", got)
 	}
 }
+
+func TestAPatchAppliesBesideANullItem(t *testing.T) {
+	const pipeline = `{apiVersion: other.io/v1, kind: Pipeline, metadata: {name: a}, spec: {steps: [{run: %s, with: [null, a]}]}}`
+	desired, live := parse(fmt.Sprintf(pipeline, "new")), parse(fmt.Sprintf(pipeline, "old"))
+	result := mustCompare(t, diff.Options{Mode: diff.Manifests}, desired, live)
+	for _, patch := range [][]byte{must(result.Patch()), must(result.GuardedPatch())} {
+		if patched, err := sendPatch(patch, live); err != nil || toJSON(patched) != toJSON(desired.Object) {
+			t.Errorf("%s gives %v, %v", patch, patched, err)
+		}
+		if _, err := sendPatch(patch, parse(fmt.Sprintf(pipeline, "other"))); err == nil {
+			t.Errorf("%s applies to another item", patch)
+		}
+	}
+}

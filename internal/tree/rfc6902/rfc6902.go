@@ -18,7 +18,7 @@ func Between(before, after tree.Map, keysOf func(list paths.Path) []string, guar
 	g := generator{out: []byte{'['}, keysOf: keysOf}
 	if len(guards) > 0 && !tree.Equal(before, after) {
 		for _, guard := range guards {
-			g.write("test", guard, guard.Get(before, paths.Before))
+			g.test(guard, guard.Get(before, paths.Before))
 		}
 	}
 	g.object(before, after)
@@ -59,6 +59,31 @@ type generator struct {
 
 func (g *generator) emit(op string, step paths.Step, value any) {
 	g.write(op, append(g.path, step), value)
+}
+
+// test takes a value apart if it has a list that holds null: json-patch, which servers use too, panics on comparing those.
+func (g *generator) test(path paths.Path, value any) {
+	if !holdsNullItem(value) {
+		g.write("test", path, value)
+		return
+	}
+	for _, key := range tree.SortedKeys(tree.GetMap(value)) {
+		if key != "" {
+			g.test(append(slices.Clip(path), paths.Field(key)), tree.Get(value, key))
+		}
+	}
+	for i, item := range tree.GetList(value) {
+		g.test(append(slices.Clip(path), paths.Item(i)), item)
+	}
+}
+
+func holdsNullItem(v any) bool {
+	for _, child := range tree.GetMap(v) {
+		if holdsNullItem(child) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(tree.GetList(v), func(item any) bool { return item == nil || holdsNullItem(item) })
 }
 
 func (g *generator) write(op string, path paths.Path, value any) {
@@ -124,12 +149,12 @@ func (g *generator) testItem(index int, item any) {
 	path, isTested := append(slices.Clip(g.path), paths.Item(index)), false
 	for _, key := range g.keysOf(g.path) {
 		if v := tree.Get(item, key); v != nil {
-			g.write("test", append(path, paths.Field(key)), v)
+			g.test(append(path, paths.Field(key)), v)
 			isTested = true
 		}
 	}
 	if !isTested {
-		g.write("test", path, item)
+		g.test(path, item)
 	}
 }
 
