@@ -15,10 +15,10 @@ import (
 	"github.com/livediff/livediff/hack/internal/testserver"
 )
 
-// The way argocd plays whole Applications, since a sync's options, hooks and pruning
+// The workflow argocd plays whole Applications, since a sync's options, hooks and pruning
 // reach across objects. So it has its own histories, and its own part of the report.
 const (
-	argoWay              = "argocd"
+	argoWorkflow         = "argocd"
 	applicationsPerRound = 24
 	// engineRelease is the release of Argo CD whose engine hack/bench pins.
 	engineRelease = "v3.2.2"
@@ -29,12 +29,12 @@ const (
 var argoKinds = regexp.MustCompile(`^(v1/(ConfigMap|Secret|Service|ServiceAccount|PersistentVolumeClaim)|apps/v1/(Deployment|StatefulSet|DaemonSet)|batch/v1/(Job|CronJob)|` +
 	`rbac\.authorization\.k8s\.io/v1/.*|networking\.k8s\.io/v1/(Ingress|NetworkPolicy)|policy/v1/PodDisruptionBudget|autoscaling/v2/.*|.*/(Pipeline|Volume))$`)
 
-var syncWay = &way{name: argoWay}
+var syncWorkflow = &workflow{name: argoWorkflow}
 
 // argoSuite is the Applications of one run.
 type argoSuite struct {
 	*suite
-	// makers grow and edit manifests. Their own cases are played by the other ways.
+	// makers grow and edit manifests. Their own cases are played by the other workflows.
 	makers  []*player
 	random  *rand.Rand
 	program *argoProgram
@@ -54,7 +54,7 @@ func (s *suite) newArgoSuite() *argoSuite {
 	}
 }
 
-func (c config) playsArgoCD() bool { return c.replay == "" && c.ways.MatchString(argoWay) }
+func (c config) playsArgoCD() bool { return c.replay == "" && c.workflows.MatchString(argoWorkflow) }
 
 // playArgoCD returns nil if -kind leaves no kind for it.
 func (s *suite) playArgoCD(ctx context.Context, rounds int) (_ *argoSuite, err error) {
@@ -86,13 +86,13 @@ func (s *suite) playArgoCD(ctx context.Context, rounds int) (_ *argoSuite, err e
 	return a, nil
 }
 
-// withArgoCD adds the Applications to the report of the other ways.
+// withArgoCD adds the Applications to the report of the other workflows.
 func (s *suite) withArgoCD(r *report) *report {
 	a := s.applications
 	if a == nil {
 		return r
 	}
-	if len(s.chosenWays()) == 0 {
+	if len(s.chosenWorkflows()) == 0 {
 		r = &report{passed: true}
 	}
 	for _, j := range a.judges {

@@ -110,7 +110,7 @@ func (a *application) addMember(ctx context.Context) (err error) {
 	}
 	maker.histories++
 	*maker.serial++
-	m := &member{history: &history{player: maker, way: syncWay}}
+	m := &member{history: &history{player: maker, workflow: syncWorkflow}}
 	if m.desired, err = named(maker.grown.template, *maker.serial); err != nil {
 		return err
 	}
@@ -173,7 +173,7 @@ func (a *application) change(ctx context.Context) (err error) {
 	case roll < 34:
 		_, err = m.editManifest(ctx)
 	case roll < 40:
-		_, err = m.slip(ctx)
+		_, err = m.makeMistake(ctx)
 	case roll < 48:
 		a.toggleOption()
 	case roll < 56:
@@ -261,7 +261,7 @@ func (a *application) syncOnce(ctx context.Context, number int) error {
 	record, told := &syncRecord{Number: number, Request: *request, Answer: answer}, a.told()
 	record.Request.SyncOptions, record.Request.Ignored = slices.Clone(a.options), maps.Clone(a.ignored)
 	for _, m := range a.members {
-		e := exchange{ID: fmt.Sprintf("%s/%s/%d/%s", argoWay, a.name, number, m.id), Way: argoWay, Kind: m.id, Desired: m.manifest(), Live: m.live}
+		e := exchange{ID: fmt.Sprintf("%s/%s/%d/%s", argoWorkflow, a.name, number, m.id), Workflow: argoWorkflow, Kind: m.id, Desired: m.manifest(), Live: m.live}
 		e.Story = told + " | " + strings.Join(m.story, "; ")
 		if e.Stored, err = m.afterSync(ctx, &answer); err != nil {
 			return err
@@ -288,7 +288,7 @@ func (a *application) syncOnce(ctx context.Context, number int) error {
 			m.tell("live: deleted")
 		}
 	}
-	return a.hear(exchange{ID: fmt.Sprintf("%s/%s/%d", argoWay, a.name, number), Way: argoWay, Story: told, Sync: record})
+	return a.hear(exchange{ID: fmt.Sprintf("%s/%s/%d", argoWorkflow, a.name, number), Workflow: argoWorkflow, Story: told, Sync: record})
 }
 
 // afterSync reads the live object, and returns what the sync has stored for the manifest, or nil.

@@ -137,7 +137,7 @@ func (j *argoJudge) preview(s *syncRecord) *preview {
 func (j *argoJudge) hear(e exchange, subjects map[string]*subject) {
 	answer, p := &e.Sync.Answer, j.preview(e.Sync)
 	for _, obj := range e.Sync.Objects {
-		j.hearObject(&trial{exchange: obj, subject: subjects[obj.Kind], way: syncWay}, e.Sync, p)
+		j.hearObject(&trial{exchange: obj, subject: subjects[obj.Kind], workflow: syncWorkflow}, e.Sync, p)
 	}
 	if !answer.failed() {
 		return

@@ -33,9 +33,9 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return respelled, true
 	case c.dropped(d):
 		return droppedByGate, true
-	case c.way.has(replaces) && c.Live != nil && d.from == nil && d.to == nil:
+	case c.workflow.has(replaces) && c.Live != nil && d.from == nil && d.to == nil:
 		return noOpinion, true
-	case c.way.has(replaces) && c.keptForLackOfRecord(d):
+	case c.workflow.has(replaces) && c.keptForLackOfRecord(d):
 		return untracked, true
 	}
 	return c.changedSince(d, ours)
@@ -100,7 +100,7 @@ func (c *trial) respelled(d difference) bool {
 // leftInPlace holds where the server keeps the live value, and livediff warns
 // that the deployer would not change it.
 func (c *trial) leftInPlace(d difference, skipped []path) bool {
-	return c.way.has(skipsDrift) && slices.ContainsFunc(skipped, func(at path) bool {
+	return c.workflow.has(skipsDrift) && slices.ContainsFunc(skipped, func(at path) bool {
 		shared := min(len(at), len(d.at))
 		return len(at) > 0 && slices.Equal(keysOf(at[:shared]), keysOf(d.at[:shared]))
 	})

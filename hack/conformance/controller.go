@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// The way "update" is a controller that owes nothing to livediff: it gets the
+// The workflow "update" is a controller that owes nothing to livediff: it gets the
 // object, puts its manifest in the place of the content, and updates. That is the
 // right answer only while others add nothing to the content, so here they keep
 // to a label of their own and to numbers that the manifest sets.

@@ -24,8 +24,8 @@ import (
 	"github.com/livediff/livediff/hack/internal/testserver"
 )
 
-// helmReleasesWay chooses this part of the suite, which plays whole releases and not one kind's objects.
-const helmReleasesWay = "helm-releases"
+// helmReleasesWorkflow chooses this part of the suite, which plays whole releases and not one kind's objects.
+const helmReleasesWorkflow = "helm-releases"
 
 const releaseName = "shop"
 
@@ -37,7 +37,7 @@ var (
 )
 
 func (c config) playsHelmReleases() bool {
-	return c.replay == "" && c.kinds.String() == "" && c.ways.MatchString(helmReleasesWay)
+	return c.replay == "" && c.kinds.String() == "" && c.workflows.MatchString(helmReleasesWorkflow)
 }
 
 // playHelmReleases has a server of its own, since its charts add and delete CRDs.

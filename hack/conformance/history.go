@@ -13,7 +13,7 @@ import (
 // history is the life of one object: created, edited on either side, deleted.
 type history struct {
 	*player
-	way           *way
+	workflow      *workflow
 	number        int // unique in the player's lane
 	desired, live object
 	applied       []object // the manifests that were really deployed
@@ -24,10 +24,10 @@ type history struct {
 
 func (h *history) play(ctx context.Context) error {
 	alive, err := h.begin(ctx)
-	for step := 0; alive && err == nil && step < h.way.steps; step++ {
+	for step := 0; alive && err == nil && step < h.workflow.steps; step++ {
 		alive, err = h.step(ctx)
 	}
-	if err == nil && h.way.has(releases) {
+	if err == nil && h.workflow.has(releases) {
 		err = h.forgetRelease(ctx)
 	}
 	if err != nil || h.live == nil {
@@ -37,12 +37,12 @@ func (h *history) play(ctx context.Context) error {
 }
 
 func (h *history) begin(ctx context.Context) (alive bool, err error) {
-	stored, refusal := h.way.first(h, ctx, false)
+	stored, refusal := h.workflow.first(h, ctx, false)
 	if refusal != nil && !isRefusal(refusal) {
 		return false, refusal
 	}
-	if h.way.createOptions != nil {
-		h.hearCreate(h.way.name, "created", h.desired, stored, refusal)
+	if h.workflow.createOptions != nil {
+		h.hearCreate(h.workflow.name, "created", h.desired, stored, refusal)
 	}
 	if isRefusal(refusal) {
 		// Server-side apply refuses some manifests that a create accepts.
@@ -59,10 +59,10 @@ func (h *history) begin(ctx context.Context) (alive bool, err error) {
 		return false, err
 	}
 	// A change of deployer is often made along with a change of the manifest.
-	if !h.previews() && !h.way.has(replaces) && h.chance(40) {
+	if !h.previews() && !h.workflow.has(replaces) && h.chance(40) {
 		return true, nil
 	}
-	if alive, err = h.check(ctx); alive && h.way.has(replaces) {
+	if alive, err = h.check(ctx); alive && h.workflow.has(replaces) {
 		return h.replaceable(ctx)
 	}
 	return alive, err
@@ -72,7 +72,7 @@ func (h *history) begin(ctx context.Context) (alive bool, err error) {
 // Before 1.27 an autoscaler's dry run is decoded over the stored object, and so
 // keeps a behavior or a metric that the real update removes.
 func (h *history) previews() bool {
-	return h.way.has(dryRuns) && (h.suite.minor >= 27 || h.desired["kind"] != "HorizontalPodAutoscaler")
+	return h.workflow.has(dryRuns) && (h.suite.minor >= 27 || h.desired["kind"] != "HorizontalPodAutoscaler")
 }
 
 func (h *history) tell(format string, args ...any) {
@@ -86,12 +86,12 @@ func (h *history) step(ctx context.Context) (alive bool, err error) {
 	switch roll := h.random.IntN(100); {
 	case roll < 18:
 		change, ofManifest = h.updateLive, false
-	case roll < 32 && !h.way.has(replaces):
+	case roll < 32 && !h.workflow.has(replaces):
 		change, ofManifest = h.applyAsOther, false
 	case roll < 42 && len(h.applied) > 1:
 		change = h.rollBack
 	case roll >= 88:
-		change = h.slip
+		change = h.makeMistake
 	}
 	before := h.desired
 	for changed, tries := false, 0; !changed; tries++ {
@@ -103,7 +103,7 @@ func (h *history) step(ctx context.Context) (alive bool, err error) {
 		}
 	}
 	h.touched = h.touched || !ofManifest
-	if !h.previews() && !h.way.has(replaces) && h.chance(25) {
+	if !h.previews() && !h.workflow.has(replaces) && h.chance(25) {
 		// With no dry run, this is how changes come to meet in one deploy.
 		return true, nil
 	}
@@ -128,7 +128,7 @@ func (h *history) step(ctx context.Context) (alive bool, err error) {
 // that users mind most.
 func (h *history) checkAfterDeploy(ctx context.Context) (alive bool, err error) {
 	if h.previews() {
-		if wrote, err := h.wrote(ctx)(h.way.then(h, ctx, false)); !wrote {
+		if wrote, err := h.wrote(ctx)(h.workflow.then(h, ctx, false)); !wrote {
 			return false, err
 		}
 		h.deployed()
@@ -169,7 +169,9 @@ func (h *history) editManifest(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-func (h *history) slip(ctx context.Context) (bool, error) { return h.editUnrepaired(ctx, slips) }
+func (h *history) makeMistake(ctx context.Context) (bool, error) {
+	return h.editUnrepaired(ctx, mistakes)
+}
 
 func (h *history) editUnrepaired(ctx context.Context, edits []edit) (bool, error) {
 	edited, name, at := h.edit(edits, h.desired, h.live)
@@ -202,7 +204,7 @@ var marks = []path{
 
 func (h *history) updateLive(ctx context.Context) (bool, error) {
 	edits, beside := allEdits, object(nil)
-	if h.way.has(replaces) {
+	if h.workflow.has(replaces) {
 		edits, beside = besideController, h.desired
 	}
 	edited, name, at := h.edit(edits, h.live, beside)
@@ -243,19 +245,19 @@ func (h *history) applyAsOther(ctx context.Context) (bool, error) {
 // of each later case, as a refusal would.
 func (h *history) check(ctx context.Context) (accepted bool, err error) {
 	e := exchange{
-		ID:  fmt.Sprintf("%s/%s/%d/%d", h.way.name, h.id, h.histories, h.cases),
-		Way: h.way.name, Kind: h.id, Story: strings.Join(h.story, "; "), Desired: h.desired, Live: h.live,
+		ID:       fmt.Sprintf("%s/%s/%d/%d", h.workflow.name, h.id, h.histories, h.cases),
+		Workflow: h.workflow.name, Kind: h.id, Story: strings.Join(h.story, "; "), Desired: h.desired, Live: h.live,
 	}
 	h.cases++
 	if e.Story == "" {
 		e.Story = "untouched"
 	}
-	if h.way.has(releases) {
+	if h.workflow.has(releases) {
 		if e.Releases, err = h.releaseRecords(ctx); err != nil {
 			return false, err
 		}
 	}
-	stored, refusal := h.way.then(h, ctx, h.previews())
+	stored, refusal := h.workflow.then(h, ctx, h.previews())
 	if refusal != nil && !isRefusal(refusal) {
 		return false, refusal
 	}
@@ -277,7 +279,7 @@ func (h *history) check(ctx context.Context) (accepted bool, err error) {
 // crossCheck now and then holds the suite's client-side apply to the kubectl program's.
 func (h *history) crossCheck(ctx context.Context, e exchange) error {
 	// The draw is made in any case, so that the flag does not change the edits.
-	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.way.has(serverSide|sendsWhole) || every == 0 || draw%every != 0 {
+	if draw, every := h.random.Int(), h.suite.kubectlEvery; h.workflow.has(serverSide|sendsWhole) || every == 0 || draw%every != 0 {
 		return nil
 	}
 	byProgram, err := h.applyWithProgram(ctx, "--dry-run=server")

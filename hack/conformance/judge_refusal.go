@@ -117,7 +117,7 @@ func (c *trial) judgeMiss(p prediction) (v verdict) {
 // meetsKubectlEdit holds where Flux is refused inside a top-level list or map of the
 // spec that kubectl has edited. livediff validates the object after Flux has undone the edit.
 func (c *trial) meetsKubectlEdit() bool {
-	return c.Way == "flux" && slices.ContainsFunc(get[[]any](c.Live, "metadata", "managedFields"), func(entry any) bool {
+	return c.Workflow == "flux" && slices.ContainsFunc(get[[]any](c.Live, "metadata", "managedFields"), func(entry any) bool {
 		return strings.HasPrefix(get[string](entry, "manager"), "kubectl") && !slices.ContainsFunc(c.Refusal, func(cause metav1.StatusCause) bool {
 			keys := keysOf(pathOfField(cause.Field))
 			return len(keys) < 2 || get[any](entry, "fieldsV1", "f:"+keys[0], "f:"+keys[1]) == nil

@@ -14,7 +14,7 @@ import (
 type scene struct {
 	reason                          string
 	desired, live, server, livediff string
-	way                             string
+	workflow                        string
 	minor                           int
 	// spoil changes a prediction whose status follows from its object.
 	spoil func(*prediction)
@@ -30,10 +30,10 @@ func (s scene) play(t *testing.T) (*trial, prediction) {
 	service := func(spec string) object { return parse(t, "kind: Service, metadata: {name: web}, spec: {"+spec+"}") }
 	c := &trial{
 		exchange: exchange{Desired: service(s.desired), Live: service(s.live), Stored: service(s.server)},
-		subject:  &subject{root: root, minor: 34}, way: wayNamed(clientSideWay),
+		subject:  &subject{root: root, minor: 34}, workflow: workflowNamed(clientSideWorkflow),
 	}
-	if s.way != "" {
-		c.way = wayNamed(s.way)
+	if s.workflow != "" {
+		c.workflow = workflowNamed(s.workflow)
 	}
 	if s.minor != 0 {
 		c.minor = s.minor
@@ -80,13 +80,13 @@ func TestCausesExplainOnlyWhatTheyName(t *testing.T) {
 		{reason: "a spelling is no drift", live: "size: 1Gi", server: "size: 1Gi", livediff: "size: 1024Mi", want: falseDrift},
 		{reason: "another amount is a fault", live: "size: 1Gi", server: "size: 1000Mi", livediff: "size: 1Gi", want: missedDrift},
 
-		{reason: "Helm 3 may leave drift", way: "helm3", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "type"), want: skippedByDeployer},
-		{reason: "only where livediff warns", way: "helm3", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "size"), want: falseDrift},
-		{reason: "Helm 4 leaves none", way: "helm4", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "type"), want: falseDrift},
+		{reason: "Helm 3 may leave drift", workflow: "helm3", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "type"), want: skippedByDeployer},
+		{reason: "only where livediff warns", workflow: "helm3", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "size"), want: falseDrift},
+		{reason: "Helm 4 leaves none", workflow: "helm4", live: "type: a", server: "type: a", livediff: "type: b", spoil: skipping("spec", "type"), want: falseDrift},
 
-		{reason: "an order is 1.34's", way: serverSideWay, server: "egress: [a, b]", livediff: "egress: [b, a]", want: wrongObject},
-		{reason: "but not 1.24's", way: serverSideWay, minor: 24, server: "egress: [a, b]", livediff: "egress: [b, a]", want: changes[0].cause()},
-		{reason: "whose items must be right", way: serverSideWay, minor: 24, server: "egress: [a, b]", livediff: "egress: [b, c]", want: wrongObject},
+		{reason: "an order is 1.34's", workflow: serverSideWorkflow, server: "egress: [a, b]", livediff: "egress: [b, a]", want: wrongObject},
+		{reason: "but not 1.24's", workflow: serverSideWorkflow, minor: 24, server: "egress: [a, b]", livediff: "egress: [b, a]", want: changes[0].cause()},
+		{reason: "whose items must be right", workflow: serverSideWorkflow, minor: 24, server: "egress: [a, b]", livediff: "egress: [b, c]", want: wrongObject},
 
 		{reason: "Patch must agree", spoil: func(p *prediction) { p.patched = object{} }, want: wrongPatch},
 		{reason: "Apply must agree", spoil: func(p *prediction) { p.applied = object{} }, want: wrongApply},
@@ -118,7 +118,7 @@ func TestOnlyAnOldStatefulSetsUnnamedItemsAreExcused(t *testing.T) {
 		{"{name: a}, {name: a}", "volumes", 34, false},
 	} {
 		set := parse(t, "kind: StatefulSet, spec: {template: {spec: {volumes: ["+test.volumes+"]}}}")
-		c := &trial{exchange: exchange{Desired: set, Live: set}, subject: &subject{minor: test.minor}, way: wayNamed(clientSideWay)}
+		c := &trial{exchange: exchange{Desired: set, Live: set}, subject: &subject{minor: test.minor}, workflow: workflowNamed(clientSideWorkflow)}
 		if _, got := c.changedSince(difference{at: path{"spec", "template", "spec", test.list}}, set); got != test.want {
 			t.Errorf("on 1.%d, with the volumes %s, a difference in %s is excused: %t", test.minor, test.volumes, test.list, got)
 		}

@@ -24,21 +24,21 @@ import (
 )
 
 type config struct {
-	bin          string
-	helm3, helm4 string
-	argoCD       string
-	featureGates string
-	seed         uint64
-	count        int
-	duration     time.Duration
-	kinds, ways  *regexp.Regexp
-	workers      int
-	kubectlEvery int
-	verbose      bool
-	record       string
-	saveFile     string
-	failuresFile string
-	replay       string
+	bin              string
+	helm3, helm4     string
+	argoCD           string
+	featureGates     string
+	seed             uint64
+	count            int
+	duration         time.Duration
+	kinds, workflows *regexp.Regexp
+	workers          int
+	kubectlEvery     int
+	verbose          bool
+	record           string
+	saveFile         string
+	failuresFile     string
+	replay           string
 }
 
 func parseFlags() config {
@@ -51,9 +51,9 @@ func parseFlags() config {
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the random edits")
 	flag.IntVar(&c.count, "count", 1, "rounds; each plays one history of a small kind, and several of a large one")
 	flag.DurationVar(&c.duration, "duration", 0, "play whole rounds for this long, instead of -count")
-	c.kinds, c.ways = new(regexp.Regexp), new(regexp.Regexp)
+	c.kinds, c.workflows = new(regexp.Regexp), new(regexp.Regexp)
 	flag.TextVar(c.kinds, "kind", regexp.MustCompile(""), "only the kinds that match this `regexp`, such as '^apps/v1/Deployment$'")
-	flag.TextVar(c.ways, "way", regexp.MustCompile(""), "only the ways that match this `regexp`, such as '^(helm|flux)'")
+	flag.TextVar(c.workflows, "way", regexp.MustCompile(""), "only the workflows that match this `regexp`, such as '^(helm|flux)'")
 	flag.IntVar(&c.workers, "workers", 3, "kinds in progress at once")
 	flag.IntVar(&c.kubectlEvery, "kubectl-every", 100, "repeat one client-side dry run in `N` with the kubectl program; 0 for none")
 	flag.BoolVar(&c.verbose, "v", false, "also list counts by kind, and the places behind each cause")
@@ -89,12 +89,12 @@ func run(ctx context.Context, c config) (err error) {
 		return errors.New("usage: hack/conformance/run [VERSION] [flags]; -count and -workers must be positive")
 	case c.playsHelmReleases():
 		releasesErr := playHelmReleases(ctx, c)
-		if (len(c.chosenWays()) == 0 && !c.playsArgoCD()) || (releasesErr != nil && !errors.Is(releasesErr, errDisagreed)) {
+		if (len(c.chosenWorkflows()) == 0 && !c.playsArgoCD()) || (releasesErr != nil && !errors.Is(releasesErr, errDisagreed)) {
 			return releasesErr
 		}
 		defer func() { err = cmp.Or(err, releasesErr) }()
-	case len(c.chosenWays()) == 0 && !c.ways.MatchString(argoWay):
-		return fmt.Errorf("no way matches %q", c.ways)
+	case len(c.chosenWorkflows()) == 0 && !c.workflows.MatchString(argoWorkflow):
+		return fmt.Errorf("no workflow matches %q", c.workflows)
 	}
 	var s *suite
 	if c.replay != "" {
@@ -128,7 +128,7 @@ func playOnServer(ctx context.Context, c config) (_ *suite, err error) {
 		return nil, err
 	}
 	rounds := c.count
-	if len(c.chosenWays()) > 0 {
+	if len(c.chosenWorkflows()) > 0 {
 		rounds, err = s.play(ctx)
 	}
 	if err == nil && c.playsArgoCD() {

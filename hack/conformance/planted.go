@@ -37,7 +37,7 @@ var plants = []plant{
 	{"a wrong value", inObjects(func(obj object, at path) { set(obj, at, "planted") })},
 	{"a lost field", inObjects(remove)},
 	{"a missed prune", func(c *trial, p *prediction, n int) bool {
-		if c.Refusal != nil || c.Live == nil || c.way.has(replaces) && get[any](c.Live, "metadata", "managedFields") == nil {
+		if c.Refusal != nil || c.Live == nil || c.workflow.has(replaces) && get[any](c.Live, "metadata", "managedFields") == nil {
 			return false
 		}
 		pruned := slices.DeleteFunc(differences(nil, c.content(c.Live), c.content(c.Stored)), func(d difference) bool {

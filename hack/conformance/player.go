@@ -63,7 +63,7 @@ func (p *player) chooseSeeds(ctx context.Context) error {
 
 // hear judges livediff by one of the server's answers.
 func (p *player) hear(e exchange) {
-	c := &trial{exchange: e, subject: p.subject, way: wayNamed(e.Way)}
+	c := &trial{exchange: e, subject: p.subject, workflow: workflowNamed(e.Workflow)}
 	predicted := c.predict(p.suite.schemas)
 	planted, v := c.tryJudge(predicted, c.judge(predicted), p.tally.cases())
 	p.tally.planted += planted
@@ -81,10 +81,10 @@ func (p *player) hear(e exchange) {
 	}
 }
 
-func (p *player) hearCreate(way, story string, desired, stored object, refusal error) {
+func (p *player) hearCreate(workflow, story string, desired, stored object, refusal error) {
 	p.hear(exchange{
-		ID:  fmt.Sprintf("%s/%s/create/%d", way, p.id, p.tally.cases()),
-		Way: way, Kind: p.id, Story: story, Desired: desired, Stored: stored, Refusal: causesOf(refusal),
+		ID:       fmt.Sprintf("%s/%s/create/%d", workflow, p.id, p.tally.cases()),
+		Workflow: workflow, Kind: p.id, Story: story, Desired: desired, Stored: stored, Refusal: causesOf(refusal),
 	})
 }
 
@@ -103,7 +103,7 @@ func (p *player) validate(ctx context.Context, template object, story string) (o
 		return obj, nil
 	}
 	if err == nil || isRefusal(err) {
-		p.hearCreate(clientSideWay, story, obj, stored, err)
+		p.hearCreate(clientSideWorkflow, story, obj, stored, err)
 	}
 	return stored, err
 }
@@ -125,12 +125,12 @@ func (p *player) makeValid(ctx context.Context, obj object, edit string, edited 
 	}
 }
 
-const slipsPerHistory = 6
+const mistakesPerHistory = 6
 
-// slipOnCreates tries the grown manifest with one slip at a time.
-func (p *player) slipOnCreates(ctx context.Context) error {
-	for range slipsPerHistory {
-		edited, name, at := p.edit(slipsOfCreate, p.grown.template, nil)
+// tryMistakesOnCreates tries the grown manifest with one mistake at a time.
+func (p *player) tryMistakesOnCreates(ctx context.Context) error {
+	for range mistakesPerHistory {
+		edited, name, at := p.edit(mistakesOfCreate, p.grown.template, nil)
 		if _, err := p.validate(ctx, edited, fmt.Sprint(name, " ", at)); err != nil && !isRefusal(err) {
 			return err
 		}
@@ -170,7 +170,7 @@ func (p *player) playRound(ctx context.Context) error {
 		if err := p.grow(ctx); err != nil {
 			return err
 		}
-		if err := p.slipOnCreates(ctx); err != nil {
+		if err := p.tryMistakesOnCreates(ctx); err != nil {
 			return err
 		}
 		*p.serial++
@@ -178,10 +178,10 @@ func (p *player) playRound(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		h := &history{player: p, way: weighted(p.generator, p.suite.chosenWays(), func(w *way) float64 { return float64(w.weight) }), number: *p.serial, desired: desired}
+		h := &history{player: p, workflow: weighted(p.generator, p.suite.chosenWorkflows(), func(w *workflow) float64 { return float64(w.weight) }), number: *p.serial, desired: desired}
 		p.histories++
 		if err := h.play(ctx); err != nil {
-			return fmt.Errorf("%s: %s: %w", h.way.name, strings.Join(h.story, "; "), err)
+			return fmt.Errorf("%s: %s: %w", h.workflow.name, strings.Join(h.story, "; "), err)
 		}
 	}
 	return nil

@@ -44,18 +44,18 @@ func wrap(obj object) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: obj}
 }
 
-// question returns what a user of the way would give to livediff.
+// question returns what a user of the workflow would give to livediff.
 func (c *trial) question() (desired object, options diff.Options, err error) {
 	if c.Live != nil {
 		var records []*unstructured.Unstructured
 		for _, record := range c.Releases {
 			records = append(records, wrap(record))
 		}
-		return c.Desired, helm.Load(records...).Apply(c.way.options), nil
+		return c.Desired, helm.Load(records...).Apply(c.workflow.options), nil
 	}
-	desired, options = c.Desired, *c.way.createOptions
+	desired, options = c.Desired, *c.workflow.createOptions
 	switch {
-	case c.way.has(releases):
+	case c.workflow.has(releases):
 		options.Namespace = namespace
 		name := get[string](c.Stored, "metadata", "annotations", releaseNameKey)
 		options, err = helm.Load().Upgrade(cmp.Or(name, "refused"), options)

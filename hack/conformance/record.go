@@ -27,7 +27,7 @@ func (c *trial) recordable(v verdict) bool {
 		return get[string](entry, "manager") == deployer && get[string](entry, "operation") == "Apply"
 	})
 	return c.Live != nil && v.class() != explained && (c.Refusal == nil || v[0].outcome == agreedImmutable) &&
-		slices.Contains([]string{clientSideWay, serverSideWay, createdWay}, c.Way) && applied == c.way.has(serverSide)
+		slices.Contains([]string{clientSideWorkflow, serverSideWorkflow, createdWorkflow}, c.Workflow) && applied == c.workflow.has(serverSide)
 }
 
 func (c *trial) line() line {

@@ -27,10 +27,10 @@ func (ch change) cause() outcome {
 
 var changes = []change{
 	{25, 15, "server-side apply keeps a list's order", ``, func(c *trial, d difference, ours object) bool {
-		return c.way.has(serverSide) && c.reordered(d, ours)
+		return c.workflow.has(serverSide) && c.reordered(d, ours)
 	}},
 	{25, 5, "server-side apply replaces a volume's claimRef whole", `^PersistentVolume/spec/claimRef`, func(c *trial, d difference, _ object) bool {
-		return c.way.has(serverSide) && d.from == nil
+		return c.workflow.has(serverSide) && d.from == nil
 	}},
 	{25, 60, "a new Pod's seccomp profile is copied to an annotation", `^Pod/metadata/annotations`, func(c *trial, d difference, _ object) bool {
 		return c.Live == nil && d.to == nil && bytes.Contains(encode([]any{d.at, d.from}), []byte("seccomp.security.alpha.kubernetes.io/"))

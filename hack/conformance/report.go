@@ -65,16 +65,16 @@ func (r *report) summarize(tallies []*tally, verbose bool) {
 	total := newTally()
 	for _, t := range tallies {
 		addCounts(total.classes, t.classes)
-		addCounts(total.ways, t.ways)
+		addCounts(total.workflows, t.workflows)
 		addCounts(total.outcomes, t.outcomes)
 		addCounts(total.places, t.places)
 		total.crossChecks, total.planted = total.crossChecks+t.crossChecks, total.planted+t.planted
 	}
-	var ways []string
-	for _, name := range sortedKeys(total.ways) {
-		ways = append(ways, fmt.Sprintf("%s %d", name, total.ways[name]))
+	var workflows []string
+	for _, name := range sortedKeys(total.workflows) {
+		workflows = append(workflows, fmt.Sprintf("%s %d", name, total.workflows[name]))
 	}
-	r.say("\ncases by way: %s", strings.Join(ways, ", "))
+	r.say("\ncases by workflow: %s", strings.Join(workflows, ", "))
 	r.say("%d faults planted for the judge; %d dry runs repeated with the kubectl program\n", total.planted, total.crossChecks)
 
 	order, overCeiling := []class{agreed, explained, disagreed}, 0

@@ -67,10 +67,10 @@ func replay(c config) (_ *suite, err error) {
 	players := map[string]*player{}
 	for lines.Scan() {
 		var e exchange
-		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || wayNamed(e.Way) == nil && e.Sync == nil {
+		if err := json.Unmarshal(lines.Bytes(), &e); err != nil || workflowNamed(e.Workflow) == nil && e.Sync == nil {
 			return nil, errors.Join(fmt.Errorf("%s: a line is no saved case", c.replay), err)
 		}
-		if e.Sync != nil && c.ways.MatchString(e.Way) {
+		if e.Sync != nil && c.workflows.MatchString(e.Workflow) {
 			if s.applications == nil {
 				s.applications = s.newArgoSuite()
 			}
@@ -78,7 +78,7 @@ func replay(c config) (_ *suite, err error) {
 				return nil, err
 			}
 		}
-		if e.Sync != nil || !c.kinds.MatchString(e.Kind) || !c.ways.MatchString(e.Way) {
+		if e.Sync != nil || !c.kinds.MatchString(e.Kind) || !c.workflows.MatchString(e.Workflow) {
 			continue
 		}
 		if players[e.Kind] == nil {

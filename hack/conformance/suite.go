@@ -28,7 +28,7 @@ type suite struct {
 	schemas *schema.Set
 	reader  *schemaReader
 	players []*player
-	// applications is nil unless the way argocd was played.
+	// applications is nil unless the workflow argocd was played.
 	applications *argoSuite
 }
 

@@ -7,9 +7,9 @@ import (
 
 // tally holds what one kind's cases showed.
 type tally struct {
-	classes  map[class]int
-	ways     map[string]int
-	outcomes map[outcome]int
+	classes   map[class]int
+	workflows map[string]int
+	outcomes  map[outcome]int
 	// places counts, for the outcomes that are not agreement, where they arose.
 	places      map[place]int
 	failures    []failure
@@ -25,14 +25,14 @@ type failure struct {
 }
 
 func newTally() tally {
-	return tally{classes: map[class]int{}, ways: map[string]int{}, outcomes: map[outcome]int{}, places: map[place]int{}}
+	return tally{classes: map[class]int{}, workflows: map[string]int{}, outcomes: map[outcome]int{}, places: map[place]int{}}
 }
 
 func (t *tally) cases() int { return t.classes[agreed] + t.classes[explained] + t.classes[disagreed] }
 
 func (t *tally) add(c *trial, v verdict) {
 	t.classes[v.class()]++
-	t.ways[c.Way]++
+	t.workflows[c.Workflow]++
 	for _, f := range v {
 		t.outcomes[f.outcome]++
 		if f.class != agreed {

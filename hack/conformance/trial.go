@@ -7,10 +7,10 @@ import (
 // exchange is one deploy and the server's answer. It holds nothing of livediff's,
 // so a saved one can be judged again.
 type exchange struct {
-	ID    string `json:"id"`
-	Way   string `json:"way"`
-	Kind  string `json:"kind"`
-	Story string `json:"story"`
+	ID       string `json:"id"`
+	Workflow string `json:"way"`
+	Kind     string `json:"kind"`
+	Story    string `json:"story"`
 	// Problem is for the reader of a saved disagreement.
 	Problem string `json:"problem,omitempty"`
 
@@ -20,7 +20,7 @@ type exchange struct {
 	// The server answers with one of these.
 	Stored  object               `json:"stored,omitempty"`
 	Refusal []metav1.StatusCause `json:"refusal,omitempty"`
-	// Sync takes the place of all those in the way argocd.
+	// Sync takes the place of all those in the workflow argocd.
 	Sync *syncRecord `json:"sync,omitempty"`
 }
 
@@ -28,7 +28,7 @@ type exchange struct {
 type trial struct {
 	exchange
 	*subject
-	way *way
+	workflow *workflow
 }
 
 // subject is a kind as one server knows it.

@@ -7,21 +7,21 @@ import (
 	"github.com/livediff/livediff/diff"
 )
 
-// deployer is the field manager of the ways that have no name of their own.
+// deployer is the field manager of the workflows that have no name of their own.
 const deployer = "deployer"
 
 // deploy sends a history's manifest, and returns the object that the server stores.
 type deploy func(h *history, ctx context.Context, dryRun bool) (object, error)
 
-// way is how an object is first created, and how it is deployed afterwards.
-type way struct {
+// workflow is how an object is first created, and how it is deployed afterwards.
+type workflow struct {
 	name        string
 	first, then deploy
-	// weight is the way's share of the histories, and steps the length of each.
+	// weight is the workflow's share of the histories, and steps the length of each.
 	weight, steps int
 	// options is what livediff is told. It must detect the rest.
 	options diff.Options
-	// createOptions is the same for the create. It is nil where another way judges that.
+	// createOptions is the same for the create. It is nil where another workflow judges that.
 	createOptions *diff.Options
 	traits        trait
 }
@@ -43,16 +43,16 @@ const (
 	sendsWhole
 )
 
-func (w *way) has(t trait) bool { return w.traits&t != 0 }
+func (w *workflow) has(t trait) bool { return w.traits&t != 0 }
 
 const (
-	clientSideWay = "client-side"
-	serverSideWay = "server-side"
-	createdWay    = "created"
+	clientSideWorkflow = "client-side"
+	serverSideWorkflow = "server-side"
+	createdWorkflow    = "created"
 )
 
-// allWays is a function because the deploy functions refer back to a history's way.
-func allWays() []*way {
+// allWorkflows is a function because the deploy functions refer back to a history's workflow.
+func allWorkflows() []*workflow {
 	kubectl, kubectlServerSide := (*history).byKubectl, (*history).byKubectlServerSide
 	forced, unforced, flux := applyServerSide(true), applyServerSide(false), (*history).byFlux
 	helm3, helm4 := byHelm(3), byHelm(4)
@@ -67,11 +67,11 @@ func allWays() []*way {
 		toldPut        = diff.Options{Mode: diff.Put, FieldManager: deployer}
 		toldFlux       = diff.Options{Deployer: diff.Flux}
 	)
-	return []*way{
-		{clientSideWay, kubectl, kubectl, 20, 7, toldClientSide, &toldClientSide, dryRuns},
-		{serverSideWay, forced, forced, 14, 7, toldForced, &toldForced, dryRuns | serverSide},
+	return []*workflow{
+		{clientSideWorkflow, kubectl, kubectl, 20, 7, toldClientSide, &toldClientSide, dryRuns},
+		{serverSideWorkflow, forced, forced, 14, 7, toldForced, &toldForced, dryRuns | serverSide},
 		{"unforced", unforced, unforced, 8, 7, toldUnforced, &toldUnforced, dryRuns | serverSide},
-		{createdWay, createAs("installer"), kubectl, 6, 7, toldClientSide, nil, dryRuns},
+		{createdWorkflow, createAs("installer"), kubectl, 6, 7, toldClientSide, nil, dryRuns},
 		{"adopted", createAs("installer"), forced, 4, 7, toldForced, nil, dryRuns | serverSide},
 		{"client-then-server-side", kubectl, kubectlServerSide, 3, 4, toldServerSide, nil, serverSide},
 		{"server-then-client-side", kubectlServerSide, kubectl, 3, 7, toldClientSide, &toldServerSide, dryRuns},
@@ -86,15 +86,15 @@ func allWays() []*way {
 	}
 }
 
-func (c config) chosenWays() []*way {
-	return slices.DeleteFunc(allWays(), func(w *way) bool { return !c.ways.MatchString(w.name) })
+func (c config) chosenWorkflows() []*workflow {
+	return slices.DeleteFunc(allWorkflows(), func(w *workflow) bool { return !c.workflows.MatchString(w.name) })
 }
 
-// wayNamed returns nil if there is none.
-func wayNamed(name string) *way {
-	ways := allWays()
-	if i := slices.IndexFunc(ways, func(w *way) bool { return w.name == name }); i >= 0 {
-		return ways[i]
+// workflowNamed returns nil if there is none.
+func workflowNamed(name string) *workflow {
+	workflows := allWorkflows()
+	if i := slices.IndexFunc(workflows, func(w *workflow) bool { return w.name == name }); i >= 0 {
+		return workflows[i]
 	}
 	return nil
 }

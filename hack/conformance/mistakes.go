@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// slips are the mistakes of a manifest's author. None is repaired, and the
+// mistakes are those of a manifest's author. None is repaired, and the
 // server accepts many, so they try livediff's refusals in both directions.
-var slips = []edit{
+var mistakes = []edit{
 	{"bad-text", 12, (*generator).badText},
 	{"bad-number", 6, (*generator).badNumber},
 	{"bad-key", 2, (*generator).badKey},
@@ -20,8 +20,8 @@ var slips = []edit{
 	{"add-field", 4, (*generator).addField},
 }
 
-// slipsOfCreate adds the one slip that would make an update another object's.
-var slipsOfCreate = append(slices.Clip(slips), edit{"bad-name", 2, (*generator).badName})
+// mistakesOfCreate adds the one mistake that would make an update another object's.
+var mistakesOfCreate = append(slices.Clip(mistakes), edit{"bad-name", 2, (*generator).badName})
 
 var (
 	badTexts   = []any{"Not Valid!", "under_score", "-dash", "dotted.name", "a/b/c", "../up", "*", "9", strings.Repeat("a", 64), strings.Repeat("a", 254)}
