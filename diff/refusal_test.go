@@ -240,6 +240,23 @@ func TestItemsWithNoKeyRepeatEachOther(t *testing.T) {
 	})
 }
 
+func TestValuesThatTheServerChecksOrKeepsUnexpectedly(t *testing.T) {
+	alias := func(policy string) string {
+		return manifestOf("v1 Service", "", "spec: {type: ExternalName, externalName: a.example, internalTrafficPolicy: "+policy+"}")
+	}
+	job := func(isManual string) string {
+		return manifestOf("batch/v1 Job", "", "spec: {manualSelector: "+isManual+", selector: {}, template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}")
+	}
+	claim := manifestOf("resource.k8s.io/v1 ResourceClaim", "", "spec: {devices: {requests: [{name: a, exactly: {deviceClassName: a}}], constraints: [{distinctAttribute: a.io/b}]}}")
+	try(t, []attempt{
+		{reason: "an alias's traffic policy is dropped", desired: alias("Local")},
+		{reason: "but checked first", desired: alias("Near"), want: []string{".spec.internalTrafficPolicy unsupported"}},
+		{reason: "a Job's own selector stays", desired: job("true"), live: []string{job("true")}},
+		{reason: "and cannot be given up", desired: job("false"), live: []string{job("true")}, want: []string{".spec.manualSelector invalid"}},
+		{reason: "1.34 keeps this field although its gate is off", options: diff.Options{KubeVersion: "1.34"}, desired: claim},
+	})
+}
+
 func TestValidateLooksPastAMisshapenValue(t *testing.T) {
 	text := podWith("containers: [{name: app, image: a, env: {name: A}, tty: 'yes', volumeMounts: [{name: a, mountPath: /a}]}], hostname: [a], nodeSelecter: {}, volumes: {name: a}")
 	pod := parse(text)

@@ -116,7 +116,7 @@ var features = map[[2]string][]feature{
 	{"resource", "DeviceRequest"}:            deviceRequest,
 	{"resource", "ExactDeviceRequest"}:       deviceRequest,
 	{"resource", "DeviceSubRequest"}:         deviceRequest,
-	{"resource", "DeviceConstraint"}:         {behind(release.DRAConsumableCapacity, "distinctAttribute")},
+	{"resource", "DeviceConstraint"}:         {{gate: release.DRAConsumableCapacity, fields: []string{"distinctAttribute"}, guards: isDroppedConstraint}},
 	{"resource", "DeviceClassSpec"}:          {behind(release.DRAExtendedResource, "extendedResourceName")},
 	{"resource", "Device"}:                   device,
 	{"resource", "BasicDevice"}:              device,
@@ -155,3 +155,6 @@ func isOfInitContainer(_ any, path paths.Path, _ release.Release) bool {
 func isOwnRestartPolicy(policy any, path paths.Path, running release.Release) bool {
 	return !running.Predates(release.ContainerRestartRules) && (policy != "Always" || !isOfInitContainer(policy, path, running))
 }
+
+// isDroppedConstraint is false in 1.34, which clears the field in a copy of the constraint.
+func isDroppedConstraint(_ any, _ paths.Path, running release.Release) bool { return !running.Is(34) }

@@ -54,7 +54,8 @@ func defaultServiceSpec(spec tree.Map) tree.Map {
 	if ip := spec["clusterIP"]; !tree.IsZero(ip) && tree.IsZero(spec["clusterIPs"]) {
 		spec = tree.With(spec, []any{ip}, "clusterIPs")
 	}
-	if isExternalName(spec) {
+	// The server validates the policy before it drops it.
+	if policy := spec["internalTrafficPolicy"]; isExternalName(spec) && (policy == nil || policy == "Cluster" || policy == "Local") {
 		return tree.Without(spec, "internalTrafficPolicy")
 	}
 	return fill(spec, "internalTrafficPolicy", "Cluster")

@@ -79,6 +79,8 @@ func checkJobSelector(spec *place) {
 		generated[name.key], generated[uid.key] = spec.objectName(), uid.value
 	}
 	selector.refuseIf(!Selects(selector.value, generated), Invalid, message)
+	spec.at("manualSelector").refuseIf(generated["controller-uid"] == nil && tree.Get(spec.Old, "spec", "manualSelector") == true, Invalid,
+		"must stay true: the server labels a Job's Pods only when it creates the Job")
 }
 
 func checkFailureRules(spec *place) {
