@@ -56,7 +56,8 @@ func run(runs int, crds string, cases []string) (err error) {
 	if err := process.Build(program, "../..", "./cmd/livediff"); err != nil {
 		return err
 	}
-	costs, err := process.Measure(runs, &process.Command{Args: args, ExitCode: 1})
+	// The cases repeat names, which is an error, and each is judged all the same.
+	costs, err := process.Measure(runs, &process.Command{Args: args, ExitCode: 2})
 	if err != nil {
 		return err
 	}
