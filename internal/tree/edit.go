@@ -76,7 +76,7 @@ func Without(m Map, keys ...string) Map {
 	return With(m, nil, keys...)
 }
 
-// Removed, as the outcome of a change, takes a key out of a map.
+// Removed is what a change returns to take a key out of a map.
 var Removed any = removal{}
 
 type removal struct{}
