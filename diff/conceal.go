@@ -49,6 +49,13 @@ func (c concealer) refusals(refusals []Refusal) {
 	}
 }
 
+// maskAmong hides the secrets of the inputs in one another. The call must have its CRDs.
+func (c *call) maskAmong(sets ...[]input) {
+	if c.masks != nil {
+		c.masks = mask.NewSet(c.differ.rules, c.server.Schemas).Among(c.subjects(sets...))
+	}
+}
+
 // subjects yields each input on its own, under the ID that it is compared by.
 func (c *call) subjects(sets ...[]input) iter.Seq[rules.Subject] {
 	return func(yield func(rules.Subject) bool) {

@@ -64,7 +64,7 @@ func New(options Options) (*Differ, error) {
 	options.Health = slices.Clone(options.Health)
 	var masks *mask.Set
 	if !options.ShowSecrets {
-		masks = mask.NewSet(compiled)
+		masks = mask.NewSet(compiled, (*catalog.Set)(options.Schemas))
 	}
 	d := &Differ{
 		options: options, rules: compiled, masks: masks,

@@ -10,6 +10,7 @@ import (
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
 	"github.com/livediff/livediff/normalize"
+	"github.com/livediff/livediff/schema"
 )
 
 // planted is valid base64, and whole groups of it stay recognizable when it is encoded.
@@ -140,4 +141,23 @@ func TestSecretChangeIsShownMasked(t *testing.T) {
 	expect(t, "before and after", []any{fields{"a": "*** (before)", "b": "***"}, fields{"a": "*** (after)", "b": "***"}}, []any{before["data"], after["data"]})
 	expect(t, "the patch, which is real", `{"data":{"a":"`+planted+`"}}`, string(must(result.MergePatch())))
 	expect(t, "with ShowSecrets", any(planted), mustCompare(t, diff.Options{ShowSecrets: true}, desired, live).Changes[0].To)
+}
+
+func TestAPasswordOfACRDIsFollowed(t *testing.T) {
+	crd := func(format string) *object {
+		return parse(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: logins.example.com},
+spec: {group: example.com, names: {kind: Login, plural: logins}, scope: Namespaced, versions: [{name: v1, served: true, storage: true,
+schema: {openAPIV3Schema: {type: object, properties: {note: {type: string}, pin: {type: string, format: ` + format + `}}}}}]}}`)
+	}
+	login := func(fields string) *object {
+		return parse(`{apiVersion: example.com/v1, kind: Login, metadata: {name: a, namespace: a}, ` + strings.ReplaceAll(fields, "$", planted) + `}`)
+	}
+	options := diff.Options{Schemas: must(schema.Builtin().WithCRDs(crd("password")))}
+	for _, live := range []*object{nil, login(`pin: $, note: a`), login(`pin: other`)} {
+		expectNoSecret(t, "a pair alone", maskedOutput(mustCompare(t, options, login(`pin: $, note: is $`), live)))
+	}
+	desired := []*object{crd("byte"), login(`pin: other`), build(configMap, `data: {a: `+planted+`}`)}
+	for _, result := range newDiffer(diff.Options{}).CompareAll(desired, diff.View{Objects: []*object{crd("password"), login(`pin: $`)}}).Results {
+		expectNoSecret(t, "a deploy that drops the format", maskedOutput(result))
+	}
 }

@@ -93,8 +93,9 @@ func (d *Differ) newSetCall(described, found, wanted []input) (*call, []Warning)
 	c := d.newCall()
 	server.Seen = sync.OnceValue(func() map[string]bool { return servedIn(found) })
 	c.server = &server
-	c.masks = d.masks.Among(c.subjects(wanted, found))
-	return c, c.loadCRDs(described, found)
+	warnings := c.loadCRDs(described, found)
+	c.maskAmong(wanted, found)
+	return c, warnings
 }
 
 // servedIn returns the API versions that a server has answered in.

@@ -149,4 +149,8 @@ schema: {openAPIV3Schema: {type: object, properties: {pin: {type: string, format
 	if err != nil || got.Object["pin"] != "***" {
 		t.Errorf("got %v and %v", got, err)
 	}
+	got, err = normalize.Redact(fromYAML(`{apiVersion: example.com/v1, kind: Login, metadata: {name: a}, pin: hunter2hunt3, note: is hunter2hunt3}`), normalize.Options{Schemas: schemas})
+	if err != nil || got.Object["note"] != "is ***" {
+		t.Errorf("a copy of the value must be masked too: got %v and %v", got, err)
+	}
 }

@@ -33,7 +33,7 @@ func Redact(obj *unstructured.Unstructured, options Options) (*unstructured.Unst
 		}
 		redacted := config.Masked(checked.Map(), nil, paths.Before)
 		if !options.ShowSecrets {
-			redacted, _ = mask.NewSet(set).ForObject(obj).Objects(redacted, nil)
+			redacted, _ = mask.NewSet(set, (*catalog.Set)(options.Schemas)).ForObject(obj).Objects(redacted, nil)
 		}
 		return redacted, nil
 	})

@@ -60,6 +60,38 @@ spec:
               password: {type: string, maxLength: 3, pattern: "^a$", enum: [a]}
 `
 
+// aLogin has fields that only its CRD calls passwords.
+const aLogin = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: logins.example.com}
+spec:
+  group: example.com
+  names: {kind: Login, plural: logins}
+  scope: Namespaced
+  versions:
+  - {name: v0, served: true, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          status: {type: object, x-kubernetes-preserve-unknown-fields: true}
+          spec:
+            type: object
+            properties:
+              note: {type: string, enum: [a]}
+              pin: &pin {type: string, format: password}
+              'odd.name[*': *pin
+              users: {type: array, items: {type: object, properties: {pin: *pin}}}
+              byHost: {type: object, additionalProperties: *pin}
+---
+kind: Login
+`
+
+const quoting = "\nstatus: {conditions: [{type: Ready, status: 'False', reason: Failed, message: TEXT was refused}]}"
+
 // declared holds objects that are Secrets or have a masked field, right and wrong.
 // Their values are also looked for in other objects.
 var declared = []string{
@@ -179,6 +211,24 @@ func TestNoOutputShowsASecret(t *testing.T) {
 				echo = echoes[i%len(echoes)]
 			}
 			checkSecretStaysHidden(t, random, holder, echo)
+		})
+	}
+}
+
+func TestNoOutputShowsAPasswordOfACRD(t *testing.T) {
+	// Nothing here may mark the value as a credential by itself.
+	echo := echoes[0] + "\n---\napiVersion: example.com/v1\nkind: Database\nmetadata: {META}" + quoting
+	for i, login := range []string{
+		"v1\nmetadata: {META}\nspec: {pin: TEXT, note: is TEXT}" + quoting,
+		"v1\nmetadata: {META}\nspec: {'odd.name[*': TEXT}" + quoting,
+		"v1\nmetadata: {META, labels: {a: TEXT}}\nspec: {users: [{pin: TEXT}]}",
+		"v1\nmetadata: {META}\nspec: {byHost: {a: TEXT}}" + quoting,
+		"v1\nmetadata: {META, annotations: {example.com/copy: '{\"spec\": {\"pin\": \"STALE\"}}'}}\nspec: {pin: TEXT}",
+		"v0\nmetadata: {META}\nspec: {pin: TEXT}" + quoting,
+	} {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			checkSecretStaysHidden(t, rand.New(rand.NewPCG(uint64(i), 0)), aLogin+"apiVersion: example.com/"+login, echo)
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -32,7 +33,7 @@ func Equate(opts Options) cmp.Option {
 	if compiled, err := opts.compile(); err != nil {
 		e.fault = badOptions(err.Error())
 	} else {
-		e.masks = mask.NewSet(compiled)
+		e.masks = mask.NewSet(compiled, (*catalog.Set)(opts.Schemas))
 	}
 	return cmp.Options{
 		cmp.FilterPath(e.needsReplacing, cmp.Transformer(transformName, e.replaced)),

@@ -65,7 +65,7 @@ func newObjectSet(objects []*unstructured.Unstructured, opts Options) (*objectSe
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	set := &objectSet{differ: differ, opts: opts, byID: map[object.ID]member{}, masks: mask.NewSet(compiled).AmongObjects(objects)}
+	set := &objectSet{differ: differ, opts: opts, byID: map[object.ID]member{}, masks: mask.NewSet(compiled, (*catalog.Set)(opts.Schemas)).AmongObjects(objects)}
 	steady, names := newSteadier(opts), map[object.ID]string{}
 	for _, obj := range objects {
 		m := member{secrets: set.masks.ForObject(obj)}

@@ -1,7 +1,7 @@
 // Package mask keeps a secret value hidden wherever it turns up.
 //
-// Package compare masks the places that are secret: a Secret's data, and what a
-// rule names. Whatever is shown then passes through a [Secrets], which hides the
+// Package compare masks the places that are secret: a Secret's data, a CRD's passwords, and
+// what a rule names. Whatever is shown then passes through a [Secrets], which hides the
 // same values anywhere else, such as in a message, a path or another field, and
 // the secret places of documents that are held as text. It also hides what package
 // credential recognises. All of that is done only for what is shown.
@@ -17,6 +17,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
@@ -35,8 +36,8 @@ type Set struct {
 }
 
 // NewSet returns a Set in which each object keeps only its own secrets.
-func NewSet(from rules.Set) *Set {
-	return &Set{rules: from.Masks(), shared: func() *index { return nil }}
+func NewSet(from rules.Set, schemas *catalog.Set) *Set {
+	return &Set{rules: from.Masks(schemas), shared: func() *index { return nil }}
 }
 
 // Among returns a Set in which the secrets of these objects are also hidden in
@@ -117,7 +118,7 @@ type Secrets struct {
 	set     *Set
 	subject *rules.Subject
 	masks   rules.State
-	// expected says that the pair is a Secret or has a mask rule. Any other is
+	// expected says that the pair is a Secret, or has a mask rule or a password field. Any other is
 	// searched only on a sign of a secret inside it, so that it costs nothing.
 	expected bool
 	once     sync.Once

@@ -19,7 +19,7 @@ func secretsOf(value string) (own, other *mask.Secrets) {
 		return &unstructured.Unstructured{Object: tree.Map{"apiVersion": "v1", "kind": kind, "metadata": tree.Map{"name": "accounting"}, "stringData": data}}
 	}
 	objects := []*unstructured.Unstructured{object("Secret", tree.Map{"a": value}), object("ConfigMap", nil)}
-	set := mask.NewSet(rules.Set{}).AmongObjects(objects)
+	set := mask.NewSet(rules.Set{}, nil).AmongObjects(objects)
 	return set.ForObject(objects[0]), set.ForObject(objects[1])
 }
 
@@ -100,7 +100,7 @@ func TestAChangedCredentialKeepsItsHarmlessPart(t *testing.T) {
 
 func TestTheLongestOfSeveralValuesIsFound(t *testing.T) {
 	secret := &unstructured.Unstructured{Object: tree.Map{"kind": "Secret", "stringData": tree.Map{"a": "pass&word", "b": "pass&word&more", "c": "pass&word&a"}}}
-	secrets := mask.NewSet(rules.Set{}).ForObject(secret)
+	secrets := mask.NewSet(rules.Set{}, nil).ForObject(secret)
 	if got, want := secrets.Message("pass&word&more, pass&word&less, pass&wo..."), "***, ***&less, ***..."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -143,7 +143,7 @@ func TestACredentialIsKnownByWhatStandsAroundIt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		shown, _ := mask.NewSet(rules.Set{}).ForObject(&unstructured.Unstructured{Object: tree.GetMap(value)}).Objects(tree.GetMap(value), nil)
+		shown, _ := mask.NewSet(rules.Set{}, nil).ForObject(&unstructured.Unstructured{Object: tree.GetMap(value)}).Objects(tree.GetMap(value), nil)
 		if got := string(tree.AppendJSON(nil, shown)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -155,7 +155,7 @@ func TestACredentialThatIsHardToGuessIsFollowedIntoOtherObjects(t *testing.T) {
 		return &unstructured.Unstructured{Object: tree.Map{"apiVersion": "example.com/v1", "kind": "App", "spec": spec}}
 	}
 	other := object(nil)
-	secrets := mask.NewSet(rules.Set{}).AmongObjects([]*unstructured.Unstructured{
+	secrets := mask.NewSet(rules.Set{}, nil).AmongObjects([]*unstructured.Unstructured{
 		object(tree.Map{"password": "k3Jx9Qab7Zt", "dbPassword": "postgres"}),
 		object(tree.Map{"manifest": tree.Map{"kind": "Secret", "data": tree.Map{"a": base64.StdEncoding.EncodeToString([]byte("w8Rn2Lcd5Yp"))}}}),
 		other,

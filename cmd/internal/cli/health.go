@@ -51,7 +51,7 @@ func (c Console) Health(flags HealthFlags, paths []string) (health.Status, error
 	if err != nil {
 		return health.Unknown, err
 	}
-	masks, err := masksAmong(objects, opts.Rules, flags.ShowSecrets)
+	masks, err := masksAmong(objects, opts.Rules, c.passwordSchemas(objects), flags.ShowSecrets)
 	if err != nil {
 		return health.Unknown, err
 	}

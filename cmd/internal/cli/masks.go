@@ -5,18 +5,36 @@ import (
 
 	"github.com/livediff/livediff/diff"
 	"github.com/livediff/livediff/health"
+	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/compare/rules"
 	"github.com/livediff/livediff/internal/mask"
 	"github.com/livediff/livediff/normalize"
+	"github.com/livediff/livediff/schema"
 )
 
 // masksAmong returns what to hide in output that is made without a diff.Result.
-func masksAmong(objects []*unstructured.Unstructured, from []normalize.Rule, showSecrets bool) (*mask.Set, error) {
+func masksAmong(objects []*unstructured.Unstructured, from []normalize.Rule, schemas *schema.Set, showSecrets bool) (*mask.Set, error) {
 	compiled, err := rules.Compile(from)
 	if err != nil || showSecrets {
 		return nil, err
 	}
-	return mask.NewSet(compiled).AmongObjects(objects), nil
+	return mask.NewSet(compiled, (*catalog.Set)(schemas)).AmongObjects(objects), nil
+}
+
+// passwordSchemas reads those CRDs among the objects that have a field with the format password.
+func (c Console) passwordSchemas(objects []*unstructured.Unstructured) *schema.Set {
+	schemas := schema.Builtin()
+	for _, crd := range crdsAmong(objects) {
+		if len(catalog.PasswordsOf(crd.Object).Paths) == 0 {
+			continue
+		}
+		if extended, err := schemas.WithCRDs(crd); err != nil {
+			c.say("warning", "a CRD's passwords are not masked: "+err.Error())
+		} else {
+			schemas = extended
+		}
+	}
+	return schemas
 }
 
 // conceal masks a verdict on v, or a remark about it.

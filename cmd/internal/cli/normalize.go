@@ -75,7 +75,7 @@ func normalizeAll(in input, opts normalize.Options) ([]map[string]any, error) {
 	sorted := slices.SortedStableFunc(slices.Values(in.Objects), func(a, b *unstructured.Unstructured) int {
 		return object.ID(keyOf(a)).Compare(object.ID(keyOf(b)))
 	})
-	masks, err := masksAmong(sorted, opts.Rules, opts.ShowSecrets)
+	masks, err := masksAmong(sorted, opts.Rules, opts.Schemas, opts.ShowSecrets)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ func (s *Set) Builder() *Builder {
 	b := &Builder{set: Set{custom: map[groupKind]*definition{}}}
 	if s != nil {
 		maps.Copy(b.set.custom, s.custom)
+		b.set.passwords = slices.Clip(s.passwords)
 	}
 	return b
 }
@@ -60,6 +61,7 @@ func (b *Builder) Add(crd tree.Map) error {
 	reader := crdReader{keepsUnknown: preserve || (!isSet && crd["apiVersion"] == CRDGroup+"/v1beta1"), meta: objectMeta()}
 	reader.meta.Custom = true // the server prunes metadata whatever the schema preserves
 	custom := &definition{namespaced: spec["scope"] != "Cluster", versions: map[string]customVersion{}}
+	hasPasswords := false
 	for i, version := range versions {
 		name := tree.GetString(version, "name")
 		if name == "" {
@@ -73,6 +75,7 @@ func (b *Builder) Add(crd tree.Map) error {
 		if schema != nil {
 			b.scratch = openapi.AppendCompact(b.scratch[:0], schema)
 			text = string(b.scratch)
+			hasPasswords = hasPasswords || strings.Contains(text, `"format":"password"`)
 		}
 		custom.versions[name] = reader.version(text, Kind{
 			Namespaced: custom.namespaced,
@@ -82,6 +85,9 @@ func (b *Builder) Add(crd tree.Map) error {
 		})
 	}
 	b.set.custom[groupKind{group, kind}] = custom
+	if hasPasswords {
+		b.set.passwords = append(b.set.passwords, PasswordsOf(crd))
+	}
 	return nil
 }
 

@@ -26,7 +26,8 @@ type Kind struct {
 // Set holds the built-in kinds and any custom ones. The zero value and nil
 // hold the built-ins alone. It is immutable.
 type Set struct {
-	custom map[groupKind]*definition
+	custom    map[groupKind]*definition
+	passwords []Passwords
 }
 
 type groupKind struct{ group, kind string }

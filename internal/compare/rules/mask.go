@@ -10,13 +10,20 @@ import (
 // Masks is the directives that make some place secret.
 type Masks struct{ set Set }
 
-// Masks returns the set's masking directives.
-func (s Set) Masks() Masks {
+// Masks returns the set's masking directives, and one for each field with the format password.
+func (s Set) Masks(schemas *catalog.Set) Masks {
 	var masking []*Rule
 	for _, rule := range s.rules {
 		if directives := slices.DeleteFunc(slices.Clone(rule.directives), func(d *Directive) bool { return !d.masks() }); len(directives) > 0 {
 			masking = append(masking, &Rule{match: rule.match, directives: directives})
 		}
+	}
+	for _, fields := range schemas.Passwords() {
+		rule := &Rule{match: Selector{Groups: []string{fields.Group}, Kinds: []string{fields.Kind}}}
+		for _, text := range fields.Paths {
+			rule.directives = append(rule.directives, rule.mask(text))
+		}
+		masking = append(masking, rule)
 	}
 	return Masks{newSet(masking)}
 }
@@ -42,13 +49,18 @@ func (s *Subject) withBuiltSecrets(root State) State {
 	}
 	var added tries
 	for _, text := range s.Desired.Built.SecretPaths {
-		directive, err := builtSecretRule.directive(text, Mask)
-		if err != nil {
-			directive, _ = builtSecretRule.directive(".*", Mask) // when in doubt, mask
-		}
-		added.add(directive, bothSides)
+		added.add(builtSecretRule.mask(text), bothSides)
 	}
 	return added.start(root)
+}
+
+// mask returns the directive for a path that livediff wrote itself.
+func (r *Rule) mask(text string) *Directive {
+	directive, err := r.directive(text, Mask)
+	if err != nil {
+		directive, _ = r.directive(".*", Mask) // when in doubt, mask
+	}
+	return directive
 }
 
 // IsMasked reports whether a directive makes the place itself secret.
