@@ -70,3 +70,13 @@ func TestFluxWrapsANumberPast32Bits(t *testing.T) {
 	_, err := newDiffer(writers["kubectl"]).Apply(desired, nil)
 	expectError(t, err, "32 bits")
 }
+
+func TestAnAtomicValueConflictsOverANullOfItsGoType(t *testing.T) {
+	claim := func(group string) *object {
+		return build("v1 PersistentVolumeClaim", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {"+group+" kind: PersistentVolumeClaim, name: a}}")
+	}
+	for group, want := range map[string][]string{"": {"conflict .spec.dataSource"}, "apiGroup: '',": nil} {
+		live := mustApply(t, writers["kubectl"], claim(group), nil)
+		expect(t, group, want, refusalsOf(mustCompare(t, writers["kubectl server-side"], claim(group), live)))
+	}
+}

@@ -91,7 +91,12 @@ func (w *write) checkNamelessSecrets() {
 
 func (w *write) checkConflicts() {
 	r := &w.request
-	changed := w.applyDelta().Set
+	// Most objects are in sync and have one writer, and are spared the second merge.
+	isOther := func(entry ownership.Entry) bool { return entry.Subresource == "" && !r.isOurs(&entry) }
+	if tree.SameMap(w.response.Merged, w.old()) && !slices.ContainsFunc(r.Live.Managers, isOther) {
+		return
+	}
+	changed := r.applyDelta().Set
 	if r.migratesLastApplied() {
 		changed = changed.Difference(r.unchangedSinceLastApplied())
 	}
@@ -103,15 +108,11 @@ func (w *write) checkConflicts() {
 	}
 }
 
-// applyDelta returns what a server-side apply changes. The server compares with
-// live as its Go type encodes it, so a null that the type writes is no change.
-func (w *write) applyDelta() ownership.Delta {
-	r := &w.request
-	delta := ownership.Between(w.old(), w.response.Merged, r.Kind.Root)
-	if r.Kind.Builtin && !delta.Set.Empty() {
-		delta.Set = delta.Set.Intersection(ownership.Between(r.encoded(w.old()), w.response.Merged, r.Kind.Root).Set)
-	}
-	return delta
+// applyDelta returns what a server-side apply changes. The server merges with live as its Go
+// type encodes it, so an atomic value changes if the manifest lacks a null that the type writes.
+func (r *Request) applyDelta() ownership.Delta {
+	before := r.encoded(r.Live.Canonical)
+	return ownership.Between(before, r.apply(merge.Input{Desired: r.tracked(r.Body), Live: before, Type: r.Kind.Root}).Merged, r.Kind.Root)
 }
 
 // unchangedSinceLastApplied returns the fields that still have the value that
@@ -120,7 +121,7 @@ func (r *Request) unchangedSinceLastApplied() *fieldpath.Set {
 	last, err := r.Live.LastApplied(nil)
 	if err == nil && last != nil {
 		if checked, err := canon.Check(last, r.Kind.Root); err == nil {
-			delta := ownership.Between(checked.Map(), r.Live.Canonical, r.Kind.Root)
+			delta := ownership.Between(checked.Map(), r.encoded(r.Live.Canonical), r.Kind.Root)
 			return ownership.Applied(checked.Map(), r.Kind.Root).Difference(delta.Set).Difference(delta.Removed)
 		}
 	}

@@ -122,7 +122,7 @@ func (w *write) nextManagers(lastApplied string) (any, error) {
 		ledger.Apply(keeper, ownership.Applied(withLastApplied(nil, current), root), ownership.Between(nil, nil, root))
 	}
 	ledger.Adopt(ours, r.isOurs)
-	ledger.Apply(ours, ownership.Applied(r.tracked(r.Body), root), w.applyDelta())
+	ledger.Apply(ours, ownership.Applied(r.tracked(r.Body), root), r.applyDelta())
 	return ledger.ManagedFields()
 }
 
