@@ -80,3 +80,10 @@ func TestAnAtomicValueConflictsOverANullOfItsGoType(t *testing.T) {
 		expect(t, group, want, refusalsOf(mustCompare(t, writers["kubectl server-side"], claim(group), live)))
 	}
 }
+
+func TestAFlatRequestHasAlternativesOrSettings(t *testing.T) {
+	for setting, want := range map[string]int{"": 0, "adminAccess: false": 1, "count: 2": 1, "selectors: []": 1} {
+		claim := build("resource.k8s.io/v1beta1 ResourceClaim", "spec: {devices: {requests: [{name: a, firstAvailable: [{name: b, deviceClassName: b}], "+setting+"}]}}")
+		expect(t, setting, want, len(mustCompare(t, writers["kubectl"], claim, nil).Refusals()))
+	}
+}

@@ -33,11 +33,14 @@ func resources() group {
 	poolName := format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "at most 253 characters: lower-case domains joined by '/'"}
 	partitions, taints := uncheckedWithout(release.DRAPartitionableDevices, "consumesCounters", "nodeSelector"), uncheckedWithout(release.DRADeviceTaints, "taints")
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
+	// In v1beta1, any of these makes an exact request.
+	flatAlternatives := with("firstAvailable",
+		forbidden{"selectors", "allocationMode", "count", "adminAccess", "tolerations", "capacity"}, noEmptyList{"selectors", "tolerations"})
 	return group{
 		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
 		"DeviceClaim":               all{fields{"requests": all{short, unique{"name"}}, "constraints": short, "config": short}, check(checkRequestNames)},
 		"DeviceRequest":             all{alternativeRequests, exactlyOne("exactly", "firstAvailable")},
-		"v1beta1.DeviceRequest":     append(all{alternativeRequests, exactlyOne("deviceClassName", "firstAvailable")}, request...),
+		"v1beta1.DeviceRequest":     append(all{alternativeRequests, exactlyOne("deviceClassName", "firstAvailable"), flatAlternatives}, request...),
 		"ExactDeviceRequest":        request,
 		"DeviceSubRequest":          request,
 		"DeviceToleration": all{
