@@ -64,9 +64,13 @@ func TestAnUpdateMayRepeatAKey(t *testing.T) {
 	expect(t, "changes", 1, len(result.Changes))
 }
 
-func TestFluxWrapsANumberPast32Bits(t *testing.T) {
+func TestAMergeWrapsANumberPast32Bits(t *testing.T) {
 	desired := build(deployment, workload("minReadySeconds: 4294967297,", ""))
-	expect(t, "under Flux", any(int64(1)), valueAt(mustApply(t, writers["Flux"], desired, nil), "spec", "minReadySeconds"))
+	for _, name := range []string{"Flux", "Helm 3", "Helm 4", "kubectl", "kubectl server-side"} {
+		live := mustApply(t, writers[name], build(deployment, workload("", "")), nil)
+		expect(t, name, any(int64(1)), valueAt(mustApply(t, writers[name], desired, live), "spec", "minReadySeconds"))
+	}
+	expect(t, "created by an apply", any(int64(1)), valueAt(mustApply(t, writers["Helm 4"], desired, nil), "spec", "minReadySeconds"))
 	_, err := newDiffer(writers["kubectl"]).Apply(desired, nil)
 	expectError(t, err, "32 bits")
 }

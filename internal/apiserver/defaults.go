@@ -1,10 +1,14 @@
 package apiserver
 
 import (
+	"math"
+
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/gated"
+	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // fillDefaults puts the merged object in canonical form.
@@ -13,7 +17,38 @@ func (w *write) fillDefaults() {
 	if like == nil {
 		like = w.old()
 	}
-	w.response.Requested, w.response.Findings = w.canonical(w.response.Merged, like)
+	r, merged := &w.request, w.response.Merged
+	// The result of a merge is converted to its Go type, and is not decoded.
+	if r.Kind.Builtin && (r.Verb == Apply || r.Verb == StrategicMergePatch && r.Live.TakesMerge()) {
+		merged = tree.GetMap(mapFields(merged, like, r.Kind.Root, wrapInt32))
+	}
+	w.response.Requested, w.response.Findings = w.canonical(merged, like)
+}
+
+// mapFields passes the value of each field through change, except in what v shares with done.
+func mapFields(v, done any, t *catalog.Type, change func(parent *catalog.Type, key string, v any) any) any {
+	if !tree.IsContainer(v) || t.Custom || tree.Same(v, done) {
+		return v
+	}
+	if fields, isMap := v.(tree.Map); isMap {
+		return tree.MapValues(fields, func(key string, child any) any {
+			return mapFields(change(t, key, child), tree.Get(done, key), t.Field(key), change)
+		})
+	}
+	return tree.MapItems(v, func(i int, item any) any {
+		return mapFields(item, paths.Path{paths.Item(i)}.Get(done, paths.Before), t.Item(), change)
+	})
+}
+
+// wrapInt32 cuts a number that is too large for its field, as a conversion does without an error.
+func wrapInt32(parent *catalog.Type, key string, v any) any {
+	switch n, _ := v.(int64); {
+	case tree.GetList(v) != nil && parent.Field(key).Item().Form == catalog.Int:
+		return tree.MapItems(v, func(_ int, item any) any { return wrapInt32(parent, key, item) })
+	case (n < math.MinInt32 || n > math.MaxInt32) && parent.Field(key).Form != catalog.IntOrString && validate.IsInt32(parent, key):
+		return int64(int32(n)) //nolint:gosec // the overflow is the point
+	}
+	return v
 }
 
 // dropDisabled takes out what the release does not store. The field manager has seen it.

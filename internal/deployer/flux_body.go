@@ -1,13 +1,11 @@
 package deployer
 
 import (
-	"math"
 	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
-	"github.com/livediff/livediff/internal/apiserver/validate"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -39,7 +37,7 @@ func asFluxNormalizes(manifest tree.Map, obj *object.Object, kind *catalog.Kind)
 	if root := kind.Root.Def; root.Aliases != nil {
 		manifest = root.Default(manifest)
 	}
-	manifest = tree.Without(canon.ThroughGoType(tree.GetMap(withInt32Wrapped(manifest, kind.Root)), kind.Root), "status")
+	manifest = tree.Without(canon.ThroughGoType(manifest, kind.Root), "status")
 	if obj.Kind == "Service" {
 		return tree.With(manifest, withProtocols(manifest["spec"]), "spec")
 	}
@@ -66,20 +64,4 @@ func withProtocols(parent any) any {
 		return tree.With(tree.GetMap(port), "TCP", "protocol")
 	})
 	return tree.With(tree.GetMap(parent), ports, "ports")
-}
-
-// withInt32Wrapped cuts a number that is too large for its field, as the conversion to a Go
-// type does without an error.
-func withInt32Wrapped(v any, t *catalog.Type) any {
-	fields, isMap := v.(tree.Map)
-	if !isMap {
-		return tree.MapItems(v, func(_ int, item any) any { return withInt32Wrapped(item, t.Item()) })
-	}
-	return tree.MapValues(fields, func(key string, child any) any {
-		childType := t.Field(key)
-		if n, isInt := child.(int64); isInt && (n < math.MinInt32 || n > math.MaxInt32) && childType.Form == catalog.Int && validate.IsInt32(t, key) {
-			return int64(int32(n)) //nolint:gosec // the overflow is the point
-		}
-		return withInt32Wrapped(child, childType)
-	})
 }
