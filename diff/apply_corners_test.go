@@ -91,3 +91,10 @@ func TestAFlatRequestHasAlternativesOrSettings(t *testing.T) {
 		expect(t, setting, want, len(mustCompare(t, writers["kubectl"], claim, nil).Refusals()))
 	}
 }
+
+func TestAnUpdateStoresANullEntryAsItsCreateDoes(t *testing.T) {
+	updater, desired := writers["an updater"], build(configMap, "data: {a: null}")
+	expect(t, "after the create", nil, changesOf(mustCompare(t, updater, desired, mustApply(t, updater, desired, nil))))
+	live := mustApply(t, updater, build(configMap, "data: {a: x}"), nil)
+	expect(t, "over a value", any(""), valueAt(mustApply(t, updater, desired, live), "data", "a"))
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
 	"github.com/livediff/livediff/internal/tree"
+	"github.com/livediff/livediff/internal/tree/paths"
 )
 
 // buildUpdate is for a controller that reads the object, sets its fields and writes
@@ -19,7 +20,7 @@ func (c *client) buildUpdate() {
 	if !c.hasManagedRecord() {
 		c.note(NoRecord, nil, "managedFields has no entry of "+c.plan.Manager+removalsUnseen)
 	}
-	in := merge.Input{Desired: tree.GetMap(withoutNewNulls(r.Body, r.Live.Canonical)), Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
+	in := merge.Input{Desired: tree.GetMap(withoutNewNulls(r.Body, r.Live.Canonical, r.Kind.Root)), Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
 	if r.Kind.Inferred {
 		r.Body = merge.JSONMerge(in, in.Desired, heldOnlyBy(r.Live, c.plan.Holds)).Merged
 	} else {
@@ -28,24 +29,23 @@ func (c *client) buildUpdate() {
 	r.Body = c.withoutDropped(r.Body, in.Desired)
 }
 
-// withoutNewNulls drops the null members of v, except where live stores one.
-func withoutNewNulls(v, live any) any {
+// withoutNewNulls drops the null members of v, except where live stores one. In a
+// built-in kind's map a null is no unset field, and the server reads it as zero.
+func withoutNewNulls(v, live any, t *catalog.Type) any {
 	fields, isMap := v.(tree.Map)
 	if !isMap {
-		items := tree.GetList(live)
 		return tree.MapItems(v, func(i int, item any) any {
-			if i >= len(items) {
-				return merge.WithoutNulls(item)
-			}
-			return withoutNewNulls(item, items[i])
+			return withoutNewNulls(item, paths.Path{paths.Item(i)}.Get(live, paths.Before), t.Item())
 		})
 	}
 	return tree.MapValues(fields, func(key string, child any) any {
-		stored, isStored := tree.GetMap(live)[key]
-		if child == nil && (!isStored || stored != nil) {
-			return tree.Removed
+		switch stored, isStored := tree.GetMap(live)[key]; {
+		case child != nil || isStored && stored == nil:
+			return withoutNewNulls(child, stored, t.Field(key))
+		case t.Form == catalog.Map && t.Elem.Form >= catalog.String && t.Elem.Blank != nil:
+			return t.Elem.Blank
 		}
-		return withoutNewNulls(child, stored)
+		return tree.Removed
 	})
 }
 
