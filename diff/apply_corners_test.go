@@ -98,3 +98,17 @@ func TestAnUpdateStoresANullEntryAsItsCreateDoes(t *testing.T) {
 	live := mustApply(t, updater, build(configMap, "data: {a: x}"), nil)
 	expect(t, "over a value", any(""), valueAt(mustApply(t, updater, desired, live), "data", "a"))
 }
+
+func TestAFieldStaysUntilTheReleaseThatRemovesIt(t *testing.T) {
+	rule := func(selector string) *object {
+		return build("resource.k8s.io/v1alpha3 DeviceTaintRule", "spec: {taint: {key: a, effect: NoSchedule}, deviceSelector: {"+selector+"}}")
+	}
+	for _, name := range []string{"Flux", "Helm 3", "an updater"} {
+		for version, want := range map[string][]string{"1.34": {"add .spec.deviceSelector.deviceClassName"}, "1.35": nil} {
+			options := writers[name]
+			options.KubeVersion, options.FeatureGates = version, map[string]bool{"DRADeviceTaints": true}
+			live := mustApply(t, options, rule("pool: a"), nil)
+			expect(t, name+" on "+version, want, changesOf(mustCompare(t, options, rule("pool: a, deviceClassName: a"), live)))
+		}
+	}
+}

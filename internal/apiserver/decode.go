@@ -78,7 +78,7 @@ func (w *write) checkUnknownFields() {
 		case r.Verb != Apply && field.Path.Get(manifest, paths.After) == nil: // the client does not send it
 		// An object with no properties takes any field in the merge, and in the check that kubectl made itself before 1.25.
 		case parent.Custom && len(parent.Def.All) == 0 && (r.Verb == Apply || running.Before(25)):
-		case validate.HadField(parent, field.Name(), running):
+		case validate.HadField(parent.Def, field.Name(), running):
 		case r.Kind.Builtin && running.IsPastNewest():
 			w.skipIn(manifest, field.Path, fmt.Sprintf("Kubernetes has no such field up to 1.%d, the newest that livediff knows", release.Newest))
 		case i >= maxAdvised:

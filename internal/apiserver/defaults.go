@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"maps"
 	"math"
 
 	"github.com/livediff/livediff/internal/apiserver/canon"
@@ -101,8 +102,25 @@ func (w *write) prepare() {
 }
 
 func (w *write) canonical(obj, like tree.Map) (tree.Map, []canon.Finding) {
-	canonicalizer := canon.Canonicalizer{Accepted: w.request.Live.Accepted, DropsUndeclared: w.request.FieldValidation == Ignore}
+	canonicalizer := canon.Canonicalizer{Accepted: w.accepted(), DropsUndeclared: w.request.FieldValidation == Ignore}
 	formed, findings := canonicalizer.Object(obj, like, w.request.Kind.Root)
 	w.fail(canonicalizer.Err())
 	return formed, findings
+}
+
+// accepted returns the undeclared fields that the server stores: those that the live object
+// has, and the manifest's that only a later release has removed.
+func (w *write) accepted() canon.FieldSet {
+	accepted := w.request.Live.Accepted
+	if w.request.Manifest == nil {
+		return accepted
+	}
+	for field := range w.request.Manifest.Checked.Undeclared {
+		if !accepted[field] && validate.HadField(field.Parent, field.Name, w.server.Release) {
+			more := canon.FieldSet{field: true}
+			maps.Copy(more, accepted)
+			accepted = more
+		}
+	}
+	return accepted
 }

@@ -70,7 +70,7 @@ type Request struct {
 	Verb  Verb
 	Until Stage
 	Kind  *catalog.Kind
-	// Manifest is what the client read, and Body what it sends for that.
+	// Manifest is what the client read, and Body what it sends for that. A prediction needs no Manifest.
 	Manifest *Manifest
 	Body     tree.Map
 	// Original is the manifest that a patch starts from, or nil. For an Apply to an object

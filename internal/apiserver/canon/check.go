@@ -138,7 +138,7 @@ func (c *checker) object(m tree.Map, t *catalog.Type, depth int) (any, bool) {
 			if c.undeclared == nil {
 				c.undeclared = FieldSet{}
 			}
-			c.undeclared[undeclaredField{t.Def, key}] = true
+			c.undeclared[Field{t.Def, key}] = true
 		}
 		mark := len(c.findings)
 		if out, changed := c.value(child, childType, depth+1); changed {

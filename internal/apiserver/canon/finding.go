@@ -85,9 +85,10 @@ func (t *trail) take() []Finding {
 }
 
 // FieldSet holds fields that no schema declares.
-type FieldSet map[undeclaredField]bool
+type FieldSet map[Field]bool
 
-type undeclaredField struct {
-	parent *catalog.Fields
-	name   string
+// Field names a field of a struct, wherever that is used.
+type Field struct {
+	Parent *catalog.Fields
+	Name   string
 }

@@ -169,7 +169,7 @@ func (f *Canonicalizer) keepsUndeclared(key string, v any, t *catalog.Type) bool
 		return true
 	case v == nil:
 		return false
-	case f.Accepted[undeclaredField{t.Def, key}]:
+	case f.Accepted[Field{t.Def, key}]:
 		return true
 	case t.Custom:
 		f.report(Pruned, errPruned)

@@ -84,30 +84,30 @@ func (c *constraints) add(field, attribute string) {
 }
 
 // HadField reports whether a release has a field that a later one removed, so
-// that the type t does not declare it.
-func HadField(t *catalog.Type, name string, running release.Release) bool {
-	c := constraintOn(t, name)
+// that its struct does not declare it.
+func HadField(parent *catalog.Fields, name string, running release.Release) bool {
+	c := constraintOn(parent, name)
 	return c != nil && c.since <= running.OrStandard() && running.OrStandard() <= c.until
 }
 
 // IsTooNew reports whether the type t declares a field that came after a release.
 func IsTooNew(t *catalog.Type, name string, running release.Release) bool {
-	c := constraintOn(t, name)
+	c := constraintOn(t.Def, name)
 	return c != nil && running.Before(c.since)
 }
 
 // IsInt32 reports whether a field of the type t is an integer of 32 bits.
 func IsInt32(t *catalog.Type, name string) bool {
-	c := constraintOn(t, name)
+	c := constraintOn(t.Def, name)
 	return c != nil && c.isInt32
 }
 
 // constraintOn serves predictions, so it must not reach the tables of rules, which they do not link.
-func constraintOn(t *catalog.Type, name string) *constraint {
-	if t.Form != catalog.Struct {
+func constraintOn(parent *catalog.Fields, name string) *constraint {
+	if parent == nil {
 		return nil
 	}
-	if all := constraintsByType.Get(t.Def.GoType, constraintsOf); all != nil {
+	if all := constraintsByType.Get(parent.GoType, constraintsOf); all != nil {
 		return all.byField[name]
 	}
 	return nil

@@ -83,7 +83,7 @@ func eachNamedField(r rule, types []*catalog.Type, visit func(field string, isDe
 				children = append(children, field)
 			}
 		}
-		wasRemoved := slices.ContainsFunc(types, func(typ *catalog.Type) bool { return HadField(typ, name, release.Release{}) })
+		wasRemoved := slices.ContainsFunc(types, func(typ *catalog.Type) bool { return HadField(typ.Def, name, release.Release{}) })
 		visit(name, children != nil || wasRemoved || types == nil)
 		return children
 	}

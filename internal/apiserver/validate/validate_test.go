@@ -216,7 +216,7 @@ func TestMessages(t *testing.T) {
 
 func TestHadField(t *testing.T) {
 	claim := catalog.Named("core/v1/PodResourceClaim")
-	had := func(name string, minor int) bool { return HadField(claim, name, release.Release{Minor: minor}) }
+	had := func(name string, minor int) bool { return HadField(claim.Def, name, release.Release{Minor: minor}) }
 	if !had("source", 30) || had("source", 31) || had("source", 0) || had("sauce", 30) {
 		t.Error("a pod's claim had a source until 1.30, and no other removed field")
 	}
