@@ -112,3 +112,8 @@ func TestAFieldStaysUntilTheReleaseThatRemovesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestFluxHoldsNoFieldThatItsGoTypeDrops(t *testing.T) {
+	stored := mustApply(t, writers["Flux"], build(configMap, "{data: {a: x}, imutable: true}"), nil)
+	expect(t, "managers", []string{`kustomize-controller Apply {"f:data":{"f:a":{}}}`}, managersOf(stored))
+}

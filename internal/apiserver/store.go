@@ -122,8 +122,22 @@ func (w *write) nextManagers(lastApplied string) (any, error) {
 		ledger.Apply(keeper, ownership.Applied(withLastApplied(nil, current), root), ownership.Between(nil, nil, root))
 	}
 	ledger.Adopt(ours, r.isOurs)
-	ledger.Apply(ours, ownership.Applied(r.tracked(r.Body), root), r.applyDelta())
+	ledger.Apply(ours, ownership.Applied(r.tracked(w.withoutUnknownFields(r.Body)), root), r.applyDelta())
 	return ledger.ManagedFields()
+}
+
+// withoutUnknownFields drops what a client's Go type has lost. Body keeps it, to be warned of.
+func (w *write) withoutUnknownFields(body tree.Map) tree.Map {
+	if !w.request.FromGoType {
+		return body
+	}
+	accepted := w.accepted()
+	return tree.GetMap(mapFields(body, nil, w.request.Kind.Root, func(parent *catalog.Type, key string, v any) any {
+		if _, declared := parent.Child(key); !declared && !accepted[canon.Field{Parent: parent.Def, Name: key}] {
+			return tree.Removed
+		}
+		return v
+	}))
 }
 
 // encoded returns an object as the field manager gets it. An absent object is its
