@@ -117,3 +117,23 @@ func TestFluxHoldsNoFieldThatItsGoTypeDrops(t *testing.T) {
 	stored := mustApply(t, writers["Flux"], build(configMap, "{data: {a: x}, imutable: true}"), nil)
 	expect(t, "managers", []string{`kustomize-controller Apply {"f:data":{"f:a":{}}}`}, managersOf(stored))
 }
+
+func TestManagersHoldWhatContentLacks(t *testing.T) {
+	kubectl, updater := writers["kubectl"], writers["an updater"]
+	holders := func(obj *object, field string) (names []string) {
+		for _, entry := range managersOf(obj) {
+			if strings.Contains(entry, field) {
+				names = append(names, strings.Fields(entry)[0])
+			}
+		}
+		return names
+	}
+	daemonSet := build("apps/v1 DaemonSet", workload("", ""))
+	expect(t, "the annotations that a template generation started", []string{"operator"},
+		holders(mustApply(t, kubectl, daemonSet, mustApply(t, updater, daemonSet, nil)), `"f:annotations":{".":`))
+
+	plain, local := build(service, "spec: {type: ExternalName, externalName: a}"), build(service, "spec: {type: ExternalName, externalName: a, internalTrafficPolicy: Local}")
+	for created, want := range map[*object]string{plain: "kubectl-client-side-apply", local: "operator"} {
+		expect(t, "a hidden policy", []string{want}, holders(mustApply(t, kubectl, local, mustApply(t, updater, created, nil)), "TrafficPolicy"))
+	}
+}

@@ -1,6 +1,8 @@
 package apiserver
 
 import (
+	"slices"
+
 	"github.com/livediff/livediff/internal/apiserver/canon"
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
@@ -69,3 +71,7 @@ func (l *Live) LastAppliedText() string {
 
 // TakesMerge reports whether a request is merged into the object.
 func (l *Live) TakesMerge() bool { return l.Canonical != nil && !l.IsEarlier }
+
+func (l *Live) isHeld(keys ...string) bool {
+	return slices.ContainsFunc(l.Managers, func(entry ownership.Entry) bool { return entry.Fields.Under(keys...) != nil })
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/apiserver/merge"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/object"
 	"github.com/livediff/livediff/internal/tree"
 )
@@ -104,18 +105,17 @@ func (w *write) nextManagers(lastApplied string) (any, error) {
 	}
 	ours := ownership.Entry{Manager: r.FieldManager, IsApply: r.Verb == Apply, APIVersion: tree.GetString(w.response.Object, "apiVersion")}
 	current := r.Live.LastAppliedText()
-	before := r.encoded(withLastApplied(w.old(), current))
 	if !ours.IsApply {
-		after := w.response.Decoded
+		before, after := w.old(), w.response.Decoded
 		if r.Kind.Tracked != nil {
-			after = r.Kind.Tracked(after, w.response.Merged, w.old())
+			before, after = r.Kind.Tracked(strategy.Write{Before: before, After: after, Sent: w.response.Merged, IsHeld: r.Live.isHeld})
 		}
-		ledger.Update(ours, ownership.Between(before, r.encoded(withLastApplied(after, lastApplied)), root))
+		ledger.Update(ours, ownership.Between(r.encoded(withLastApplied(before, current)), r.encoded(withLastApplied(after, lastApplied)), root))
 		return ledger.ManagedFields()
 	}
 	if r.Live.Root != nil && len(r.Live.Managers) == 0 {
 		untracked := ownership.Entry{Manager: ownership.BeforeFirstApply, APIVersion: ours.APIVersion}
-		ledger.Update(untracked, ownership.Between(r.encoded(nil), before, root))
+		ledger.Update(untracked, ownership.Between(r.encoded(nil), r.encoded(withLastApplied(w.old(), current)), root))
 	}
 	if r.LastAppliedManager != "" && slices.ContainsFunc(r.Live.Managers, func(e ownership.Entry) bool { return !e.IsApply && e.WroteLastApplied() }) {
 		keeper := ownership.Entry{Manager: r.LastAppliedManager, IsApply: true, APIVersion: ours.APIVersion}

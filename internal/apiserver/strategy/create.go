@@ -84,27 +84,26 @@ func createService(service tree.Map) tree.Map {
 	})
 }
 
-// trackService undoes two steps that follow the field manager: deriving clusterIPs, and
-// dropping an ExternalName's internalTrafficPolicy.
-func trackService(requested, sent, live tree.Map) tree.Map {
-	if live == nil || !isExternalName(tree.GetMap(live, "spec")) {
-		requested = within(requested, "spec", func(spec tree.Map) tree.Map {
-			return fill(spec, "internalTrafficPolicy", tree.Get(sent, "spec", "internalTrafficPolicy"))
-		})
+// trackService undoes two steps that follow the field manager: deriving clusterIPs, and hiding
+// an ExternalName's internalTrafficPolicy. If that has a manager, it is stored already.
+func trackService(w Write) (before, after tree.Map) {
+	after = keep(w.After, w.Sent, "spec", "clusterIPs")
+	if policy := []string{"spec", "internalTrafficPolicy"}; tree.Get(after, policy...) == nil && (tree.Get(w.Before, policy...) != nil || !w.IsHeld(policy...)) {
+		after = keep(after, w.Sent, policy...)
 	}
-	return keep(requested, sent, "spec", "clusterIPs")
+	return w.Before, after
 }
 
 func startTemplateGeneration(daemonSet tree.Map) tree.Map {
 	return tree.With(daemonSet, "1", "metadata", "annotations", templateGenerationAnnotation)
 }
 
-// trackTemplateGeneration makes the DaemonSet's creator the manager of the annotation.
-func trackTemplateGeneration(requested, _, live tree.Map) tree.Map {
-	if live != nil {
-		return requested
+// trackTemplateGeneration puts back the annotation, which content lacks. The DaemonSet's creator holds it.
+func trackTemplateGeneration(w Write) (before, after tree.Map) {
+	if w.Before != nil {
+		before = startTemplateGeneration(w.Before)
 	}
-	return startTemplateGeneration(requested)
+	return before, startTemplateGeneration(w.After)
 }
 
 func taintNewNode(node tree.Map) tree.Map {

@@ -46,9 +46,8 @@ type Kind struct {
 	// Create returns a new object with what the server and its default admission
 	// plugins add to it, less what needs a clock or an allocator.
 	Create func(obj tree.Map) tree.Map
-	// Tracked adjusts requested, a canonical object, to what the field manager sees. sent is
-	// the same object before defaults; live is nil for a create.
-	Tracked func(requested, sent, live tree.Map) tree.Map
+	// Tracked returns the two sides of a write that is no apply, as the field manager sees them.
+	Tracked func(Write) (before, after tree.Map)
 	// Untracked names a top-level field that no manager holds, since an update resets it.
 	Untracked string
 	// Update returns next with what the server keeps from live, clears, or
@@ -69,6 +68,14 @@ type Kind struct {
 	// "spec.selector", and refuses, which may be nil, judges the others.
 	fixed   []string
 	refuses func(change) bool
+}
+
+// Write is a request that is no apply.
+type Write struct {
+	// Before and After are canonical, and Before is nil for a create. Sent is After without its defaults.
+	Before, After, Sent tree.Map
+	// IsHeld reports whether a manager holds the field under keys.
+	IsHeld func(keys ...string) bool
 }
 
 // group is one API group's file. Types are keyed by Go name ("Container"), or
