@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -136,4 +137,10 @@ func TestManagersHoldWhatContentLacks(t *testing.T) {
 	for created, want := range map[*object]string{plain: "kubectl-client-side-apply", local: "operator"} {
 		expect(t, "a hidden policy", []string{want}, holders(mustApply(t, kubectl, local, mustApply(t, updater, created, nil)), "TrafficPolicy"))
 	}
+}
+
+func TestACRDMayNotHaveEvenEmptyDependencies(t *testing.T) {
+	crd := parse(strings.Replace(widgetCRD, "color: {type: string}", "color: {type: object, dependencies: {}}", 1))
+	found := slices.ContainsFunc(refusalsOf(mustCompare(t, writers["kubectl"], crd, nil)), func(r string) bool { return strings.HasSuffix(r, ".color.dependencies") })
+	expect(t, "refused", true, found)
 }

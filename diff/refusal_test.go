@@ -211,7 +211,7 @@ func TestRefusalsThatCanonicalFormHides(t *testing.T) {
 			"spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 2, behavior: {scaleDown: {policies: "+policies+"}}}")
 	}
 	const one = "[{type: Pods, value: 1, periodSeconds: 60}]"
-	refused := []string{".spec.behavior.scaleDown.policies invalid: must not be an empty list"}
+	refused := []string{".spec.behavior.scaleDown.policies invalid: must not be empty"}
 	try(t, []attempt{
 		{reason: "an empty list gets no default", desired: autoscaler("", "[]"), want: refused},
 		{reason: "null does", desired: autoscaler("", "null")},

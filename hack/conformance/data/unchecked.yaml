@@ -14,17 +14,6 @@
   match:
   - '^Service spec\.(clusterIPs?|healthCheckNodePort|ports\[\d+\]\.nodePort): .*(already allocated|not in the valid range)'
   - '^Service spec\.ipFamil\S+: Invalid value: .*(not configured on this cluster|cluster is not configured)'
-- name: an alpha field, which a default server drops
-  ceiling: 5
-  match:
-  - '^Resource(Claim|ClaimTemplate|Slice) \S+\.(tolerations\[\d+\]|taints\b|distinctAttribute)'
-  - '^Lease spec\.(strategy|preferredHolder)\b'
-- name: a pod's certificate volume, which a default server drops
-  ceiling: 5
-  with: podCertificate
-  match:
-  - '^\w+ \S+\.projected\.sources\[\d+\](\.podCertificate\b|: Forbidden: may not specify more than 1 volume type)'
-  - '^\w+ \S+\.projected: Invalid value: .*conflicting duplicate paths'
 - name: a CEL expression in a built-in kind must compile
   ceiling: 10
   match:

@@ -16,22 +16,22 @@ func defaultPodResources(spec tree.Map) tree.Map {
 		if len(limits) == 0 && len(requests) == 0 {
 			return resources
 		}
-		resources = fillKeys(resources, "limits", containerTotals(spec, "limits", func(name string) bool {
+		resources = fillKeys(resources, "limits", ContainerTotals(spec, "limits", func(name string) bool {
 			return strings.HasPrefix(name, "hugepages-") && limits[name] == nil && requests[name] == nil
 		}))
 		if limits = tree.GetMap(resources, "limits"); len(limits) == 0 {
 			return resources
 		}
-		resources = fillKeys(resources, "requests", containerTotals(spec, "requests", func(name string) bool {
+		resources = fillKeys(resources, "requests", ContainerTotals(spec, "requests", func(name string) bool {
 			return (name == "cpu" || name == "memory") && requests[name] == nil
 		}))
 		return fillKeys(resources, "requests", limits)
 	})
 }
 
-// containerTotals returns the most that a pod's containers need at one time of each
+// ContainerTotals returns the most that a pod's containers need at one time of each
 // wanted resource. An init container runs beside only the sidecars before it.
-func containerTotals(spec tree.Map, field string, wanted func(name string) bool) tree.Map {
+func ContainerTotals(spec tree.Map, field string, wanted func(name string) bool) tree.Map {
 	running, peak := map[string]resource.Quantity{}, map[string]resource.Quantity{}
 	for _, list := range [...]string{"initContainers", "containers"} {
 		for _, container := range tree.GetList(spec, list) {

@@ -108,6 +108,7 @@ func (r *schemaRules) checkNested(schema *place) {
 
 // checkKeywords applies own beside the common rules, and passes the schemas of the value's parts to checkPart.
 func (r *schemaRules) checkKeywords(schema *place, own map[string]rule, checkPart check) {
+	noEmpty{"dependencies"}.apply(schema)
 	for keyword := range tree.GetMap(schema.value) {
 		for _, table := range [...]map[string]rule{r.keywords, own} {
 			if found := table[keyword]; found != nil {

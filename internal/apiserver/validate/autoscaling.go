@@ -37,7 +37,7 @@ func autoscaling() group {
 			"type":  enum{"Utilization", "Value", "AverageValue"},
 			"value": check(positiveQuantity), "averageValue": check(positiveQuantity), "averageUtilization": positive,
 		},
-		"HPAScalingRules": all{noEmptyList{"policies"}, fields{
+		"HPAScalingRules": all{noEmpty{"policies"}, fields{
 			"stabilizationWindowSeconds": between{0, 3600}, "selectPolicy": enum{"Max", "Min", "Disabled"},
 			"tolerance": gated(release.HPAConfigurableTolerance, check(nonNegativeQuantity)),
 		}},

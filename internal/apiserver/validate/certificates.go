@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
+var signerName = format{isSignerName, "a lower-case domain, '/' and a name, like example.com/signer, and not the legacy signer"}
+
+var certificateLifetime = between{60 * 60, 91 * 24 * 60 * 60}
+
 func certificates() group {
-	signerName := format{isSignerName, "a lower-case domain, '/' and a name, like example.com/signer, and not the legacy signer"}
 	return group{
 		"CertificateSigningRequestSpec": onCreate(required{"usages"}, fields{
 			"request":           format{encoded(isSigningRequest), "a signed CERTIFICATE REQUEST in PEM"},
@@ -22,7 +25,7 @@ func certificates() group {
 		"PodCertificateRequestSpec": onCreate(fields{
 			"signerName": signerName, "podName": subdomain, "serviceAccountName": subdomain, "nodeName": subdomain,
 			"podUID": maxLength(128), "serviceAccountUID": maxLength(128), "nodeUID": maxLength(128),
-			"maxExpirationSeconds": between{60 * 60, 91 * 24 * 60 * 60},
+			"maxExpirationSeconds": certificateLifetime,
 		}),
 	}
 }

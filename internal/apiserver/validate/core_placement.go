@@ -13,7 +13,7 @@ func placement() group {
 		return all{fields{field: each(qualifiedName)}, without("labelSelector", forbidden{field})}
 	}
 	number := all{required{"value"}, fields{"value": pattern(`^-?\d+$`, "a whole number")}}
-	mergedKeys := onCreate(ifOn(release.MatchLabelKeysInPodTopologySpreadSelectorMerge, check(checkMergedKeys)))
+	mergedKeys, mergesSpread := onCreate(check(checkMergedKeys)), release.MatchLabelKeysInPodTopologySpreadSelectorMerge
 	return group{
 		"Toleration": all{
 			fields{"key": qualifiedName},
@@ -34,11 +34,10 @@ func placement() group {
 		"WeightedPodAffinityTerm": weight,
 		"PodAffinityTerm": all{
 			fields{"topologyKey": qualifiedName, "namespaces": each(dnsLabel)},
-			gated(release.MatchLabelKeysInPodAffinity, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys)),
-			mergedKeys,
+			gated(release.MatchLabelKeysInPodAffinity, labelKeys("matchLabelKeys"), labelKeys("mismatchLabelKeys"), check(checkMismatchKeys), mergedKeys),
 		},
 		"TopologySpreadConstraint": all{
-			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"), mergedKeys,
+			fields{"maxSkew": positive}, labelKeys("matchLabelKeys"), ifOn(mergesSpread, mergedKeys), ifOff(mergesSpread, check(checkUnselectedKeys)),
 			onlyIf(func(p *place) bool { return !p.Release.Lacks(release.MinDomainsInPodTopologySpread) },
 				fields{"minDomains": positive}, unless("whenUnsatisfiable", "DoNotSchedule", forbidden{"minDomains"})),
 		},
@@ -57,14 +56,24 @@ func checkMismatchKeys(term *place) {
 // checkMergedKeys is for a new Pod. The server adds its labels under matchLabelKeys
 // to the selector, and then refuses a key that is there twice.
 func checkMergedKeys(term *place) {
-	if !term.has("matchLabelKeys") || !term.isIn("Pod") {
+	if term.isIn("Pod") {
+		refuseSelected(term, func(key string) bool { return tree.Get(term.Object, "metadata", "labels", key) != nil })
+	}
+}
+
+func checkUnselectedKeys(term *place) { refuseSelected(term, nil) }
+
+// refuseSelected refuses the keys of matchLabelKeys that the selector has. isMerged, unless nil, picks the only ones that count.
+func refuseSelected(term *place, isMerged func(key string) bool) {
+	if !term.has("matchLabelKeys") {
 		return
 	}
 	selected := setOf(term.list("labelSelector", "matchExpressions"), "key")
 	for key := range term.items("matchLabelKeys") {
 		name := key.text()
-		isSelected := selected[name] || term.get("labelSelector", "matchLabels", name) != nil
-		key.refuseIf(isSelected && tree.Get(term.Object, "metadata", "labels", name) != nil, Duplicate, "must not repeat, or also be in labelSelector")
-		selected[name] = true
+		if isMerged == nil || isMerged(name) {
+			key.refuseIf(selected[name] || term.get("labelSelector", "matchLabels", name) != nil, Duplicate, "must not repeat, or also be in labelSelector")
+			selected[name] = selected[name] || isMerged != nil
+		}
 	}
 }

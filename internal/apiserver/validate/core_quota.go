@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/apiserver/strategy"
 	"github.com/livediff/livediff/internal/tree"
 )
 
@@ -139,34 +138,30 @@ func checkRequests(resources *place) {
 	resources.refuseIf(hasPages && !hasCompute, Required, "must have cpu or memory beside huge pages")
 }
 
-// checkPodResources compares a pod's own resources with its main containers'.
+// checkPodResources compares a pod's own resources with its containers'.
 func checkPodResources(spec *place) {
 	pod := spec.at("resources")
 	if !pod.has() {
 		return
 	}
-	all{forbidden{"claims"}, noEmptyList{"claims"}}.apply(pod)
+	all{forbidden{"claims"}, noEmpty{"claims"}}.apply(pod)
 	for _, side := range [...]string{"requests", "limits"} {
 		for amount := range pod.entries(side) {
 			amount.refuseIf(amount.key != "cpu" && amount.key != "memory" && !strings.HasPrefix(amount.key, hugePages),
 				Unsupported, "the key must be cpu, memory or a size of huge pages")
 		}
 	}
-	totals := map[string]resource.Quantity{}
 	for container := range spec.items("containers") {
-		for request := range container.entries("resources", "requests") {
-			part, _ := request.quantity()
-			total := totals[request.key]
-			total.Add(part)
-			totals[request.key] = total
-		}
 		for own := range container.entries("resources", "limits") {
 			own.refuseIf(own.exceeds(pod.at("limits", own.key)), Invalid, "must not exceed the pod's limit")
 		}
 	}
-	for request := range pod.entries("requests") {
-		own, ok := request.quantity()
-		request.refuseIf(ok && own.Cmp(totals[request.key]) < 0, Invalid, "must cover the requests of the containers")
+	for _, side := range [...]string{"requests", "limits"} {
+		isSummed := func(name string) bool { return side == "requests" || strings.HasPrefix(name, hugePages) }
+		for name, total := range strategy.ContainerTotals(tree.GetMap(spec.value), side, isSummed) {
+			own := pod.at(side, name)
+			own.refuseIf((&place{value: total}).exceeds(own), Invalid, "must cover the "+side+" of the containers that run at one time")
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/livediff/livediff/internal/apiserver/release"
+	"github.com/livediff/livediff/internal/tree"
 )
 
 const (
@@ -70,7 +71,7 @@ func operatingSystem() rule {
 		on("windows", forbidden{"hostPID", "hostIPC", "shareProcessNamespace"}, since(34, forbidden{"hostUsers", "resources"}), inBothContexts(
 			"appArmorProfile", "seLinuxOptions", "seccompProfile", "runAsUser", "runAsGroup", "fsGroup", "fsGroupChangePolicy", "sysctls",
 			"supplementalGroups", "capabilities", "readOnlyRootFilesystem", "privileged", "allowPrivilegeEscalation", "procMount",
-		)),
+		), gated(release.SupplementalGroupsPolicy, inBothContexts("supplementalGroupsPolicy")), gated(release.SELinuxChangePolicy, inBothContexts("seLinuxChangePolicy"))),
 	}
 }
 
@@ -125,6 +126,30 @@ func checkProfileAnnotations(pod *place) {
 			file, isLocal := strings.CutPrefix(annotation.text(), "localhost/")
 			annotation.refuseIf(isLocal && !isRelativePath(file), Invalid, "must have a relative path without '..' after localhost/")
 		}
+	}
+	// An update of a Pod can change neither side.
+	if validatesPodSpec(pod) && (pod.Old == nil || !pod.isIn("Pod")) {
+		checkProfilesAgree(pod.at("metadata", "annotations"), pod.at("spec"))
+	}
+}
+
+// checkProfilesAgree refuses an annotation that names another profile than the field that has replaced it.
+func checkProfilesAgree(annotations, spec *place) {
+	agree := func(key string, profile *place) {
+		names := map[string]string{"Unconfined": "unconfined", "RuntimeDefault": "runtime/default", "Localhost": "localhost/" + profile.text("localhostProfile")}
+		annotation, want := annotations.at(key), names[profile.text("type")]
+		isAlias := annotation.text() == "docker/default" && want == "runtime/default"
+		annotation.refuseIf(annotation.value != nil && want != "" && annotation.text() != want && !isAlias && !tree.IsUnknown(profile.get("localhostProfile")),
+			Forbidden, "must name the same profile as "+profile.key)
+	}
+	agree(podSeccompAnnotation, spec.at("securityContext", "seccompProfile"))
+	for container := range allContainers(spec) {
+		agree(containerSeccompAnnotation+container.text("name"), container.at("securityContext", "seccompProfile"))
+		appArmor := container.at("securityContext", "appArmorProfile")
+		if !appArmor.has() {
+			appArmor = spec.at("securityContext", "appArmorProfile")
+		}
+		agree(appArmorAnnotation+container.text("name"), appArmor)
 	}
 }
 

@@ -73,12 +73,15 @@ func volumes() group {
 		}},
 		"VolumeProjection": all{
 			uncheckedWithout(release.ClusterTrustBundleProjection, "clusterTrustBundle"), uncheckedWithout(release.PodCertificateRequest, "podCertificate"),
-			atMostOne{"secret", "configMap", "downwardAPI", "serviceAccountToken"},
+			check(func(source *place) { atMostOne(keptProjections(source)).apply(source) }),
 		},
-		"ClusterTrustBundleProjection": all{exactlyOne("name", "signerName"), with("name", forbidden{"labelSelector"}), fields{"path": fileName}},
+		"ClusterTrustBundleProjection": all{exactlyOne("name", "signerName"), with("name", forbidden{"labelSelector"}), fields{"path": fileName, "signerName": signerName}},
 		"PodCertificateProjection": all{
 			atLeastOne{"credentialBundlePath", "keyPath", "certificateChainPath"},
-			fields{"keyType": enum{"RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"}},
+			fields{
+				"keyType": enum{"RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"}, "signerName": signerName,
+				"maxExpirationSeconds": certificateLifetime, "credentialBundlePath": fileName, "keyPath": fileName, "certificateChainPath": fileName,
+			},
 		},
 		"ImageVolumeSource":             onlyIf(func(p *place) bool { return p.isIn("Pod") }, required{"reference"}),
 		"ConfigMapProjection":           required{"name"},
@@ -137,12 +140,29 @@ func checkVolume(volume *place) {
 	atMostOne(sourcesOf(volume)).apply(volume)
 }
 
+// keptProjections returns the sorts of source that the server is known to keep.
+func keptProjections(p *place) []string {
+	sorts := []string{"secret", "configMap", "downwardAPI", "serviceAccountToken"}
+	if p.Release.Has(release.ClusterTrustBundleProjection) {
+		sorts = append(sorts, "clusterTrustBundle")
+	}
+	if p.Release.Has(release.PodCertificateRequest) {
+		sorts = append(sorts, "podCertificate")
+	}
+	return sorts
+}
+
 func checkProjectedPaths(projected *place) {
 	seen := distinct{}
 	for source := range projected.items("sources") {
-		for _, kind := range [...]string{"secret", "configMap", "downwardAPI"} {
-			for item := range source.items(kind, "items") {
+		for _, sort := range keptProjections(source) {
+			for item := range source.items(sort, "items") {
 				seen.add(item, "path")
+			}
+			for _, field := range [...]string{"path", "credentialBundlePath", "keyPath", "certificateChainPath"} {
+				if sort != "serviceAccountToken" && source.has(sort, field) { // the server overlooks a token's path
+					seen.add(source.at(sort), field)
+				}
 			}
 		}
 	}

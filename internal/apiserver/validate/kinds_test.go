@@ -297,3 +297,56 @@ func TestWhatTheServerDoesNotLookAtIsNotRefused(t *testing.T) {
 		expect(t, create(t, text, release.Standard), text, want)
 	}
 }
+
+func TestProfileAnnotationsAgreeWithFields(t *testing.T) {
+	const seccomp, appArmor = "seccomp.security.alpha.kubernetes.io/pod: ", "container.apparmor.security.beta.kubernetes.io/app: "
+	cases{
+		seccomp + "docker/default":  "",
+		seccomp + "unconfined":      `/pod"]`,
+		appArmor + "localhost/own":  "",
+		appArmor + "localhost/some": `/app"]`,
+	}.run(t, func(annotation string) string {
+		return manifest("v1 Pod", "metadata: {name: a, annotations: {"+annotation+"}}, spec: {"+container("")+
+			", securityContext: {seccompProfile: {type: RuntimeDefault}, appArmorProfile: {type: Localhost, localhostProfile: own}}}")
+	})
+}
+
+func TestRulesOfGatedFields(t *testing.T) {
+	pod := func(spec string) string {
+		return manifest("v1 Pod", "metadata: {name: a, labels: {a: b}}, spec: {"+container("resources: {requests: {cpu: 1}}")+", "+spec+"}")
+	}
+	const (
+		term        = "topologyKey: a, labelSelector: {matchLabels: {a: b}}, matchLabelKeys: [a]"
+		spread      = "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " + term + "}]"
+		certificate = "podCertificate: {signerName: a.io/b, keyType: ED25519, keyPath: a}"
+	)
+	projected := func(sources string) string {
+		return pod("volumes: [{name: a, projected: {sources: [" + sources + "]}}]")
+	}
+	for _, c := range []struct {
+		minor      int
+		text, want string
+	}{
+		{34, pod("resources: {requests: {cpu: 1}}, initContainers: [{name: a, image: a, resources: {requests: {cpu: 1}}}]"), ""},
+		{34, pod("resources: {requests: {cpu: 1}}, initContainers: [{name: a, image: a, restartPolicy: Always, resources: {requests: {cpu: 1}}}]"), ".spec.resources.requests.cpu"},
+		{34, pod("os: {name: windows}, securityContext: {supplementalGroupsPolicy: Strict}"), ".supplementalGroupsPolicy"},
+		{32, pod("affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{" + term + "}]}}"), ".matchLabelKeys[0]"},
+		{33, workload("Deployment", "", container("")+", "+spread), ".matchLabelKeys[0]"},
+		{34, workload("Deployment", "", container("")+", "+spread), ""},
+		{37, projected("{" + certificate + "}"), ""},
+		{37, projected("{secret: {name: a}, " + certificate + "}"), ".podCertificate"},
+		{37, projected("{secret: {name: a, items: [{key: a, path: a}]}}, {" + certificate + "}"), ".keyPath"},
+		{34, specOf("resource.k8s.io/v1 ResourceClaim")("devices: {constraints: [{distinctAttribute: a}]}"), ".distinctAttribute"},
+	} {
+		expect(t, create(t, c.text, c.minor), c.text, c.want)
+	}
+	for spec, want := range map[string]string{"preferredHolder: ''": "", "preferredHolder: a": ".strategy", "strategy: Newest": ".strategy"} {
+		request := create(t, specOf("coordination.k8s.io/v1 Lease")(spec), release.Standard)
+		expect(t, request, spec, "")
+		var err error
+		if request.Release, err = request.Release.WithGates(map[string]bool{"CoordinatedLeaderElection": true}); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, request, spec, want)
+	}
+}

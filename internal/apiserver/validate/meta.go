@@ -52,7 +52,7 @@ func textBytes(p *place) (size int) {
 
 // templateMetadata is for the templates of claims.
 func templateMetadata() rule {
-	return all{labelsAndAnnotations(), noEmptyList{"ownerReferences", "finalizers", "managedFields"}, forbidden{
+	return all{labelsAndAnnotations(), noEmpty{"ownerReferences", "finalizers", "managedFields"}, forbidden{
 		"name", "generateName", "namespace", "uid", "resourceVersion", "generation", "ownerReferences", "finalizers",
 		"managedFields", "selfLink", "deletionTimestamp", "deletionGracePeriodSeconds",
 	}}

@@ -16,9 +16,8 @@ const (
 func resources() group {
 	short := maxItems(maxDeviceListItems)
 	request := all{
-		// 1.34 validates tolerations although their feature gate is off.
 		passOver(func(field *place) bool {
-			return field.key == "tolerations" && !field.Release.Is(34) && !field.Release.Has(release.DRADeviceTaints)
+			return field.key == "tolerations" && !keptWith(release.DRADeviceTaints)(field)
 		}),
 		uncheckedWithout(release.DRAConsumableCapacity, "capacity"), fields{"name": dnsLabel, "deviceClassName": subdomain, "selectors": short},
 		when("allocationMode", "All", forbidden{"count"}), when("allocationMode", "ExactCount", fields{"count": positive}),
@@ -28,6 +27,7 @@ func resources() group {
 		parts := strings.Split(s, "/")
 		return len(parts) > 2 || identifier.accepts(parts[len(parts)-1]) && (len(parts) == 1 || driverName.accepts(parts[0]))
 	}, "an identifier of at most 32 letters, digits and '_', after an optional domain and '/'"}
+	qualifiedAttribute := all{attributeName, pattern(`/`, "a name with a domain, like example.com/model")}
 	properties := fields{"attributes": all{short, attributeName.keys()}, "capacity": all{short, attributeName.keys()}}
 	device := expression{"device": objectWith("driver", "attributes", "capacity", "allowMultipleAllocations")}
 	poolName := format{func(s string) bool { return isSubdomain(strings.ReplaceAll(s, "/", ".")) }, "at most 253 characters: lower-case domains joined by '/'"}
@@ -35,7 +35,7 @@ func resources() group {
 	alternativeRequests := fields{"name": dnsLabel, "firstAvailable": all{maxItems(8), unique{"name"}}}
 	// In v1beta1, any of these makes an exact request.
 	flatAlternatives := with("firstAvailable",
-		forbidden{"selectors", "allocationMode", "count", "adminAccess", "tolerations", "capacity"}, noEmptyList{"selectors", "tolerations"})
+		forbidden{"selectors", "allocationMode", "count", "adminAccess", "tolerations", "capacity"}, noEmpty{"selectors", "tolerations"})
 	return group{
 		"ResourceClaimTemplateSpec": fields{"metadata": templateMetadata()},
 		"DeviceClaim":               all{fields{"requests": all{short, unique{"name"}}, "constraints": short, "config": short}, check(checkRequestNames)},
@@ -48,7 +48,8 @@ func resources() group {
 		},
 		"DeviceConstraint": all{
 			atLeastOne{"matchAttribute", "distinctAttribute"},
-			fields{"requests": unique{}, "matchAttribute": all{attributeName, pattern(`/`, "a name with a domain, like example.com/model")}},
+			fields{"requests": unique{}, "matchAttribute": qualifiedAttribute},
+			onlyIf(keptWith(release.DRAConsumableCapacity), without("matchAttribute", fields{"distinctAttribute": qualifiedAttribute})),
 		},
 		"DeviceClaimConfiguration": all{required{"opaque"}, fields{"requests": unique{}}},
 		"DeviceClassSpec":          fields{"selectors": short, "config": short},
@@ -82,6 +83,11 @@ func resources() group {
 			fields{"string": maxLength(64), "version": all{maxLength(64), semanticVersion()}},
 		},
 	}
+}
+
+// keptWith is for the fields that need a gate, except in 1.34, which fails to drop them.
+func keptWith(gate *release.Gate) func(*place) bool {
+	return func(p *place) bool { return p.Release.Is(34) || p.Release.Has(gate) }
 }
 
 func checkRequestNames(claim *place) {

@@ -75,14 +75,14 @@ func (names forbidden) apply(p *place) {
 	}
 }
 
-// noEmptyList names fields in which the server tells an empty list from none, and refuses it.
-type noEmptyList []string
+// noEmpty names fields in which the server tells an empty list or map from none, and refuses it.
+type noEmpty []string
 
-func (names noEmptyList) apply(p *place) {
+func (names noEmpty) apply(p *place) {
 	sent := tree.GetMap(p.in(p.Sent))
 	for _, name := range names {
-		if items, isList := sent[name].([]any); isList && len(items) == 0 {
-			p.at(name).refuse(Invalid, "must not be an empty list: leave the field out")
+		if tree.IsContainer(sent[name]) && tree.IsZero(sent[name]) {
+			p.at(name).refuse(Invalid, "must not be empty: leave the field out")
 		}
 	}
 }

@@ -101,7 +101,7 @@ func eachNamedField(r rule, types []*catalog.Type, visit func(field string, isDe
 		names = r
 	case forbidden:
 		names = r
-	case noEmptyList:
+	case noEmpty:
 		names = r
 	case atMostOne:
 		names = r
