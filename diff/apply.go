@@ -18,8 +18,8 @@ import (
 // An object that its deployer skips comes back as it is.
 //
 // Rules, Strict and exclusions do not affect it. It leaves out what needs a clock
-// or an allocator: times, uid, a new address or port, a Pod's token volume. A new
-// Job's selector has a uid of zeros.
+// or an allocator: times, uid, a new address or port, a Pod's token volume. Nor does
+// a new Pod get the priority of its class. A new Job's selector has a uid of zeros.
 //
 // If the server or the deployer would refuse the apply, the error is [ErrRefused], and
 // gives the first of [Result.Refusals].

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -14,6 +15,8 @@ var (
 	droppedByGate     = cause(10, "a field that a feature gate drops")
 	respelled         = cause(3, "the same quantity, spelled otherwise")
 	tokenVolume       = cause(60, "a new Pod's token volume")
+	classPriority     = cause(30, "a new Pod's priority, from a class that livediff is not given")
+	dryRunNodePort    = cause(1, "a dry run takes a node port that is no port")
 	requester         = cause(70, "who asks for a certificate")
 	untracked         = cause(3, "a controller's removal from an object with no managedFields")
 	noOpinion         = cause(3, "a controller's null, which counts as no opinion")
@@ -29,6 +32,8 @@ func (c *trial) explain(d difference, ours object) (outcome, bool) {
 		return clock, true
 	case c.namesRequester(d):
 		return requester, true
+	case c.fromPriorityClass(d):
+		return classPriority, true
 	case c.respelled(d):
 		return respelled, true
 	case c.dropped(d):
@@ -53,6 +58,22 @@ var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$
 func (c *trial) namesRequester(d difference) bool {
 	return c.Live == nil && c.Desired["kind"] == "CertificateSigningRequest" && requesterFields.MatchString(d.at.String()) &&
 		(reflect.DeepEqual(d.to, get[any](c.Desired, d.at...)) || d.to == nil && get[any](c.Desired, d.at...) == "")
+}
+
+// fromPriorityClass holds where livediff leaves out what admission copies from a new Pod's class.
+func (c *trial) fromPriorityClass(d difference) bool {
+	return c.Live == nil && c.Kind == "v1/Pod" && get[string](c.Desired, "spec", "priorityClassName") != "" &&
+		(d.at.String() == "/spec/priority" || d.at.String() == "/spec/preemptionPolicy") && d.to == nil && get[any](c.Desired, d.at...) == nil
+}
+
+// refusesOnlyNodePorts holds if each refusal is of a node port that only a dry run can have
+// stored. The allocator checks the range, and a dry run asks it only whether a port is taken.
+func (c *trial) refusesOnlyNodePorts(refusals []foreseen) bool {
+	takesPorts := get[string](c.Stored, "spec", "type") == "NodePort" || get[string](c.Stored, "spec", "type") == "LoadBalancer"
+	return takesPorts && !slices.ContainsFunc(refusals, func(r foreseen) bool {
+		port := get[int64](c.Stored, r.at...)
+		return r.at.general() != "/spec/ports/*/nodePort" || port >= 0 && port <= math.MaxUint16
+	})
 }
 
 var allocatedFields = regexp.MustCompile(`^/spec/(clusterIP|clusterIPs(/\*)?|healthCheckNodePort|ports/\*/nodePort)$`)

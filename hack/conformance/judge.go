@@ -31,6 +31,8 @@ func (c *trial) judge(p prediction) verdict {
 		return verdict{{panicked, nil, p.err.Error()}}
 	case c.Refusal != nil:
 		return c.judgeRefusal(p)
+	case p.refusals != nil && c.refusesOnlyNodePorts(p.refusals):
+		return verdict{{dryRunNodePort, p.refusals[0].at, ""}}
 	case p.refusals != nil:
 		return verdict{{falseRefusal, p.refusals[0].at, fmt.Sprintf("%v: %s", p.refusals[0].at, p.refusals[0].message)}}
 	case p.immutable != nil:

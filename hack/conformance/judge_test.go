@@ -178,3 +178,23 @@ func TestRefusalsAreJudgedByTheirCauses(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAClassExcusesAPriority(t *testing.T) {
+	for spec, want := range map[string]bool{"priorityClassName: a": true, "": false, "priorityClassName: a, priority: 1": false} {
+		c := &trial{exchange: exchange{Kind: "v1/Pod", Desired: parse(t, "spec: {"+spec+"}")}}
+		if got := c.fromPriorityClass(difference{at: path{"spec", "priority"}, from: int64(1)}); got != want {
+			t.Errorf("%q: excused is %v", spec, got)
+		}
+	}
+}
+
+func TestOnlyAnImpossibleNodePortIsExcused(t *testing.T) {
+	for spec, want := range map[string]bool{
+		"type: NodePort, ports: [{nodePort: -1}]": true, "type: NodePort, ports: [{nodePort: 1}]": false, "type: ExternalName, ports: [{nodePort: -1}]": false,
+	} {
+		c := &trial{exchange: exchange{Stored: parse(t, "spec: {"+spec+"}")}}
+		if got := c.refusesOnlyNodePorts([]foreseen{{at: path{"spec", "ports", 0, "nodePort"}}}); got != want {
+			t.Errorf("%q: excused is %v", spec, got)
+		}
+	}
+}

@@ -97,7 +97,8 @@ func (c *trial) tryJudge(p prediction, v verdict, n int) (int, verdict) {
 	planted := 0
 	for i, plant := range plants {
 		spoiled := p
-		if v.class() == disagreed || v.class() == agreed && i != n%len(plants) || !plant.spoil(c, &spoiled, n/len(plants)) {
+		// With a refusal that is excused, there is no object to spoil.
+		if v.class() == disagreed || v[0].outcome == dryRunNodePort || v.class() == agreed && i != n%len(plants) || !plant.spoil(c, &spoiled, n/len(plants)) {
 			continue
 		}
 		planted++
