@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -576,4 +577,18 @@ func TestServerOtherGroups(t *testing.T) {
 			want: "/metadata/annotations/flowcontrol.k8s.io~1v1beta3-preserve-zero-concurrency-shares /spec/limited/nominalConcurrencyShares",
 		},
 	})
+}
+
+func TestANewServicesProtocolsShareANodePort(t *testing.T) {
+	const ports = "ports: [{name: a, port: 53, protocol: UDP}, {name: b, port: 53, nodePort: 30053}, {name: c, port: 80}]"
+	for spec, want := range map[string]string{
+		"type: NodePort": "[30053 30053 <nil>]",
+		"type: LoadBalancer, allocateLoadBalancerNodePorts: false": "[<nil> 30053 <nil>]",
+	} {
+		var got []any
+		for _, port := range mustApply(t, writers["kubectl"], build(service, "spec: {"+spec+", "+ports+"}"), nil).Object["spec"].(fields)["ports"].([]any) {
+			got = append(got, port.(fields)["nodePort"])
+		}
+		expect(t, spec, want, fmt.Sprint(got))
+	}
 }

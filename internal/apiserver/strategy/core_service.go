@@ -1,6 +1,10 @@
 package strategy
 
-import "github.com/livediff/livediff/internal/tree"
+import (
+	"cmp"
+
+	"github.com/livediff/livediff/internal/tree"
+)
 
 const (
 	headless               = "None"
@@ -63,6 +67,19 @@ func defaultServiceSpec(spec tree.Map) tree.Map {
 
 func defaultServicePort(port tree.Map) tree.Map {
 	return fillZero(port, "targetPort", port["port"])
+}
+
+// shareNodePorts gives a new Service's port the node port that is asked for under the same number and another protocol.
+func shareNodePorts(spec tree.Map) tree.Map {
+	if !allocatesNodePorts(spec) {
+		return spec
+	}
+	asked := map[int64]any{}
+	numberOf := func(port any) int64 { number, _ := tree.Get(port, "port").(int64); return number }
+	for _, port := range tree.GetList(spec, "ports") {
+		asked[numberOf(port)] = cmp.Or(asked[numberOf(port)], tree.Get(port, "nodePort"))
+	}
+	return eachItem(spec, "ports", func(port tree.Map) tree.Map { return fill(port, "nodePort", asked[numberOf(port)]) })
 }
 
 func serviceRefuses(c change) bool {

@@ -80,7 +80,7 @@ func createService(service tree.Map) tree.Map {
 		if isExternalName(spec) {
 			return spec
 		}
-		return settleFamilies(spec, tree.Map{"type": "ExternalName"})
+		return settleFamilies(shareNodePorts(spec), tree.Map{"type": "ExternalName"})
 	})
 }
 
