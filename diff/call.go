@@ -76,6 +76,9 @@ func (c *call) fill(result *Result, t *task, p *pair, usage *rules.Usage) error 
 				return err
 			}
 			result.Deployer, result.HookEvents, reason = deployerOf(&p.plan), p.plan.HookEvents, p.plan.Skip
+			if p.plan.UnsentRefusals != nil && (reason != "" || p.plan.Deletes) {
+				result.judged = p.judgeUnsent(t.desired.source)
+			}
 		}
 		if reason != "" {
 			result.Status, result.Warnings = Excluded, []Warning{{Code: WarnExcluded, Message: reason}}

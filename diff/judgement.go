@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/base/guard"
 	"github.com/livediff/livediff/internal/tree"
@@ -64,6 +66,17 @@ func (p *pair) fillJudgement(j *judgement) error {
 	}
 	p.conceal.warnings(j.unchecked)
 	return err
+}
+
+// judgeUnsent gives the deployer's own refusals of a manifest that has not been read.
+func (p *pair) judgeUnsent(manifest *unstructured.Unstructured) *judgement {
+	j := &judgement{}
+	for _, r := range p.plan.UnsentRefusals {
+		position := p.call.differ.locate(manifest, r.Path.Pointer())
+		j.refusals = append(j.refusals, Refusal{Path: pathOf(r.Path), Reason: RefusalReason(r.Reason), Message: r.Message, Position: position})
+	}
+	p.conceal.refusals(j.refusals)
+	return j
 }
 
 // shown sorts, places and masks refusals whose paths are named.

@@ -62,12 +62,12 @@ func (r *Result) Unchecked() []Warning {
 
 func (r *Result) judgement() *judgement {
 	switch p := r.pair(); {
+	case r.judged != nil:
+		return r.judged
 	case p != nil && (r.hook == nil || len(r.hook().judgement().refusals) == 0):
 		return p.judge()
 	case r.hook != nil:
 		return r.hook().judgement()
-	case r.judged != nil:
-		return r.judged
 	}
 	if refusal, ok := malformed(r.Err); ok {
 		return &judgement{refusals: []Refusal{refusal}}

@@ -3,6 +3,11 @@ package argocd_test
 import (
 	"strings"
 	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/livediff/livediff/diff"
+	"github.com/livediff/livediff/schema"
 )
 
 // charted returns settings with the argocd-cm that Argo CD's chart makes for a release.
@@ -102,10 +107,45 @@ func TestItsOwnDiffFindsTooMuch(t *testing.T) {
 	}
 	bare, whole := run("resource: limits.cpu"), run("resource: limits.cpu, divisor: '1'")
 	const ignores = "ignoreDifferences: [{group: batch, kind: Job, jsonPointers: [/spec/template/spec/containers/0/env/0/valueFrom/resourceFieldRef/divisor]}]"
+	claims := func(kind string) string {
+		return workload("StatefulSet", withOptions("Force=true,Replace=true"), "volumeClaimTemplates: [{kind: "+kind+
+			", metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]", "a")
+	}
+	right, wrong := claims("PersistentVolumeClaim"), claims("Claim")
 	checkSyncs(t, []nextSync{
+		{"the server corrects a claim template's kind", syncing("ApplyOutOfSyncOnly=true"), play(t, syncedBy(t, syncing(""), wrong)), wrong, "InSync, recreated"},
+		{"unless that is right", syncing("ApplyOutOfSyncOnly=true"), play(t, syncedBy(t, syncing(""), right)), right, "InSync"},
 		{"the server writes a divisor of 0, so the object is always sent", syncing(options), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync, recreated"},
 		{"not if the manifest has one", syncing(options), play(t, syncedBy(t, syncing(""), whole)), whole, "InSync"},
 		{"nor if it is ignored", syncing(options, ignores), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync"},
 		{"nor client-side, which merges there", syncing("ApplyOutOfSyncOnly=true"), play(t, syncedBy(t, syncing(""), bare)), bare, "InSync"},
+	})
+}
+
+func TestTheMoveToServerSideTakesSeveralRequests(t *testing.T) {
+	plain, ssa := charted("v3.2.0", syncing("")), syncing("ServerSideApply=true")
+	applying, direct := charted("v3.2.0", ssa), charted("v3.3.2", ssa)
+	a, ab := settingsMap("", "a: x"), settingsMap("", "a: x, b: x")
+	sharedWithOperator := play(t, appliedByKubectl(a), syncedBy(t, plain, ab), []write{{diff.Options{FieldManager: "operator", Mode: diff.ServerSide}, ab}})
+	frozen := func(data string) string {
+		return object("v1", "ConfigMap", "c", "", "immutable: true, data: {"+data+"}")
+	}
+	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}, spec: {group: example.com, scope: Namespaced,
+		names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object,
+		properties: {size: {type: integer}, cache: {type: object, properties: {days: {type: integer, default: 7}}}}}}}}}]}}`
+	schemas, err := schema.Builtin().WithCRDs(objects(t, crd)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bySync, byKubectl := load(t, plain).Apply(diff.Options{Schemas: schemas}), diff.Options{Schemas: schemas, Deployer: diff.Kubectl}
+	withCRD := func(writes ...write) []*unstructured.Unstructured { return append(play(t, writes), objects(t, crd)...) }
+	const stays = "unchecked .spec.cache"
+	checkSyncs(t, []nextSync{
+		{"a client-side apply removes what another manager holds too", applying, sharedWithOperator, a, "OutOfSync, remove .data.b"},
+		{"a server-side one does not", direct, sharedWithOperator, a, "InSync"},
+		{"the second apply may not remove an immutable field", direct, play(t, syncedBy(t, plain, frozen("a: x, b: x"))), frozen("a: x"), "InSync, unchecked .data.b"},
+		{"nor leave a null", direct, withCRD(write{bySync, widget("cache: {}")}), widget("cache: {}"), "InSync, " + stays},
+		{"there is nothing to prune once kubectl's manager has written last-applied", applying,
+			withCRD(write{byKubectl, widget("size: 1")}, write{bySync, widget("size: 1, cache: {}")}), widget("size: 2, cache: {}"), "OutOfSync, replace .spec.size"},
 	})
 }

@@ -210,6 +210,8 @@ func (c *syncTrial) judgeSync(differ *diff.Differ) verdict {
 		return c.judge(p)
 	case p.status == diff.Extraneous && isGone && c.Stored == nil:
 		return is(agreedPruned)
+	case p.status == diff.Extraneous && isHook && c.isCutShort:
+		return is(agreedHook)
 	case p.status == diff.Extraneous:
 		return is(falseDeletion)
 	case isHook && (p.status == diff.Excluded && c.wasHook() || result.Recreates() && (isGone || c.isCutShort)):

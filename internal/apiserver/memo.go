@@ -29,7 +29,7 @@ type merged struct {
 func (m *Memo) Forget() { m.first.Store(nil) }
 
 func (r *Request) usesMemo() bool {
-	return r.Memo != nil && !r.AsIntended && r.Removals == nil && r.Live.TakesMerge()
+	return r.Memo != nil && !r.AsIntended && r.Removals == nil && r.Patched == nil && r.Live.TakesMerge()
 }
 
 // recall reports whether the memo has given the merge.

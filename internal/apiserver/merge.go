@@ -17,6 +17,9 @@ import (
 func (w *write) merge() {
 	r, out := &w.request, &w.response.Outcome
 	in := merge.Input{Desired: r.Body, Live: r.Live.Canonical, Type: r.Kind.Root, AsIntended: r.AsIntended}
+	if r.Patched != nil {
+		in.Live = r.Patched
+	}
 	switch {
 	case !r.Live.TakesMerge() && r.setsLastApplied():
 		out.Merged = tree.GetMap(merge.WithoutNulls(merge.AsKubectlSends(r.Body)))
@@ -76,7 +79,10 @@ func (w *write) checkMerge() {
 		w.checkNamelessSecrets()
 	}
 	if r.Kind.Custom != nil {
-		w.checkNulls(nil, w.response.Merged, r.Kind.Root)
+		for _, path := range RefusedNulls(w.response.Merged, r.Kind.Root) {
+			w.refuseIn(w.response.Object, path, WrongType,
+				"server-side apply would leave null here, as written or after removing the last field, and the CRD does not allow null")
+		}
 	}
 }
 
@@ -128,20 +134,24 @@ func (r *Request) unchangedSinceLastApplied() *fieldpath.Set {
 	return fieldpath.NewSet() // the server, too, allows nothing for a record that it cannot read
 }
 
-// checkNulls finds the nulls that a server-side apply leaves in a custom resource.
+// RefusedNulls finds the nulls that a server-side apply leaves in a custom resource.
 // Any other request has them dropped as it is decoded.
-func (w *write) checkNulls(path paths.Path, merged any, t *catalog.Type) {
+func RefusedNulls(merged tree.Map, t *catalog.Type) []paths.Path {
+	return appendNulls(nil, nil, merged, t)
+}
+
+func appendNulls(found []paths.Path, path paths.Path, merged any, t *catalog.Type) []paths.Path {
 	for i, item := range tree.GetList(merged) {
-		w.checkNulls(append(path, paths.Item(i)), item, t.Item())
+		found = appendNulls(found, append(path, paths.Item(i)), item, t.Item())
 	}
 	for key, v := range tree.GetMap(merged) {
 		switch child := t.Field(key); {
 		case key == "metadata" && child.Form == catalog.Struct && child.Def.GoType != "", child.Form == catalog.Any:
 		case v != nil:
-			w.checkNulls(append(path, paths.Field(key)), v, child)
+			found = appendNulls(found, append(path, paths.Field(key)), v, child)
 		case !child.Nullable && !child.OrAny && child.Default == nil:
-			w.refuseIn(w.response.Object, append(path, paths.Field(key)), WrongType,
-				"server-side apply would leave null here, as written or after removing the last field, and the CRD does not allow null")
+			found = append(found, append(slices.Clone(path), paths.Field(key)))
 		}
 	}
+	return found
 }

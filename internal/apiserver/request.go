@@ -100,6 +100,8 @@ type Request struct {
 	// Removals, for a patch whose Original is lost, takes out of the merged object what
 	// the patch would have removed.
 	Removals func(merged tree.Map) tree.Map
+	// Patched, unless nil, is the canonical object that the client's previous request has left. The merge starts from it.
+	Patched tree.Map
 	// Like is a canonical object with which the response shares what it can. The default is Live.
 	Like tree.Map
 	// Memo may be nil.

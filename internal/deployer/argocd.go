@@ -111,7 +111,8 @@ func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease)
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: BadRecord, Message: app.malformed.Error() + "; nor are its other settings"})
 	}
 	e.chooseSyncMode(&p, own, asks(optionReplace))
-	e.planForce(&p, asks(optionForce) && release.readsForce())
+	isSent := p.argo.hook.why == "" || p.argo.hook.phases != nil
+	e.planForce(&p, isSent && asks(optionForce) && release.readsForce())
 	if !app.isManagedNamespace(e.Desired) {
 		settings.tracking.planMarks(e, &p)
 	}
@@ -132,7 +133,7 @@ func (e *Evidence) planSync(p Plan, settings *ArgoSettings, release argoRelease)
 	default:
 		p.doubt("Argo CD cannot find an object with no name again, so a sync that has a later wave or hook waits for it for ever")
 	}
-	if e.Desired.APIVersion == strategy.RBACGroup+"/v1" && release.reconciles(p.Mode) && (p.argo.hook.why == "" || p.HookEvents != nil) {
+	if e.Desired.APIVersion == strategy.RBACGroup+"/v1" && release.reconciles(p.Mode) && isSent {
 		e.planReconcile(&p)
 	}
 	if settings.lacksNamespace(e.Desired) {
@@ -261,6 +262,9 @@ func argoAdopts(p *Plan, entry *ownership.Entry) bool {
 func (a *argoPlan) migrates(entry *ownership.Entry) bool {
 	return a.migrated != "" && entry.Manager == a.migrated && !entry.IsApply && entry.Subresource == ""
 }
+
+// appliesFirst reports whether the sync migrates by a client-side apply.
+func (a *argoPlan) appliesFirst() bool { return a.migrated != "" && a.release.migratesByApplying() }
 
 // planArgoPrune plans for a live object that has no manifest.
 func planArgoPrune(e Evidence, p Plan) Plan {

@@ -40,15 +40,31 @@ func (p *Plan) differs(server *apiserver.Server, request apiserver.Request, with
 		next = c.outcome.Merged // it knows no CRD's defaults
 	}
 	config, err := p.argo.application.comparison(&request, next)
+	isIgnored := func(path paths.Path) bool { return p.argo.application.isIgnored(&request, next, path) }
 	counts := func(path paths.Path, field *catalog.Type) bool {
 		isWritten := field.Blank != nil || field.BlankIsNull
 		if field.Default != nil {
 			isWritten = !withDefaults
 		}
-		return isWritten && !p.argo.application.isIgnored(&request, next, path)
+		return isWritten && !isIgnored(path)
 	}
+	manifest := request.Manifest.Checked.Map()
 	return len(config.Compare(request.Live.Canonical, next).Changes) > 0 ||
-		(request.Kind.Builtin && p.argo.lacksBlank(nil, request.Manifest.Checked.Map(), request.Kind.Root, false, counts)), err
+		(request.Kind.Builtin && (p.argo.lacksBlank(nil, manifest, request.Kind.Root, false, counts) || mislabelsClaim(manifest, isIgnored))), err
+}
+
+// mislabelsClaim finds a claim template whose kind or apiVersion the server overwrites. That diff does not, so it
+// always finds a change.
+func mislabelsClaim(manifest tree.Map, isIgnored func(paths.Path) bool) bool {
+	for i, claim := range tree.GetList(manifest, "spec", "volumeClaimTemplates") {
+		for key, stored := range map[string]string{"apiVersion": "v1", "kind": "PersistentVolumeClaim"} {
+			written := tree.GetString(claim, key)
+			if written != "" && written != stored && !isIgnored(append(paths.Of("spec", "volumeClaimTemplates"), paths.Item(i), paths.Field(key))) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // lacksBlank finds what is out of sync for ever to that diff: a value that it replaces as a whole, and that lacks

@@ -72,7 +72,7 @@ func deletesHook(hook *object.Object) (before, after bool) {
 func (e *Evidence) planArgoHook(p *Plan, settings *ArgoSettings) {
 	hook, exists := &p.argo.hook, e.Live.Root != nil && !e.Renders
 	if p.HookEvents = hook.phases; hook.phases == nil {
-		p.Refusals, p.Recreates = nil, false // they are of a request that is not sent
+		p.Refusals, p.UnsentRefusals = nil, p.Refusals // a sync marks every manifest before it sorts out the hooks
 	}
 	// A hook is no manifest of the object that has its name, so the sync prunes that, tracked or not.
 	isOrdinary := exists && argoHookOf(e.Live).why == ""
@@ -82,12 +82,15 @@ func (e *Evidence) planArgoHook(p *Plan, settings *ArgoSettings) {
 	if isDeleted {
 		p.argo.migrated = ""
 	}
+	isLost := hook.phases != nil && exists && (isDeleted || after) && (isOrdinary || holdsData(e.Live))
 	switch {
 	case hook.phases == nil && isPruned:
 		*p = planArgoPrune(*e, *p)
 		p.delete("its manifest has become a hook that no sync runs, so the sync prunes the object")
-	case hook.phases != nil && exists && (isDeleted || after) && (isOrdinary || holdsData(e.Live)):
-		p.Recreates, p.AlwaysCreates = true, isDeleted
+	case isLost && !isDeleted:
+		p.delete("its manifest is a hook, so the sync updates the object that has its name, and then deletes it")
+	case isLost:
+		p.Recreates, p.AlwaysCreates = true, true
 		p.Notes = append(slices.Clip(p.Notes), Note{Problem: Skipped, Message: "its manifest is a hook, so the sync deletes the object that has its name"})
 	default:
 		p.Recreates, p.AlwaysCreates = false, !exists || isDeleted || hook.phases == nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/livediff/livediff/internal/apiserver"
 	"github.com/livediff/livediff/internal/apiserver/ownership"
+	"github.com/livediff/livediff/internal/compare"
 	"github.com/livediff/livediff/internal/tree"
 	"github.com/livediff/livediff/internal/tree/paths"
 )
@@ -55,7 +56,7 @@ func (p *Plan) syncIfChanged(server *apiserver.Server, request apiserver.Request
 	}
 	out := sent.aroundIgnored(server, request)
 	// auth reconcile has dealt with all that a role or a binding could be refused for.
-	if request.Until != apiserver.Predict && len(out.Refusals) == 0 && p.argo.migrated != "" && p.argo.release.migratesByApplying() && !p.argo.reconciles {
+	if request.Until != apiserver.Predict && len(out.Refusals) == 0 && p.argo.appliesFirst() && !p.argo.reconciles {
 		first := Plan{Tool: p.Tool, Mode: ClientSide, Manager: p.argo.migrated, argo: p.argo, isKnownClientSide: true}
 		for _, refusal := range first.aroundIgnored(server, request).Refusals {
 			refusal.Message += " (Argo CD first applies client-side as " + first.Manager + ", unless the Application has " + optionNoMigration + ")"
@@ -119,7 +120,7 @@ func sendArgoCD(c *client) {
 		c.buildArgoUpdate()
 	}
 	c.write()
-	if r.Verb == apiserver.Apply && r.Until != apiserver.Predict {
+	if r.Verb == apiserver.Apply && r.Live.TakesMerge() {
 		c.tryFirstApply()
 	}
 	for i, refusal := range c.outcome.Refusals {
@@ -136,6 +137,8 @@ func (c *client) buildArgoUpdate() {
 	switch {
 	case r.Verb == apiserver.Put && r.Until == apiserver.Predict:
 		r.Body = withControlPlaneFields(r.Body, r.Live)
+	case r.Verb == apiserver.Apply && c.plan.argo.appliesFirst():
+		c.followClientSideApply()
 	case r.Verb == apiserver.Apply && slices.ContainsFunc(r.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) }):
 		r.LastApplied = apiserver.RemoveLastApplied // it goes with its writer's other fields
 	}
@@ -144,26 +147,55 @@ func (c *client) buildArgoUpdate() {
 	}
 }
 
+// followClientSideApply puts a client-side apply by the migrated manager before the request. That manager's
+// fields are then taken over only if it has come to hold last-applied, which takes a new text.
+func (c *client) followClientSideApply() {
+	r := &c.request
+	first := client{plan: &Plan{Mode: ClientSide}, server: c.server, request: *r}
+	first.request.Until, first.request.Original, first.request.Memo = apiserver.Predict, nil, nil
+	first.buildKubectlPatch()
+	first.write()
+	r.Patched, r.LastApplied = first.outcome.Object, apiserver.RemoveLastApplied
+	if r.Adopts = c.plan.argo.migrates; isSameManifest(first.request.Original, first.request.Body) {
+		r.Adopts = func(entry *ownership.Entry) bool { return adoptsClientSide(c.plan, entry) }
+	}
+}
+
+// isSameManifest leaves out the namespace, which kubectl adds or removes before it writes last-applied.
+func isSameManifest(last, next tree.Map) bool {
+	return tree.Equal(tree.Without(last, "metadata", "namespace"), tree.Without(next, "metadata", "namespace"))
+}
+
 // tryFirstApply lets the first of two applies decide. kubectl's code takes over the
 // writer of last-applied only after one has succeeded, and only warns if the second fails.
 // The migrated manager's fields are Argo CD's before either, unless it moves them by applying.
 func (c *client) tryFirstApply() {
 	argo, first := c.plan.argo, c.request
-	first.LastApplied, first.Adopts = apiserver.KeepLastApplied, argo.migrates
-	// A client-side apply has made the manifest's removals by then, so this one need not pass without them.
-	if argo.migrated != "" && argo.release.migratesByApplying() && len(c.outcome.Refusals) > 0 {
+	if first.LastApplied, first.Adopts = apiserver.KeepLastApplied, argo.migrates; argo.appliesFirst() {
 		first.Adopts = nil
 	} else if !slices.ContainsFunc(first.Live.Managers, func(e ownership.Entry) bool { return adoptsClientSide(c.plan, &e) && !argo.migrates(&e) }) {
 		return
 	}
 	answer, second := c.server.Write(first), c.outcome.Refusals
-	if len(answer.Refusals) > 0 || len(second) > 0 {
+	if len(answer.Refusals) > 0 || len(second) > 0 || (first.Until == apiserver.Predict && c.failsAfter(answer.Object)) {
 		c.outcome.Response = answer
 	}
 	if len(answer.Refusals) == 0 && len(second) > 0 {
 		c.outcome.Unchecked = append(c.outcome.Unchecked, apiserver.Unchecked{Path: second[0].Path,
 			Message: "the move to server-side apply may leave this as it is, and a later sync then fails: " + second[0].Message})
 	}
+}
+
+// failsAfter is for a prediction, which is not validated. It tells whether the apply's removals
+// leave a null in a custom resource, or change an immutable field of what is stored by then.
+func (c *client) failsAfter(stored tree.Map) bool {
+	kind, out, live := c.request.Kind, &c.outcome, *c.request.Live
+	live.Canonical = stored
+	config := compare.Config{Type: kind.Root, BeforeIsStored: true, PathsOnly: true}
+	return (kind.Custom != nil && len(apiserver.RefusedNulls(out.Merged, kind.Root)) > 0) ||
+		slices.ContainsFunc(config.Compare(stored, out.Object).Changes, func(d compare.Difference) bool {
+			return c.server.IsImmutable(kind, apiserver.Change{Path: d.Path, Frozen: d.Immutable}, out.Object, &live)
+		})
 }
 
 // withControlPlaneFields adds what Kubernetes' controllers put back straight after a

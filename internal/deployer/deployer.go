@@ -112,6 +112,8 @@ type Plan struct {
 	HookEvents []string
 	// Refusals says why the deployer itself would fail on the object.
 	Refusals []apiserver.Refusal
+	// UnsentRefusals says why it would fail on a manifest that it skips, or whose object it deletes.
+	UnsentRefusals []apiserver.Refusal
 	// Unchecked says where it cannot be told whether it would.
 	Unchecked []apiserver.Unchecked
 	// Notes holds what weakens the plan.
