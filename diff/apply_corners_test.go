@@ -144,3 +144,20 @@ func TestACRDMayNotHaveEvenEmptyDependencies(t *testing.T) {
 	found := slices.ContainsFunc(refusalsOf(mustCompare(t, writers["kubectl"], crd, nil)), func(r string) bool { return strings.HasSuffix(r, ".color.dependencies") })
 	expect(t, "refused", true, found)
 }
+
+func TestAPatchIsRefusedIfItPartsTheItemsOfOneKey(t *testing.T) {
+	withEnv := func(env string) *object { return build(deployment, workload("", "env: ["+env+"]")) }
+	for _, name := range []string{"kubectl", "Helm 3"} {
+		live := mustApply(t, writers[name], withEnv("{name: A, value: a}, {name: B, value: a}"), nil)
+		for env, want := range map[string]int{
+			"{name: A, value: a}, {name: B, value: b}, {name: A, value: b}": 1,
+			"{name: A, value: a}, {name: A, value: b}, {name: B, value: b}": 0,
+			"{name: A, value: a}, {name: B, value: a}, {name: A, value: b}": 0,
+		} {
+			refusals := mustCompare(t, writers[name], withEnv(env), live).Refusals()
+			if len(refusals) != want || want > 0 && !strings.HasSuffix(refusals[0].Path.Pointer(), "/env/2") {
+				t.Errorf("%s, %s: got %+v", name, env, refusals)
+			}
+		}
+	}
+}

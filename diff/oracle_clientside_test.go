@@ -1,7 +1,9 @@
 package diff_test
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -120,5 +122,35 @@ func TestClientSideAgreesWhereMergeKeysRepeat(t *testing.T) {
 		}
 		result := mustCompare(t, diff.Options{Mode: diff.ClientSide, NoRecommended: true}, desired, live)
 		expectSameObject(t, parse(string(merged)), result, desired, live)
+	})
+}
+
+// A chart's extra variables often repeat one of its own.
+func TestClientSideAgreesWhereEnvNamesRepeat(t *testing.T) {
+	tags := must(strategicpatch.NewPatchMetaFromStruct(taggedDeployment{}))
+	forSeeds(t, func(t *testing.T, g generator) {
+		size := pick(g, 4, 20)
+		variable := func() string { return fmt.Sprintf("{name: V%d, value: v%d}", g.IntN(2*size), g.IntN(9)) }
+		var env []string
+		for range size {
+			env = append(env, variable())
+		}
+		last := build(deployment, workload("", "env: ["+strings.Join(env, ", ")+"]"))
+		for range 2 {
+			if env[g.IntN(len(env))] = variable(); g.oneIn(2) {
+				env = append(env, variable())
+			}
+		}
+		desired, live := build(deployment, workload("", "env: ["+strings.Join(env, ", ")+"]")), withRecord(stored(last), last)
+		merged, err := strategicpatch.CreateThreeWayMergePatch([]byte(toJSON(last)), []byte(toJSON(desired)), []byte(toJSON(live)), tags, true)
+		if err == nil {
+			merged, err = strategicpatch.StrategicMergePatchUsingLookupPatchMeta([]byte(toJSON(live)), merged, tags)
+		}
+		result := mustCompare(t, diff.Options{Mode: diff.ClientSide, NoRecommended: true}, desired, live)
+		if refusals := refusalsOf(result); (refusals != nil) != (err != nil) {
+			t.Errorf("kubectl: %v; livediff: %q\n%s", err, refusals, showPair(desired, live))
+		} else if err == nil {
+			expectSameObject(t, parse(string(merged)), result, desired, live)
+		}
 	})
 }

@@ -98,8 +98,8 @@ func withWrittenStatus(content tree.Map, obj object.Object) tree.Map {
 	return tree.With(content, status.Value, "status")
 }
 
-// checkKeys finds the repeated items that server-side apply cannot tell apart.
-// Other verbs let many of them pass, such as a repeated env name.
+// checkKeys finds the repeated items that the request's merge cannot tell apart.
+// Only server-side apply refuses them all, such as a repeated env name.
 func (w *write) checkKeys(path paths.Path, v any, t *catalog.Type) {
 	// The server looks inside atomic values too, but not inside those that take several forms.
 	if t.Form == catalog.Any || t.OrAny {
@@ -114,14 +114,18 @@ func (w *write) checkKeys(path paths.Path, v any, t *catalog.Type) {
 	for i, item := range items {
 		w.checkKeys(append(path, paths.Item(i)), item, t.Item())
 	}
-	if len(items) < 2 || !t.IsAssociative() {
+	keys, isKeyed, consequence := t.Keys, t.IsAssociative(), "which server-side apply does not allow"
+	if w.request.Verb == StrategicMergePatch {
+		keys, isKeyed, consequence = t.MergeKey, t.MergeKey != nil, "so this update's patch does not match its $setElementOrder: remove one, or put them side by side"
+	}
+	if len(items) < 2 || !isKeyed {
 		return
 	}
-	index := t.Index(items, t.Keys, nil)
+	index := t.Index(items, keys, nil)
 	for i := range items {
-		if first := index.Find(index.IDs[i]); first < i {
+		if first := index.Find(index.IDs[i]); first < i && (w.request.Verb == Apply || index.IDs[i-1] != index.IDs[i]) {
 			w.refuseIn(w.request.Manifest.Checked.Map(), append(slices.Clip(path), paths.Item(i)), Duplicate,
-				fmt.Sprintf("has the same %s as item %d, which server-side apply does not allow", cmp.Or(strings.Join(t.Keys, " and "), "value"), first))
+				fmt.Sprintf("has the same %s as item %d, %s", cmp.Or(strings.Join(keys, " and "), "value"), first, consequence))
 		}
 	}
 }

@@ -62,6 +62,9 @@ func (r *Request) isOurs(entry *ownership.Entry) bool {
 // checkMerge finds what the merge itself refuses.
 func (w *write) checkMerge() {
 	r := &w.request
+	if w.response.BadKeys && r.Verb == StrategicMergePatch {
+		w.checkKeys(nil, r.Manifest.Checked.Map(), r.Kind.Root)
+	}
 	if w.response.BadKeys && !slices.ContainsFunc(w.response.Refusals, func(f Refusal) bool { return f.Reason == Duplicate }) {
 		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, so it cannot be merged")
 	}

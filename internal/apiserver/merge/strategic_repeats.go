@@ -1,8 +1,11 @@
 package merge
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/livediff/livediff/internal/apiserver/catalog"
 	"github.com/livediff/livediff/internal/tree"
@@ -10,10 +13,10 @@ import (
 )
 
 // listWithDuplicates follows what the patch does when a merge key repeats, as
-// with 53/TCP and 53/UDP: kubectl pairs the items of one key from the last to
-// the first, and the server applies every patch to the first.
+// with 53/TCP and 53/UDP: kubectl pairs the items of one key in the order of its
+// sort, and the server applies every patch to the first.
 func (s *strategic) listWithDuplicates(want, had, have indexed, live any, t *catalog.Type) any {
-	wantGroups, hadGroups, haveGroups := want.groups(), had.groups(), have.groups()
+	wantGroups, hadGroups, haveGroups, stored := want.paired(t), had.paired(t), have.paired(t), have.groups()
 	group := func(groups [][]any, position int) []any {
 		if position == paths.Absent {
 			return nil
@@ -22,13 +25,19 @@ func (s *strategic) listWithDuplicates(want, had, have indexed, live any, t *cat
 	}
 	patched := !slices.Equal(want.IDs, have.IDs)
 	var ours []placed
-	adds := false
+	adds, unmatched := false, want.IDs
 	for i, wanted := range wantGroups {
 		if wanted == nil {
 			continue
 		}
 		position := have.Find(want.IDs[i])
-		merged, changed := s.mergeGroup(wanted, group(hadGroups, had.Find(want.IDs[i])), group(haveGroups, position), t)
+		patch := s.groupPatch(wanted, group(hadGroups, had.Find(want.IDs[i])), group(haveGroups, position), t.Elem)
+		// The patch has the items of one key side by side, and is refused unless the manifest has them in that order.
+		for n := 0; n < patch.sent && len(have.items) > 0 && !s.BadKeys; n++ {
+			at := slices.Index(unmatched, want.IDs[i])
+			unmatched, s.BadKeys = unmatched[at+1:], at < 0
+		}
+		merged, changed := s.mergeGroup(wanted, group(stored, position), patch, t)
 		patched, adds = patched || changed, adds || (changed && merged != nil)
 		for _, item := range merged {
 			ours = append(ours, placed{item, position})
@@ -46,8 +55,8 @@ func (s *strategic) listWithDuplicates(want, had, have indexed, live any, t *cat
 
 // mergeGroup merges the items of the list type t that share one key, and reports
 // whether kubectl would send a patch for them.
-func (s *strategic) mergeGroup(wanted, recorded, live []any, t *catalog.Type) (merged []any, patched bool) {
-	wiped := len(recorded) > len(wanted) // a deletion takes every item of its key
+func (s *strategic) mergeGroup(wanted, live []any, patch groupPatch, t *catalog.Type) (merged []any, patched bool) {
+	removals, settings, last, wiped := patch.removals, patch.settings, patch.last, patch.wipes
 	if t.MergeKey == nil {
 		switch {
 		case wiped:
@@ -57,7 +66,6 @@ func (s *strategic) mergeGroup(wanted, recorded, live []any, t *catalog.Type) (m
 		}
 		return live, false
 	}
-	removals, settings, last := s.groupPatch(wanted, recorded, live, t.Elem)
 	if len(removals) == 0 {
 		if wiped {
 			return nil, true // the fields to set are merged into the delete directive, and lost
@@ -73,38 +81,62 @@ func (s *strategic) mergeGroup(wanted, recorded, live []any, t *catalog.Type) (m
 	item := *t.Elem
 	item.RetainKeys = false
 	maps.Copy(removals[0], settings)
-	for _, patch := range removals {
-		merged[0], last = s.object(patch, last, tree.GetMap(merged[0]), &item), nil
+	for _, removal := range removals {
+		merged[0], last = s.object(removal, last, tree.GetMap(merged[0]), &item), nil
 	}
 	return merged, true
 }
 
-// groupPatch returns kubectl's patch for the items of one key: each item's removed
-// fields as nulls, the fields to set, and their last-applied values.
-func (s *strategic) groupPatch(wanted, recorded, live []any, t *catalog.Type) (removals []tree.Map, settings, last tree.Map) {
-	fromEnd := func(items []any, n int) tree.Map {
-		if n < len(items) {
-			return tree.GetMap(items[len(items)-1-n])
-		}
-		return nil
-	}
-	settings, last = tree.Map{}, tree.Map{}
-	for n := range wanted {
-		want, had, have := fromEnd(wanted, n), fromEnd(recorded, n), fromEnd(live, n)
-		removed := tree.Map{}
+// groupPatch is kubectl's patch for the items of one key.
+type groupPatch struct {
+	// removals has each item's removed fields as nulls.
+	removals []tree.Map
+	// settings has the fields to set, and last their last-applied values.
+	settings, last tree.Map
+	// sent counts the items that have a field to set.
+	sent int
+	// wipes says that an item is deleted, which takes every item of its key.
+	wipes bool
+}
+
+func (s *strategic) groupPatch(wanted, recorded, live []any, t *catalog.Type) groupPatch {
+	patch := groupPatch{settings: tree.Map{}, last: tree.Map{}, wipes: len(recorded) > len(wanted)}
+	for n, item := range wanted {
+		at := paths.Path{paths.Item(n)}
+		want, had, have := tree.GetMap(item), tree.GetMap(at.Get(recorded, paths.Before)), tree.GetMap(at.Get(live, paths.Before))
+		removed, isSent := tree.Map{}, false
 		for key := range had {
 			if _, kept := want[key]; !kept {
 				removed[key] = nil
 			}
 		}
 		if len(removed) > 0 {
-			removals = append(removals, removed)
+			patch.removals = append(patch.removals, removed)
 		}
 		for key, v := range want {
 			if child := t.Field(key); !tree.Same(s.value(v, had[key], have[key], child), have[key]) {
-				settings[key], last[key] = v, had[key]
+				patch.settings[key], patch.last[key], isSent = v, had[key], true
 			}
 		}
+		if isSent {
+			patch.sent++
+		}
 	}
-	return removals, settings, last
+	return patch
+}
+
+// paired is groups in the order in which kubectl pairs items. It sorts them by key, and takes
+// each for less than its equal, which reverses the groups of a short list and mixes those of a long one.
+func (l indexed) paired(t *catalog.Type) [][]any {
+	order, keys := make([]int, len(l.items)), make([]string, len(l.items))
+	for i, item := range l.items {
+		order[i], keys[i] = i, fmt.Sprint(tree.Get(item, t.MergeKey...))
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(strings.Compare(keys[a], keys[b]), -1) })
+	groups := make([][]any, len(l.items))
+	for _, i := range order {
+		first := l.Find(l.IDs[i])
+		groups[first] = append(groups[first], l.items[i])
+	}
+	return groups
 }
