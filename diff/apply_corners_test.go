@@ -161,3 +161,12 @@ func TestAPatchIsRefusedIfItPartsTheItemsOfOneKey(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleNeedsAType(t *testing.T) {
+	const untyped = "x-kubernetes-preserve-unknown-fields: true"
+	for schema, want := range map[string]bool{untyped: true, "type: array, items: {" + untyped + "}": true, "type: object, " + untyped: false} {
+		crd := parse(strings.Replace(widgetCRD, "color: {type: string}", "color: {"+schema+", x-kubernetes-validations: [{rule: 'true'}]}", 1))
+		found := slices.ContainsFunc(refusalsOf(mustCompare(t, writers["kubectl"], crd, nil)), func(r string) bool { return strings.Contains(r, ".color.") })
+		expect(t, schema, want, found)
+	}
+}

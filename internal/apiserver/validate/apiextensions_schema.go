@@ -217,9 +217,20 @@ func checkValidationRule(rule *place) {
 		field, isKnown := schemaAt(schema, path.text())
 		path.refuseIf(isKnown && field == nil, Invalid, "must be a path like .spec.color to a field of the schema")
 	}
+	rule.refuseIf(!hasCELType(schema), Invalid, "needs a type in its schema, and in that of a list's items or a map's values")
 	if rule.has("optionalOldSelf") && !strings.Contains(rule.text("rule"), "oldSelf") {
 		rule.at("optionalOldSelf").refuse(Forbidden, "must not be set unless the rule uses oldSelf")
 	}
+}
+
+// hasCELType is false of a value that CEL cannot see.
+func hasCELType(schema any) bool {
+	for _, keyword := range [...]string{"items", "additionalProperties"} {
+		if part := tree.GetMap(schema, keyword); part != nil && !hasCELType(part) {
+			return false
+		}
+	}
+	return tree.Get(schema, "type") != nil || tree.Get(schema, "x-kubernetes-int-or-string") == true
 }
 
 func checkDefault(schema *place) {
