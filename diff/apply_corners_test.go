@@ -170,3 +170,16 @@ func TestARuleNeedsAType(t *testing.T) {
 		expect(t, schema, want, found)
 	}
 }
+
+func TestFamiliesOfAServiceThatPrefersBoth(t *testing.T) {
+	kubectl := writers["kubectl"]
+	withSpec := func(spec string) *object {
+		return build(service, "spec: {ports: [{port: 1}], ipFamilyPolicy: PreferDualStack, "+spec+"}")
+	}
+	dual := mustApply(t, kubectl, withSpec("clusterIP: 10.0.0.9, clusterIPs: [10.0.0.9, 'fd00::9']"), nil)
+	expect(t, "one family of two", []string{"invalid .spec.ipFamilies"}, refusalsOf(mustCompare(t, kubectl, withSpec("ipFamilies: [IPv4]"), dual)))
+
+	const headless = "clusterIP: None, ipFamilies: [IPv4], "
+	single := mustApply(t, kubectl, withSpec(headless+"selector: {a: x}"), nil)
+	expect(t, "no second family comes later", []string{"remove .spec.selector.a"}, changesOf(mustCompare(t, kubectl, withSpec(headless), single)))
+}

@@ -60,6 +60,10 @@ func settleFamilies(spec, old tree.Map) tree.Map {
 	if predatesDualStack := old["ipFamilyPolicy"] == nil && !isExternalName(old); predatesDualStack {
 		return spec
 	}
+	isSame := func(field string) bool { return tree.Equal(spec[field], old[field]) }
+	if spec["ipFamilyPolicy"] == "PreferDualStack" && isSame("ipFamilyPolicy") && isSame("type") && isSame("clusterIPs") && isSame("ipFamilies") {
+		return spec // a preference is weighed once
+	}
 	hasNoBackends := isHeadless(spec) && tree.IsZero(spec["selector"])
 	spec = fill(spec, "ipFamilyPolicy", old["ipFamilyPolicy"])
 	if hasNoBackends {
@@ -70,16 +74,17 @@ func settleFamilies(spec, old tree.Map) tree.Map {
 		// A headless Service has no address to derive its families from.
 		spec = fillZero(spec, "ipFamilies", old["ipFamilies"])
 	}
-	if tree.GetString(spec, "ipFamilyPolicy") == singleStack {
+	switch families := tree.GetList(spec, "ipFamilies"); {
+	case tree.GetString(spec, "ipFamilyPolicy") == singleStack:
 		for _, field := range [...]string{"clusterIPs", "ipFamilies"} {
-			if list := tree.GetList(spec, field); len(list) > 1 && tree.Equal(spec[field], old[field]) {
+			if list := tree.GetList(spec, field); len(list) > 1 && isSame(field) {
 				spec = tree.With(spec, list[:1:1], field)
 			}
 		}
-	} else if families := tree.GetList(spec, "ipFamilies"); len(families) == 1 && isHeadless(spec) {
-		if isDualStack := len(tree.GetList(old, "ipFamilies")) > 1; isDualStack || hasNoBackends {
-			spec = tree.With(spec, []any{families[0], otherFamily(families[0])}, "ipFamilies")
-		}
+	case len(families) == 1 && len(tree.GetList(old, "ipFamilies")) > 1:
+		return spec // validation refuses it
+	case len(families) == 1 && hasNoBackends:
+		spec = tree.With(spec, []any{families[0], otherFamily(families[0])}, "ipFamilies")
 	}
 	return addFamiliesOfAddresses(spec)
 }

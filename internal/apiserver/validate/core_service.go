@@ -41,7 +41,7 @@ func services() group {
 				fields{"externalName": format{func(s string) bool { return isSubdomain(strings.TrimSuffix(s, ".")) }, subdomain.want}}),
 			provided(isInternal, "unless the Service has a node port, a load balancer or externalIPs", forbidden{"externalTrafficPolicy"}),
 			provided(isSingleStack, "unless ipFamilyPolicy is PreferDualStack or RequireDualStack", fields{"clusterIPs": maxItems(1), "ipFamilies": maxItems(1)}),
-			check(checkClusterIPs), fields{"clusterIP": ifOn(release.StrictIPCIDRValidation, unambiguousAddress.or(headless))},
+			check(checkKeepsFamilies), check(checkClusterIPs), fields{"clusterIP": ifOn(release.StrictIPCIDRValidation, unambiguousAddress.or(headless))},
 		},
 		"ServicePort":    all{port, fields{"targetPort": portNumberOrName(), "nodePort": portNumber}},
 		"ClientIPConfig": fields{"timeoutSeconds": between{1, 24 * 60 * 60}},
@@ -58,6 +58,11 @@ func isSingleStack(spec *place) bool {
 		return spec.text("ipFamilyPolicy") == "SingleStack"
 	}
 	return spec.Old == nil && !spec.Release.Before(23) && (spec.text("clusterIP") != "None" || spec.has("selector"))
+}
+
+func checkKeepsFamilies(spec *place) {
+	isReleased := len(spec.list("ipFamilies")) == 1 && len(tree.GetList(spec.Old, "spec", "ipFamilies")) > 1
+	spec.at("ipFamilies").refuseIf(isReleased && !isSingleStack(spec), Invalid, "must keep both families unless ipFamilyPolicy is SingleStack")
 }
 
 func isInternal(spec *place) bool {
