@@ -183,3 +183,21 @@ func TestFamiliesOfAServiceThatPrefersBoth(t *testing.T) {
 	single := mustApply(t, kubectl, withSpec(headless+"selector: {a: x}"), nil)
 	expect(t, "no second family comes later", []string{"remove .spec.selector.a"}, changesOf(mustCompare(t, kubectl, withSpec(headless), single)))
 }
+
+func TestAPatchNeedsEachKeyOfTheLiveList(t *testing.T) {
+	withSecrets := func(list string) *object {
+		return build("v1 PodTemplate", "template: {spec: {containers: [{name: a, image: a}], imagePullSecrets: "+list+"}}")
+	}
+	for _, c := range []struct {
+		last, desired string
+		refusals      int
+	}{
+		{"[{name: ''}]", "[{name: ''}]", 1},
+		{"[{name: ''}]", "[{name: a}]", 1},
+		{"[{name: ''}]", "null", 0},
+		{"[{name: a}]", "[{name: null}]", 0},
+	} {
+		live := mustApply(t, writers["kubectl"], withSecrets(c.last), nil)
+		expect(t, c.last+" to "+c.desired, c.refusals, len(mustCompare(t, writers["kubectl"], withSecrets(c.desired), live).Refusals()))
+	}
+}

@@ -66,7 +66,7 @@ func (w *write) checkMerge() {
 		w.checkKeys(nil, r.Manifest.Checked.Map(), r.Kind.Root)
 	}
 	if w.response.BadKeys && !slices.ContainsFunc(w.response.Refusals, func(f Refusal) bool { return f.Reason == Duplicate }) {
-		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, so it cannot be merged")
+		w.refuse(nil, Invalid, "a list has items that lack their key or repeat it, in the manifest or the live object, so it cannot be merged: look for an empty name, as in imagePullSecrets")
 	}
 	if r.Verb == StrategicMergePatch && r.FieldValidation == Strict && w.old() != nil && !r.Live.IsEarlier {
 		w.checkRetainKeys(make(paths.Path, 0, 8), r.Body, r.Original, w.old(), r.Kind.Root)

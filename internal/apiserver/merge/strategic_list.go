@@ -23,6 +23,17 @@ func (l indexed) at(id catalog.Identity) any {
 	return nil
 }
 
+func (l indexed) lacksKey(t *catalog.Type) bool {
+	for i, id := range l.IDs {
+		if id.IsZero() {
+			if _, has := tree.GetMap(l.items[i])[t.MergeKey[0]]; !has {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // groups returns the items of each identity, at the position of the first.
 func (l indexed) groups() [][]any {
 	groups := make([][]any, len(l.items))
@@ -48,7 +59,8 @@ func (s *strategic) list(desired, last []any, live any, t *catalog.Type) any {
 	if len(last) != len(desired) || (len(last) > 0 && &last[0] != &desired[0]) {
 		had = indexed{last, t.Index(last, t.MergeKey, buffers[2][:])}
 	}
-	if t.MergeKey != nil && slices.ContainsFunc(desired, func(item any) bool { return tree.Get(item, t.MergeKey...) == nil }) {
+	// A server stores an empty name as none, so even a manifest that has every key may not merge.
+	if t.MergeKey != nil && (want.lacksKey(t) || have.lacksKey(t) || had.lacksKey(t)) {
 		s.BadKeys = true
 	}
 	if t.MergeKey == nil && isSortedCopy(desired, liveItems) && !slices.ContainsFunc(had.IDs, func(id catalog.Identity) bool { return !want.Has(id) }) {
