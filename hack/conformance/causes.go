@@ -57,7 +57,7 @@ var requesterFields = regexp.MustCompile(`^/spec/(username|uid|groups|extra)(/|$
 // namesRequester holds for the fields that the server fills from the request's credentials.
 func (c *trial) namesRequester(d difference) bool {
 	return c.Live == nil && c.Desired["kind"] == "CertificateSigningRequest" && requesterFields.MatchString(d.at.String()) &&
-		(reflect.DeepEqual(d.to, get[any](c.Desired, d.at...)) || d.to == nil && get[any](c.Desired, d.at...) == "")
+		(reflect.DeepEqual(d.to, get[any](c.Desired, d.at...)) || d.to == nil && (get[any](c.Desired, d.at...) == "" || isEmpty(get[any](c.Desired, d.at...))))
 }
 
 // fromPriorityClass holds where livediff leaves out what admission copies from a new Pod's class.
