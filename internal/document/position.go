@@ -24,9 +24,9 @@ func (p Place) offset(line, column int) Place {
 }
 
 // pathHash stands for a path from the root of a document. Keeping this in place
-// of the path makes a field's position cost 16 bytes that the collector need
+// of the path makes a field's position cost 12 bytes that the collector need
 // not scan. A collision could only misplace a message.
-type pathHash uint64
+type pathHash uint32
 
 // Half of a dump's keys lie inside managedFields, which nobody edits. They all have the path unplaced.
 var managedFields = rootPath.key("metadata").key("managedFields")

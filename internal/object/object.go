@@ -137,13 +137,14 @@ func read[T any](failure *error, parent tree.Map, above, key string) T {
 
 // Labels returns the labels, or nil if they are malformed, which checking the
 // content reports.
-func (o Object) Labels() tree.Map {
-	return read[tree.Map](new(error), o.Metadata, "metadata", "labels")
-}
+func (o Object) Labels() tree.Map { return coerced(o.Metadata["labels"]) }
 
 // Annotations is like Labels.
-func (o Object) Annotations() tree.Map {
-	return read[tree.Map](new(error), o.Metadata, "metadata", "annotations")
+func (o Object) Annotations() tree.Map { return coerced(o.Metadata["annotations"]) }
+
+func coerced(v any) tree.Map {
+	v, _ = tree.Coerce(v)
+	return tree.GetMap(v)
 }
 
 // ResourceVersion returns the resourceVersion, or "".
