@@ -68,7 +68,8 @@ func (p *pruner) heldByOthers(isDeclaredField bool) bool {
 
 // value prunes inside v. A map or list that is left with nothing becomes null.
 func (p *pruner) value(v, desired any, t *catalog.Type, ours ownership.Node) any {
-	if len(ours) == 0 {
+	// What is just as the manifest has it loses nothing, and its record need not be read.
+	if tree.Equal(v, desired) || len(ours) == 0 {
 		return v
 	}
 	out := v
