@@ -67,7 +67,8 @@ func (s *Set) Among(subjects iter.Seq[rules.Subject]) *Set {
 // indexOf collects the secrets of the chosen subjects.
 func (s *Set) indexOf(subjects iter.Seq[rules.Subject], chosen func(*rules.Subject, rules.State) bool) *index {
 	found, names := newIndex(), map[string]bool{}
-	for subject := range subjects {
+	var subject rules.Subject // it escapes, so one serves the whole loop
+	for subject = range subjects {
 		names[subject.Name], names[subject.Namespace] = true, true
 		if masks := s.rules.For(&subject); chosen(&subject, masks) {
 			found.collect(&subject, masks)
